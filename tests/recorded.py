@@ -1,0 +1,15 @@
+"""Access to the results recorded from the real hosts, and to the model-written sample cards."""
+
+import json
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+DRAFTS = sorted((DATA / "cards" / "drafts").glob("*.dsh.json"))
+ACCEPTED = sorted((DATA / "cards" / "accepted").glob("*.dsh.json"))
+EXAMPLES = sorted((ROOT / "examples").glob("*.dsh.json"))
+
+
+def cases(name):
+    with (DATA / "conformance" / f"{name}.jsonl").open(encoding="utf-8", newline="\n") as lines:
+        return [json.loads(line) for line in lines]
