@@ -1,0 +1,85 @@
+// The frame that all chart types share: label, legend and, for a chart with an id, selection.
+
+import { bindField } from "../card/field.js";
+import { h } from "../dom.js";
+import { words } from "../words.js";
+import { heatmapPicture } from "./heatmap.js";
+import { colour } from "./marks.js";
+import { FORMATS, readNumber } from "./numbers.js";
+import { piePicture } from "./pie.js";
+import { plot } from "./plot.js";
+import { scatterPicture } from "./scatter.js";
+import { seriesPicture } from "./series.js";
+
+/** @import { Drawer } from "../card/context.js" */
+/** @import { Scope } from "../card/evaluate.js" */
+/** @import { Binding } from "../card/field.js" */
+/** @import { Drawing } from "../dom.js" */
+/** @import { NodeOf } from "../program.js" */
+/** @import { Grouper, LegendEntry, Picture } from "./marks.js" */
+
+// The host's chart is this many units wide by `height`, scaled to the space that it gets.
+const HOST_WIDTH = 320;
+const MIN_WIDTH = 240;
+
+/** @type {Drawer<"chart">} */
+export function drawChart(node, context) {
+  const field = "id" in node ? bindField(node, context) : null;
+  const group = field ? selectable(field, context.locked) : /** @type {Grouper} */ ((_, marks) => h("g", {}, marks));
+  const { legend, paint } = pictureOf(node, context.scope, group);
+  const props = {
+    ...(field?.group ?? { role: "group", "aria-label": `${node.chart} chart` }),
+    "data-chart": node.chart,
+    style: { "aspect-ratio": `${HOST_WIDTH} / ${node.height ?? 180}` },
+  };
+  const content = [legend.length > 0 && drawLegend(legend), plot(props, paint, MIN_WIDTH)];
+  if (!field) return h("div", {}, content);
+  return field.frame(field.label ?? h("span", { class: "label" }, words.select), ...content);
+}
+
+/** @type {(node: NodeOf<"chart">, scope: Scope, group: Grouper) => Picture} */
+function pictureOf(node, scope, group) {
+  const format = FORMATS[node.valueFormat ?? "number"];
+  /** @type {(name: string | undefined, index: number) => string} */
+  const nameOf = (name, index) => name ?? `${words.series} ${index + 1}`;
+  if (node.chart === "heatmap") return heatmapPicture(node, format);
+  if (node.chart === "scatter") {
+    return scatterPicture(
+      node.series.map(({ name, points }, index) => ({ name: nameOf(name, index), points })),
+      format,
+    );
+  }
+  const series = node.series.map(({ name, values }, index) => ({
+    name: nameOf(name, index),
+    values: values.map((entry) => readNumber(entry, scope)),
+  }));
+  const round = node.chart === "pie" || node.chart === "donut";
+  return round ? piePicture(node, series[0].values, format, group) : seriesPicture(node, series, format, group);
+}
+
+/** @type {(field: Binding, locked: boolean) => Grouper} */
+function selectable({ value, set }, locked) {
+  return (category, marks) => {
+    const selected = value !== "" && value === category;
+    const toggle = () => set(selected ? "" : category);
+    /** @param {KeyboardEvent} event */
+    const onkeydown = (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      toggle();
+    };
+    const behaviour = locked ? { "aria-disabled": "true" } : { tabindex: 0, onclick: toggle, onkeydown };
+    return h("g", { role: "button", "aria-label": category, "aria-pressed": String(selected), ...behaviour }, marks);
+  };
+}
+
+/** @type {(entries: LegendEntry[]) => Drawing} */
+function drawLegend(entries) {
+  return h(
+    "ul",
+    { class: "legend" },
+    entries.map((entry) =>
+      h("li", colour(entry.colour), entry.name, entry.value && " ", entry.value && h("b", {}, entry.value)),
+    ),
+  );
+}

@@ -1,0 +1,30 @@
+// `followup`: a closing question over quick replies.
+
+import { h } from "../dom.js";
+
+/** @import { Drawing } from "../dom.js" */
+/** @import { Followup } from "../program.js" */
+/** @import { Session } from "../session.js" */
+/** @import { View } from "../view.js" */
+
+/** @type {(followup: Followup, view: View, session: Session) => Drawing} */
+export function drawFollowup({ hook, replies }, { pointers }, session) {
+  const pills = replies.map((reply, index) =>
+    h(
+      "button",
+      {
+        class: session.sent === reply ? "pill picked" : "pill",
+        "data-pointer": pointers[index],
+        disabled: session.sent !== null,
+        onclick: () => session.send(reply),
+      },
+      reply,
+    ),
+  );
+  return h(
+    "article",
+    { key: "followup", class: "card followup" },
+    hook && h("p", { class: "hook" }, `↳ ${hook}`),
+    pills,
+  );
+}
