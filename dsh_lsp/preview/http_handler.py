@@ -1,0 +1,131 @@
+"""What the preview server answers, and whom.
+
+/                       redirects to the newest preview
+/static/…               our modules and styles
+/SLUG/                  the page
+/SLUG/events            its updates, as server-sent events
+/SLUG/media/FINGERPRINT a local picture or sound that it lists
+/SLUG/reveal            POST: the JSON Pointer of what was clicked
+"""
+
+import re
+from collections.abc import Mapping
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from typing import Any
+
+from dsh_lsp.preview import assets
+from dsh_lsp.preview.gallery import Gallery
+from dsh_lsp.preview.media import MediaFile
+from dsh_lsp.preview.page import served_page
+
+# Any port, since a tunnel may forward from another one.
+_LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?", re.IGNORECASE)
+_BYTE_RANGE = re.compile(r"bytes=([0-9]{1,18})-([0-9]{0,18})")
+_MAX_POINTER_BYTES = 65536
+_KEEP_ALIVE_SECONDS = 15
+_GUARD_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class PreviewHandler(BaseHTTPRequestHandler):
+    timeout = 60
+
+    def __init__(self, gallery: Gallery, *connection: Any) -> None:
+        self._gallery = gallery
+        super().__init__(*connection)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Stay silent: inside the language server, the standard streams belong to the editor."""
+
+    def parse_request(self) -> bool:
+        if not super().parse_request():
+            return False
+        # A web page can point a name of its own at 127.0.0.1, but cannot make the browser send ours.
+        if not _LOOPBACK_HOST.fullmatch(self.headers.get("Host", "")):
+            self._refuse(HTTPStatus.FORBIDDEN)
+            return False
+        return True
+
+    def do_GET(self) -> None:
+        slug, rest = self._route()
+        exhibit = self._gallery.get(slug)
+        if (slug, rest) == ("", "") and (newest := self._gallery.newest_slug()):
+            self._start(HTTPStatus.FOUND, {"Location": f"/{newest}/"})
+        elif slug == "static" and rest == "preview.css":
+            self._send_text("text/css", assets.stylesheet())
+        elif slug == "static" and rest in assets.modules():
+            self._send_text("text/javascript", assets.modules()[rest])
+        elif exhibit and self.path == f"/{slug}":
+            self._start(HTTPStatus.FOUND, {"Location": f"/{slug}/"})
+        elif exhibit and rest == "":
+            self._send_text("text/html", served_page(exhibit.update))
+        elif exhibit and rest == "events":
+            self._stream_updates(slug)
+        elif exhibit and (file := exhibit.media.get(rest)):
+            self._send_media(file)
+        else:
+            self._refuse(HTTPStatus.NOT_FOUND)
+
+    def do_POST(self) -> None:
+        slug, rest = self._route()
+        exhibit = self._gallery.get(slug)
+        length = self.headers.get("Content-Length", "")
+        if not re.fullmatch("[0-9]{1,9}", length) or int(length) > _MAX_POINTER_BYTES:
+            self._refuse(HTTPStatus.BAD_REQUEST)
+            return
+        # Read first: closing a connection with unread data can lose the reply.
+        pointer = self.rfile.read(int(length)).decode(errors="replace")
+        if self.headers.get("Origin") != f"http://{self.headers['Host']}":
+            self._refuse(HTTPStatus.FORBIDDEN)
+        elif exhibit and exhibit.on_reveal and rest == "reveal":
+            exhibit.on_reveal(pointer)
+            self._start(HTTPStatus.NO_CONTENT, {})
+        else:
+            self._refuse(HTTPStatus.NOT_FOUND)
+
+    def _route(self) -> tuple[str, str]:
+        first, _, rest = self.path.partition("?")[0].removeprefix("/").partition("/")
+        return first, rest
+
+    def _stream_updates(self, slug: str) -> None:
+        self._start(HTTPStatus.OK, {"Content-Type": "text/event-stream"})
+        for update in self._gallery.follow(slug, _KEEP_ALIVE_SECONDS):
+            # Writing a comment now and then is how a closed page is noticed.
+            event = ":" if update is None else "data: " + update.replace("\n", "\ndata: ")
+            self.wfile.write(f"{event}\n\n".encode())
+
+    def _send_media(self, file: MediaFile) -> None:
+        try:
+            content = file.path.read_bytes()
+        except OSError:
+            self._refuse(HTTPStatus.NOT_FOUND)
+            return
+        headers = {"Content-Type": file.content_type, "Accept-Ranges": "bytes"}
+        # Safari plays a sound only if it can ask for parts of it.
+        wanted = _BYTE_RANGE.fullmatch(self.headers.get("Range", ""))
+        if wanted and (part := content[int(wanted[1]) : int(wanted[2] or len(content)) + 1]):
+            headers["Content-Range"] = f"bytes {wanted[1]}-{int(wanted[1]) + len(part) - 1}/{len(content)}"
+            self._send(HTTPStatus.PARTIAL_CONTENT, headers, part)
+        else:
+            self._send(HTTPStatus.OK, headers, content)
+
+    def _refuse(self, status: HTTPStatus) -> None:
+        self._send_text("text/plain", f"{status.value} {status.phrase}\n", status)
+
+    def _send_text(self, content_type: str, text: str, status: HTTPStatus = HTTPStatus.OK) -> None:
+        self._send(status, {"Content-Type": f"{content_type}; charset=utf-8"}, text.encode())
+
+    def _send(self, status: HTTPStatus, headers: Mapping[str, str], body: bytes) -> None:
+        self._start(status, {**headers, "Content-Length": str(len(body))})
+        self.wfile.write(body)
+
+    def _start(self, status: HTTPStatus, headers: Mapping[str, str]) -> None:
+        self.send_response(status)
+        for name, value in {**_GUARD_HEADERS, **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()

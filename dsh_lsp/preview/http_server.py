@@ -1,0 +1,52 @@
+"""Serves previews on the loopback interface, from background threads."""
+
+import os
+import socket
+import threading
+from collections.abc import Callable
+from functools import partial
+from socketserver import ThreadingTCPServer
+
+from dsh_lsp.preview.gallery import Gallery, slug_of
+from dsh_lsp.preview.http_handler import PreviewHandler
+from dsh_lsp.preview.view import View
+
+
+class PreviewServer:
+    def __init__(self, port: int = 0) -> None:
+        """Start listening, on a free port by default. Raises OSError if the port cannot be had."""
+        self._gallery = Gallery()
+        self._listener = _Listener(("127.0.0.1", port), partial(PreviewHandler, self._gallery))
+        serve = partial(self._listener.serve_forever, poll_interval=0.1)
+        threading.Thread(target=serve, name="preview", daemon=True).start()
+
+    def show(self, key: str, view: View, on_reveal: Callable[[str], None] | None = None) -> str:
+        """Add or update a preview, push it to its open pages, and return its URL, which depends only on the key.
+
+        `on_reveal` is called on a server thread, with the JSON Pointer of a node or finding that was clicked.
+        """
+        slug = slug_of(key)
+        self._gallery.put(slug, view, on_reveal)
+        return f"http://127.0.0.1:{self._listener.server_address[1]}/{slug}/"
+
+    def hide(self, key: str) -> None:
+        """Stop serving a preview. Its open pages keep their last view, marked as disconnected."""
+        self._gallery.remove(slug_of(key))
+
+    def close(self) -> None:
+        self._listener.shutdown()
+        self._listener.server_close()
+        self._gallery.clear()
+
+
+class _Listener(ThreadingTCPServer):
+    """Not `HTTPServer`, which looks up the machine's name on starting and can stall there."""
+
+    daemon_threads = True
+    # On Windows the same option would let two servers share the port.
+    allow_reuse_address = os.name == "posix"
+    # A page asks for all its modules at once.
+    request_queue_size = socket.SOMAXCONN
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        """Browsers drop connections all the time, and the default prints a traceback for each."""
