@@ -1,0 +1,54 @@
+"""The pieces that messages are made of, so that all of them speak with one voice."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+# Control characters, line separators, bidirectional overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_NAMED_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_LONGEST_QUOTE = 60
+
+
+def printable(text: str) -> str:
+    """The text on one line, with what would steer a terminal written as an escape."""
+    return _UNPRINTABLE.sub(lambda match: _NAMED_ESCAPES.get(match[0]) or f"\\u{ord(match[0]):04x}", text)
+
+
+def shorten(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    return printable(text if len(text) <= longest else text[: longest - 1] + "…")
+
+
+def code(text: str) -> str:
+    return f"`{shorten(text)}`"
+
+
+def quoted(text: str) -> str:
+    return f'"{shorten(text)}"'
+
+
+def series(words: Sequence[str], conjunction: str = "or") -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def codes(names: Iterable[str], conjunction: str = "or", most: int = 12) -> str:
+    words = list(names)
+    rest = [f"{len(words) - most} more"] if len(words) > most else []
+    return series([code(word) for word in words[:most]] + rest, conjunction)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def nearest(word: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `word` is most likely a slip for."""
+    from difflib import get_close_matches  # A clean card should not pay for the import.
+
+    by_spelling = {folded(candidate): candidate for candidate in candidates}
+    matches = get_close_matches(folded(word)[:_LONGEST_QUOTE], by_spelling, n=1, cutoff=0.74)
+    return by_spelling[matches[0]] if matches else None
+
+
+def folded(word: str) -> str:
+    """One spelling for `visibleWhen`, `visible_when` and `Visible-When`."""
+    return re.sub(r"[-_\s]", "", word).lower()

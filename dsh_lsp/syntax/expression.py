@@ -1,0 +1,109 @@
+"""Parsing an expression. Results are cached by their text, so offsets count from the expression's own start."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dsh_lsp.model.findings import Problem
+from dsh_lsp.model.fixes import replacement
+from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.expression_habits import explain_habits
+from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, OPERANDS, ends_operand, tokenize
+from dsh_lsp.syntax.expression_tree import Term, Token, build_terms
+from dsh_lsp.syntax.javascript import length
+
+MAX_LENGTH = 1024
+CACHED_TEXTS = 4096  # Enough for the largest card, and small enough to keep a long-lived server's memory flat.
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Expression:
+    """A tree can be 1,024 levels deep, so walk `terms` in a loop: operands come before their operator."""
+
+    text: str
+    tokens: tuple[Token, ...] = ()  # Also of text that does not parse.
+    terms: tuple[Term, ...] = ()  # Empty if it does not.
+    names: tuple[str, ...] = ()  # Each once.
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def root(self) -> Term:
+        return self.terms[-1]
+
+    def source(self, term: Term) -> str:
+        return self.text[term.start : term.end]
+
+    def name_tokens(self) -> list[Token]:
+        return [token for token in self.tokens if token.type == "NAME"]
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def parse_expression(text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH) -> Expression:
+    problems: list[Problem] = []
+    if (units := length(text)) > longest:
+        message = f"this expression is {units:,} characters long; the most is {longest:,}"
+        help = "move it into a `text` node, where it may be longer" if longest < MAX_LENGTH else "split it in two"
+        problems.append(Problem(INVALID_EXPRESSION, 0, len(text), message, help))
+        if units > 4 * MAX_LENGTH:
+            return Expression(text, problems=tuple(problems))
+    tokens = tokenize(text, odd_names, problems)
+    terms = build_terms(tokens)
+    if terms is None or isinstance(terms, Token):
+        tokens, parsable = explain_habits(text, tokens, problems)
+        terms = _parse_or_explain(text, tokens, problems) if parsable else ()
+    names = tuple(dict.fromkeys(token.text for token in tokens if token.type == "NAME"))
+    return Expression(text, tuple(tokens), terms, names, tuple(problems))
+
+
+def _parse_or_explain(text: str, tokens: list[Token], problems: list[Problem]) -> tuple[Term, ...]:
+    if not tokens:
+        problems.append(Problem(INVALID_EXPRESSION, 0, len(text), "the expression is empty"))
+        return ()
+    outcome = build_terms(tokens)
+    if isinstance(outcome, Token):
+        problems.append(_unexpected(tokens, outcome))
+    elif outcome is None:
+        problems.append(_unfinished(tokens))
+    else:
+        return outcome
+    return ()
+
+
+def _unexpected(tokens: list[Token], token: Token) -> Problem:
+    index = tokens.index(token)
+    after_operand = index > 0 and ends_operand(tokens[index - 1])
+    help, fix = None, None
+    if not after_operand:
+        message = f"a value is missing before {code(token.text)}"
+        if token.type == "PLUS" and (index == 0 or tokens[index - 1].type != "PLUS"):
+            message, help = "there is no prefix `+`", "remove it; text never becomes a number"
+            fix = replacement("remove the `+`", token.start, token.end, "")
+    elif token.type in (*OPERANDS, "OPEN", "NOT"):
+        message = f"an operator is missing before {code(token.text)}"
+        help = "write `test ? a : b`" if token.text == "if" else "text goes in quotes, and is joined with `+`"
+    elif (unclosed := _innermost_unclosed(tokens[:index])) and unclosed.type == "QUESTION":
+        return _unfinished(tokens[:index])
+    else:
+        message = f"this {code(token.text)} has no {code('(' if token.type == 'CLOSE' else '?')}"
+    return Problem(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
+
+
+def _unfinished(tokens: list[Token]) -> Problem:
+    last, unclosed = tokens[-1], _innermost_unclosed(tokens)
+    if unclosed is None or not ends_operand(last):
+        return Problem(INVALID_EXPRESSION, last.start, last.end, f"a value is missing after {code(last.text)}")
+    if unclosed.type == "OPEN":
+        message, fix = "this `(` is never closed", replacement("add the `)`", last.end, last.end, ")", safe=False)
+    else:
+        message = "this `?` has no `:`"
+        fix = replacement("add the other branch, such as `: ''`", last.end, last.end, " : ''", safe=False)
+    return Problem(INVALID_EXPRESSION, unclosed.start, unclosed.end, message, fix.title, fix)
+
+
+def _innermost_unclosed(tokens: list[Token]) -> Token | None:
+    opened = []
+    for token in tokens:
+        if token.type in ("OPEN", "QUESTION"):
+            opened.append(token)
+        elif token.type in ("CLOSE", "COLON") and opened:
+            opened.pop()
+    return opened[-1] if opened else None

@@ -1,0 +1,128 @@
+"""Cutting an expression into tokens. A spelling from another language is reported, then read as what it means."""
+
+import math
+import re
+import unicodedata
+from functools import lru_cache
+
+from dsh_lsp.model.findings import Problem, Rule, text_example
+from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
+from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.expression_tree import Token, grammar
+from dsh_lsp.syntax.javascript import parse_number, plain_decimal
+
+INVALID_EXPRESSION = Rule(
+    "invalid-expression",
+    "error",
+    """An expression cannot be parsed.
+
+    Expressions look like JavaScript, but have only `? :`, `||`, `&&`, `==`, `!=`, `<`, `<=`, `>`, `>=`, `+`, `-`,
+    `*`, `/`, `%`, `!` and parentheses, over numbers, strings, `true`, `false` and names. Spellings such as `===`,
+    `and`, `1e6` or full-width punctuation have a safe fix. There are no calls; common ones have a rewrite.""",
+    wrong=text_example("{= seats === 1 ? 'seat' : 'seats' }"),
+    right=text_example("{= seats == 1 ? 'seat' : 'seats' }"),
+)
+
+OPERANDS = frozenset({"NUMBER", "STRING", "BOOLEAN", "NAME"})
+_OPERATORS = {
+    **dict.fromkeys(("===", "="), ("EQUALITY", "==")),
+    **dict.fromkeys(("!==", "<>", "≠"), ("EQUALITY", "!=")),
+    **dict.fromkeys(("=<", "< =", "≤"), ("ORDERING", "<=")),
+    **dict.fromkeys(("=>", "> =", "≥"), ("ORDERING", ">=")),
+    **dict.fromkeys(("and", "AND", "&"), ("AND", "&&")),
+    **dict.fromkeys(("or", "OR", "|"), ("OR", "||")),
+    "×": ("TIMES", "*"),
+    "÷": ("TIMES", "/"),
+    "−": ("MINUS", "-"),
+}
+_UNSURE_OPERATORS = ("&", "|", "=>")  # They mean something else in JavaScript.
+_STRINGS = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_FOREIGN_TOKENS = (
+    r"(?P<FOREIGN_NUMBER>0[xXbBoO][0-9a-fA-F]+|[0-9]++(?:_[0-9]++)++(?:\.[0-9]+)?|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+)"
+    r"|(?P<FOREIGN>[=!]==|<>|=[<>]|[<>] =(?!=)|\*\*|\?\?)"
+    r"|(?P<WIDE_NAME>(?:[A-Za-z_][A-Za-z0-9_]*+\.?)?[^\W\x00-\x7f]\w*+(?:\.\w+)?)"
+)
+
+
+def _odd_names_pattern(odd_names: tuple[str, ...]) -> str:
+    longest_first = sorted(odd_names, key=len, reverse=True)
+    return rf"(?:{'|'.join(map(re.escape, longest_first))})(?!\w)" if odd_names else "(?!)"
+
+
+@lru_cache(maxsize=16)
+def _token_pattern(odd_names: tuple[str, ...]) -> re.Pattern[str]:
+    terminals = sorted(grammar().terminals, key=lambda terminal: -terminal.priority)
+    ours = "|".join(f"(?P<{terminal.name}>{terminal.pattern.to_regexp()})" for terminal in terminals)
+    return re.compile(rf"(?P<ODD_NAME>{_odd_names_pattern(odd_names)})|{_FOREIGN_TOKENS}|{ours}|(?P<OTHER>[\s\S])")
+
+
+def tokenize(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> list[Token]:
+    """`odd_names` are declared names that are no identifiers. They are reported where they are declared, not here."""
+    if not text.isascii() or "`" in text:
+        text = _in_ascii(text, odd_names, problems)
+    tokens: list[Token] = []
+    for match in _token_pattern(odd_names).finditer(text):
+        kind = match.lastgroup or "OTHER"
+        if kind == "BLANK":
+            continue
+        token = Token(kind, match[0], *match.span())
+        if kind in ("ODD_NAME", "WIDE_NAME"):
+            token = token._replace(type="NAME")
+        elif kind == "FOREIGN_NUMBER" or (kind == "NUMBER" and len(token.text) > 300):
+            token = _number(token, problems)
+        elif token.text in _OPERATORS and (kind != "NAME" or (tokens and ends_operand(tokens[-1]))):
+            kind, spelling = _OPERATORS[token.text]
+            _respell(token, spelling, f"there is no {code(token.text)} operator", problems)
+            token = token._replace(type=kind, text=spelling)
+        elif kind == "FOREIGN":
+            token = token._replace(type="OTHER")
+        tokens.append(token)
+    return tokens
+
+
+def ends_operand(token: Token) -> bool:
+    return token.type == "CLOSE" or (token.type in OPERANDS and token.text != "not")
+
+
+def _respell(token: Token, spelling: str, message: str, problems: list[Problem]) -> None:
+    safe = token.text not in _UNSURE_OPERATORS
+    fix = replacement(f"write {code(spelling)}", token.start, token.end, spelling, safe=safe)
+    problems.append(Problem(INVALID_EXPRESSION, token.start, token.end, message, fix.title, fix))
+
+
+def _number(token: Token, problems: list[Problem]) -> Token:
+    number = parse_number(token.text.replace("_", ""))
+    if number is None or not math.isfinite(number):
+        problems.append(Problem(INVALID_EXPRESSION, token.start, token.end, "this is not a number that can be stored"))
+        return token._replace(type="NUMBER", text="1")
+    if token.type == "NUMBER":
+        return token
+    _respell(token, plain_decimal(number), "a number in an expression is plain digits, with one dot at most", problems)
+    return token._replace(type="NUMBER", text=plain_decimal(number))
+
+
+def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> str:
+    """The text, at the same length, with full-width punctuation and curly quotes outside strings made plain."""
+
+    def respell(match: re.Match[str]) -> str:
+        old, (start, end) = match[0], match.span()
+        if match["quoted"]:
+            quote = '"' if "'" in old else "'"
+            if quote in old or "${" in old:
+                return old
+            edits = TextEdit(start, start + 1, quote), TextEdit(end - 1, end, quote)
+            fix = TextFix(f"write it between {code(quote)} and {code(quote)}", True, edits)
+            problems.append(Problem(INVALID_EXPRESSION, start, end, "a string takes straight quotes", fix.title, fix))
+            return quote + old[1:-1] + quote
+        if match["wide"]:
+            new = "".join(" " if char.isspace() else unicodedata.normalize("NFKC", char) for char in old)
+            what = f"U+{ord(old[0]):04X} is not a blank here" if new.isspace() else f"{code(old)} is full-width"
+            _respell(Token("OTHER", old, start, end), new, what, problems)
+            return new
+        return old
+
+    pattern = (
+        rf"{_odd_names_pattern(odd_names)}|{_STRINGS}|(?P<quoted>[“”][^“”]*[“”]|[‘’][^‘’]*[‘’]|`[^`]*`)"
+        r"|(?P<wide>(?:[\uff01-\uff5e]|[^\S\x00-\x7f])+)"
+    )
+    return re.sub(pattern, respell, text, flags=re.DOTALL)

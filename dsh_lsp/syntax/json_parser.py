@@ -1,0 +1,324 @@
+"""A JSON parser that never fails. The standard parser reads whatever is valid; ours steps in round the mistakes."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+from dsh_lsp.model.findings import Problem, Rule
+from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES, INVALID_JSON, read_string, read_word
+from dsh_lsp.syntax.json_tree import BROKEN, Entry, JsonNode, strict_scanner
+
+MAX_CHARACTERS = 4 * 1024 * 1024
+MAX_DEPTH = 2000  # A compiled expression alone can be 1,024 deep.
+
+INPUT_LIMIT = Rule(
+    "input-limit",
+    "error",
+    f"""The text is too large or too deeply nested to be read.
+
+    A file, or a line of JSON Lines, may have {MAX_CHARACTERS:,} characters, and JSON may nest {MAX_DEPTH:,} levels.
+    Both are far above anything that the host accepts.""",
+)
+
+# These bound the time that hopeless text can take. A failed try of the standard parser costs a pass over the text.
+_MAX_PROBLEMS = 500
+_MAX_TOKENS = 300_000
+_MAX_FAILED_TRIES = 40
+
+_BLANKS = re.compile(r"[ \t\n\r]*")
+_NOISE = re.compile(r"(?://|#)[^\r\n]*|/\*.*?(?:\*/|\Z)|(?P<space>(?:[^\S \t\r\n]|[\ufeff\u200b])+)", re.DOTALL)
+_OPENING_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^\r\n{]*\r?\n?")
+_CLOSING_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})(?=\s*\Z)")
+_PROSE = re.compile(r"\s*[^\W\d][^{\[\"]*(?=\{)")
+_COLON_NEXT = re.compile(r"[ \t]*[:：]")
+_FULL_WIDTH = dict(zip("，：｛｝［］", ",:{}[]", strict=True))
+
+
+class Parsed(NamedTuple):
+    root: JsonNode
+    problems: list[tuple[JsonPath, Problem]]  # Each with the path of the container that it is in.
+    has_duplicate_keys: bool
+    cut_off: frozenset[JsonPath]  # The innermost containers that were still open when the text ended.
+
+
+def parse_json(text: str) -> Parsed:
+    return _Parser(text).parse()
+
+
+def too_large(characters: int) -> Problem:
+    message = f"the text has more than {MAX_CHARACTERS:,} characters, which is too large to check"
+    return Problem(INPUT_LIMIT, 0, min(characters, 1), message, "the host takes a spec of at most 131,072 bytes")
+
+
+@dataclass(slots=True)
+class _Open:
+    """A container whose closing bracket has not come yet."""
+
+    node: JsonNode
+    step: str | int
+    closer: str
+    expects: Literal["entry", "colon", "value", "comma"] = "entry"
+    key: JsonNode | None = None
+    comma: int | None = None  # A comma that no entry has followed yet.
+
+    @property
+    def wants_key(self) -> bool:
+        return self.closer == "}" and self.expects in ("entry", "comma")
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+        self.last_end = 0  # Of the last token, which is where a missing one belongs.
+        self.stack: list[_Open] = []
+        self.root: JsonNode | None = None
+        self.problems: list[tuple[JsonPath, Problem]] = []
+        self.failed_tries = 0
+        self.ends_in_string = False
+        self.duplicates: list[bool] = []
+        self.scan = strict_scanner(partial(_make_object, self.duplicates))
+
+    def parse(self) -> Parsed:
+        text = self.text
+        if len(text) > MAX_CHARACTERS:
+            return Parsed(JsonNode(text, 0, 0, BROKEN), [((), too_large(len(text)))], False, frozenset())
+        fence = _OPENING_FENCE.match(text)
+        if fence:
+            self.at = fence.end()
+        elif prose := _PROSE.match(text):
+            self.at = prose.end()
+            self._remove(0, self.at, "there is text before the JSON", safe=False)
+        finished = self._read_tokens()
+        cut_off = frozenset(self._path(depth) for depth in range(1, min(len(self.stack), 32) + 1))
+        if finished:
+            self._finish(fence)
+        for container in self.stack:
+            container.node.end, container.node.closed = len(text), False
+        root = self.root or JsonNode(text, len(text), len(text), BROKEN)
+        return Parsed(root, self.problems, bool(self.duplicates), cut_off)
+
+    def _read_tokens(self) -> bool:
+        """Reads the root value. False if the text is too broken to go on."""
+        for _ in range(_MAX_TOKENS):
+            if self.root and not self.stack:
+                return True
+            self._skip_noise()
+            if self.at >= len(self.text) or (self.text[self.at] in "`~" and _CLOSING_FENCE.match(self.text, self.at)):
+                return True
+            if len(self.stack) > MAX_DEPTH:
+                message = f"the JSON is nested more than {MAX_DEPTH:,} levels deep"
+                self.problems = [((), Problem(INPUT_LIMIT, self.last_end - 1, self.last_end, message))]
+                self.root, self.stack = None, []
+                return False
+            if len(self.problems) >= _MAX_PROBLEMS:
+                break
+            self._read_token()
+            self.last_end = self.at
+        self._report(self.at, self.at, "the JSON is too broken to be read past this point")
+        return False
+
+    def _finish(self, fence: re.Match[str] | None) -> None:
+        if self.stack:
+            self._report_cut_off()
+        elif self.root is None:
+            self._report(0, 0, "there is no JSON here", 'a card starts like `{"title": "…", "controls": […]}`')
+        self._skip_noise()
+        if fence:
+            edits = [TextEdit(0, fence.end(), "")]
+            if closing := _CLOSING_FENCE.match(self.text, self.at):
+                edits.append(TextEdit(len(self.text[: self.at].rstrip()), closing.end(), ""))
+                self.at = len(self.text)
+            fix = TextFix("remove the fence", True, tuple(edits))
+            self._report(*fence.span(1), "a Markdown code fence is not part of JSON", fix.title, fix)
+        if rest := self.text[self.at :].rstrip():
+            self._remove(self.at, self.at + len(rest), "there is text after the end of the JSON", safe=rest in ",;")
+
+    def _read_token(self) -> None:
+        char = self.text[self.at]
+        if char in _FULL_WIDTH:
+            wide, char = char, _FULL_WIDTH[char]
+            fix = replacement(f"write {code(char)}", self.at, self.at + 1, char)
+            self._report(self.at, self.at + 1, f"{code(wide)} is a full-width character", fix.title, fix)
+        if char in "{[":
+            self._open(char)
+        elif char in "}]":
+            self._close(char)
+        elif char in ",:":
+            self._separator(char)
+        else:
+            self._scalar(char)
+
+    def _open(self, bracket: str) -> None:
+        if len(self.stack) > 1 and self.stack[-1].wants_key and self.stack[-2].closer == "]":
+            self._abandon()
+        start = self.at
+        if node := self._try_valid():
+            self._add_value(node)
+            return
+        node = JsonNode(self.text, start, start + 1, {} if bracket == "{" else [], [])
+        step = self._add_value(node)
+        self.stack.append(_Open(node, step, "}" if bracket == "{" else "]"))
+        self.at += 1
+
+    def _try_valid(self) -> JsonNode | None:
+        if self.failed_tries >= _MAX_FAILED_TRIES:
+            return None
+        try:
+            value, end = self.scan(self.text, self.at)
+        except (ValueError, RecursionError):
+            self.failed_tries += 1
+            return None
+        start, self.at = self.at, end
+        return JsonNode(self.text, start, end, value)
+
+    def _close(self, bracket: str) -> None:
+        if len(self.stack) > 1 and self.stack[-1].closer != bracket and self.stack[-2].closer == bracket:
+            self._abandon()
+        if not self.stack or self.stack[-1].closer != bracket:
+            self._remove(self.at, self.at + 1, f"this {code(bracket)} closes nothing", safe=False)
+        else:
+            self._end_member()
+            if (comma := self.stack[-1].comma) is not None:
+                self._remove(comma, comma + 1, "JSON allows no comma before a closing bracket")
+            self.stack.pop().node.end = self.at + 1
+        self.at += 1
+
+    def _abandon(self) -> None:
+        """Ends the innermost container, whose closing bracket was left out."""
+        self._end_member()
+        top = self.stack[-1]
+        end = self.last_end if top.comma is None else top.comma
+        fix = replacement(f"add the {code(top.closer)}", end, end, top.closer, safe=False)
+        opener = top.node.start
+        self._report(opener, opener + 1, f"this {code(self.text[opener])} is never closed", fix.title, fix)
+        top.node.end, top.node.closed = self.at, False
+        self.stack.pop()
+        if top.comma is not None:
+            self.stack[-1].expects, self.stack[-1].comma = "entry", top.comma
+
+    def _separator(self, char: str) -> None:
+        top = self.stack[-1] if self.stack else None
+        if top and char == ":" and top.expects == "colon":
+            top.expects = "value"
+        elif top and char == "," and top.expects != "entry":
+            self._end_member()
+            top.expects, top.comma = "entry", self.at
+        else:
+            self._remove(self.at, self.at + 1, f"this {code(char)} separates nothing")
+        self.at += 1
+
+    def _scalar(self, char: str) -> None:
+        problems: list[Problem] = []
+        if char in CLOSING_QUOTES:
+            node = read_string(self.text, self.at, problems)
+        else:
+            node = read_word(self.text, self.at, problems, is_key=bool(self.stack) and self.stack[-1].wants_key)
+        if self.stack and isinstance(node.value, str) and _COLON_NEXT.match(self.text, node.end):
+            self._end_member()
+            if len(self.stack) > 1 and self.stack[-1].closer == "]" and self.stack[-2].closer == "}":
+                self._abandon()
+        self.at, self.ends_in_string = node.end, not node.closed
+        if self.stack and self.stack[-1].wants_key:
+            top = self._start_entry(node)
+            top.key, top.expects = node, "colon"
+        else:
+            self._add_value(node)
+        self.problems += [(self._path(), problem) for problem in problems]
+
+    def _start_entry(self, first: JsonNode) -> _Open:
+        top = self.stack[-1]
+        if top.expects == "comma" and (not top.node.entries or top.node.entries[-1].node.closed):
+            fix = replacement("add the comma", self.last_end, self.last_end, ",")
+            end = first.start + 1 if isinstance(first.value, dict | list) else first.end
+            self._report(first.start, end, "a comma is missing before this", fix.title, fix)
+        top.comma = None
+        return top
+
+    def _add_value(self, node: JsonNode) -> str | int:
+        """Puts a value into the open container, and returns its key or index there."""
+        if not self.stack:
+            self.root = node
+            return ""
+        top = self._start_entry(node)
+        key, top.key = top.key, None
+        step: str | int = ""
+        if top.closer == "]":
+            step = len(top.node.value)
+            top.node.value.append(node.value)
+        elif key is None:
+            self._report(node.start, node.start + 1, "this value has no key", 'write `"key":` before it')
+            top.expects = "comma"
+            return step
+        else:
+            if top.expects == "colon" and node.value is not BROKEN:
+                fix = replacement("add the colon", key.end, key.end, ":")
+                self._report(key.start, key.end, "a colon is missing after this key", fix.title, fix)
+            step = key.value
+            if step in top.node.value:
+                self.duplicates.append(True)
+            top.node.value[step] = node.value
+        top.node.entries.append(Entry(key, node))
+        top.expects = "comma"
+        return step
+
+    def _end_member(self, *, quietly: bool = False) -> None:
+        """Gives a key that is still waiting for its value a broken one."""
+        if key := self.stack[-1].key:
+            reported = self.problems and self.problems[-1][1].start == key.start
+            if not (quietly or reported):
+                self._report(key.start, key.end, f"{code(key.value)} has no value")
+            at = self.last_end if self.stack[-1].expects == "value" else key.end
+            self._add_value(JsonNode(self.text, at, at, BROKEN))
+
+    def _report_cut_off(self) -> None:
+        top = self.stack[-1]
+        self._end_member(quietly=True)
+        if not self.ends_in_string:
+            closers = "".join(container.closer for container in reversed(self.stack))
+            fix = replacement(f"add {code(closers)}", self.last_end, self.last_end, closers, safe=False)
+            message = f"the JSON ends before this {code(self.text[top.node.start])} is closed"
+            self._report(top.node.start, top.node.start + 1, message, fix.title, fix)
+
+    def _skip_noise(self) -> None:
+        while len(self.problems) < _MAX_PROBLEMS:
+            blanks = _BLANKS.match(self.text, self.at)
+            self.at = blanks.end() if blanks else self.at
+            noise = _NOISE.match(self.text, self.at)
+            if not noise:
+                return
+            start, self.at = noise.span()
+            if noise["space"]:
+                fix = replacement("use plain spaces", start, self.at, " " * len(noise[0].strip("\ufeff\u200b")))
+                self._report(start, self.at, f"U+{ord(noise[0][0]):04X} is not a blank in JSON", fix.title, fix)
+            else:
+                self._report_comment(start, self.at)
+
+    def _report_comment(self, start: int, end: int) -> None:
+        cut = start
+        while cut and self.text[cut - 1] in " \t":
+            cut -= 1
+        rest = re.compile(r"[ \t]*\r?\n").match(self.text, end)
+        fills_line = rest and (cut == 0 or self.text[cut - 1] == "\n")
+        fix = replacement("remove the comment", cut, rest.end() if rest and fills_line else end, "")
+        self._report(start, end, "JSON has no comments", fix.title, fix)
+
+    def _remove(self, start: int, end: int, message: str, *, safe: bool = True) -> None:
+        self._report(start, end, message, "remove it", replacement("remove it", start, end, "", safe=safe))
+
+    def _report(self, start: int, end: int, message: str, help: str | None = None, fix: TextFix | None = None) -> None:
+        self.problems.append((self._path(), Problem(INVALID_JSON, start, end, message, help, fix)))
+
+    def _path(self, depth: int = 32) -> JsonPath:
+        return tuple(container.step for container in self.stack[1:depth])
+
+
+def _make_object(duplicates: list[bool], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        duplicates.append(True)
+    return members

@@ -1,0 +1,57 @@
+"""Values to JSON text, with numbers as JavaScript prints them."""
+
+import math
+import re
+from json.encoder import encode_basestring
+from typing import Any
+
+from dsh_lsp.syntax.javascript import number_text
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class _Punctuation(str):
+    """Finished text on the writer's stack, as opposed to a string that has yet to be quoted."""
+
+
+def escape_surrogates(json_text: str) -> str:
+    """Lone surrogates are legal in JSON, but UTF-8 can hold them only as escapes."""
+    return _LONE_SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", json_text)
+
+
+def string_text(text: str) -> str:
+    return escape_surrogates(encode_basestring(text))
+
+
+def json_text(value: object, *, spaced: bool = False) -> str:
+    """One line of JSON. It uses no recursion, since a legal program is deeper than `json.dumps` can go."""
+    comma, colon = (", ", ": ") if spaced else (",", ":")
+    pieces: list[str] = []
+    stack: list[Any] = [value]
+    while stack:
+        item = stack.pop()
+        if isinstance(item, _Punctuation):
+            pieces.append(item)
+        elif isinstance(item, dict):
+            pieces.append("{")
+            stack.append(_Punctuation("}"))
+            for index, (key, member) in reversed(list(enumerate(item.items()))):
+                stack += member, _Punctuation((comma if index else "") + encode_basestring(key) + colon)
+        elif isinstance(item, list):
+            pieces.append("[")
+            stack.append(_Punctuation("]"))
+            for index, member in reversed(list(enumerate(item))):
+                stack += member, _Punctuation(comma if index else "")
+        else:
+            pieces.append(_scalar_text(item))
+    return escape_surrogates("".join(pieces))
+
+
+def _scalar_text(value: object) -> str:
+    if isinstance(value, str):
+        return encode_basestring(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float) and math.isfinite(value):
+        return number_text(value)
+    return "null"

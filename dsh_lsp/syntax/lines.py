@@ -1,0 +1,42 @@
+"""Offsets to lines and columns and back, in any of the protocol's position encodings."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+# Not `str.splitlines`: U+2028 and U+0085 are legal in a JSON string, and editors do not break lines there.
+_LINE_END = re.compile(r"\r\n?|\n")
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class Lines:
+    """Lines and columns count from 0. A column counts units of `encoding`."""
+
+    def __init__(self, text: str, encoding: str = "utf-32") -> None:
+        self.text = text
+        self._codec, self._unit = _CODECS[encoding]
+        self._last = (0, 0)  # The latest offset asked for, and its column: one long line is not measured twice.
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+
+    def line(self, number: int) -> str:
+        end = self.starts[number + 1] if number + 1 < len(self.starts) else len(self.text)
+        return self.text[self.starts[number] : end].rstrip("\r\n")
+
+    def position(self, offset: int) -> tuple[int, int]:
+        number = bisect_right(self.starts, offset) - 1
+        start, column = self._last
+        if not self.starts[number] <= start <= offset:
+            start, column = self.starts[number], 0
+        column += len(self.text[start:offset].encode(self._codec, "surrogatepass")) // self._unit
+        self._last = offset, column
+        return number, column
+
+    def offset(self, number: int, column: int) -> int:
+        """A position past the end of its line or of the text means that end."""
+        if number >= len(self.starts):
+            return len(self.text)
+        before = self.line(number)[:column].encode(self._codec, "replace")[: column * self._unit]
+        return self.starts[number] + len(before.decode(self._codec, "ignore"))
