@@ -1,3 +1,47 @@
-"""dsh-lsp."""
+"""Check, compile and run the interactive cards of DeepSeek Harness.
+
+>>> import dsh_lsp
+>>> dsh_lsp.check({"title": "Hi", "controls": [{"kind": "txt", "text": "Hello"}]})[0].help
+'write `text`'
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dsh_lsp.api import (
+        CompileError,
+        CompileResult,
+        Diagnostic,
+        DshError,
+        RunResult,
+        Settings,
+        check,
+        compile,
+        fix,
+        load_settings,
+        run,
+    )
 
 __version__ = "0.1.0"
+__all__ = [
+    "CompileError",
+    "CompileResult",
+    "Diagnostic",
+    "DshError",
+    "RunResult",
+    "Settings",
+    "check",
+    "compile",
+    "fix",
+    "load_settings",
+    "run",
+]
+
+
+def __getattr__(name: str) -> object:
+    """The API loads on first use, so that `dsh-lsp --help` does not pay for the compiler."""
+    if name not in __all__:
+        raise AttributeError(f"module 'dsh_lsp' has no attribute {name!r}")
+    from dsh_lsp import api
+
+    return getattr(api, name)

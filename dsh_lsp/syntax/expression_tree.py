@@ -19,6 +19,8 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+    # Lark copies these from the last token to its end marker.
+    start_pos = end_pos = line = end_line = column = end_column = None  # type: ignore[misc]
 
 
 class Term:

@@ -28,6 +28,7 @@ INPUT_LIMIT = Rule(
 _MAX_PROBLEMS = 500
 _MAX_TOKENS = 300_000
 _MAX_FAILED_TRIES = 40
+_HEADROOM = 64
 
 _BLANKS = re.compile(r"[ \t\n\r]*")
 _NOISE = re.compile(r"(?://|#)[^\r\n]*|/\*.*?(?:\*/|\Z)|(?P<space>(?:[^\S \t\r\n]|[\ufeff\u200b])+)", re.DOTALL)
@@ -169,12 +170,16 @@ class _Parser:
         if self.failed_tries >= _MAX_FAILED_TRIES:
             return None
         try:
-            value, end = self.scan(self.text, self.at)
+            value, end = self._scan_with_headroom(_HEADROOM)
         except (ValueError, RecursionError):
             self.failed_tries += 1
             return None
         start, self.at = self.at, end
         return JsonNode(self.text, start, end, value)
+
+    def _scan_with_headroom(self, frames: int) -> tuple[Any, int]:
+        """A node's children are read again later, from deeper in the stack: what fits now has to fit then."""
+        return self._scan_with_headroom(frames - 1) if frames else self.scan(self.text, self.at)
 
     def _close(self, bracket: str) -> None:
         if len(self.stack) > 1 and self.stack[-1].closer != bracket and self.stack[-2].closer == bracket:

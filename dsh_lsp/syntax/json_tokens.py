@@ -131,4 +131,6 @@ def read_word(text: str, start: int, problems: list[Problem], *, is_key: bool) -
         return wrong(number, f"{code(word)} is not how JSON spells a number", number_text(number))
     if word.lstrip("+-") in ("NaN", "Infinity"):
         return wrong(BROKEN, f"JSON has no {code(word)}: numbers must be finite", None)
-    return wrong(BROKEN, f"{code(word)} is not a JSON value", string_text(word) if word[0].isalnum() else None, safe=False)
+    return wrong(
+        BROKEN, f"{code(word)} is not a JSON value", string_text(word) if word[0].isalnum() else None, safe=False
+    )

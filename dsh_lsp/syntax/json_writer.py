@@ -2,7 +2,7 @@
 
 import math
 import re
-from json.encoder import encode_basestring
+from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any
 
 from dsh_lsp.syntax.javascript import number_text
@@ -17,6 +17,11 @@ class _Punctuation(str):
 def escape_surrogates(json_text: str) -> str:
     """Lone surrogates are legal in JSON, but UTF-8 can hold them only as escapes."""
     return _LONE_SURROGATE.sub(lambda match: f"\\u{ord(match[0]):04x}", json_text)
+
+
+def ascii_json(json_text: str) -> str:
+    """The same JSON, for a channel that may not carry anything but ASCII."""
+    return re.sub(r"[^\x00-\x7e]+", lambda match: encode_basestring_ascii(match[0])[1:-1], json_text)
 
 
 def string_text(text: str) -> str:

@@ -1,0 +1,78 @@
+"""The table of tools. A tool is one record: how to recognise it, check it, compile it and run it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from dsh_lsp.catalog.card import CardArguments
+from dsh_lsp.catalog.fields import Model
+from dsh_lsp.catalog.siblings import Board, Followup, Questions
+from dsh_lsp.compiler import siblings
+from dsh_lsp.compiler.card import check_card
+from dsh_lsp.compiler.program import Program, emit_card
+from dsh_lsp.compiler.request import Request
+from dsh_lsp.lints.card import lint_card
+from dsh_lsp.lints.siblings import lint_board, lint_followup, lint_questions
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.settings import Settings
+from dsh_lsp.runtime.outcome import Actions, RunResult, run_board, run_card, run_followup, run_questions
+from dsh_lsp.syntax.json_parser import parse_json
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    calls: tuple[str, ...]  # The names by which a model calls it.
+    arguments: type[Model]
+    keys: tuple[str, ...]  # Any of these tells the tool, in a file that is known to be ours.
+    is_evident: Callable[[dict[str, Any]], bool]  # The strong signs, for JSON that might be anything.
+    check: Callable[[Request], tuple[Any, list[Finding]]]  # Its first result is what the next three take.
+    lint: Callable[[Any, Request], Iterable[Finding]]
+    emit: Callable[[Any, Settings], Program]
+    run: Callable[[Any, Actions, Settings], RunResult]
+    actions: tuple[str, ...]  # The fields of `Actions` that apply.
+
+
+def spec_in(arguments: dict[str, Any]) -> dict[str, Any] | None:
+    """What is evidently a spec: a `title` beside a `controls` array, at the root or in `spec` or `source`."""
+    source = arguments.get("source")
+    for spec in (arguments, arguments.get("spec"), isinstance(source, str) and parse_json(source).root.value):
+        if isinstance(spec, dict) and "title" in spec and isinstance(spec.get("controls"), list):
+            return spec
+    return None
+
+
+def _list_of(key: str, test: Callable[[Any], bool]) -> Callable[[dict[str, Any]], bool]:
+    return lambda raw: isinstance(items := raw.get(key), list) and any(map(test, items))
+
+
+CARD = Tool(
+    "card", ("render_ui", "ask_with_ui"), CardArguments, ("spec", "source", "controls"),
+    lambda raw: spec_in(raw) is not None,
+    check_card, lint_card, emit_card, run_card, ("values", "note"),
+)  # fmt: skip
+FOLLOWUP = Tool(
+    "followup", ("followup",), Followup, ("replies", "hook"),
+    _list_of("replies", lambda reply: isinstance(reply, str)),
+    siblings.check_followup, lint_followup, siblings.emit_followup, run_followup, ("pick",),
+)  # fmt: skip
+QUESTIONS = Tool(
+    "ask_user_question", ("ask_user_question",), Questions, ("questions",),
+    _list_of("questions", lambda question: isinstance(question, dict) and "question" in question),
+    siblings.check_questions, lint_questions, siblings.emit_questions, run_questions, ("answers",),
+)  # fmt: skip
+BOARD = Tool(
+    "ask_user_choice", ("ask_user_choice",), Board, ("options", "noneLabel"),
+    _list_of("options", lambda option: isinstance(option, dict) and "kind" in option),
+    siblings.check_board, lint_board, siblings.emit_board, run_board, ("pick",),
+)  # fmt: skip
+
+TOOLS = (CARD, FOLLOWUP, QUESTIONS, BOARD)
+BY_CALL = {name: tool for tool in TOOLS for name in tool.calls}
+
+
+def tool_by_keys(raw: dict[str, Any]) -> Tool | None:
+    if "kind" in raw and not raw.keys() & {"spec", "controls"}:  # A lone node's `options` make no board.
+        return None
+    tool = next((tool for tool in TOOLS if any(key in raw for key in tool.keys)), None)
+    return tool or (CARD if raw.keys() & {"title", "ask", "state"} else None)

@@ -1,0 +1,76 @@
+"""A card as a whole: its kinds of node, its spec, its arguments and its limits."""
+
+from typing import Annotated
+
+from dsh_lsp.catalog.charts import Chart
+from dsh_lsp.catalog.controls import CONTROLS
+from dsh_lsp.catalog.display import DISPLAY
+from dsh_lsp.catalog.fields import Count, Model, optional, required
+from dsh_lsp.catalog.layout import LAYOUT
+from dsh_lsp.catalog.node import CHILDREN_NAMES, Advice, Node
+from dsh_lsp.catalog.shapes import Child, Code, Flag, OneOf, RichString, Text, Values
+
+MAX_NODES = 120
+MAX_LEVELS = 4
+MAX_SPEC_BYTES = 131_072
+MAX_SOURCE_BYTES = 196_608
+
+FAMILIES: dict[str, tuple[type[Node], ...]] = {"Layout": LAYOUT, "Display": (*DISPLAY, Chart), "Controls": CONTROLS}
+NODES = {model.kind: model for family in FAMILIES.values() for model in family}
+KINDS = OneOf({kind: model.also for kind, model in NODES.items()})
+KIND_DOC = "What sort of node this is."
+KIND_NAMES = ("type", "component", "Kind", "widget", "tag")
+INSTEAD_OF_KINDS = {
+    "button submit actions action": "a card has no buttons; add `ask` beside `spec` for a submit button",
+    "date datePicker time timePicker datetime calendar Input.Date": "use an `input` with a placeholder, or a `select`",
+    "spacer space": "use a `divider`, or the container's `gap`",
+    "video audio iframe embed html map file upload": "link to it with a `link` node",
+    "carousel gallery": "use `tabs`, or a `grid` of images",
+}
+
+
+class Spec(Model):
+    """A card."""
+
+    noun = "a spec"
+    instead: Advice = {
+        "computed derived variables constants vars data": "there are no variables; write each formula where it is used",
+        "ask submit submitLabel prompt": '`ask` stands beside the spec: `{"spec": {…}, "ask": {"prompt": "…"}}`',
+        "theme style version": "the host decides that",
+    }
+    title: Annotated[str, Text(120, "not blank")] = required("The card's title.", also="name heading header label")
+    description: Annotated[str, RichString(400, longest_expression=64)] = optional(
+        "A muted line under the title. Each expression in it has at most 64 characters.", also="subtitle desc summary"
+    )
+    state: Values = optional(
+        "Starting values, by control id. It cannot hold constants.", also="initialState defaults values initial"
+    )
+    controls: Annotated[list[Child], Count(1, 40)] = required(
+        "The card's nodes, from top to bottom.", also="children widgets " + CHILDREN_NAMES
+    )
+
+
+class Ask(Model):
+    """The footer of a card that the reader submits."""
+
+    noun = "`ask`"
+    instead: Advice = {"notePlaceholder placeholder": "the note box has only a `noteLabel`"}
+    prompt: Annotated[str, Text(2000, "not blank")] = required(
+        "The question above the button.", also="question text message title description"
+    )
+    submitLabel: Annotated[str, Text(least="not blank")] = optional(
+        "The button's text. 提交 or Submit by default, by the host's language.",
+        also="submit submitText buttonLabel button",
+    )
+    noteLabel: Annotated[str, Text(least="not blank")] = optional("The note box's label. 备注 or Note by default.")
+    allowNote: Flag = optional("Whether the reader can add a note.", also="allowNotes showNote note", default=True)
+
+
+class CardArguments(Model):
+    """The arguments of `render_ui`, or with `ask` of `ask_with_ui`."""
+
+    noun, ignores_unknown = "a card's arguments", True
+    instead: Advice = {"title description state controls": "move it into `spec`"}
+    spec: Spec = optional("The card. Give either this or `source`.", also="card ui")
+    source: Annotated[str, Code()] = optional(f"The spec as strict JSON text, of at most {MAX_SOURCE_BYTES:,} bytes.")
+    ask: Ask = optional("Adds a submit button, and makes the call `ask_with_ui`.")

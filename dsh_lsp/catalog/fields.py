@@ -1,0 +1,141 @@
+"""How a catalog model is declared, and its fields in the form that the rest of the project reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Annotated, Any, ClassVar, NamedTuple, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from dsh_lsp.catalog.shapes import AnyNode, Shape
+from dsh_lsp.model.wording import codes, folded
+
+
+class Model(BaseModel):
+    """One kind of JSON object. Its docstring and its fields' descriptions are what users read."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    noun: ClassVar[str] = ""  # With its article, as a message names it.
+    instead: ClassVar[Mapping[str, str]] = {}  # Fields that do not exist (space-separated), and what to do instead.
+    ignores_unknown: ClassVar[bool] = False  # The host lets unknown keys pass.
+
+
+def required(doc: str, *, also: str = "") -> Any:
+    """`also` lists other names that people give the field."""
+    return Field(description=doc, json_schema_extra={"also": also})
+
+
+def optional(doc: str, *, also: str = "", default: object = None, unchecked: bool = False) -> Any:
+    """`default` is what the host emits when the field is absent. It lets an `unchecked` one have any type."""
+    return Field(default, description=doc, json_schema_extra={"also": also, "unchecked": unchecked})
+
+
+class Count(NamedTuple):
+    fewest: int
+    most: int | None = None
+
+    def describe(self) -> str:
+        if self.most is None:
+            return f"{self.fewest} or more" if self.fewest else "any number"
+        return f"{self.fewest} to {self.most}" if self.most > self.fewest else f"exactly {self.most}"
+
+    def allows(self, size: int) -> bool:
+        return size >= self.fewest and (self.most is None or size <= self.most)
+
+
+@dataclass(frozen=True, eq=False)
+class ListOf(Shape):
+    types = (list,)
+    item: Shape
+    count: Count
+
+    def describe(self) -> str:
+        size = f" of {self.count.describe()}" if self.count.fewest else ""
+        if isinstance(self.item, AnyNode):
+            return f"an array{size} nodes"
+        return f"an array{size}, each {self.item.describe()}"
+
+
+@dataclass(frozen=True, eq=False)
+class MapOf(Shape):
+    types = (dict,)
+    item: Shape
+
+    def describe(self) -> str:
+        return f"an object whose values are {self.item.describe()}"
+
+
+@dataclass(frozen=True, eq=False)
+class Record(Shape):
+    types = (dict,)
+    model: type[Model]
+
+    def describe(self) -> str:
+        fields = self.fields.values()
+        return "an object with " + codes((field.name + "?" * (not field.required) for field in fields), "and")
+
+    @property
+    def doc(self) -> str:
+        return " ".join((self.model.__doc__ or "").split())
+
+    @cached_property
+    def fields(self) -> dict[str, "FieldSpec"]:
+        """Required fields first."""
+        fields = []
+        for name, info in self.model.model_fields.items():
+            extra: Any = info.json_schema_extra
+            fields.append(
+                FieldSpec(
+                    name,
+                    _shape_of(info.annotation, info.metadata),
+                    info.description or "",
+                    info.is_required(),
+                    None if info.is_required() else info.default,
+                    tuple(extra["also"].split()),
+                    extra.get("unchecked", False),
+                )
+            )
+        fields.sort(key=lambda field: (not field.required, field.name in ("required", "visibleWhen")))
+        return {field.name: field for field in fields}
+
+    @cached_property
+    def required(self) -> tuple[str, ...]:
+        return tuple(name for name, field in self.fields.items() if field.required)
+
+    def meant_by(self, key: str) -> list["FieldSpec"]:
+        """The fields that `key` is a known other name for."""
+        word = folded(key)
+        return [field for field in self.fields.values() if word in map(folded, (field.name, *field.also))]
+
+    def advice_for(self, key: str) -> str | None:
+        tables = (vars(model).get("instead", {}) for model in self.model.__mro__)
+        found = (advice for table in tables for keys, advice in table.items() if key.lower() in keys.lower().split())
+        return next(found, None)
+
+
+class FieldSpec(NamedTuple):
+    name: str
+    shape: Shape
+    doc: str
+    required: bool
+    default: object
+    also: tuple[str, ...]
+    unchecked: bool
+
+
+@cache
+def record_of(model: type[Model]) -> Record:
+    return Record(model)
+
+
+def _shape_of(annotation: Any, metadata: list[Any]) -> Shape:
+    if get_origin(annotation) is Annotated:
+        annotation, *metadata = get_args(annotation)
+    if shape := next((mark for mark in metadata if isinstance(mark, Shape)), None):
+        return shape
+    if get_origin(annotation) is list:
+        return ListOf(_shape_of(get_args(annotation)[0], []), metadata[0] if metadata else Count(0))
+    if get_origin(annotation) is dict:
+        return MapOf(_shape_of(get_args(annotation)[1], []))
+    return record_of(annotation)

@@ -1,0 +1,53 @@
+"""What every node has, and the field types that several families share."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
+
+from dsh_lsp.catalog.fields import Count, Model, optional
+from dsh_lsp.catalog.shapes import Child, Condition, OneOf, whole
+
+Advice = ClassVar[Mapping[str, str]]
+
+
+class Node(Model):
+    kind: ClassVar[str]
+    also: ClassVar[str] = ""  # Other names that people give the kind.
+    instead: Advice = {
+        "id name": "only a control has an `id`",
+        "title label caption heading header": "put a `heading` node before this one",
+        "description hint help helpText subtitle tooltip note": "put a `text` node after this one",
+        "unit units prefix suffix currency": "write the unit into the label or text",
+        "icon emoji": "put an emoji into the label or text",
+        "color colour tone variant theme style className class css": "only a callout, badge or sparkline has a `tone`",
+        "precision decimals digits format": "round in the expression: `x - x % 1` drops the fraction",
+        "width size span flex weight": "widths are automatic and equal",
+        "hidden hiddenWhen hideWhen hideIf": "write the opposite condition in `visibleWhen`",
+        "disabled readonly readOnly": "a control cannot be disabled; hide it with `visibleWhen`",
+        "onChange onClick action actions": "a card runs no code; add `ask` beside `spec` to get the values back",
+    }
+
+    visibleWhen: Annotated[str, Condition()] = optional(
+        "Shows the node only while this expression is true. Write it bare, with no `{= }`.",
+        also="visible when if showIf showWhen show visibleIf condition isVisible $when",
+    )
+
+
+TONES = OneOf(
+    {
+        "neutral": "default muted gray grey secondary normal none",
+        "info": "primary blue accent note information tip",
+        "success": "ok good green positive",
+        "warn": "warning caution yellow orange amber",
+        "error": "danger critical red destructive attention negative fail",
+    }
+)
+Tone = Annotated[str, TONES]
+Radius = Annotated[str, OneOf({"none": "0", "sm": "small", "md": "medium", "lg": "large", "xl": "full round"})]
+Pixels = Annotated[float, whole(0, 8)]
+Children = Annotated[list[Child], Count(1, 20)]
+
+TONE_NAMES = "variant type color status level severity style intent"
+TEXT_NAMES = "content value body message label title markdown children"
+LABEL_NAMES = "title name text caption"
+CHILDREN_NAMES = "controls items content body nodes elements components blocks fields"
+DESCRIPTION_NAMES = "text desc detail details content body subtitle hint note"

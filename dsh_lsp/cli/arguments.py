@@ -1,0 +1,95 @@
+"""The commands and their flags."""
+
+from argparse import ArgumentParser, _ActionsContainer
+from pathlib import Path
+
+from dsh_lsp import __version__
+
+TOOL_NAMES = ("render_ui", "ask_with_ui", "followup", "ask_user_choice", "ask_user_question")
+SETTING_FLAGS = ("image-hosts", "allow-http-images", "language", "max-replies", "choice-language", "host-config")
+_PATHS = "files, folders, or - for standard input (default: the current folder)"
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="dsh-lsp",
+        description="Check, compile, run and preview the interactive cards of DeepSeek Harness.",
+        epilog="Exit status: 0 fine, 1 findings that fail, 2 bad usage, bad settings or an unreadable path.",
+    )
+    parser.add_argument("--version", "-V", action="version", version=f"dsh-lsp {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    check = command("check", "report every mistake")
+    check.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
+    _add_format(check, "full", "concise", "json", "github", "sarif")
+    _add_switch(check, "--strict", "fail on warnings too")
+    _add_switch(check, "--fix", "apply the safe fixes")
+    _add_switch(check, "--unsafe-fixes", "with --fix or --diff: also those that drop content or guess")
+    _add_switch(check, "--diff", "print the fixes as a diff and write nothing")
+    _add_switch(check, "--statistics", "rank the findings by rule, and give the share of payloads that compile")
+    _add_switch(check, "--watch", "check again whenever a file changes")
+    check.add_argument("--jobs", "-j", type=int, metavar="N", help="processes for a long run (default: all cores)")
+
+    compile = command("compile", "print a payload's program, or write programs to files")
+    compile.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
+    _add_switch(compile, "--write", "write each program beside its source, or to the `out-dir` of the settings")
+    compile.add_argument("--out-dir", type=Path, metavar="DIR", help="write the programs there, mirroring the tree")
+    _add_switch(compile, "--check", "write nothing, and fail if a program is missing or stale")
+    _add_format(compile, "full", "concise", "json", "github")
+
+    run = command("run", "show a payload as text, and what submitting it sends")
+    run.add_argument("file", metavar="FILE")
+    run.add_argument("--set", action="append", default=[], metavar="ID=VALUE", help="for a list's row: ID[i]=VALUE")
+    run.add_argument("--note", default="", metavar="TEXT", help="the reader's note")
+    run.add_argument("--pick", type=int, metavar="N", help="the reply or row to pick, from 1")
+    run.add_argument("--answers", metavar="JSON", help='by question id: {"selected", "notes", "custom", "skipped"}')
+    _add_format(run, "text", "json")
+
+    preview = command("preview", "see and use a payload in a browser")
+    preview.add_argument("file", metavar="FILE")
+    preview.add_argument("--html", type=Path, metavar="OUT", help="write one self-contained page instead")
+    preview.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: any free one)")
+    _add_switch(preview, "--no-open", "print the address without opening a browser")
+
+    format = command("format", "lay files out")
+    format.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
+    _add_switch(format, "--check", "write nothing, and fail if a file would change")
+    _add_config(format)
+
+    command("schema", "print the JSON Schema").add_argument("--tool", choices=TOOL_NAMES, help="of one tool only")
+    command("rule", "list the rules, or explain one").add_argument("code", nargs="?", metavar="CODE")
+    _add_switch(command("server", "run the language server"), "--stdio", "talk on standard input and output (always)")
+    for reader in (check, compile, run, preview):
+        _add_input_flags(reader)
+    return parser
+
+
+def _add_switch(parser: ArgumentParser, flag: str, help: str) -> None:
+    parser.add_argument(flag, action="store_true", help=help)
+
+
+def _add_format(parser: ArgumentParser, *choices: str) -> None:
+    parser.add_argument("--format", choices=choices, default=choices[0], help=f"(default: {choices[0]})")
+
+
+def _add_config(parser: _ActionsContainer) -> None:
+    parser.add_argument("--config", type=Path, metavar="FILE", help="use this settings file, not the nearest")
+
+
+def _add_input_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("--tool", choices=TOOL_NAMES, metavar="NAME", help=f"read it as: {', '.join(TOOL_NAMES)}")
+    parser.add_argument("--stdin-filename", metavar="PATH", help="the name, form and settings of standard input")
+    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    settings = parser.add_argument_group("settings", "These override the settings file.")
+    _add_config(settings)
+    settings.add_argument(
+        "--image-hosts", "--image-host", action="extend", type=lambda hosts: hosts.split(","), metavar="HOST,..."
+    )
+    settings.add_argument("--allow-http-images", action="store_const", const=True)
+    settings.add_argument("--language", choices=("zh", "en"), help="of the default submit and note labels")
+    settings.add_argument("--max-replies", type=int, choices=(1, 2, 3))
+    settings.add_argument("--choice-language", choices=("ru", "en", "zh"), help="of a board's unnamed rows")
+    settings.add_argument("--host-config", type=lambda path: str(Path(path).absolute()), metavar="cordis.patch.yml")

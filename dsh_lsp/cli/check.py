@@ -1,0 +1,96 @@
+"""`dsh-lsp check`."""
+
+import sys
+import time
+from argparse import Namespace
+from functools import partial
+
+from dsh_lsp.cli.check_jobs import Plan, do_job, plan_jobs
+from dsh_lsp.cli.formats import dumped, open_format
+from dsh_lsp.cli.inputs import Inputs
+from dsh_lsp.cli.parallel import in_order
+from dsh_lsp.cli.tally import Tally
+from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, print_lines, tell, write_json, write_source
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.wording import count
+
+
+def run(options: Namespace) -> int:
+    if options.unsafe_fixes and not (options.fix or options.diff):
+        raise DshError("--unsafe-fixes goes with --fix or --diff")
+    if options.statistics and options.format in ("github", "sarif"):
+        raise DshError("--statistics prints text, or JSON with --format json")
+    if not options.watch:
+        return check_once(options)
+    from dsh_lsp.cli.watch import watch_and_check
+
+    return watch_and_check(options, check_once)
+
+
+def check_once(options: Namespace) -> int:
+    inputs = Inputs(options)
+    sources = inputs.all()
+    lists_findings = not (options.statistics or options.diff)
+    plan = Plan(options.fix or options.diff, options.unsafe_fixes, not options.diff, lists_findings)
+    # Fixed standard input goes to standard output, so the findings make way.
+    pipes_source = plan.fix and any(source.path is None for source in sources)
+    output = open_format(options.format, sys.stderr if pipes_source else sys.stdout, options.color)
+    tally, progress = Tally(), _Progress()
+    for report in in_order(partial(do_job, plan), plan_jobs(sources, plan), options.jobs):
+        progress.clear()
+        for error in report.errors:
+            inputs.fail(error)
+        for name, before, after in report.unwritten:
+            _print_diff(name, before, after) if options.diff else write_source(after)
+        output.write(report.diagnostics)
+        tally.add(report.tally)
+        progress.show(tally)
+    progress.clear()
+
+    if options.diff:
+        tell(f"Would make {count(tally.fixed, 'fix', 'fixes')}, and leave {count(tally.total('error'), 'error')}.")
+    elif options.statistics:
+        if options.format == "json":
+            write_json(dumped(tally.statistics()) + "\n", output.stream)
+        else:
+            print(tally.statistics_text(), file=output.stream)
+    else:
+        output.finish()
+        if output.is_for_people and (tally.payloads or not inputs.failed):
+            sys.stdout.flush()
+            tell(tally.summary(len(sources)))
+    fails = tally.total("error") or (options.strict and tally.total("warning")) or (options.diff and tally.fixed)
+    return BAD_USAGE if inputs.failed else FAILED if fails else FINE
+
+
+def _print_diff(name: str, before: str, after: str) -> None:
+    import difflib
+    import io
+
+    old, new = (io.StringIO(text, newline="\n").readlines() for text in (before, after))
+    lines = difflib.unified_diff(old, new, name, name)
+    diff = "".join(line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines)
+    if not sys.stdout.isatty():
+        write_source(diff)
+    elif diff:
+        print_lines(diff.replace("\r\n", "\n").removesuffix("\n"))
+
+
+class _Progress:
+    """A line on the terminal, once a run has lasted long enough for someone to wonder."""
+
+    def __init__(self) -> None:
+        self.due = time.monotonic() + 0.5 if sys.stderr.isatty() else float("inf")
+        self.width = 0
+
+    def show(self, tally: Tally) -> None:
+        if time.monotonic() >= self.due:
+            line = f"{count(tally.payloads, 'payload')} checked, {count(tally.total('error'), 'error')}"
+            sys.stdout.flush()
+            print(line, end="\r", file=sys.stderr, flush=True)
+            self.width = len(line)
+
+    def clear(self) -> None:
+        if self.width:
+            print(" " * self.width, end="\r", file=sys.stderr, flush=True)
+            self.width = 0

@@ -1,0 +1,58 @@
+"""Standard output and error: encodings, colour and messages."""
+
+import io
+import os
+import sys
+from typing import TextIO
+
+from dsh_lsp.model.wording import printable
+from dsh_lsp.syntax.json_writer import ascii_json
+
+FINE, FAILED, BAD_USAGE = 0, 1, 2
+_STYLES = {"error": "1;31", "warning": "1;33", "hint": "1;36", "bold": "1", "frame": "1;34"}
+
+
+def prepare_streams() -> None:
+    """What a legacy code page cannot show is written as an escape."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+class Painter:
+    def __init__(self, stream: TextIO, choice: str = "auto") -> None:
+        on_terminal = stream.isatty() and os.environ.get("TERM") != "dumb"
+        wanted = not os.environ.get("NO_COLOR") and (on_terminal or bool(os.environ.get("FORCE_COLOR")))
+        self.enabled = wanted if choice == "auto" else choice == "always"
+        if self.enabled and sys.platform == "win32":
+            os.system("")  # Makes the classic Windows console read escape sequences.
+
+    def __call__(self, style: str, text: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.enabled else text
+
+
+def tell(message: object) -> None:
+    print(printable(str(message)), file=sys.stderr)
+
+
+def complain(message: object) -> None:
+    tell(f"error: {message}")
+
+
+def print_lines(text: str) -> None:
+    """Users' text, which must not steer the terminal."""
+    print("\n".join("\t".join(map(printable, line.split("\t"))) for line in text.split("\n")))
+
+
+def write_json(text: str, stream: TextIO) -> None:
+    """JSON is UTF-8. On any other stream it is written as ASCII, which every reader takes."""
+    is_utf8 = (stream.encoding or "").lower().replace("-", "") == "utf8"
+    if is_utf8 and stream.isatty():
+        text = "\n".join(map(printable, text.split("\n")))  # Its escapes are JSON's too.
+    stream.write(text if is_utf8 else ascii_json(text))
+
+
+def write_source(text: str) -> None:
+    """A file's own text, byte for byte."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))

@@ -1,0 +1,1 @@
+"""The host's rules: a parsed payload to its errors, or to its program."""

@@ -1,0 +1,123 @@
+"""Checking a card, from its arguments down."""
+
+from typing import Any
+
+from dsh_lsp.catalog.card import MAX_SOURCE_BYTES, MAX_SPEC_BYTES, Ask, CardArguments, Spec
+from dsh_lsp.catalog.fields import record_of
+from dsh_lsp.compiler.card_walk import CardWalk
+from dsh_lsp.compiler.checked import Card, Fields
+from dsh_lsp.compiler.declarations import declare, odd_names
+from dsh_lsp.compiler.keys import IGNORED_FIELD, MISSING_FIELD
+from dsh_lsp.compiler.references import check_references
+from dsh_lsp.compiler.request import Request
+from dsh_lsp.compiler.starting_values import settle_starting_values
+from dsh_lsp.compiler.structure import CARD_LIMIT, check_structure, excess_size, utf8_size
+from dsh_lsp.model.findings import Finding, Rule, example
+from dsh_lsp.model.fixes import Wrap, safe_fix
+from dsh_lsp.model.places import JsonPath, Place
+
+_DIVIDER_CARD = example('{"kind": "divider"}')
+
+SPEC_OR_SOURCE = Rule(
+    "spec-or-source",
+    "error",
+    "A card's arguments must have exactly one of `spec` and `source`.",
+    wrong=f'{{"source": "{{}}", "spec": {_DIVIDER_CARD}}}',
+    right=f'{{"spec": {_DIVIDER_CARD}}}',
+)
+
+
+def check_card(request: Request) -> tuple[Card, list[Finding]]:
+    walk = _walk(request, ())
+    if names := odd_names(walk.card):
+        walk = _walk(request, names)
+    card, findings = walk.card, walk.findings
+    findings += declare(card)
+    findings += check_structure(card)
+    findings += settle_starting_values(card)
+    check_references(card, findings)
+    return card, findings
+
+
+def is_bare_spec(value: object) -> bool:
+    return isinstance(value, dict) and (
+        not value.keys() & {"spec", "source"} and bool(value.keys() & {"title", "controls"} or "ask" not in value)
+    )
+
+
+def _walk(request: Request, names: tuple[str, ...]) -> CardWalk:
+    value, path = request.value, request.path
+    walk = CardWalk(path, request.settings, names)
+    if request.is_fragment:
+        walk.card.is_fragment = True
+        walk.node(value, path)
+    elif is_bare_spec(value):
+        if request.is_call:
+            fix = safe_fix('wrap it in `{"spec": …}`', Wrap(path, '{"spec": ', "}"))
+            message = "a call takes the card in `spec`, not directly in its arguments"
+            walk.findings.append(SPEC_OR_SOURCE.at(Place(path, "head"), message, fix.title, fix))
+        walk.card.has_ask = "ask" in value
+        _walk_spec(walk, request, value, path)
+    elif isinstance(value, dict):
+        _walk_arguments(walk, request)
+    else:
+        walk.record(record_of(CardArguments), value, path)
+    if request.tool == "ask_with_ui" and isinstance(value, dict) and "ask" not in value:
+        help = 'add `"ask": {"prompt": "…"}` beside `spec`, or call `render_ui`'
+        walk.findings.append(MISSING_FIELD.at((*path, "ask"), "`ask_with_ui` needs `ask`", help))
+    return walk
+
+
+def _walk_arguments(walk: CardWalk, request: Request) -> None:
+    raw, path = request.value, request.path
+    spec, ask = raw.get("spec"), raw.get("ask")
+    drops_ask = request.tool == "render_ui" and "ask" in raw
+    walk.card.has_ask = "ask" in raw and not drops_ask
+    # Well-formed parts are walked below; `fill` reports the others.
+    skip = ["spec"] * isinstance(spec, dict) + ["ask"] * (isinstance(ask, dict) or drops_ask)
+    source = walk.fill(Fields(record_of(CardArguments), path, raw), skip).values.get("source")
+    walk.card.plain_texts.clear()
+    if ("spec" in raw) == ("source" in raw):
+        both = "spec" in raw
+        place = Place((*path, "source"), "key") if both else Place(path, "head")
+        message = "give the card as `spec` or as `source`, not both" if both else "the card is missing: add `spec`"
+        walk.findings.append(SPEC_OR_SOURCE.at(place, message, path=path))
+    if drops_ask:
+        message = "`render_ui` has no submit button, so `ask` has no effect"
+        walk.findings.append(IGNORED_FIELD.at(Place((*path, "ask"), "key"), message, "call `ask_with_ui`"))
+    elif isinstance(ask, dict):
+        unchecked = ["noteLabel"] if ask.get("allowNote") is False else []
+        walk.card.ask = walk.fill(Fields(record_of(Ask), (*path, "ask"), ask), unchecked)
+    if isinstance(spec, dict):
+        _walk_spec(walk, request, spec, (*path, "spec"))
+    elif source is not None:
+        _walk_source(walk, request, source, (*path, "source"))
+
+
+def _walk_source(walk: CardWalk, request: Request, source: str, path: JsonPath) -> None:
+    if (size := utf8_size(source)) > MAX_SOURCE_BYTES:
+        walk.findings.append(_too_large(path, "`source`", size, MAX_SOURCE_BYTES))
+        if size > 4 * MAX_SOURCE_BYTES:
+            return
+    inner = request.document.document_at(path)
+    walk.findings += inner.syntax_findings(path)
+    if isinstance(inner.root.value, dict):
+        _walk_spec(walk, request, inner.root.value, path)
+    else:
+        walk.record(record_of(Spec), inner.root.value, path)
+
+
+def _walk_spec(walk: CardWalk, request: Request, raw: dict[str, Any], path: JsonPath) -> None:
+    sized = {key: value for key, value in raw.items() if key != "$schema"} if path == request.path else raw
+    if size := excess_size(sized, len(request.document.text)):
+        walk.findings.append(_too_large(path, "the spec, as compact JSON,", size, MAX_SPEC_BYTES))
+        walk.card.is_oversized = True
+        if size > 2 * MAX_SPEC_BYTES:  # Its other mistakes can wait, and finding them all would take long.
+            return
+    walk.card.spec = Fields(record_of(Spec), path, raw)
+    walk.fill(walk.card.spec)
+
+
+def _too_large(path: JsonPath, what: str, size: int, limit: int) -> Finding:
+    place = Place(path, "key" if path else "head")
+    return CARD_LIMIT.at(place, f"{what} has {size:,} bytes; the most is {limit:,}", "split it into several cards")

@@ -1,0 +1,174 @@
+"""What the walk leaves behind for the program, the runtime, the lints and the editor, whether or not it found errors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from dsh_lsp.catalog.charts import CategoryChart
+from dsh_lsp.catalog.controls import Control
+from dsh_lsp.catalog.fields import Record
+from dsh_lsp.catalog.node import Node
+from dsh_lsp.catalog.shapes import Condition, Shape
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.syntax.expression_tree import Value
+from dsh_lsp.syntax.rich_text import RichText
+
+
+class Fields:
+    """An object, checked against its record.
+
+    `values` holds the good fields under their right names: a `Site` for rich text, `Fields` for an object, a list
+    with None for each bad item, or the value itself.
+    """
+
+    def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any]) -> None:
+        self.record = record
+        self.path = path
+        self.raw = raw
+        self.values: dict[str, Any] = {}
+        self.written_as: dict[str, str] = {}  # Fields that the author gave another name.
+
+    @property
+    def noun(self) -> str:
+        return self.record.model.noun
+
+    def has(self, name: str) -> bool:
+        """Whether the field is there, good or bad."""
+        return name in self.raw or name in self.written_as
+
+    def get(self, name: str) -> Any:
+        """The good value, or the default if the field is absent, else None."""
+        if self.has(name) or name not in self.record.fields:
+            return self.values.get(name)
+        return self.record.fields[name].default
+
+    def each(self, name: str) -> list[Any]:
+        """The good items of a list."""
+        return [item for item in self.values.get(name, ()) if item is not None]
+
+    def path_of(self, name: str) -> JsonPath:
+        return (*self.path, self.written_as.get(name, name))
+
+
+class CardNode(Fields):
+    def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: "CardNode | None") -> None:
+        super().__init__(record, path, raw)
+        self.model: type[Node] = record.model  # type: ignore[assignment]
+        self.kind: str = getattr(self.model, "kind", "")  # Empty if it is not known.
+        self.parent = parent
+        self.children: list[CardNode] = []
+        self.level: int = parent.level + 1 if parent else 1
+        self.in_list: CardNode | None = parent and (parent if parent.kind == "list" else parent.in_list)
+        self.id: str | None = None  # As written, even if it is no identifier.
+        self.start: Value = None  # A control's starting value, if it has a good one.
+
+    @property
+    def noun(self) -> str:
+        return self.model.noun or f"{'an' if self.kind in ('image', 'input') else 'a'} {self.kind or 'node'}"
+
+    @property
+    def is_control(self) -> bool:
+        return issubclass(self.model, Control) or (self.model is CategoryChart and self.has("id"))
+
+    @property
+    def value_type(self) -> type:
+        return self.model.value_type if issubclass(self.model, Control) else str
+
+    @cached_property
+    def choices(self) -> tuple[str, ...] | None:
+        """The option values or the categories; None if there are none, or not all of them are good."""
+        if self.kind == "chart":
+            choices = self.values.get("categories", ())
+        else:
+            choices = [option and option.get("value") for option in self.values.get("options", ())]
+        return tuple(choices) if choices and None not in choices else None
+
+    @property
+    def bounds(self) -> tuple[float | None, float | None]:
+        return 0.0 if self.kind == "rating" else self.get("min"), self.get("max")
+
+    @cached_property
+    def guards(self) -> tuple[RichText, ...]:
+        """Every `visibleWhen` that has to be true for this node to show."""
+        own: Site | None = self.values.get("visibleWhen")
+        return (*(self.parent.guards if self.parent else ()), *([own.rich] if own else []))
+
+    @cached_property
+    def item_name(self) -> str:
+        """Of a list: what its template calls the item, as written."""
+        written = self.raw.get(self.written_as.get("itemName", "itemName"))
+        return written if isinstance(written, str) else "item"
+
+    @cached_property
+    def item_fields(self) -> tuple[str, ...]:
+        """Of a list: the keys of all its items."""
+        return tuple(dict.fromkeys(key for item in self.each("items") for key in item))
+
+    @cached_property
+    def row_control(self) -> "CardNode | None":
+        """Of a list: the control in its template."""
+        return next((node for node in self.descendants() if node.is_control), None)
+
+    def descendants(self) -> Iterator["CardNode"]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+
+class Site(NamedTuple):
+    """A string that may hold expressions."""
+
+    path: JsonPath
+    rich: RichText
+    shape: Shape
+    owner: CardNode | None  # None for the card's description.
+
+    @property
+    def in_list(self) -> CardNode | None:
+        return self.owner.in_list if self.owner else None
+
+    @property
+    def guards(self) -> tuple[RichText, ...]:
+        guards = self.owner.guards if self.owner else ()
+        return guards[:-1] if isinstance(self.shape, Condition) else guards
+
+
+class PlainText(NamedTuple):
+    path: JsonPath
+    text: str
+    shape: Shape
+    owner: CardNode | None
+
+
+@dataclass(eq=False)
+class Card:
+    spec: Fields | None = None
+    ask: Fields | None = None
+    has_ask: bool = False  # Even a bad one.
+    is_fragment: bool = False  # A lone node, whose names may be declared elsewhere.
+    is_oversized: bool = False
+    nodes: list[CardNode] = field(default_factory=list)  # In the order of the text.
+    controls: dict[str, CardNode] = field(default_factory=dict)  # Card-wide ones, by id.
+    sites: list[Site] = field(default_factory=list)
+    plain_texts: list[PlainText] = field(default_factory=list)
+
+    @property
+    def roots(self) -> list[CardNode]:
+        return [node for node in self.nodes if node.parent is None]
+
+    @property
+    def state(self) -> dict[str, Value]:
+        """None stands for a value that was refused."""
+        return (self.spec and self.spec.get("state")) or {}
+
+    def knows(self, name: str, in_list: CardNode | None) -> bool:
+        """Whether an expression may use this name."""
+        if name in self.controls:
+            return True
+        item, dot, key = name.partition(".")
+        return bool(dot) and in_list is not None and item == in_list.item_name and key in in_list.item_fields
+
+    def names_in(self, in_list: CardNode | None) -> list[str]:
+        fields = [f"{in_list.item_name}.{key}" for key in in_list.item_fields] if in_list else []
+        return [*fields, *self.controls]

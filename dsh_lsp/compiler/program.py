@@ -1,0 +1,80 @@
+"""A checked card to program version 7."""
+
+from typing import Any
+
+from dsh_lsp.catalog.shapes import Condition
+from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
+from dsh_lsp.model.settings import Settings
+from dsh_lsp.syntax.expression import Expression
+from dsh_lsp.syntax.rich_text import Run
+
+Program = dict[str, Any]
+
+VERSION = 7
+_LABELS = {"zh": ("提交", "备注"), "en": ("Submit", "Note")}
+
+
+def emit_card(card: Card, settings: Settings, nodes: list[CardNode] | None = None) -> Program:
+    """Give `nodes` for a draft that has only those."""
+    spec = card.spec.values if card.spec else {}
+    program: Program = {"v": VERSION, "kind": "ask" if card.ask else "deliver", "title": spec.get("title", "")}
+    if (description := spec.get("description")) and not description.rich.problems:
+        program["description"] = _emit(description)
+    if ask := card.ask:
+        submit_label, note_label = _LABELS[settings.language]
+        program["submit"] = {"label": ask.get("submitLabel") or submit_label, "allowNote": ask.get("allowNote")}
+        if ask.get("allowNote"):
+            program["submit"]["noteLabel"] = ask.get("noteLabel") or note_label
+        program["ask"] = {"prompt": ask.get("prompt")}
+    program["nodes"] = _emit(card.roots if nodes is None else nodes)
+    return program
+
+
+def _emit(value: Any) -> Any:
+    if isinstance(value, Site):
+        if isinstance(value.shape, Condition):
+            return _tree(value.rich.embeds[0].expression)
+        parts = value.rich.parts
+        return {
+            "parts": [
+                {"k": "lit", "v": part.text} if isinstance(part, Run) else {"k": "expr", "e": _tree(part.expression)}
+                for part in parts
+            ]
+        }
+    if isinstance(value, Fields):
+        return _object(value)
+    if isinstance(value, list):
+        return [_emit(item) for item in value]
+    return value
+
+
+def _object(fields: Fields) -> dict[str, Any]:
+    emitted: dict[str, Any] = {key: fields.raw[key] for key in ("kind", "chart") if key in fields.raw}
+    for name in fields.record.fields:
+        if (value := fields.get(name)) is not None:
+            emitted[name] = _emit(value)
+    if isinstance(fields, CardNode) and fields.is_control:
+        emitted["initial"] = fields.start
+    return emitted
+
+
+def _tree(expression: Expression) -> dict[str, Any]:
+    trees: list[dict[str, Any]] = []
+    for term in expression.terms:
+        operands = [trees[operand.index] for operand in term.operands]
+        tree: dict[str, Any]
+        match term.op:
+            case "lit":
+                tree = {"t": "lit", "v": term.value}
+            case "ref":
+                tree = {"t": "ref", "name": term.value}
+            case "!" | "neg":
+                tree = {"t": "un", "op": "!" if term.op == "!" else "-"}
+            case "&&" | "||":
+                tree = {"t": "and" if term.op == "&&" else "or"}
+            case "?:":
+                tree = {"t": "cond"}
+            case _:
+                tree = {"t": "bin", "op": term.op}
+        trees.append(tree | dict(zip("cab" if term.op == "?:" else "ab", operands, strict=False)))
+    return trees[-1]

@@ -1,0 +1,125 @@
+"""Rules that tie a node's fields to each other, or a node to the card as a whole."""
+
+import json
+from collections.abc import Iterator
+
+from dsh_lsp.catalog.card import MAX_LEVELS, MAX_NODES, MAX_SOURCE_BYTES, MAX_SPEC_BYTES
+from dsh_lsp.catalog.charts import SELECTION_FIELDS, CategoryChart
+from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.compiler.keys import UNKNOWN_FIELD
+from dsh_lsp.compiler.values import WRONG_LENGTH
+from dsh_lsp.model.findings import Finding, Rule, example
+from dsh_lsp.model.fixes import Remove, unsafe_fix
+from dsh_lsp.model.places import JsonPath, Place
+from dsh_lsp.model.wording import code, count, quoted
+from dsh_lsp.syntax.json_writer import json_text
+
+_BOX, _DIVIDER = '{"kind": "box", "children": [', '{"kind": "divider"}'
+_LIST = '{"kind": "list", "items": [{"name": "Tea"}], "template": '
+
+CARD_LIMIT = Rule(
+    "card-limit",
+    "error",
+    f"""The card has too many nodes, is nested too deeply, or is too large.
+
+    The host takes {MAX_NODES} nodes and {MAX_LEVELS} levels. A tab or column adds no level, and a list's template
+    counts once. The spec may have {MAX_SPEC_BYTES:,} bytes as compact JSON, and `source` {MAX_SOURCE_BYTES:,}.""",
+    wrong=example(_BOX * 4 + _DIVIDER + "]}" * 4),
+    right=example(_BOX * 3 + _DIVIDER + "]}" * 3),
+)
+INVALID_TEMPLATE = Rule(
+    "invalid-template",
+    "error",
+    "A list's template holds another list, or more than one control.",
+    wrong=example(_LIST * 2 + _DIVIDER + "}}"),
+    right=example(_LIST + '{"kind": "text", "text": "{= item.name }"}}'),
+)
+DUPLICATE_OPTION = Rule(
+    "duplicate-option",
+    "error",
+    "Two options of a control have the same value, or two replies of a followup differ only in case and blanks.",
+    wrong='{"replies": ["Use Docker", "use docker"]}',
+    right='{"replies": ["Use Docker", "Run it natively"]}',
+)
+
+
+def utf8_size(text: str) -> int:
+    return len(text.encode("utf-8", "surrogatepass"))
+
+
+def spec_size(spec: object) -> int:
+    """The bytes of a spec as the host counts them: compact JSON, as JavaScript writes it."""
+    return utf8_size(json_text(spec))
+
+
+def excess_size(spec: object, characters: int) -> int | None:
+    """The spec's size if it is over the limit, given the length of the text that holds it."""
+    if characters * 6 <= MAX_SPEC_BYTES:  # No character takes more bytes than an escape.
+        return None
+    try:
+        # Python writes numbers no shorter than JavaScript, except with an exponent; and it is much faster.
+        text = json.dumps(spec, ensure_ascii=False, separators=(",", ":"), default=str)
+        most = len(text.encode("utf-8", "backslashreplace")) + 17 * (text.count("e+") + text.count("e-0"))
+    except RecursionError:
+        most = MAX_SPEC_BYTES + 1
+    if most > 16 * MAX_SPEC_BYTES:
+        return most
+    return size if most > MAX_SPEC_BYTES and (size := spec_size(spec)) > MAX_SPEC_BYTES else None
+
+
+def check_structure(card: Card) -> Iterator[Finding]:
+    if len(card.nodes) > MAX_NODES:
+        message = f"the card has {len(card.nodes):,} nodes, and this is the first past the limit of {MAX_NODES}"
+        help = "a `table` or a `list` can stand for many nodes"
+        yield CARD_LIMIT.at(Place(card.nodes[MAX_NODES].path, "head"), message, help)
+    for node in card.nodes:
+        if node.level == MAX_LEVELS and node.children:
+            message = f"this node is at level {MAX_LEVELS + 1}; a card has {MAX_LEVELS} levels at most"
+            yield CARD_LIMIT.at(Place(node.children[0].path, "head"), message, "remove one of the containers round it")
+        if node.in_list:
+            yield from _check_template(node, node.in_list)
+        if node.kind == "table":
+            rows = [((*node.path_of("rows"), index), row) for index, row in enumerate(node.values.get("rows", ()))]
+            yield from _check_widths(rows, node.get("columns"), "row", "cell", "column")
+        elif node.kind == "chart":
+            yield from _check_chart(node)
+        elif "options" in node.values:
+            yield from _check_options(node)
+
+
+def _check_template(node: CardNode, owner: CardNode) -> Iterator[Finding]:
+    if node.kind == "list":
+        help = "flatten the items into one list, or use a `table`"
+        yield INVALID_TEMPLATE.at(Place(node.path, "head"), "a list's template cannot hold another list", help)
+    elif node.is_control and node is not owner.row_control:
+        help = "use a second list over the same items"
+        yield INVALID_TEMPLATE.at(Place(node.path, "head"), "a list's template can hold only one control", help)
+
+
+def _check_widths(
+    rows: list[tuple[JsonPath, list[object] | None]], headers: list[object] | None, row: str, cell: str, header: str
+) -> Iterator[Finding]:
+    for path, cells in rows:
+        if headers and cells is not None and len(cells) != len(headers):
+            wanted = count(len(headers), header, "categories" if header == "category" else "")
+            message = f"this {row} has {count(len(cells), cell)} for {wanted}"
+            yield WRONG_LENGTH.at(path, message, f"give it one {cell} for each {header}")
+
+
+def _check_chart(node: CardNode) -> Iterator[Finding]:
+    rows = [(row.path_of("values"), row.values.get("values")) for row in node.each("series") + node.each("rows")]
+    yield from _check_widths(rows, node.get("categories"), "row" if node.has("rows") else "series", "value", "category")
+    if node.model is CategoryChart and not node.has("id"):
+        for name in filter(node.values.__contains__, SELECTION_FIELDS):
+            path, message = node.path_of(name), f"a chart takes {code(name)} only beside an `id`"
+            help = "add an `id` to let the reader select a category"
+            help += "; for a title, put a `heading` node before it" if name == "label" else ""
+            yield UNKNOWN_FIELD.at(Place(path, "key"), message, help, unsafe_fix(f"remove {code(name)}", Remove(path)))
+
+
+def _check_options(node: CardNode) -> Iterator[Finding]:
+    first: dict[str, object] = {}
+    for option in node.each("options"):
+        if (value := option.get("value")) and first.setdefault(value, option.path[-1]) != option.path[-1]:
+            message = f"option {first[value]} already has the value {quoted(value)}"
+            yield DUPLICATE_OPTION.at(option.path_of("value"), message, "give each option its own value")

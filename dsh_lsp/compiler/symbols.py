@@ -1,0 +1,102 @@
+"""The names that a card declares, and every place where each is written."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.model.fixes import Change, RenameKey, SetValue, Splice
+from dsh_lsp.model.places import Place, Span
+
+
+class Symbol(NamedTuple):
+    """A list's `field` includes the row control of the same name, which starts from it."""
+
+    kind: Literal["control", "item", "field"]
+    name: str
+    list: CardNode | None = None
+
+
+class Occurrence(NamedTuple):
+    symbol: Symbol
+    place: Place  # A key, a whole string, or a span in a string.
+    declares: bool = False
+
+
+def occurrences(card: Card) -> list[Occurrence]:
+    found = [occurrence for node in card.nodes for occurrence in _in_node(node)]
+    if card.spec:
+        state = card.spec.path_of("state")
+        found += [Occurrence(Symbol("control", key), Place((*state, key), "key")) for key in card.state]
+    for site in card.sites:
+        found += _in_site(card, site)
+    return found
+
+
+def _in_node(node: CardNode) -> Iterator[Occurrence]:
+    if node.id is not None:
+        symbol = Symbol("field", node.id, node.in_list) if node.in_list else Symbol("control", node.id)
+        yield Occurrence(symbol, Place(node.path_of("id")), declares=True)
+    if node.kind != "list":
+        return
+    if "itemName" in node.values:
+        yield Occurrence(Symbol("item", node.item_name, node), Place(node.path_of("itemName")), declares=True)
+    for index, item in enumerate(node.values.get("items", ())):
+        for key in item or ():
+            yield Occurrence(Symbol("field", key, node), Place((*node.path_of("items"), index, key), "key"), True)
+    if "itemLabel" in node.values:
+        yield Occurrence(Symbol("field", node.values["itemLabel"], node), Place(node.path_of("itemLabel")))
+
+
+def _in_site(card: Card, site: Site) -> Iterator[Occurrence]:
+    in_list = site.in_list
+    for name, span in name_spans(site):
+        item, dot, key = name.partition(".")
+        if name not in card.controls and in_list and item == in_list.item_name:
+            middle = span.start + len(item)
+            yield Occurrence(Symbol("item", item, in_list), Place(site.path, "string", Span(span.start, middle)))
+            if dot:
+                yield Occurrence(Symbol("field", key, in_list), Place(site.path, "string", Span(middle + 1, span.end)))
+        else:
+            yield Occurrence(Symbol("control", name), Place(site.path, "string", span))
+
+
+def name_spans(site: Site) -> Iterator[tuple[str, Span]]:
+    for embed in site.rich.embeds:
+        for token in embed.expression.name_tokens():
+            yield token.text, Span(embed.offset + token.start, embed.offset + token.end)
+
+
+def renaming(symbol: Symbol, name: str, found: list[Occurrence]) -> list[Change]:
+    """The changes that give a symbol a new name everywhere."""
+    changes: list[Change] = []
+    for place in (occurrence.place for occurrence in found if occurrence.symbol == symbol):
+        if place.part == "string":
+            changes.append(Splice(place, name))
+        else:
+            changes.append(RenameKey(place.path, name) if place.part == "key" else SetValue(place.path, name))
+    if symbol.kind == "item" and symbol.list and not symbol.list.has("itemName"):
+        changes.append(SetValue(symbol.list.path_of("itemName"), name))
+    return changes
+
+
+def taken_names(card: Card, symbol: Symbol) -> set[str]:
+    """The names that `symbol` cannot have, because the card would break or change its meaning."""
+    lists = [node for node in card.nodes if node.kind == "list"]
+    if symbol.kind == "control":
+        return {*(node.id for node in card.nodes if node.id), *(node.item_name for node in lists), *card.state}
+    if symbol.kind == "item" or symbol.list is None:
+        return set(card.controls)
+    control = symbol.list.row_control
+    taken = {*symbol.list.item_fields, *([control.id] if control and control.id else [])}
+    return taken | card.controls.keys() if control and control.id == symbol.name else taken
+
+
+def identifier_for(text: str, taken: Collection[str] = ()) -> str:
+    """A name made from any text: `node-price` gives `node_price`, and `月薪` gives `yueXin`."""
+    from anyascii import anyascii  # Only a card with a bad name needs its tables.
+
+    name = "_".join(re.findall("[A-Za-z0-9]+", anyascii(text[:100])))[:36] or "value"
+    name = "n" + name if name[0].isdigit() else name[0].lower() + name[1:]
+    candidates = (f"{name}{number if number > 1 else ''}" for number in range(1, len(taken) + 4))
+    return next(name for name in candidates if name not in taken and name not in ("true", "false"))

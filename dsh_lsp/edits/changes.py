@@ -1,0 +1,70 @@
+"""Structural changes to text edits that keep the author's layout."""
+
+from collections.abc import Iterable
+
+from dsh_lsp.model.fixes import Change, Remove, RenameKey, SetValue, Splice, TextEdit, Unwrap, Wrap
+from dsh_lsp.syntax.document import Document, Found
+from dsh_lsp.syntax.json_writer import json_text, string_text
+
+
+def text_edits(document: Document, changes: Iterable[Change]) -> list[TextEdit]:
+    """Edits to the file, in order."""
+    return sorted((edit for change in changes for edit in _edits(document, change)), key=lambda edit: edit[:2])
+
+
+def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
+    pieces, at = [], 0
+    for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
+        pieces += text[at:start], new
+        at = end
+    return "".join([*pieces, text[at:]])
+
+
+def _edits(document: Document, change: Change) -> list[TextEdit]:
+    if isinstance(change, Splice):
+        excerpt, start, end = document.resolve(change.place)
+        return [excerpt.edit(start, end, change.text)]
+    found = document.find(change.path)
+    if isinstance(change, Wrap) and change.before[0] == "{" and change.path[-1:] == ("arguments",):
+        found = document.find_structure(change.path)  # A call's arguments may be JSON text.
+    node, edit = found.node, found.document.excerpt.edit
+    match change:
+        case RenameKey(_, name) if found.key:
+            return [edit(found.key.start, found.key.end, string_text(name))]
+        case SetValue(_, value) if found.exact:
+            return [edit(node.start, node.end, json_text(value, spaced=True))]
+        case SetValue(path, value):
+            return [_insertion(found, str(path[-1]), value)]
+        case Remove():
+            return [_removal(found)]
+        case Wrap(_, before, after):
+            return [edit(node.start, node.start, before), edit(node.end, node.end, after)]
+        case Unwrap(_, step) if child := node.entry(step):
+            return [edit(node.start, child.node.start, ""), edit(child.node.end, node.end, "")]
+    return []
+
+
+def _insertion(found: Found, key: str, value: object) -> TextEdit:
+    """A new last member, set off as the present last one is."""
+    node, text = found.node, found.document.text
+    member = f"{string_text(key)}: {json_text(value, spaced=True)}"
+    if not node.entries:
+        return found.document.excerpt.edit(node.start + 1, node.start + 1, member)
+    last = node.entries[-1]
+    line = text[text.rfind("\n", 0, last.start) + 1 : last.start]
+    separator = ", " if line.strip() else f",\n{line}"
+    return found.document.excerpt.edit(last.node.end, last.node.end, separator + member)
+
+
+def _removal(found: Found) -> TextEdit:
+    """An entry goes with one of its commas, and leaves no blank line."""
+    assert found.parent
+    entries = found.parent.entries
+    index = next(index for index, entry in enumerate(entries) if entry.node is found.node)
+    if index + 1 < len(entries):
+        start, end = entries[index].start, entries[index + 1].start
+    elif index:
+        start, end = entries[index - 1].node.end, found.node.end
+    else:
+        start, end = found.parent.start + 1, found.parent.end - 1 if found.parent.closed else found.node.end
+    return found.document.excerpt.edit(start, end, "")

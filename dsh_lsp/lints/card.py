@@ -1,0 +1,119 @@
+"""Running every lint on a card. The findings about a string are cached by all that they depend on."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from dsh_lsp.catalog.shapes import RichString, Shape, Text
+from dsh_lsp.compiler.checked import Card, CardNode, PlainText
+from dsh_lsp.compiler.request import Request
+from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type_faults, value_faults
+from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
+from dsh_lsp.lints.host_bugs import host_bugs
+from dsh_lsp.lints.probe import Probe, Setting
+from dsh_lsp.model.findings import Finding, Problem
+from dsh_lsp.runtime.session import starting_scope
+from dsh_lsp.syntax.expression import CACHED_TEXTS
+from dsh_lsp.syntax.rich_text import RichText
+
+EXPRESSION_LINTS = (
+    type_faults.type_mismatch,
+    type_faults.string_addition,
+    type_faults.boolean_as_text,
+    conditions.impossible_comparison,
+    value_faults.blanks,
+    value_faults.frozen_field,
+    value_faults.unrounded_number,
+    markup.markup_in_values,
+)
+MAX_EXPRESSIONS = 3000  # Later ones are compiled but not linted. A large real card has a few hundred.
+
+
+class _Verdict(NamedTuple):
+    problems: tuple[tuple[int, Problem], ...]  # Each with the offset that it counts from.
+    lookalikes: tuple[tuple[tuple[str, ...], Problem], ...]
+
+
+def lint_card(card: Card, request: Request) -> Iterator[Finding]:
+    if card.is_oversized:
+        return
+    yield from _lint_sites(card)
+    for plain in (*card.plain_texts, *_item_texts(card)):
+        if "{" in plain.text:
+            yield from delimiters.literal_expression(card, plain)
+    for plain in card.plain_texts:
+        if "*" in plain.text or "]" in plain.text:
+            yield from markup.markup_in_plain_text(plain)
+    all_controls = [node for node in card.nodes if node.is_control]
+    for node in all_controls:
+        yield from controls.bad_starting_value(card, node)
+        yield from controls.ineffective_required(card, node)
+    if chart_nodes := [node for node in card.nodes if node.kind == "chart"]:
+        start = starting_scope(card)
+        yield from (finding for node in chart_nodes for finding in charts.misleading_chart(node, start))
+    yield from controls.cannot_submit(card, all_controls)
+    yield from controls.confusing_message(all_controls) if card.ask else controls.unused_controls(card)
+    yield from host_bugs(card)
+
+
+def _item_texts(card: Card) -> Iterator[PlainText]:
+    """An item's strings are plain too, though markup in them matters only where a template shows them."""
+    for node in (node for node in card.nodes if node.kind == "list"):
+        for index, item in enumerate(node.values.get("items", ())):
+            for key, value in (item or {}).items():
+                if isinstance(value, str) and "{" in value:
+                    yield PlainText((*node.path_of("items"), index, key), value, Text(), node)
+
+
+def _lint_sites(card: Card) -> Iterator[Finding]:
+    domain = {name: domain_of(node) for name, node in card.controls.items()}.get
+    rows: dict[CardNode | None, Rows | None] = {node: rows_of(node) for node in card.nodes if node.kind == "list"}
+    budget = MAX_EXPRESSIONS
+    for site in card.sites:
+        path, rich, shape, _ = site
+        if not rich.embeds:
+            verdict = _lint_string(rich, shape, (), (), None)
+        elif (budget := budget - len(rich.embeds)) >= 0:
+            guards = site.guards
+            names = rich.names.union(*(guard.names for guard in guards)) if guards else rich.names
+            verdict = _lint_string(rich, shape, guards, tuple(map(domain, names)), rows.get(site.in_list))
+        else:
+            continue
+        for offset, problem in verdict.problems:
+            yield problem.finding(path, offset)
+        for needed, problem in verdict.lookalikes:
+            if all(card.knows(name, site.in_list) for name in needed):
+                yield problem.finding(path)
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def _lint_string(
+    rich: RichText, shape: Shape, guards: tuple[RichText, ...], domains: tuple[Domain | None, ...], rows: Rows | None
+) -> _Verdict:
+    known = {domain.name: domain for domain in sorted(filter(None, domains), key=lambda domain: domain.name)}
+    setting = Setting(rich, shape, guards, known, rows)
+    # Under a guard that cannot be read, anything might be ruled out.
+    is_readable = all(setting.can_try(guard.embeds[0].expression) for guard in guards)
+    embeds = [embed for embed in rich.embeds if is_readable and setting.can_try(embed.expression)]
+    probes = [Probe(embed.expression, setting) for embed in embeds]
+    found = [
+        (embed.offset, problem)
+        for embed, probe in zip(embeds, probes, strict=True)
+        for lint in EXPRESSION_LINTS
+        for problem in lint(probe)
+    ]
+    if setting.is_condition:
+        if probes and not found:  # A more exact rule has not already said why.
+            found += [(embeds[0].offset, problem) for problem in conditions.never_visible(probes[0])]
+        return _Verdict(tuple(found), ())
+    lookalikes = tuple(delimiters.lookalikes(rich))
+    whole = [
+        problem
+        for problem in delimiters.legacy_delimiters(rich)
+        if not rich.problems and len(embeds) == len(rich.embeds)
+    ]
+    if isinstance(shape, RichString):
+        whole += markup.markup_in_text(rich, is_parsed=shape.markup)
+    elif not found and not lookalikes and not rich.problems:
+        whole += charts.non_numeric_value(setting, probes)
+    return _Verdict((*found, *((0, problem) for problem in whole)), lookalikes)

@@ -1,0 +1,139 @@
+"""Comparisons and conditions that no reader can make true."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise, product
+
+from dsh_lsp.lints.domains import Domain
+from dsh_lsp.lints.probe import COMPARISONS, Probe, constant
+from dsh_lsp.lints.type_faults import YEARS
+from dsh_lsp.model.findings import SEATS, Problem, Rule, example, text_example
+from dsh_lsp.model.wording import code, codes, nearest, quoted
+from dsh_lsp.runtime.evaluate import BINARY, evaluate, show
+from dsh_lsp.syntax.expression_tree import Term, Value
+from dsh_lsp.syntax.rewrites import literal
+
+IMPOSSIBLE_COMPARISON = Rule(
+    "impossible-comparison",
+    "warning",
+    """A control is compared with a value that it can never have.
+
+    Often the value is an option's label, where expressions see only its `value`. A `number` box has no impossible
+    values, since the host does not clamp what is typed.""",
+    wrong=text_example("{= years == 'Long' ? 'Slow' : 'Fast' }", YEARS),
+    right=text_example("{= years == '30' ? 'Slow' : 'Fast' }", YEARS),
+)
+NEVER_VISIBLE = Rule(
+    "never-visible",
+    "warning",
+    """A `visibleWhen` cannot be true.
+
+    It is reported only when every reachable value has been tried, or every one that could make a difference.""",
+    wrong=example(SEATS, '{"kind": "divider", "visibleWhen": "seats > 8 && seats < 3"}'),
+    right=example(SEATS, '{"kind": "divider", "visibleWhen": "seats > 8 || seats < 3"}'),
+)
+
+_TERMS_PER_PROOF = 30_000
+
+
+def impossible_comparison(probe: Probe) -> Iterator[Problem]:
+    for term in probe.terms:
+        if term.op not in COMPARISONS:
+            continue
+        for name, other in (term.operands, term.operands[::-1]):
+            domain, value = probe.domain(name), constant(other)
+            if domain is None or type(value) is not type(domain.start):
+                continue
+            if isinstance(value, str) and domain.choices and term.op in ("==", "!="):
+                yield from _no_such_option(probe, term, domain, other, value)
+            elif isinstance(value, float) and value and domain.kind != "number":  # Testing for 0 is mere caution.
+                yield from _out_of_reach(probe, term, domain, name, value)
+
+
+def _no_such_option(probe: Probe, term: Term, domain: Domain, other: Term, value: str) -> Iterator[Problem]:
+    if not value or value in (domain.every_value or ()):
+        return
+    if value in domain.labels:
+        meant: str | None = domain.choices[domain.labels.index(value)]
+        help = f"that is the label of option {code(meant or '')}, and expressions see only values"
+    elif domain.kind == "checklist" and set(parts := [part.strip() for part in value.split(",")]) <= set(
+        domain.choices
+    ):
+        meant = ",".join(choice for choice in domain.choices if choice in parts)
+        help = "a checklist joins its values with bare commas, in the order of its options"
+    else:
+        meant, help = nearest(value, domain.choices), f"it can be {codes(domain.choices)}"
+    fix = meant and probe.rewrite(f"write {code(literal(meant))}", other, literal(meant), safe=value in domain.labels)
+    message = f"{code(domain.name)} is never {quoted(value)}, so this is always {show(term.op == '!=')}"
+    yield Problem(IMPOSSIBLE_COMPARISON, term.start, term.end, message, help, fix or None)
+
+
+def _out_of_reach(probe: Probe, term: Term, domain: Domain, name: Term, value: float) -> Iterator[Problem]:
+    if not domain.low <= value <= domain.high:
+        operands = (domain.start, value) if name is term.operands[0] else (value, domain.start)
+        message = (
+            f"{code(domain.name)} never reaches {show(value)}, so this is always {show(BINARY[term.op](*operands))}"
+        )
+        help = f"the {domain.kind} runs from {show(domain.low)} to {show(domain.high)}"
+        yield Problem(IMPOSSIBLE_COMPARISON, term.start, term.end, message, help)
+
+
+def never_visible(probe: Probe) -> Iterator[Problem]:
+    # With no trial at all, a condition further out is what hides the node.
+    if not any(probe.trials(1)) or any(trial.values[-1] for trial in probe.trials(40)):
+        return
+    setting = probe.setting
+    axes: list[list[dict[str, Value]]] = []
+    for name in probe.names:
+        if domain := setting.domains.get(name):
+            if (values := _decisive_values(probe, domain)) is None:
+                return
+            axes.append([{name: value} for value in values])
+    if setting.rows:
+        axes.append([setting.row(index) for index in range(len(setting.rows.scopes))])
+    if math.prod(map(len, axes)) * sum(len(expression.terms) for expression in probe.related) > _TERMS_PER_PROOF:
+        return
+    for changes in product(*axes):
+        scope = {name: value for change in changes for name, value in change.items()}
+        if evaluate(probe.expression, scope) and setting.shows(scope):
+            return
+    ranges = [
+        f"{code(name)} {_reach(domain)}" for name in probe.expression.names if (domain := setting.domains.get(name))
+    ]
+    also = " together with the conditions round it" if setting.guards else ""
+    root, message = probe.expression.root, f"this is never true{also}, so the node never shows"
+    yield Problem(
+        NEVER_VISIBLE, root.start, root.end, message, "; ".join(ranges[:4]) or "change or remove the condition"
+    )
+
+
+def _reach(domain: Domain) -> str:
+    if domain.choices:
+        return f"takes {codes(domain.choices)}"
+    if domain.kind in ("slider", "stepper", "rating"):
+        return f"runs from {show(domain.low)} to {show(domain.high)} in steps of {show(domain.step)}"
+    return "was tried with every value that matters"
+
+
+def _decisive_values(probe: Probe, domain: Domain) -> list[Value] | None:
+    """Values that between them give every outcome; None if no short list is known to."""
+    for expression in probe.related:
+        for term in expression.terms:
+            if term.op == "ref" and term.value == domain.name and term.parent >= 0:
+                parent = expression.terms[term.parent]
+                is_test = parent.op in ("!", "&&", "||") or (parent.op == "?:" and term is parent.operands[0])
+                comparisons = COMPARISONS if isinstance(domain.start, float) else COMPARISONS[:2]
+                if not is_test and not (
+                    parent.op in comparisons and any(constant(o) is not None for o in parent.operands)
+                ):
+                    return None if domain.every_value is None else list(domain.every_value)
+    # The name is only tested or compared with literals, so the outcome turns only at those.
+    values = [*domain.samples, *domain.around(probe.literals)]
+    if domain.kind == "number":
+        points = sorted({0.0, *(value for value in probe.literals if isinstance(value, float))})
+        values += ["", points[0] * 2 - 1, points[-1] * 2 + 1, *points, *((a + b) / 2 for a, b in pairwise(points))]
+    elif domain.kind in ("input", "textarea"):
+        values.append("other " + "".join(value for value in probe.literals if isinstance(value, str)))
+    elif domain.kind == "checklist":
+        values += domain.every_value or ()
+    return list(dict.fromkeys(values))

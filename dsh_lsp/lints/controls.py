@@ -1,0 +1,154 @@
+"""Controls that do not start, block or report as their author expects."""
+
+from collections.abc import Iterator
+
+from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.compiler.conversions import to_scalar
+from dsh_lsp.compiler.starting_values import objection_to
+from dsh_lsp.model.findings import SEATS, Finding, Rule, example, text_example
+from dsh_lsp.model.fixes import Remove, SetValue, unsafe_fix
+from dsh_lsp.model.places import Place
+from dsh_lsp.model.wording import code, quoted
+from dsh_lsp.runtime.evaluate import show
+from dsh_lsp.runtime.session import row_labels
+from dsh_lsp.syntax.javascript import trim
+from dsh_lsp.syntax.json_writer import json_text
+
+_CHECKLIST = '{"kind": "checklist", "id": "size", "label": "Size", "options": [{"value": "%s", "label": "1,000"}]}'
+_EMAIL = '{"kind": "input", "id": "%s", "label": "%s"}'
+
+CANNOT_SUBMIT = Rule(
+    "cannot-submit",
+    "warning",
+    """Something can never reach the model.
+
+    A checklist keeps its value as one comma-separated string, so an option with a comma or outer blanks never counts
+    as ticked. An ask card with no control and no note box has nothing to send.""",
+    wrong=example(_CHECKLIST % "1,000", ask=True),
+    right=example(_CHECKLIST % "1000", ask=True),
+)
+BAD_STARTING_VALUE = Rule(
+    "bad-starting-value",
+    "warning",
+    """A starting value is ignored, or leaves the control stuck.
+
+    A row starts from its item's field only if that is of the control's type, and a string is not checked against the
+    options. `initial` wins over `state`. A slider whose step exceeds its range cannot move.""",
+    wrong=example(SEATS[:-1] + ', "initial": 2}', state='{"seats": 5}', ask=True),
+    right=example(SEATS, state='{"seats": 5}', ask=True),
+)
+UNUSED_CONTROL = Rule(
+    "unused-control",
+    "hint",
+    "No expression reads a control, and the card has no `ask`, so its value goes nowhere.",
+    wrong=text_example("Pick your seats"),
+    right=text_example("{= seats } seats"),
+)
+INEFFECTIVE_REQUIRED = Rule(
+    "ineffective-required",
+    "hint",
+    """`required` never blocks a submit here.
+
+    It counts only on an ask card. A slider, stepper, select, radio, choice or number box always passes, even a
+    cleared number box.""",
+    wrong=example(SEATS[:-1] + ', "required": true}', ask=True),
+    right=example(SEATS, ask=True),
+)
+CONFUSING_MESSAGE = Rule(
+    "confusing-message",
+    "hint",
+    """The model could not tell the lines of the submitted message apart.
+
+    A line has only the control's label, and in a list the row's. Section titles, tab names and ids are not sent.""",
+    wrong=example(_EMAIL % ("work", "Email"), _EMAIL % ("home", "Email"), ask=True),
+    right=example(_EMAIL % ("work", "Work email"), _EMAIL % ("home", "Home email"), ask=True),
+)
+
+
+def cannot_submit(card: Card, controls: list[CardNode]) -> Iterator[Finding]:
+    if (
+        card.ask
+        and card.nodes
+        and not controls
+        and card.ask.get("allowNote") is False
+        and all(n.kind for n in card.nodes)
+    ):
+        message = "the card has no control and no note box, so its button is always disabled"
+        yield CANNOT_SUBMIT.at(card.ask.path_of("allowNote"), message, "add a control, allow the note, or drop `ask`")
+    for option in (option for node in controls if node.kind == "checklist" for option in node.each("options")):
+        if (value := option.get("value")) and ("," in value or value != trim(value)):
+            new, path = trim(value.replace(",", " ").replace("  ", " ")), option.path_of("value")
+            fix = unsafe_fix(f"write {quoted(new)}", SetValue(path, new)) if new else None
+            message = f"a checklist's value cannot hold {'a comma' if ',' in value else 'outer blanks'}: it never counts as ticked"
+            yield CANNOT_SUBMIT.at(path, message, "the label can keep the text", fix)
+
+
+def bad_starting_value(card: Card, node: CardNode) -> Iterator[Finding]:
+    name, (low, high), step = node.id or "", node.bounds, node.get("step")
+    if node.kind == "slider" and low is not None and high is not None and step and 0 < (high - low) * 1.000001 < step:
+        message = (
+            f"a step of {show(step)} is more than the range of {show(low)} to {show(high)}, so the slider cannot move"
+        )
+        yield BAD_STARTING_VALUE.at(node.path_of("step"), message, "give it a smaller `step`")
+    if node.in_list:
+        yield from _row_starts(node, node.in_list)
+    elif card.spec and (stated := card.state.get(name)) is not None and (initial := node.get("initial")) is not None:
+        if json_text(stated) != json_text(initial):
+            path = (*card.spec.path_of("state"), name)
+            message = f"this has no effect: {code(name)} starts at its own `initial`, {code(json_text(initial))}"
+            yield BAD_STARTING_VALUE.at(path, message, "keep one of the two", unsafe_fix("remove it", Remove(path)))
+
+
+def _row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
+    for index, item in enumerate(owner.values.get("items", ())):
+        if item and (seed := item.get(node.id)) is not None and (objection := objection_to(node, seed)):
+            path, fits = (*owner.path_of("items"), index, node.id or ""), isinstance(seed, node.value_type)
+            outcome = "starts with nothing selected" if isinstance(seed, str) else "starts at the end of the range"
+            help = f"this row {outcome if fits else 'ignores the field and starts like the others'}"
+            fix = None if fits else to_scalar(path, seed, node.record.fields["initial"].shape)
+            yield BAD_STARTING_VALUE.at(path, f"the row's control {code(node.id or '')} {objection}", help, fix)
+
+
+def unused_controls(card: Card) -> Iterator[Finding]:
+    if card.has_ask or card.is_fragment or any(site.rich.problems for site in card.sites):
+        return
+    used = set[str]().union(*(site.rich.names for site in card.sites))
+    for name, node in card.controls.items():
+        if name not in used and node.kind:
+            help = "use it in an expression, or add `ask` to have it submitted"
+            yield UNUSED_CONTROL.at(node.path_of("id"), f"nothing reads {code(name)}", help)
+
+
+def ineffective_required(card: Card, node: CardNode) -> Iterator[Finding]:
+    is_display_only = not (card.has_ask or card.is_fragment)
+    if node.get("required") and (is_display_only or getattr(node.model, "always_satisfied", False)):
+        why = (
+            "a card without `ask` is never submitted" if is_display_only else f"{node.noun} always counts as filled in"
+        )
+        path = node.path_of("required")
+        fix = unsafe_fix("remove it", Remove(path))
+        yield INEFFECTIVE_REQUIRED.at(Place(path, "key"), f"`required` has no effect: {why}", fix.title, fix)
+
+
+def confusing_message(controls: list[CardNode]) -> Iterator[Finding]:
+    seen: set[object] = set()
+    for node in controls:
+        label = node.get("label")
+        text = trim(label.rich.text) if label else ""
+        if not text and (label or not node.has("label")):
+            stand_in = "选择" if node.kind == "chart" else node.id or ""
+            message = f"with no label, the submitted message calls this {quoted(stand_in)}"
+            yield CONFUSING_MESSAGE.at(Place(node.path, "head"), message, "add a `label`")
+        elif label and node.in_list:
+            names = row_labels(node.in_list)
+            varies = any(name.startswith(f"{node.in_list.item_name}.") for name in label.rich.names)
+            if not varies and (len(set(names)) < len(names) or (len(names) > 1 and "[0]" in names)):
+                message = "the submitted message does not give these rows distinct names"
+                help = "set `itemLabel` to a field that differs from row to row"
+                yield CONFUSING_MESSAGE.at(Place(node.in_list.path, "head"), message, help)
+        elif label:
+            # Controls behind different conditions may never be sent together.
+            if (key := (text, tuple(guard.text for guard in node.guards))) in seen:
+                message = f"another control is also submitted as {quoted(text)}"
+                yield CONFUSING_MESSAGE.at(label.path, message, "section titles and tab names are not sent")
+            seen.add(key)

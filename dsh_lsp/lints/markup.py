@@ -1,0 +1,147 @@
+"""Markup that the reader sees as stray characters, or that appears where none was meant."""
+
+import re
+from collections.abc import Iterator
+
+from dsh_lsp.catalog.shapes import Code, Url
+from dsh_lsp.compiler.checked import PlainText
+from dsh_lsp.lints.probe import Probe
+from dsh_lsp.model.findings import Finding, Problem, Rule, text_example
+from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
+from dsh_lsp.model.wording import code, quoted
+from dsh_lsp.syntax.markup import Styled, parse_markup
+from dsh_lsp.syntax.rich_text import RichText, Run
+
+BROKEN_MARKUP = Rule(
+    "broken-markup",
+    "warning",
+    """Markup does not come out as it was meant.
+
+    Rich text has `**bold**`, `*italic*`, code in backticks and http(s) links, and nothing else. Each run of text
+    between expressions is parsed alone, so markup cannot span an expression, and the value of one is never parsed.
+    Asterisks need no word boundary: `2*3*4` has an italic 3.""",
+    wrong=text_example("**{= seats } seats**"),
+    right=text_example("{= seats } **seats**"),
+)
+
+MARKERS = re.compile(r"[*`\[~#<_]")
+_HOLE = "\ufffc"  # Stands for an expression.
+_NOUNS = {"strong": "bold", "em": "italics", "code": "code markup", "link": "a link"}
+_UNSUPPORTED = re.compile(
+    r"(?P<strikethrough>~~(?=\S)(?P<struck>[^~\n]{1,200})~~)"
+    r"|(?P<underscores>(?<!\w)__(?=\S)(?!\w+__)(?P<bold>[^_\n]{1,200})__(?!\w))"
+    r"|(?P<headings>^(?:#{2,6} |# (?![a-z\d])))"
+    r"|(?P<fences>^```)"
+    r"|(?P<images>!\[[^\]\[\n]{0,200}\]\([^)\s]{1,2048}\))"
+    r"|(?P<links>\[[^\]\[\n]{1,200}\]\((?!\s*(?i:https?)://[^\s)]+\s*\))(?:[/#]|\w{1,20}:|[\w-]{1,99}[./][^)\s])[^)\n]{0,999}\))"
+    r"|(?P<HTML><br\s*/?>|<(?P<tag>b|i|u|em|strong|span|a|p|code|sub|sup|font)\b[^<>]{0,200}>(?=[^<]{0,500}</(?P=tag)>))",
+    re.MULTILINE,
+)
+_INSTEAD = {
+    "strikethrough": ("there is no strikethrough", "say it in words"),
+    "underscores": ("underscores do not make bold", "write `**bold**`"),
+    "headings": ("rich text has no headings", "use a `heading` node"),
+    "fences": ("rich text has no code fences", "use a `codeblock` node"),
+    "images": ("rich text has no images", "use an `image` node"),
+    "links": ("this is no link: its target must be an http(s) address with no blanks", "write the address as text"),
+    "HTML": ("HTML is shown as it stands", "use `**bold**`, `*italic*` or a line break"),
+}
+
+
+def _styled(spans: tuple[str | Styled, ...]) -> Iterator[Styled]:
+    for span in spans:
+        if isinstance(span, Styled):
+            yield span
+            yield from _styled(span.children)
+
+
+def _is_accidental(text: str, span: Styled) -> bool:
+    """`2*3*4` and `*.js,*.ts`. Chinese has no blanks between words, so only ASCII neighbours count."""
+    around = text[max(span.start - 1, 0) : span.start] + text[span.end : span.end + 1]
+    glued = re.fullmatch(r"[\w)\ufffc][\w(\ufffc]", around, re.ASCII)
+    return span.kind == "em" and bool(glued or re.match(r"\.\w", text[span.inner_start : span.inner_end]))
+
+
+def _intended(text: str) -> list[Styled]:
+    return [span for span in parse_markup(text) if isinstance(span, Styled) and not _is_accidental(text, span)]
+
+
+def _without_markers(span: Styled) -> TextFix | None:
+    edits = TextEdit(span.start, span.inner_start, ""), TextEdit(span.inner_end, span.end, "")
+    return None if span.kind == "link" else TextFix("remove the markers", False, edits)
+
+
+def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[Problem]:
+    text = "".join(part.text if isinstance(part, Run) else _HOLE * (part.end - part.start) for part in rich.parts)
+    if not MARKERS.search(text):
+        return
+    if not is_parsed:
+        yield from _unparsed(text, "a select's option")
+        return
+    spans = list(_styled(parse_markup(text)))
+    fences = text.startswith("```") or "\n```" in text
+    for span in spans if not fences else ():
+        if _HOLE in text[span.start : span.end]:
+            if not _is_accidental(text, span) and (span.kind != "em" or not text[span.start + 1].isspace()):
+                message = f"{_NOUNS[span.kind]} cannot span an expression, so the reader sees the markers"
+                help = "put the markup beside the expression; a `stat` or `badge` makes a value stand out"
+                yield Problem(BROKEN_MARKUP, span.start, span.end, message, help, _without_markers(span))
+        elif _is_accidental(text, span):
+            inner = text[span.inner_start : span.inner_end]
+            message = f"these asterisks vanish, and put {code(inner)} in italics"
+            fix = (
+                None
+                if inner[0] == "."
+                else replacement("put blanks round them", span.start, span.end, f" * {inner} * ", safe=False)
+            )
+            yield Problem(BROKEN_MARKUP, span.start, span.end, message, "put blanks round them, or use backticks", fix)
+    samples = [span for span in spans if span.kind == "code"]
+    for match in _UNSUPPORTED.finditer(text):
+        what = next(name for name in _INSTEAD if match[name])
+        if what == "fences" or not (fences or any(span.start < match.start() < span.end for span in samples[:50])):
+            yield _unsupported(match, what)
+            if what == "fences":
+                return
+    for match in re.finditer(rf"\[[^\]\[]{{1,200}}\]\({_HOLE}+\)", text):
+        message = "a link's target cannot be an expression, so the reader sees the brackets"
+        yield Problem(BROKEN_MARKUP, *match.span(), message, "use a `link` node for each address, with `visibleWhen`")
+
+
+def _unsupported(match: re.Match[str], what: str) -> Problem:
+    start, end = match.span()
+    fix = None
+    if what == "underscores":
+        fix = TextFix("write `**`", True, (TextEdit(start, start + 2, "**"), TextEdit(end - 2, end, "**")))
+    elif what == "headings":
+        fix = replacement("remove the `#`", start, end, "", safe=False)
+    elif match[0].startswith("<br"):
+        fix = replacement("write a line break", start, end, "\n")
+    return Problem(BROKEN_MARKUP, start, end, *_INSTEAD[what], fix)
+
+
+def _unparsed(text: str, what: str) -> Iterator[Problem]:
+    for span in _intended(text)[:1]:
+        message = f"{what} takes no markup, so the reader sees the markers"
+        yield Problem(BROKEN_MARKUP, span.start, span.end, message, "remove them", _without_markers(span))
+
+
+def markup_in_plain_text(plain: PlainText) -> Iterator[Finding]:
+    # Backticks read well enough as quotes.
+    if not isinstance(plain.shape, Code | Url) and plain.path[-1] != "initial" and re.search(r"\*\*|\]\(", plain.text):
+        yield from (problem.finding(plain.path) for problem in _unparsed(plain.text, "plain text"))
+
+
+def markup_in_values(probe: Probe) -> Iterator[Problem]:
+    setting = probe.setting
+    if setting.is_condition or setting.is_plotted:
+        return
+    for term in probe.shown():
+        if term.op == "ref" and setting.rows:
+            values = [scope.get(str(term.value)) for scope in setting.rows.scopes]
+        else:
+            values = [term.value] if term.op == "lit" else []
+        marked = next((v for v in values if isinstance(v, str) and MARKERS.search(v) and _intended(v)), None)
+        if marked is not None and probe.witness(term):
+            message = f"a value is never parsed for markup, so the reader sees {quoted(marked)}"
+            help = "remove the markers, or use one node for each case, with `visibleWhen`"
+            yield Problem(BROKEN_MARKUP, term.start, term.end, message, help)

@@ -1,0 +1,58 @@
+"""A finding at its position in a file: what the Python API returns and every output format prints."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from dsh_lsp.model.findings import Severity
+
+
+@dataclass(frozen=True)
+class Region:
+    """Lines and columns count from 1, columns in code points. The end is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    def to_json(self) -> dict[str, Any]:
+        return {"line": self.line, "column": self.column, "endLine": self.end_line, "endColumn": self.end_column}
+
+
+@dataclass(frozen=True)
+class Replacement(Region):
+    text: str
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"text": self.text}
+
+
+@dataclass(frozen=True)
+class Repair:
+    title: str
+    safe: bool
+    edits: tuple[Replacement, ...]
+
+
+@dataclass(frozen=True)
+class Diagnostic(Region):
+    file: str
+    pointer: str
+    code: str
+    severity: Severity
+    message: str
+    help: str | None = None
+    fix: Repair | None = None
+    call_id: str | None = None  # In a session log.
+    context: tuple[str, str, str] = field(default=("", "", ""), repr=False)  # Its line: before, at and after it.
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"file": self.file} | super().to_json()
+        data |= {"pointer": self.pointer, "code": self.code, "severity": self.severity, "message": self.message}
+        if self.help:
+            data["help"] = self.help
+        if fix := self.fix:
+            data["fix"] = {"title": fix.title, "safe": fix.safe, "edits": [edit.to_json() for edit in fix.edits]}
+        if self.call_id:
+            data["callId"] = self.call_id
+        return data

@@ -1,0 +1,39 @@
+"""Programs as files: where they go, and how they are laid out."""
+
+import re
+from pathlib import Path
+
+from dsh_lsp.compiler.program import Program
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.syntax.json_parser import parse_json
+from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.workspace.files import read_text
+from dsh_lsp.workspace.project import absolute
+
+
+def program_path(source: Path, tree: Path | None = None, out_dir: Path | None = None) -> Path:
+    """Beside the source; or in `out_dir`, where the source is in `tree`."""
+    name = re.sub(r"(?i)(\.dsh)?\.json$", "", source.name) + ".program.json"
+    if out_dir is None or tree is None or not absolute(source).is_relative_to(absolute(tree)):
+        return source.with_name(name)
+    return out_dir / absolute(source).relative_to(absolute(tree)).with_name(name)
+
+
+def program_text(program: Program) -> str:
+    """A line for each top-level field and node, so that a change to a card makes a small diff."""
+
+    def member(value: object) -> str:
+        if isinstance(value, list) and value:
+            return "[\n" + ",\n".join(f"    {json_text(item)}" for item in value) + "\n  ]"
+        return json_text(value)
+
+    return "{\n" + ",\n".join(f"  {json_text(key)}: {member(value)}" for key, value in program.items()) + "\n}\n"
+
+
+def is_current(path: Path, program: Program) -> bool:
+    """Whether the file holds this program, however git or a formatter has laid it out since."""
+    try:
+        stored = parse_json(read_text(path).removeprefix("\ufeff"))
+    except DshError:
+        return False
+    return not stored.problems and json_text(stored.root.value) == json_text(program)
