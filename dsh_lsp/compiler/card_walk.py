@@ -101,6 +101,8 @@ class CardWalk(Walk):
             return
         if isinstance(value, dict) and ("kind" in value or (KIND_NAMES[0] in value and "children" in path[-2:])):
             self.node(value, path)
+        elif isinstance(value, str) and "{=" in value:
+            self.card.stray_sites.append(Site(path, parse_rich_text(value, self.odd_names), RichString(), self.current))
         elif isinstance(value, dict | list):
             for step, item in value.items() if isinstance(value, dict) else enumerate(value):
                 self.salvage(item, (*path, step))

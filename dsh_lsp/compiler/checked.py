@@ -65,7 +65,9 @@ class CardNode(Fields):
 
     @property
     def noun(self) -> str:
-        return self.model.noun or f"{'an' if self.kind in ('image', 'input') else 'a'} {self.kind or 'node'}"
+        return self.model.noun or f"{'an' if self.kind in ('image', 'input') else 'a'} {self.kind} node".replace(
+            "  ", " "
+        )
 
     @property
     def is_control(self) -> bool:
@@ -151,6 +153,7 @@ class Card:
     nodes: list[CardNode] = field(default_factory=list)  # In the order of the text.
     controls: dict[str, CardNode] = field(default_factory=dict)  # Card-wide ones, by id.
     sites: list[Site] = field(default_factory=list)
+    stray_sites: list[Site] = field(default_factory=list)  # In refused fields: their names are only tracked.
     plain_texts: list[PlainText] = field(default_factory=list)
 
     @property

@@ -45,7 +45,7 @@ def check_references(card: Card, findings: list[Finding]) -> None:
     if spec is None or card.is_fragment:
         return
     loose: Uses = {}
-    for site in card.sites:
+    for site in card.sites + card.stray_sites:
         if site.rich.names and not card.controls.keys() >= site.rich.names:
             for name, span in name_spans(site):
                 if not card.knows(name, site.in_list):
@@ -54,7 +54,8 @@ def check_references(card: Card, findings: list[Finding]) -> None:
         findings += _check_state(card, spec.path_of("state"), loose)
     for key in spec.raw.keys() & _VARIABLE_KEYS:
         _inline_variables((*spec.path, key), spec.raw[key], loose, findings)
-    uses = ((name, site, span) for name, places in loose.items() for site, span in places)
+    stray = {site.path for site in card.stray_sites}
+    uses = ((name, site, span) for name, places in loose.items() for site, span in places if site.path not in stray)
     for index, (name, site, span) in enumerate(uses):
         if not _may_be_a_field(name, site.in_list) and card.nodes:
             findings.append(_unknown_name(card, site, name, span, guess=index < _MOST_GUESSES))
@@ -112,7 +113,8 @@ def _inline_variables(path: JsonPath, variables: object, loose: Uses, findings: 
         for token in reversed(parse_expression(source).name_tokens()):
             source = source[: token.start] + sources.get(token.text, token.text) + source[token.end :]
         sources[name] = source[:2000]
-        splices += [Splice(Place(site.path, "string", span), source) for site, span in loose.pop(name, [])]
+        uses = [(site, span) for site, span in loose.pop(name, []) if site.path[: len(path)] != path]
+        splices += [Splice(Place(site.path, "string", span), source) for site, span in uses]
     fix = unsafe_fix("write each formula where it is used", Remove(path), *splices)
     findings[:] = [finding._replace(fix=fix) if finding.path == path else finding for finding in findings]
 

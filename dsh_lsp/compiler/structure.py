@@ -9,7 +9,7 @@ from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.compiler.keys import UNKNOWN_FIELD
 from dsh_lsp.compiler.values import WRONG_LENGTH
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import Remove, unsafe_fix
+from dsh_lsp.model.fixes import Dissolve, Fix, Remove, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import code, count, quoted
 from dsh_lsp.syntax.json_writer import json_text
@@ -75,7 +75,8 @@ def check_structure(card: Card) -> Iterator[Finding]:
     for node in card.nodes:
         if node.level == MAX_LEVELS and node.children:
             message = f"this node is at level {MAX_LEVELS + 1}; a card has {MAX_LEVELS} levels at most"
-            yield CARD_LIMIT.at(Place(node.children[0].path, "head"), message, "remove one of the containers round it")
+            help = "remove one of the containers round it"
+            yield CARD_LIMIT.at(Place(node.children[0].path, "head"), message, help, _one_level_less(node))
         if node.in_list:
             yield from _check_template(node, node.in_list)
         if node.kind == "table":
@@ -85,6 +86,17 @@ def check_structure(card: Card) -> Iterator[Finding]:
             yield from _check_chart(node)
         elif "options" in node.values:
             yield from _check_options(node)
+
+
+def _one_level_less(node: CardNode | None) -> Fix | None:
+    """Dissolves the innermost container that only arranges its children."""
+    while node and not (node.kind in ("box", "row", "grid") and isinstance(node.path[-1], int) and node.children):
+        node = node.parent
+    if node is None or node.has("visibleWhen"):
+        return None
+    return unsafe_fix(
+        f"replace the {code(node.kind)} with its children", Dissolve(node.path, str(node.path_of("children")[-1]))
+    )
 
 
 def _check_template(node: CardNode, owner: CardNode) -> Iterator[Finding]:

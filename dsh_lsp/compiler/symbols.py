@@ -28,7 +28,7 @@ def occurrences(card: Card) -> list[Occurrence]:
     if card.spec:
         state = card.spec.path_of("state")
         found += [Occurrence(Symbol("control", key), Place((*state, key), "key")) for key in card.state]
-    for site in card.sites:
+    for site in card.sites + card.stray_sites:
         found += _in_site(card, site)
     return found
 

@@ -2,7 +2,7 @@
 
 import math
 
-from dsh_lsp.catalog.fields import Count, Record
+from dsh_lsp.catalog.fields import Count, MapOf, Record
 from dsh_lsp.catalog.shapes import Identifier, Numeric, OneOf, Text
 from dsh_lsp.compiler.conversions import Slot, convert
 from dsh_lsp.model.findings import Finding, Rule, example
@@ -90,7 +90,10 @@ def bad_value(slot: Slot, value: object, *, guess: bool) -> Finding:
     if type(value) not in shape.types:
         fix = convert(slot, value) or _removal(slot)
         rule = UNCHECKED_TYPE if slot.spec.unchecked or (value is None and slot.spec.name == "hook") else WRONG_TYPE
-        return rule.at(path, f"{name} must be {shape.describe()}, not {describe(value)}", fix and fix.title, fix)
+        wanted = (
+            "a string" if isinstance(shape, Text) else "an object" if isinstance(shape, MapOf) else shape.describe()
+        )
+        return rule.at(path, f"{name} must be {wanted}, not {describe(value)}", fix and fix.title, fix)
     if isinstance(value, float):
         return _bad_number(slot, value)
     assert isinstance(value, str)
@@ -129,7 +132,7 @@ def _bad_number(slot: Slot, number: float) -> Finding:
 def _expression_in_fixed_field(slot: Slot) -> Finding:
     owner, message = slot.owner, f"{subject(slot.path)} cannot be an expression: it must be {slot.shape.describe()}"
     help, fix = "write a fixed value; to vary it, use one node for each case, with `visibleWhen`", _removal(slot)
-    if owner.noun == "a progress":
+    if owner.raw.get("kind") == "progress":
         help = "a progress bar is fixed; show a live figure in a `stat`"
         changes: list[Change] = [SetValue(owner.path_of("kind"), "stat")]
         if not owner.has("label"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from dsh_lsp.model.fixes import Change, Remove, RenameKey, SetValue, Splice, TextEdit, Unwrap, Wrap
+from dsh_lsp.model.fixes import Change, Dissolve, Remove, RenameKey, SetValue, Splice, TextEdit, Unwrap, Wrap
 from dsh_lsp.syntax.document import Document, Found
 from dsh_lsp.syntax.json_writer import json_text, string_text
 
@@ -41,6 +41,8 @@ def _edits(document: Document, change: Change) -> list[TextEdit]:
             return [edit(node.start, node.start, before), edit(node.end, node.end, after)]
         case Unwrap(_, step) if child := node.entry(step):
             return [edit(node.start, child.node.start, ""), edit(child.node.end, node.end, "")]
+        case Dissolve(_, key) if (child := node.entry(key)) and (items := child.node.entries):
+            return [edit(node.start, items[0].start, ""), edit(items[-1].node.end, node.end, "")]
     return []
 
 

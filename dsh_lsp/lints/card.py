@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from dsh_lsp.catalog.shapes import RichString, Shape, Text
-from dsh_lsp.compiler.checked import Card, CardNode, PlainText
+from dsh_lsp.catalog.shapes import RichString, Shape
+from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type_faults, value_faults
 from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
@@ -38,10 +38,9 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     if card.is_oversized:
         return
     yield from _lint_sites(card)
-    for plain in (*card.plain_texts, *_item_texts(card)):
+    for plain in card.plain_texts:
         if "{" in plain.text:
             yield from delimiters.literal_expression(card, plain)
-    for plain in card.plain_texts:
         if "*" in plain.text or "]" in plain.text:
             yield from markup.markup_in_plain_text(plain)
     all_controls = [node for node in card.nodes if node.is_control]
@@ -54,15 +53,6 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     yield from controls.cannot_submit(card, all_controls)
     yield from controls.confusing_message(all_controls) if card.ask else controls.unused_controls(card)
     yield from host_bugs(card)
-
-
-def _item_texts(card: Card) -> Iterator[PlainText]:
-    """An item's strings are plain too, though markup in them matters only where a template shows them."""
-    for node in (node for node in card.nodes if node.kind == "list"):
-        for index, item in enumerate(node.values.get("items", ())):
-            for key, value in (item or {}).items():
-                if isinstance(value, str) and "{" in value:
-                    yield PlainText((*node.path_of("items"), index, key), value, Text(), node)
 
 
 def _lint_sites(card: Card) -> Iterator[Finding]:

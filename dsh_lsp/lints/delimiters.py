@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dsh_lsp.catalog.shapes import Code, Url
+from dsh_lsp.catalog.shapes import Code, Scalar, Url
 from dsh_lsp.compiler.checked import Card, PlainText
 from dsh_lsp.model.findings import SEATS, Finding, Problem, Rule, example, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
@@ -85,6 +85,8 @@ def legacy_delimiters(rich: RichText) -> Iterator[Problem]:
 
 def literal_expression(card: Card, plain: PlainText) -> Iterator[Finding]:
     path, text, shape, owner = plain
+    if owner is None and isinstance(shape, Scalar) and path[-1] not in card.controls:
+        return  # A formula in `state` is already an error.
     for embed in parse_rich_text(text).embeds:
         expression, is_legacy = embed.expression, text.startswith("{{", embed.start)
         in_list = owner and (owner if owner.kind == "list" else owner.in_list)

@@ -39,7 +39,7 @@ class Domain:
         if isinstance(self.start, bool):
             values = [not self.start]
         elif isinstance(self.start, float):
-            targets = [self.low, self.high, 0.0, *(self.start + steps * self.step for steps in (1, -1, 2, 3))]
+            targets = [self.low, self.high, 0.0, *(self.start + steps * self.step for steps in (1, -1, 2, 3, 5, 7, 13))]
             values = [value for target in targets if (value := self._closest(target)) is not None]
         elif self.kind == "checklist":
             values = ["", *self.choices, ",".join(self.choices)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dsh_lsp.catalog.shapes import Code, Url
+from dsh_lsp.catalog.shapes import Code, Scalar, Url
 from dsh_lsp.compiler.checked import PlainText
 from dsh_lsp.lints.probe import Probe
 from dsh_lsp.model.findings import Finding, Problem, Rule, text_example
@@ -126,8 +126,12 @@ def _unparsed(text: str, what: str) -> Iterator[Problem]:
 
 
 def markup_in_plain_text(plain: PlainText) -> Iterator[Finding]:
-    # Backticks read well enough as quotes.
-    if not isinstance(plain.shape, Code | Url) and plain.path[-1] != "initial" and re.search(r"\*\*|\]\(", plain.text):
+    """An item's markup counts only where a template shows it. Backticks read well enough as quotes."""
+    if (
+        not isinstance(plain.shape, Code | Url | Scalar)
+        and plain.path[-1] != "initial"
+        and re.search(r"\*\*|\]\(", plain.text)
+    ):
         yield from (problem.finding(plain.path) for problem in _unparsed(plain.text, "plain text"))
 
 

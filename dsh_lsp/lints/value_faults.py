@@ -42,7 +42,7 @@ UNROUNDED_NUMBER = Rule(
 )
 
 _LONG_FRACTION = re.compile(r"\.\d{7,}$|e-")
-_ROUNDING_TRIALS = 40
+_ROUNDING_TRIALS = 48
 
 
 def blanks(probe: Probe) -> Iterator[Problem]:

@@ -50,7 +50,15 @@ class Unwrap:
     step: str | int
 
 
-Change = Splice | RenameKey | SetValue | Remove | Wrap | Unwrap
+@dataclass(frozen=True, slots=True)
+class Dissolve:
+    """Replace an item of an array with the items of its own array at `key`."""
+
+    path: JsonPath
+    key: str
+
+
+Change = Splice | RenameKey | SetValue | Remove | Wrap | Unwrap | Dissolve
 
 
 @dataclass(frozen=True, slots=True)

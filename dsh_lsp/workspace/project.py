@@ -67,10 +67,10 @@ class Projects:
         self.overrides = overrides or {}
         self.origin = origin
         self.settings_file = settings_file
-        self._by_folder: dict[Path, Project] = {}
+        self._by_folder: dict[Path | None, Project] = {}
         self._stamps: dict[Path, object] = {}
 
-    def for_folder(self, folder: Path, fallback_root: Path | None = None) -> Project:
+    def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
         """Relative paths in the overrides start at `fallback_root`, if there is no settings file."""
         if folder not in self._by_folder:
             self._by_folder[folder] = self._find(folder, fallback_root)
@@ -83,12 +83,12 @@ class Projects:
             self._stamps.clear()
         return changed
 
-    def _find(self, folder: Path, fallback_root: Path | None) -> Project:
+    def _find(self, folder: Path | None, fallback_root: Path | None) -> Project:
         if self.settings_file:
             self._watch(self.settings_file)
             return self._build(self.settings_file, read_table(self.settings_file) or {}, fallback_root)
-        folder = absolute(folder)
-        for path in (above / name for above in (folder, *folder.parents) for name in SETTINGS_NAMES):
+        folders = (absolute(folder), *absolute(folder).parents) if folder else ()
+        for path in (above / name for above in folders for name in SETTINGS_NAMES):
             if self._watch(path) and (table := read_table(path)) is not None:
                 return self._build(path, table, fallback_root)
         return self._build(None, {}, fallback_root)

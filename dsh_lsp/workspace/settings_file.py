@@ -60,11 +60,13 @@ def read_table(path: Path) -> dict[str, Any] | None:
     return ours if isinstance(ours, dict) else None
 
 
-def from_editor(given: object) -> dict[str, Any]:
+def from_editor(given: object, *, may_be_for_others: bool = False) -> dict[str, Any]:
     """Editors spell keys in camelCase, send null for what is not set, and have a few keys of their own."""
     table = given.get("dsh-lsp", given) if isinstance(given, dict) else None
     items = table.items() if isinstance(table, dict) else ()
     spelled = {re.sub("_|(?<=[a-z])(?=[A-Z])", "-", key).lower(): value for key, value in items if value is not None}
+    if may_be_for_others and table is given:  # Some clients send every server's settings to each.
+        return {key: value for key, value in spelled.items() if key in _takes()}
     return {key: value for key, value in spelled.items() if key not in ("server-path", "trace")}
 
 

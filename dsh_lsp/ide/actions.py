@@ -1,0 +1,96 @@
+"""Quick fixes and refactorings."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.catalog.card import MAX_SOURCE_BYTES
+from dsh_lsp.catalog.shapes import Condition
+from dsh_lsp.compiler.structure import utf8_size
+from dsh_lsp.edits.changes import text_edits
+from dsh_lsp.edits.layout import laid_out_node
+from dsh_lsp.ide.cursor import cursor_at
+from dsh_lsp.ide.starting_state import StartingState
+from dsh_lsp.lints.types import NUMBER
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.fixes import Change, RenameKey, SetValue, Splice, TextEdit
+from dsh_lsp.model.places import Place, Span
+from dsh_lsp.model.wording import count
+from dsh_lsp.syntax.expression import MAX_LENGTH
+from dsh_lsp.syntax.javascript import length
+from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.rewrites import rounded
+
+
+class Action(NamedTuple):
+    title: str
+    edits: list[TextEdit]
+    mends: tuple[Span, Finding] | None = None
+    is_safe: bool = False
+
+
+def quick_fixes(analysis: Analysis, within: Span) -> Iterator[Action]:
+    for span, payload, finding in analysis.located():
+        if (fix := finding.fix) and span.start <= within.end and within.start <= span.end:
+            title = fix.title[0].upper() + fix.title[1:]
+            yield Action(title, text_edits(payload.document, fix.changes), (span, finding), fix.safe)
+
+
+def roundings(analysis: Analysis, offset: int) -> Iterator[Action]:
+    cursor = cursor_at(analysis, offset)
+    if not (cursor and cursor.in_expression and cursor.payload.card):
+        return
+    site, embed, content, _ = cursor.in_expression
+    expression = embed.expression
+    types = StartingState(cursor.payload.card, site.in_list).types_of(expression)
+    if isinstance(site.shape, Condition) or expression.problems or not types or types[-1] != NUMBER:
+        return
+    for decimals in range(4):
+        source = rounded(expression.text, decimals)
+        if length(source) <= getattr(site.shape, "longest_expression", MAX_LENGTH):
+            edit = content.edit(embed.offset, embed.offset + len(expression.text), source)
+            yield Action(f"Round to {count(decimals, 'decimal')}", [edit])
+
+
+def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Iterator[Action]:
+    """Between `spec` and `source`. Unless it was asked for, it is offered only on that key."""
+    payload = analysis.payload_at(within.start)
+    if not (payload and payload.card and payload.card.spec and payload.document.is_valid):
+        return
+    path = payload.card.spec.path
+    if only_at_key and not (path and payload.document.span_of(Place(path, "key")).holds(within.start)):
+        return
+    is_source = path != payload.request.path and path[-1] == "source"
+    if changes := _to_spec(payload) if is_source else _to_source(payload):
+        title = "Convert `source` to `spec`" if is_source else "Convert `spec` to `source`"
+        yield Action(title, text_edits(payload.document, changes))
+
+
+def _to_source(payload: Payload) -> list[Change]:
+    assert payload.card and payload.card.spec
+    path, raw = payload.card.spec.path, payload.card.spec.raw
+    is_bare = path == payload.request.path
+    source = json_text({key: value for key, value in raw.items() if not (is_bare and key == "$schema")})
+    if utf8_size(source) > MAX_SOURCE_BYTES or "source" in payload.request.value or payload.document.has_duplicate_keys:
+        return []
+    if is_bare:
+        schema = {"$schema": raw["$schema"]} if "$schema" in raw else {}
+        return [SetValue(path, schema | {"source": source})]
+    return [RenameKey(path, "source"), SetValue(path, source)]
+
+
+def _to_spec(payload: Payload) -> list[Change]:
+    assert payload.card and payload.card.spec
+    path = payload.card.spec.path
+    inner, found = payload.document.document_at(path), payload.document.find(path)
+    if not inner.is_valid:
+        return []
+    if "\n" not in found.document.text.strip():  # A line of JSON Lines has to stay one.
+        return [RenameKey(path, "spec"), SetValue(path, inner.root.value)]
+    try:
+        spec = laid_out_node(inner.text, inner.root, depth=len(path))
+    except DshError:
+        return []
+    return [RenameKey(path, "spec"), Splice(Place(path), spec)]

@@ -1,0 +1,170 @@
+"""Completion of keys, values and whole nodes, right about quotes, colons and commas."""
+
+from collections.abc import Iterator
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.catalog.card import KIND_DOC, MAX_LEVELS, NODES
+from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS, SELECTION_FIELDS, CategoryChart
+from dsh_lsp.catalog.controls import Control
+from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
+from dsh_lsp.catalog.layout import Container
+from dsh_lsp.catalog.node import Node
+from dsh_lsp.catalog.shapes import AnyNode, Boolean, OneOf
+from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.ide import docs, snippets
+from dsh_lsp.ide.cursor import Cursor, cursor_at
+from dsh_lsp.ide.expression_completion import complete_in_expression
+from dsh_lsp.ide.offers import Completions, Offer, holes
+from dsh_lsp.model.fixes import TextEdit
+from dsh_lsp.model.places import Span
+from dsh_lsp.syntax.excerpt import Excerpt
+from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
+from dsh_lsp.syntax.json_writer import json_text, string_text
+
+
+def complete(analysis: Analysis, offset: int) -> Completions:
+    typed = analysis.text.lstrip("\ufeff").strip()
+    if analysis.form == "json" and (not typed or typed.replace("_", "").isalpha()):
+        return _starters(analysis.text, offset, typed)
+    cursor = cursor_at(analysis, offset)
+    if cursor is None:
+        return Completions(Span(offset, offset), [])
+    if cursor.in_expression:
+        return complete_in_expression(cursor)
+    return _placed(cursor, list(_keys(cursor) if cursor.part == "key" else _values(cursor)))
+
+
+def _starters(text: str, offset: int, typed: str) -> Completions:
+    start = offset - len(typed) if text[:offset].endswith(typed) else offset
+    offers = [Offer(name, "snippet", holes(body), doc=doc) for name, (doc, body) in snippets.STARTERS.items()]
+    return Completions(Span(start, offset), [offer.spelled(Excerpt.of_file(text)) for offer in offers])
+
+
+def _placed(cursor: Cursor, offers: list[Offer]) -> Completions:
+    """Replaces the whole token, quotes and all, and supplies the commas that are missing on either side."""
+    text, excerpt, entry, token = cursor.document.text, cursor.document.excerpt, cursor.entry, cursor.token
+    start, end = (token.start, token.end) if token else (cursor.offset, cursor.offset)
+    has_value = bool(entry and cursor.part == "value" and not token and entry.node.start < entry.node.end)
+    if has_value or "\n" in text[start:end] or (not entry and _before_entry(cursor)):
+        return Completions(Span(cursor.file_offset, cursor.file_offset), [])
+    following = text[end : end + 200].lstrip()[:1]
+    after = "" if following in ("", ",", ":", "}", "]") else ","
+    before, extra = " " * (text[start - 1 : start] == ":"), None
+    own_start = entry.start if entry else start
+    previous = next(
+        (e.node for e in reversed(cursor.container.entries) if e.node.end <= own_start and e != entry), None
+    )
+    if previous and "," not in text[previous.end : own_start]:
+        if previous.end == start:
+            before = ", "
+        else:
+            extra = TextEdit(*excerpt.span(previous.end, previous.end), ",")
+    quote = excerpt.spelled('"') * bool(token and text[start] in CLOSING_QUOTES)
+    placed = [offer.between(before, after).spelled(excerpt, quote) for offer in offers]
+    return Completions(excerpt.span(start, end), placed, extra)
+
+
+def _before_entry(cursor: Cursor) -> bool:
+    """Just after a key's closing quote, nothing can be inserted."""
+    return any(key and key.end <= cursor.offset <= node.start for key, node in cursor.container.entries)
+
+
+def _keys(cursor: Cursor) -> Iterator[Offer]:
+    shape, raw, card = cursor.container_shape, cursor.container.value, cursor.payload.card
+    present = {entry.key.value for entry in cursor.container.entries if entry.key and entry.key is not cursor.token}
+    has_colon = cursor.token is not None and cursor.document.text[cursor.token.end :].lstrip().startswith(":")
+
+    def key(name: str, value: str, detail: str, doc: str) -> Offer:
+        return Offer(name, "field", holes("" if has_colon else f": {value}", string_text(name)), detail, doc)
+
+    if isinstance(shape, Record):
+        if issubclass(shape.model, Node) and "kind" not in present:
+            yield key("kind", '"«»"', "required", KIND_DOC)
+            if not present and not has_colon:
+                yield from _nodes(cursor, cursor.node, "{}")
+        hidden = set(SELECTION_FIELDS) if shape.model is CategoryChart and "id" not in raw else set()
+        hidden |= {"spec", "source"} if present & {"spec", "source"} else set()
+        hidden |= {"id"} if shape.model is CategoryChart and _has_other_row_control(cursor.node, cursor.node) else set()
+        for name, field in shape.fields.items():
+            if name not in present and name not in hidden:
+                yield key(
+                    name, snippets.field_sample(field), "required" if field.required else "", docs.field_doc(field)
+                )
+    elif isinstance(shape, MapOf) and card and cursor.container_path[-1] == "state":
+        for name, node in card.controls.items():
+            if name not in present:
+                value = {float: "«0»", bool: "«true»"}.get(node.value_type, '"«»"')
+                yield key(name, value, docs.control_summary(node), docs.control_doc(node))
+    elif isinstance(shape, MapOf) and (owner := cursor.node):
+        for name in owner.item_fields:
+            if name not in present and not (cursor.token and name == cursor.token.value):
+                yield key(name, "«»", "item field", docs.item_field_doc(owner, name))
+
+
+def _values(cursor: Cursor) -> Iterator[Offer]:
+    shape, container, node, card = cursor.shape, cursor.container_shape, cursor.node, cursor.payload.card
+    if node and node.path == cursor.container_path and cursor.step == "kind":
+        for kind in _legal_kinds(node.parent, node):
+            yield _value(kind, docs.record_doc(kind, record_of(NODES[kind])))
+    elif node and node.path == cursor.container_path and cursor.step in ("initial", "itemLabel"):
+        shared = [key for key in node.item_fields if all(key in item for item in node.each("items"))]
+        yield from (_value(key, docs.item_field_doc(node, key)) for key in shared)
+        yield from _control_values(node)
+    elif isinstance(container, MapOf):
+        if card and cursor.container_path[-1] == "state":
+            yield from _control_values(card.controls.get(str(cursor.step)))
+        elif node and node.row_control and node.row_control.id == cursor.step:
+            yield from _control_values(node.row_control)
+    elif isinstance(shape, AnyNode):
+        yield from _nodes(cursor, None, "{{ {} }}")
+    elif isinstance(shape, OneOf | Boolean):
+        doc = (
+            container.fields[cursor.step].doc
+            if isinstance(container, Record) and cursor.step in container.fields
+            else ""
+        )
+        values: list[str | bool] = [*shape.values] if isinstance(shape, OneOf) else [True, False]
+        yield from (_value(value, CHART_DOCS.get(str(value), doc)) for value in values)
+    elif isinstance(shape, Record | ListOf) and not cursor.token:
+        name = next(step for step in reversed(cursor.path) if isinstance(step, str))
+        number = str(len(cursor.container.entries) + 1) if isinstance(container, ListOf) else ""
+        label = "{…}" if isinstance(shape, Record) else "[…]"
+        yield Offer(label, "snippet", holes(snippets.sample(shape, name, number)), doc=shape.describe())
+
+
+def _value(value: str | bool, doc: str) -> Offer:
+    return Offer(value if isinstance(value, str) else json_text(value), "value", (json_text(value),), doc=doc)
+
+
+def _control_values(node: CardNode | None) -> Iterator[Offer]:
+    if node and node.is_control:
+        values: list[str | bool] = [True, False] if node.value_type is bool else [*(node.choices or ())]
+        yield from (_value(value, docs.control_doc(node)) for value in values)
+
+
+def _has_other_row_control(parent: CardNode | None, own: CardNode | None) -> bool:
+    in_list = parent and (parent if parent.kind == "list" else parent.in_list)
+    return bool(in_list and any(node.is_control and node is not own for node in in_list.descendants()))
+
+
+def _legal_kinds(parent: CardNode | None, own: CardNode | None) -> list[str]:
+    is_last_level = parent is not None and parent.level + 1 >= MAX_LEVELS
+    is_in_list = parent is not None and (parent.kind == "list" or parent.in_list is not None)
+    barred = (*[Container] * is_last_level, *[Control] * _has_other_row_control(parent, own))
+    return [
+        kind for kind, model in NODES.items() if not issubclass(model, barred) and not (is_in_list and kind == "list")
+    ]
+
+
+def _nodes(cursor: Cursor, own: CardNode | None, form: str) -> Iterator[Offer]:
+    """`own` is the empty object that is to become the node, if there is one."""
+    card = cursor.payload.card
+    taken = {node.id for node in card.nodes if node.id} if card else set()
+    for kind in _legal_kinds(own.parent if own else cursor.node, own):
+        for chart in CHARTS if kind == "chart" else [""]:
+            label = f"chart: {chart}" if chart not in ("", "bar") else kind
+            record = record_of(CHARTS[chart] if chart else NODES[kind])
+            text = form.format(snippets.node_members(kind, chart, taken))
+            yield Offer(
+                label, "snippet", holes(text), CHART_DOCS.get(chart, record.doc), docs.record_doc(label, record)
+            )

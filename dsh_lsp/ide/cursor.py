@@ -1,0 +1,151 @@
+"""What is at an offset: which key or value of which container, and what the catalog expects there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.analysis.tools import CARD
+from dsh_lsp.catalog.card import Spec
+from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
+from dsh_lsp.catalog.shapes import AnyNode, Shape
+from dsh_lsp.compiler.card import is_bare_spec
+from dsh_lsp.compiler.checked import CardNode, Site
+from dsh_lsp.compiler.kinds import identify
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.syntax.document import Document
+from dsh_lsp.syntax.excerpt import Excerpt
+from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
+from dsh_lsp.syntax.json_tree import Entry, JsonNode
+from dsh_lsp.syntax.rich_text import Embed
+
+_DEEPEST = 64
+
+
+@dataclass(frozen=True)
+class Cursor:
+    payload: Payload
+    file_offset: int
+    document: Document  # The innermost: inside `source`, that text's own.
+    offset: int  # In that document.
+    container: JsonNode
+    container_path: JsonPath
+    part: Literal["key", "value"]
+    entry: Entry | None  # None between entries.
+    token: JsonNode | None  # The key or scalar under the cursor, if one has been begun.
+
+    @property
+    def step(self) -> str | int:
+        if self.entry and self.entry.key:
+            return str(self.entry.key.value)
+        return sum(entry.node.end < self.offset for entry in self.container.entries)
+
+    @property
+    def path(self) -> JsonPath:
+        return (*self.container_path, self.step)
+
+    @cached_property
+    def container_shape(self) -> Shape | None:
+        request, tool = self.payload.request, self.payload.tool
+        if self.container_path[: len(request.path)] != request.path:
+            return None
+        shape: Shape | None = record_of(Spec)
+        if request.is_fragment:
+            shape = AnyNode()
+        elif tool and not (tool is CARD and is_bare_spec(request.value)):
+            shape = record_of(tool.arguments)
+        for depth in range(len(request.path), len(self.container_path) + 1):
+            path = self.container_path[:depth]
+            if depth > len(request.path):
+                shape = record_of(Spec) if path == (*request.path, "source") else _shape_below(shape, path[-1])
+            if isinstance(shape, AnyNode) and isinstance(raw := self._value_at(path), dict):
+                shape = record_of(identify(raw, path, guess=True).model)
+        return shape if shape and type(self.container.value) in shape.types else None
+
+    @property
+    def shape(self) -> Shape | None:
+        return _shape_below(self.container_shape, self.step)
+
+    @cached_property
+    def node(self) -> CardNode | None:
+        """The innermost node round the cursor."""
+        nodes = self.payload.card.nodes if self.payload.card else []
+        return next((node for node in reversed(nodes) if self.container_path[: len(node.path)] == node.path), None)
+
+    @cached_property
+    def in_expression(self) -> tuple[Site, Embed, Excerpt, int] | None:
+        """The string, the expression in it, the string's text, and the cursor's offset in that."""
+        card, path = self.payload.card, self.path
+        if not (card and self.part == "value" and self.token and isinstance(self.token.value, str)):
+            return None
+        site = next((site for site in card.sites if site.path == path and site.rich.text == self.token.value), None)
+        content = self.document.content_of(self.token)
+        at = content.from_file(self.file_offset)
+        for embed in site.rich.embeds if site else ():
+            is_open_ended = not site or not site.rich.text.endswith("}", 0, embed.end) or embed.offset == embed.start
+            if site and (embed.start < at < embed.end or (is_open_ended and at in (embed.start, embed.end))):
+                return site, embed, content, at
+        return None
+
+    def _value_at(self, path: JsonPath) -> object:
+        return self.payload.document.find_structure(path).node.value if path else self.payload.document.root.value
+
+
+def _shape_below(shape: Shape | None, step: str | int) -> Shape | None:
+    if isinstance(shape, Record) and isinstance(step, str):
+        fields = [shape.fields[step]] if step in shape.fields else shape.meant_by(step)
+        return fields[0].shape if fields else None
+    return shape.item if isinstance(shape, ListOf | MapOf) else None
+
+
+def cursor_at(analysis: Analysis, file_offset: int) -> Cursor | None:
+    """None outside every object and array."""
+    payload = analysis.payload_at(file_offset)
+    if payload is None:
+        return None
+    document, request = payload.document, payload.request
+    embedding = [(*request.path, "source"), *([request.path] if request.is_call else [])]
+    offset, container = document.excerpt.from_file(file_offset), document.root
+    path: JsonPath = ()
+    while _is_inside(container, offset) and len(path) < _DEEPEST:
+        index, entry, part, token = _position_in(document.text, container, offset)
+        inner = (*path, entry.key.value if entry.key else index) if entry and part == "value" else None
+        if entry and inner and _is_inside(entry.node, offset):
+            container, path = entry.node, inner
+        elif token and inner and inner in embedding and isinstance(token.value, str):
+            document = document.embedded_in(token)
+            offset, container, path = document.excerpt.from_file(file_offset), document.root, inner
+        else:
+            return Cursor(payload, file_offset, document, offset, container, path, part, entry, token)
+    return None
+
+
+def _is_inside(node: JsonNode, offset: int) -> bool:
+    return isinstance(node.value, dict | list) and node.start < offset < node.end + (not node.closed)
+
+
+def _is_on(text: str, token: JsonNode, offset: int) -> bool:
+    """Between a string's quotes, or on a bare word or at one of its ends."""
+    if token.start == token.end or isinstance(token.value, dict | list):
+        return False
+    if text[token.start] in CLOSING_QUOTES:
+        return token.start < offset < token.end + (not token.closed)
+    return token.start <= offset <= token.end
+
+
+def _position_in(
+    text: str, container: JsonNode, offset: int
+) -> tuple[int, Entry | None, Literal["key", "value"], JsonNode | None]:
+    for index, entry in reversed(list(enumerate(container.entries))):
+        key, node = entry
+        if key and _is_on(text, key, offset):
+            return index, entry, "key", key
+        if _is_on(text, node, offset) or _is_inside(node, offset):
+            return index, entry, "value", node if _is_on(text, node, offset) else None
+        if entry.start < offset:
+            awaits_value = offset <= node.start or (node.start == node.end and not text[node.end : offset].strip())
+            if key and awaits_value and ":" in text[key.end : offset]:
+                return index, entry, "value", None
+            break
+    return 0, None, "key" if isinstance(container.value, dict) else "value", None

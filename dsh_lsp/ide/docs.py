@@ -1,0 +1,70 @@
+"""The catalog's documentation as Markdown, for hover and completion."""
+
+import re
+from functools import cache
+
+from dsh_lsp.catalog.fields import FieldSpec, Record
+from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.lints.probe import written
+from dsh_lsp.lints.types import describe_type, type_of
+from dsh_lsp.model.wording import series, shorten
+from dsh_lsp.runtime.evaluate import show
+from dsh_lsp.runtime.session import starting_value
+from dsh_lsp.syntax.json_writer import json_text
+
+
+def literally(text: str) -> str:
+    """Users' text as a code span, which it cannot break out of."""
+    text = shorten(text, 200)
+    ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{ticks} {text} {ticks}" if "`" in text or not text else f"`{text}`"
+
+
+def takes(field: FieldSpec) -> str:
+    default = f"; {literally(json_text(field.default))} by default" if field.default is not None else ""
+    return field.shape.describe() + default
+
+
+@cache
+def field_doc(field: FieldSpec) -> str:
+    return f"**{field.name}** ({'required' if field.required else 'optional'}): {takes(field)}\n\n{field.doc}"
+
+
+@cache
+def record_doc(title: str, record: Record) -> str:
+    rows = [f"- `{name}{'' if field.required else '?'}`: {takes(field)}" for name, field in record.fields.items()]
+    return f"**{title}**\n\n{record.doc}\n\n" + "\n".join(rows)
+
+
+def control_summary(node: CardNode) -> str:
+    return f"{node.kind or 'control'}: {describe_type(frozenset([node.value_type]))}"
+
+
+def control_doc(node: CardNode) -> str:
+    lines = [f"{literally(node.id or '')}: {control_summary(node).replace(':', ',')}"]
+    if label := node.get("label"):
+        lines.append(f"Label: {literally(label.rich.text)}")
+    if node.choices:
+        joined = "any of these, joined by commas" if node.kind == "checklist" else "one of"
+        lines.append(f"Takes {joined}: {series([literally(choice) for choice in node.choices[:32]])}")
+    elif limits := [
+        f"{word} {show(end)}" for word, end in zip(("from", "to"), node.bounds, strict=True) if end is not None
+    ]:
+        step = f", in steps of {show(node.get('step'))}" if node.get("step") else ""
+        lines.append(f"Runs {' '.join(limits)}{step}")
+    if (start := starting_value(node)) is not None:
+        lines.append(f"Starts at {literally(written(start))}")
+    return "\n\n".join(lines)
+
+
+def item_field_doc(owner: CardNode, key: str) -> str:
+    values = [item.get(key) for item in owner.each("items")]
+    types = frozenset[type]().union(*map(type_of, values)) or type_of(None)
+    shown = ", ".join(literally(written(value)) for value in values[:8]) + ", …" * (len(values) > 8)
+    return f"{literally(f'{owner.item_name}.{key}')}: item field, {describe_type(types)}\n\nBy row: {shown}"
+
+
+def name_doc(card: Card, name: str, in_list: CardNode | None) -> str:
+    if name in card.controls or in_list is None:
+        return control_doc(card.controls[name])
+    return item_field_doc(in_list, name.partition(".")[2])

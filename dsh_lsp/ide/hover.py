@@ -1,0 +1,71 @@
+"""Hover: a kind's or field's documentation, a name's control, an expression's type and value."""
+
+from typing import NamedTuple
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.catalog.charts import CHART_DOCS
+from dsh_lsp.catalog.fields import Record
+from dsh_lsp.ide import docs
+from dsh_lsp.ide.cursor import Cursor, cursor_at
+from dsh_lsp.ide.navigation import Target, target_at
+from dsh_lsp.ide.starting_state import StartingState
+from dsh_lsp.lints.probe import written
+from dsh_lsp.lints.types import describe_type
+from dsh_lsp.model.places import Span
+from dsh_lsp.model.wording import count
+from dsh_lsp.runtime.evaluate import trace
+
+
+class Hover(NamedTuple):
+    span: Span
+    markdown: str
+
+
+def hover(analysis: Analysis, offset: int) -> Hover | None:
+    cursor = cursor_at(analysis, offset)
+    if cursor is None or cursor.token is None:
+        return None
+    if (target := target_at(analysis, offset)) and (doc := _symbol_doc(target)):
+        return Hover(target.span, doc)
+    if cursor.in_expression:
+        return _expression(cursor)
+    record, step = cursor.container_shape, str(cursor.step)
+    span = cursor.document.excerpt.span(cursor.token.start, cursor.token.end)
+    if not isinstance(record, Record):
+        return None
+    if step == "kind" and (kind := getattr(record.model, "kind", None)):
+        return Hover(span, docs.record_doc(kind, record))
+    if step == "chart" and cursor.part == "value" and (doc := CHART_DOCS.get(str(cursor.token.value))):
+        return Hover(span, f"**{cursor.token.value}**\n\n{doc}")
+    is_prose = cursor.part == "value" and step in record.fields and "text" in record.fields[step].shape.describe()
+    return Hover(span, docs.field_doc(record.fields[step])) if step in record.fields and not is_prose else None
+
+
+def _symbol_doc(target: Target) -> str | None:
+    kind, name, owner = target.symbol
+    if owner is None:
+        return docs.control_doc(target.card.controls[name]) if name in target.card.controls else None
+    if kind == "item":
+        fields = ", ".join(map(docs.literally, owner.item_fields[:20])) or "none"
+        return (
+            f"{docs.literally(name)}: one of the list's {count(len(owner.each('items')), 'item')}\n\nFields: {fields}"
+        )
+    parts = [docs.item_field_doc(owner, name)] if name in owner.item_fields else []
+    parts += [docs.control_doc(owner.row_control)] if owner.row_control and owner.row_control.id == name else []
+    return "\n\n---\n\n".join(parts) or None
+
+
+def _expression(cursor: Cursor) -> Hover | None:
+    """On an operator, the operation; anywhere else, the whole expression."""
+    assert cursor.in_expression and cursor.payload.card
+    site, embed, content, at = cursor.in_expression
+    expression, state = embed.expression, StartingState(cursor.payload.card, site.in_list)
+    if not (types := state.types_of(expression)):
+        return None
+    around = (term for term in expression.terms if term.operands and term.start <= at - embed.offset < term.end)
+    term = next(around, expression.root)
+    value = trace(expression, state.scope)[term.index]
+    when = "In the first row, at the start" if site.in_list else "At the start"
+    markdown = f"{docs.literally(expression.source(term))}: {describe_type(types[term.index])}"
+    span = content.span(embed.offset + term.start, embed.offset + term.end)
+    return Hover(span, f"{markdown}\n\n{when}: {docs.literally(written(value))}")

@@ -1,0 +1,36 @@
+"""Colours inside expressions, which to a JSON grammar are only strings."""
+
+from collections.abc import Iterator
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.model.places import Span
+from dsh_lsp.syntax.rich_text import Embed
+
+TOKEN_TYPES = ("variable", "parameter", "property", "number", "string", "keyword", "operator", "macro")
+_BY_TERMINAL = {"NAME": "variable", "NUMBER": "number", "STRING": "string", "BOOLEAN": "keyword"}
+
+
+def semantic_tokens(analysis: Analysis) -> list[tuple[Span, str]]:
+    tokens = []
+    for payload in analysis.payloads:
+        for site in (site for site in payload.card.sites if site.rich.embeds) if payload.card else ():
+            content = payload.document.find(site.path).content
+            for embed in site.rich.embeds:
+                tokens += [(content.span(start, end), kind) for start, end, kind in _tokens(site.rich.text, embed)]
+    return sorted(tokens)
+
+
+def _tokens(text: str, embed: Embed) -> Iterator[tuple[int, int, str]]:
+    if embed.offset > embed.start and (opener := text[embed.start : embed.start + 2]) in ("{=", "{{"):
+        yield embed.start, embed.start + 2, "macro"
+        closer = "}" if opener == "{=" else "}}"
+        if text.endswith(closer, embed.offset + len(embed.expression.text), embed.end):
+            yield embed.end - len(closer), embed.end, "macro"
+    for token in embed.expression.tokens:
+        start, end = embed.offset + token.start, embed.offset + token.end
+        if token.type == "NAME" and "." in token.text:
+            dot = start + token.text.index(".")
+            yield start, dot, "parameter"
+            yield dot + 1, end, "property"
+        elif token.type not in ("OTHER", "CALL"):
+            yield start, end, _BY_TERMINAL.get(token.type, "operator")

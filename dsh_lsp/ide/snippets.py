@@ -1,0 +1,121 @@
+"""Sample values made from the catalog. Text between « and » is a place for the author to type over."""
+
+from collections.abc import Collection
+from functools import cache
+
+from dsh_lsp.catalog.card import NODES
+from dsh_lsp.catalog.charts import CHARTS
+from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record, record_of
+from dsh_lsp.catalog.shapes import AnyNode, Boolean, Numeric, OneOf, Plotted, Shape, Url
+from dsh_lsp.syntax.javascript import number_text
+
+_BY_NAME = {
+    "template": '{ "kind": "text", "text": "«{= item.name }»" }',
+    "visibleWhen": '"«true»"',
+    "itemName": '"«item»"',
+    "state": "{«»}",
+}
+_PLAIN_CARD = """{
+  "title": "«Title»",
+  "controls": [
+    { "kind": "text", "text": "«Hello»" }
+  ]
+}
+"""
+_CALCULATOR = """{
+  "title": "«Price»",
+  "controls": [
+    { "kind": "slider", "id": "seats", "label": "«Seats»", "min": 1, "max": 50 },
+    { "kind": "stat", "label": "«Total»", "value": "${= seats * «12» }" }
+  ]
+}
+"""
+_FORM = """{
+  "spec": {
+    "title": "«Title»",
+    "controls": [
+      { "kind": "input", "id": "«name»", "label": "«Name»", "required": true }
+    ]
+  },
+  "ask": { "prompt": "«Is this right?»" }
+}
+"""
+_FOLLOWUP = '{\n  "hook": "«Which first?»",\n  "replies": ["«The tests»", "«The docs»"]\n}\n'
+_BOARD = """{
+  "title": "«Pick one»",
+  "noneLabel": "«Neither»",
+  "options": [
+    { "kind": "text", "title": "«First»" },
+    { "kind": "text", "title": "«Second»" }
+  ]
+}
+"""
+_QUESTIONS = """{
+  "questions": [
+    {
+      "id": "«database»",
+      "question": "«Which database?»",
+      "options": [{ "label": "«SQLite»" }, { "label": "«Postgres»" }]
+    }
+  ]
+}
+"""
+STARTERS = {
+    "card": ("A card to look at.", _PLAIN_CARD),
+    "calculator card": ("A control, and a figure that follows it.", _CALCULATOR),
+    "ask card": ("A form with a submit button.", _FORM),
+    "followup": ("A closing question with quick replies.", _FOLLOWUP),
+    "ask_user_choice": ("A pick-one board.", _BOARD),
+    "ask_user_question": ("Questions, with a note for each option.", _QUESTIONS),
+}
+
+
+def sample(shape: Shape, name: str, number: str = "") -> str:
+    """A valid value. `number` tells the items of a list apart."""
+    if name in _BY_NAME and not isinstance(shape, OneOf):
+        return _BY_NAME[name]
+    if isinstance(shape, AnyNode):
+        return '{ "kind": "text", "text": "«Text»" }'
+    if isinstance(shape, Record):
+        return f"{{ {members(shape, number)} }}"
+    if isinstance(shape, ListOf):
+        size = 1 if isinstance(shape.item, AnyNode) or name in ("series", "questions") else 2
+        return f"[{', '.join(sample(shape.item, name, str(index + 1)) for index in range(size))}]"
+    if isinstance(shape, MapOf):
+        return f'{{ "name": "«Item {number}»" }}'
+    if isinstance(shape, Numeric | Plotted):
+        low = getattr(shape, "low", None) or getattr(shape, "positive", False)
+        return f"«{number or number_text(float(low or (100 if name == 'max' else 0)))}»"
+    if isinstance(shape, Boolean):
+        return "«true»"
+    if isinstance(shape, OneOf):
+        return f'"«{next(iter(shape.values))}»"'
+    if isinstance(shape, Url):
+        return f'"«https://example.com/{"picture.png" * shape.image}»"'
+    word = {"rows": "Cell", "columns": "Column", "categories": "Category", "replies": "Reply"}.get(name, name.title())
+    return f'"«{name}{number}»"' if name in ("id", "value") else f'"«{f"{word} {number}".strip()}»"'
+
+
+def field_sample(field: FieldSpec) -> str:
+    """Optional text starts empty, so that the author's first keystrokes bring up the values on offer."""
+    return '"«»"' if str in field.shape.types and not field.required else sample(field.shape, field.name)
+
+
+def members(record: Record, number: str = "", skip: str = "") -> str:
+    names = [name for name in record.required if name != skip]
+    return ", ".join(f'"{name}": {sample(record.fields[name].shape, name, number)}' for name in names)
+
+
+@cache
+def _node_members(kind: str, chart: str) -> str:
+    head = f'"kind": "{kind}"' + f', "chart": "{chart}"' * bool(chart)
+    return ", ".join(filter(None, [head, members(record_of(CHARTS[chart] if chart else NODES[kind]), skip="chart")]))
+
+
+def node_members(kind: str, chart: str, taken: Collection[str]) -> str:
+    """What goes between the braces of a whole node, with an id that is still free."""
+    free = next(name for number in range(1, len(taken) + 2) if (name := f"{kind}{number}") not in taken)
+    text = _node_members(kind, chart).replace("«id»", f"«{free}»")
+    if kind == "list" and "item" in taken:
+        text = text.replace("item.name", f"{free}.name") + f', "itemName": "{free}"'
+    return text

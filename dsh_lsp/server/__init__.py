@@ -1,0 +1,1 @@
+"""The protocol front end. It converts positions and types; the features themselves are in `ide` and `edits`."""
