@@ -8,19 +8,11 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dsh_lsp.api import (
-        CompileError,
-        CompileResult,
-        Diagnostic,
-        DshError,
-        RunResult,
-        Settings,
-        check,
-        compile,
-        fix,
-        load_settings,
-        run,
-    )
+    from dsh_lsp.api import CompileError, CompileResult, check, compile, fix, load_settings, run
+    from dsh_lsp.model.diagnostics import Diagnostic
+    from dsh_lsp.model.errors import DshError
+    from dsh_lsp.model.settings import Settings
+    from dsh_lsp.runtime.outcome import RunResult
 
 __version__ = "0.1.0"
 __all__ = [

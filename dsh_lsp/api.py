@@ -20,11 +20,6 @@ from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.project import Projects
 from dsh_lsp.workspace.settings_file import validate
 
-__all__ = [
-    *("CompileError", "CompileResult", "Diagnostic", "DshError", "RunResult", "Settings"),
-    *("check", "compile", "fix", "load_settings", "run"),
-]
-
 Source = str | Mapping[str, Any]
 _NAME = "<input>"
 

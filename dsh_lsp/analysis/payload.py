@@ -152,7 +152,7 @@ def _unknown_payload(request: Request) -> Finding:
     if request.is_call:
         path, near = (*request.path[:-1], "name"), nearest(request.tool or "", BY_CALL)
         fix = safe_fix(f"write {code(near)}", SetValue(path, near)) if near else None
-        return UNKNOWN_PAYLOAD.at(path, f"the tool must be {codes(BY_CALL)}", fix and fix.title, fix)
+        return UNKNOWN_PAYLOAD.at(path, f"the tool must be {codes(BY_CALL)}", fix=fix)
     place, value = Place((), "head"), request.value
     if is_lone_node(value) or (isinstance(value, list) and value and all(map(is_lone_node, value))):
         opening, closing = ("", "") if isinstance(value, list) else ("[", "]")

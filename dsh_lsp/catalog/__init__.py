@@ -1,1 +1,1 @@
-"""The only description of every node and tool. Checks, completion, hover, the schema and the reference derive from it."""
+"""The only description of every node and tool: checks, completion, hover, schema and reference derive from it."""

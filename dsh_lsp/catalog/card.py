@@ -7,7 +7,7 @@ from dsh_lsp.catalog.controls import CONTROLS
 from dsh_lsp.catalog.display import DISPLAY
 from dsh_lsp.catalog.fields import Count, Model, optional, required
 from dsh_lsp.catalog.layout import LAYOUT
-from dsh_lsp.catalog.node import CHILDREN_NAMES, Advice, Node
+from dsh_lsp.catalog.node import CHILDREN_NAMES, Node
 from dsh_lsp.catalog.shapes import Child, Code, Flag, OneOf, RichString, Text, Values
 
 MAX_NODES = 120
@@ -33,7 +33,7 @@ class Spec(Model):
     """A card."""
 
     noun = "a spec"
-    instead: Advice = {
+    instead = {
         "computed derived variables constants vars data": "there are no variables; write each formula where it is used",
         "ask submit submitLabel prompt": '`ask` stands beside the spec: `{"spec": {…}, "ask": {"prompt": "…"}}`',
         "theme style version": "the host decides that",
@@ -54,7 +54,7 @@ class Ask(Model):
     """The footer of a card that the reader submits."""
 
     noun = "`ask`"
-    instead: Advice = {"notePlaceholder placeholder": "the note box has only a `noteLabel`"}
+    instead = {"notePlaceholder placeholder": "the note box has only a `noteLabel`"}
     prompt: Annotated[str, Text(2000, "not blank")] = required(
         "The question above the button.", also="question text message title description"
     )
@@ -70,7 +70,7 @@ class CardArguments(Model):
     """The arguments of `render_ui`, or with `ask` of `ask_with_ui`."""
 
     noun, ignores_unknown = "a card's arguments", True
-    instead: Advice = {"title description state controls": "move it into `spec`"}
+    instead = {"title description state controls": "move it into `spec`"}
     spec: Spec = optional("The card. Give either this or `source`.", also="card ui")
     source: Annotated[str, Code()] = optional(f"The spec as strict JSON text, of at most {MAX_SOURCE_BYTES:,} bytes.")
     ask: Ask = optional("Adds a submit button, and makes the call `ask_with_ui`.")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from dsh_lsp.catalog.controls import ID_DOC, INITIAL_NAMES, ControlId
 from dsh_lsp.catalog.fields import Count, Model, optional, required
-from dsh_lsp.catalog.node import Advice, Node
+from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import Code, Flag, Number, OneOf, Plain, PlottedValue, Rich, whole
 
 CHART_TYPES = OneOf(
@@ -36,7 +36,7 @@ class Chart(Node):
     """A chart: bar, line, area, pie, donut, scatter or heatmap."""
 
     kind, also = "chart", "graph plot"
-    instead: Advice = {
+    instead = {
         "stacked stack horizontal orientation": "bars are always upright and grouped",
         "xLabel yLabel xAxis yAxis xTitle yTitle unit": "axes have no titles; name the series, or add a `text` node",
         "legend showLegend colors options": "the legend and the colours are automatic",
@@ -51,7 +51,7 @@ class Chart(Node):
 
 class NamedSeries(Model):
     noun = "a series"
-    instead: Advice = {"color colour backgroundColor borderColor tone": "series take six fixed colours in order"}
+    instead = {"color colour backgroundColor borderColor tone": "series take six fixed colours in order"}
     name: Plain = optional('Its name in the legend. "Series 1" and so on by default.', also="label title")
 
 

@@ -3,7 +3,7 @@
 from typing import Annotated, ClassVar
 
 from dsh_lsp.catalog.fields import Count, Model, optional, required
-from dsh_lsp.catalog.node import DESCRIPTION_NAMES, LABEL_NAMES, Advice, Node
+from dsh_lsp.catalog.node import DESCRIPTION_NAMES, LABEL_NAMES, Node
 from dsh_lsp.catalog.shapes import Code, Flag, Identifier, Number, Numeric, Plain, Rich, RichString, whole
 
 ControlId = Annotated[str, Identifier(40)]
@@ -21,7 +21,7 @@ _OPTIONS_NAMES = "items choices values enum data"
 class Control(Node):
     value_type: ClassVar[type] = str
     always_satisfied: ClassVar[bool] = False  # `required` never blocks a submit.
-    instead: Advice = {
+    instead = {
         "default defaultValue value": "`initial` takes a fixed value of the control's own type",
         "placeholder": "only `input` and `textarea` have a placeholder",
         "maxLength minLength pattern regex validation type inputType": "text is not validated; say so in the label",
@@ -86,7 +86,7 @@ class Checkbox(Switch):
     """One box to tick."""
 
     kind, also = "checkbox", "check"
-    instead: Advice = {"options items": "a checkbox is a single box; use a `checklist` for several"}
+    instead = {"options items": "a checkbox is a single box; use a `checklist` for several"}
 
 
 class Input(Control):
@@ -108,7 +108,7 @@ class Option(Model):
     """One thing to pick."""
 
     noun = "an option"
-    instead: Advice = {
+    instead = {
         "description hint": "only the options of a `choice` or `checklist` have a description",
         "icon emoji image": "put an emoji into the label",
         "selected checked default": "name the starting option in the control's `initial`",

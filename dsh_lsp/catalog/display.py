@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from dsh_lsp.catalog.fields import Count, Model, optional, required
-from dsh_lsp.catalog.node import DESCRIPTION_NAMES, LABEL_NAMES, TEXT_NAMES, TONE_NAMES, Advice, Node, Radius, Tone
+from dsh_lsp.catalog.node import DESCRIPTION_NAMES, LABEL_NAMES, TEXT_NAMES, TONE_NAMES, Node, Radius, Tone
 from dsh_lsp.catalog.shapes import Code, Numeric, OneOf, Plain, PlottedValue, Rich, Url, whole
 
 _TONE = "The colour, by its meaning. Neutral by default."
@@ -20,7 +20,7 @@ class Heading(Node):
     """A semibold line at body size."""
 
     kind, also = "heading", "header title subtitle subheading h1 h2 h3 h4"
-    instead: Advice = {"level size": "headings have one size"}
+    instead = {"level size": "headings have one size"}
     text: Rich = required("The heading.", also=TEXT_NAMES)
 
 
@@ -41,7 +41,7 @@ class Callout(Node):
     """A tinted box for something that must not be missed."""
 
     kind, also = "callout", "alert notice banner admonition message"
-    instead: Advice = {"title heading header": "start the `text` with it in bold, as in `**Note** …`"}
+    instead = {"title heading header": "start the `text` with it in bold, as in `**Note** …`"}
     text: Rich = required("The message. Line breaks are kept.", also=TEXT_NAMES + " description")
     tone: Tone = optional(_TONE, also=TONE_NAMES)
 
@@ -58,7 +58,7 @@ class Stat(Node):
     """A tile with one headline figure."""
 
     kind, also = "stat", "metric kpi statistic"
-    instead: Advice = {"delta trend change": "write it into `hint`"}
+    instead = {"delta trend change": "write it into `hint`"}
     label: Rich = required("What the figure is.", also=LABEL_NAMES)
     value: Rich = required("The figure, as text.", also="text number amount")
     hint: Rich = optional("A small line under the figure.", also="description subtitle note help helpText caption sub")
@@ -68,7 +68,7 @@ class Progress(Node):
     """A thin bar with a fixed percentage."""
 
     kind, also = "progress", "progressBar meter gauge"
-    instead: Advice = {"max min total": "the scale is always 0 to 100, so give `value` as a percentage"}
+    instead = {"max min total": "the scale is always 0 to 100, so give `value` as a percentage"}
     value: Annotated[float, Numeric(0, 100)] = required(
         "The percentage. It cannot be an expression; a `stat` can show a live one.", also="percent progress percentage"
     )
@@ -105,7 +105,7 @@ class Step(Model):
     """One step."""
 
     noun = "a step"
-    instead: Advice = {"tone color icon": "the colour comes from `state`"}
+    instead = {"tone color icon": "the colour comes from `state`"}
     label: Rich = required("The name of the step.", also=LABEL_NAMES + " event")
     description: Rich = optional("A muted line under it.", also=DESCRIPTION_NAMES)
     state: Annotated[str, _STATES] = optional("How far along it is. Pending by default.", also="status")
@@ -115,7 +115,7 @@ class Steps(Node):
     """A vertical sequence of steps."""
 
     kind, also = "steps", "wizard stepList"
-    instead: Advice = {"current active activeStep": "give each item its own `state`"}
+    instead = {"current active activeStep": "give each item its own `state`"}
     items: Annotated[list[Step], Count(1, 8)] = required("The steps, in order.", also="steps data children")
 
 

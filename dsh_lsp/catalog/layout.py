@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from dsh_lsp.catalog.fields import Count, Model, optional, required
-from dsh_lsp.catalog.node import CHILDREN_NAMES, LABEL_NAMES, Advice, Children, Node, Pixels, Radius
+from dsh_lsp.catalog.node import CHILDREN_NAMES, LABEL_NAMES, Children, Node, Pixels, Radius
 from dsh_lsp.catalog.shapes import Child, Flag, Identifier, OneOf, Rich, Values, whole
 
 _GAP = "The space between children, in plain pixels. Without it they touch."
@@ -26,7 +26,7 @@ class Box(Container):
     """A vertical stack, with an optional border and background."""
 
     kind, also = "box", "container card panel stack vstack column col div"
-    instead: Advice = {"title label": "use a `section`, or start the box with a `heading` node"}
+    instead = {"title label": "use a `section`, or start the box with a `heading` node"}
     padding: Pixels = optional("The space inside the edge, in plain pixels.")
     gap: Pixels = optional(_GAP, also="spacing")
     border: Flag = optional("Draws a hairline round the box.", also="bordered outline")
@@ -62,7 +62,7 @@ class Column(Model):
     """One column. It adds no level of nesting."""
 
     noun = "a column"
-    instead: Advice = {"width span flex weight size": "columns are always equally wide"}
+    instead = {"width span flex weight size": "columns are always equally wide"}
     children: Children = required("The nodes in the column, 8 px apart.", also=CHILDREN_NAMES)
 
 
@@ -78,7 +78,7 @@ class Tab(Model):
     """One tab. It adds no level of nesting."""
 
     noun = "a tab"
-    instead: Advice = {"id key value": "the open tab cannot be read or set; use a `radio` with `visibleWhen` for that"}
+    instead = {"id key value": "the open tab cannot be read or set; use a `radio` with `visibleWhen` for that"}
     label: Rich = required("The text on the tab's button.", also=LABEL_NAMES)
     children: Children = required("The nodes on the tab, 8 px apart.", also=CHILDREN_NAMES)
 
@@ -87,15 +87,15 @@ class Tabs(Container):
     """Panels behind a strip of buttons. Controls on every tab are checked and submitted, opened or not."""
 
     kind, also = "tabs", "tabset tabGroup"
-    instead: Advice = Tab.instead
+    instead = Tab.instead
     tabs: Annotated[list[Tab], Count(2, 6)] = required("The tabs. The first starts open.", also="items panels pages")
 
 
 class List(Container):
-    """Draws one template for each item. A control in the template holds a value per row, which no expression can read."""
+    """Draws one template for each item. A control in it holds a value per row, which no expression can read."""
 
     kind, also = "list", "repeat repeater forEach each"
-    instead: Advice = {"id": "a list has no value of its own; the control in its template takes the `id`"}
+    instead = {"id": "a list has no value of its own; the control in its template takes the `id`"}
     items: Annotated[list[Values], Count(1, 50)] = required(
         "The rows' data: flat objects whose keys are names.", also="data rows values source"
     )

@@ -1,18 +1,15 @@
 """What every node has, and the field types that several families share."""
 
-from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
 from dsh_lsp.catalog.fields import Count, Model, optional
 from dsh_lsp.catalog.shapes import Child, Condition, OneOf, whole
 
-Advice = ClassVar[Mapping[str, str]]
-
 
 class Node(Model):
     kind: ClassVar[str]
     also: ClassVar[str] = ""  # Other names that people give the kind.
-    instead: Advice = {
+    instead = {
         "id name": "only a control has an `id`",
         "title label caption heading header": "put a `heading` node before this one",
         "description hint help helpText subtitle tooltip note": "put a `text` node after this one",

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from dsh_lsp.catalog.fields import Count, Model, optional, required
-from dsh_lsp.catalog.node import Advice
 from dsh_lsp.catalog.shapes import Flag, Number, OneOf, Plain, Text
 
 IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
@@ -50,7 +49,7 @@ class Board(Lenient):
     """A pick-one board with pictures and sounds."""
 
     noun = "a board"
-    instead: Advice = {"multi multiple multi_select": "a board takes one pick; `ask_user_question` takes several"}
+    instead = {"multi multiple multi_select": "a board takes one pick; `ask_user_question` takes several"}
     title: Plain = optional("The question.", also="question prompt header", unchecked=True)
     subtitle: Plain = optional("A muted line under it.", also="description", unchecked=True)
     noneLabel: Plain = optional("What the last row, which is always there, shows and sends.", unchecked=True)

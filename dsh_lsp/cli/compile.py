@@ -45,9 +45,8 @@ def run(options: Namespace) -> int:
             inputs.fail(error)
     output.finish()
     if to_files and output.is_for_people:
-        tell(
-            f"{count(store.changed, 'program')} {'stale' if options.check else 'written'}, {store.current:,} up to date."
-        )
+        verb = "stale" if options.check else "written"
+        tell(f"{count(store.changed, 'program')} {verb}, {store.current:,} up to date.")
     return BAD_USAGE if inputs.failed else FAILED if failed or (options.check and store.changed) else FINE
 
 

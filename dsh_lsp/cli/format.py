@@ -21,10 +21,8 @@ def run(options: Namespace) -> int:
                 raise DshError(f"cannot format {source.name}: only a JSON file is laid out")
         except DshError as error:
             inputs.fail(error)
-    changed = outcomes.count("changed")
-    tell(
-        f"{count(changed, 'file')} {'would change' if options.check else 'changed'}, {outcomes.count('same')} unchanged."
-    )
+    changed, verb = outcomes.count("changed"), "would change" if options.check else "changed"
+    tell(f"{count(changed, 'file')} {verb}, {outcomes.count('same')} unchanged.")
     return BAD_USAGE if inputs.failed else FAILED if "broken" in outcomes or (options.check and changed) else FINE
 
 

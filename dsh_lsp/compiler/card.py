@@ -55,7 +55,7 @@ def _walk(request: Request, names: tuple[str, ...]) -> CardWalk:
         if request.is_call:
             fix = safe_fix('wrap it in `{"spec": …}`', Wrap(path, '{"spec": ', "}"))
             message = "a call takes the card in `spec`, not directly in its arguments"
-            walk.findings.append(SPEC_OR_SOURCE.at(Place(path, "head"), message, fix.title, fix))
+            walk.findings.append(SPEC_OR_SOURCE.at(Place(path, "head"), message, fix=fix))
         walk.card.has_ask = "ask" in value
         _walk_spec(walk, request, value, path)
     elif isinstance(value, dict):

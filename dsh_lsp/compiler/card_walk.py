@@ -92,7 +92,7 @@ class CardWalk(Walk):
     def _node_as_column(self, raw: dict[str, Any], path: JsonPath) -> None:
         fix = safe_fix('wrap it in `{"children": […]}`', Wrap(path, '{"children": [', "]}"))
         message = "a column is an object with `children`, not a node"
-        self.findings.append(WRONG_TYPE.at(Place(path, "head"), message, fix.title, fix))
+        self.findings.append(WRONG_TYPE.at(Place(path, "head"), message, fix=fix))
         self.node(raw, path)
 
     def salvage(self, value: object, path: JsonPath) -> None:

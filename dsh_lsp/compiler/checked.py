@@ -1,4 +1,4 @@
-"""What the walk leaves behind for the program, the runtime, the lints and the editor, whether or not it found errors."""
+"""What the walk leaves for the program, the runtime, the lints and the editor, whether or not it found errors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -84,7 +84,7 @@ class _Renamer:
             message = f"this id is {len(symbol.name)} characters long; the most is {MAX_ID_LENGTH}"
         elif symbol.name[:1].isdigit():
             message = f"{code(symbol.name)} is not a name: it starts with a digit"
-        return INVALID_NAME.at(place, message, fix and fix.title, fix)
+        return INVALID_NAME.at(place, message, fix=fix)
 
 
 def _check_id(card: Card, node: CardNode, name: str, renamer: _Renamer) -> Iterator[Finding]:

@@ -41,7 +41,7 @@ def identify(raw: dict[str, Any], path: JsonPath, *, guess: bool) -> Identity:
         changes += [RenameKey((*path, key), "kind")] if key != "kind" else []
         fix = safe_fix(f'write `"kind": "chart", "chart": "{chart}"`', *changes)
         message = f"there is no kind {code(raw[key])}"
-        findings.append(UNKNOWN_KIND.at((*path, key), message, fix.title, fix, path=(*path, "kind")))
+        findings.append(UNKNOWN_KIND.at((*path, key), message, fix=fix, path=(*path, "kind")))
         return Identity(CHARTS[chart], {"kind": key, "chart": "chart"}, findings)
     kind = _read(raw, path, "kind", key, KINDS, findings, guess)
     if kind != "chart":
@@ -79,7 +79,7 @@ def _read(
     if key != name:
         fix = safe_fix(f"rename it to {code(name)}", RenameKey(value_path, name))
         message = f"a {noun} needs {code(name)}, and has no field {code(key)}"
-        findings.append(MISSING_FIELD.at(Place(value_path, "key"), message, fix.title, fix, path=(*path, name)))
+        findings.append(MISSING_FIELD.at(Place(value_path, "key"), message, fix=fix, path=(*path, name)))
     if not isinstance(value, str):
         if value is not BROKEN:
             findings.append(WRONG_TYPE.at(value_path, f"{code(key)} must be a string, not {describe(value)}", allowed))

@@ -64,7 +64,7 @@ def _settle(card: Card, node: CardNode) -> Iterator[Finding]:
         )
     else:
         fix = _repair(node, value, path)
-        yield INVALID_STARTING_VALUE.at(path, f"{code(node.id or node.kind)} {objection}", fix and fix.title, fix)
+        yield INVALID_STARTING_VALUE.at(path, f"{code(node.id or node.kind)} {objection}", fix=fix)
 
 
 def _default(node: CardNode) -> Value:

@@ -93,7 +93,7 @@ def bad_value(slot: Slot, value: object, *, guess: bool) -> Finding:
         wanted = (
             "a string" if isinstance(shape, Text) else "an object" if isinstance(shape, MapOf) else shape.describe()
         )
-        return rule.at(path, f"{name} must be {wanted}, not {describe(value)}", fix and fix.title, fix)
+        return rule.at(path, f"{name} must be {wanted}, not {describe(value)}", fix=fix)
     if isinstance(value, float):
         return _bad_number(slot, value)
     assert isinstance(value, str)
@@ -101,7 +101,7 @@ def bad_value(slot: Slot, value: object, *, guess: bool) -> Finding:
         meant = (shape.meant_by(value) or nearest(value, shape.values)) if guess else None
         fix = safe_fix(f"write {code(meant)}", SetValue(path, meant)) if meant else _removal(slot)
         message = f"{name} must be {shape.describe()}, not {code(value) if value else 'empty'}"
-        return INVALID_VALUE.at(path, message, fix and fix.title, fix)
+        return INVALID_VALUE.at(path, message, fix=fix)
     assert isinstance(shape, Text)
     if shape.is_empty(value):
         return WRONG_LENGTH.at(path, f"{name} cannot be {'blank' if value else 'empty'}", None, _removal(slot))
@@ -126,7 +126,7 @@ def _bad_number(slot: Slot, number: float) -> Finding:
     if shape.low is not None and shape.high is not None:
         near = float(min(max(near, shape.low), shape.high))
     fix = unsafe_fix(f"write {number_text(near)}", SetValue(slot.path, near)) if shape.accepts(near) else _removal(slot)
-    return rule.at(slot.path, f"{name} must be {shape.describe()}, not {number_text(number)}", fix and fix.title, fix)
+    return rule.at(slot.path, f"{name} must be {shape.describe()}, not {number_text(number)}", fix=fix)
 
 
 def _expression_in_fixed_field(slot: Slot) -> Finding:

@@ -93,7 +93,7 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
     elif isinstance(shape, MapOf) and card and cursor.container_path[-1] == "state":
         for name, node in card.controls.items():
             if name not in present:
-                value = {float: "«0»", bool: "«true»"}.get(node.value_type, '"«»"')
+                value = "«0»" if node.value_type is float else "«true»" if node.value_type is bool else '"«»"'
                 yield key(name, value, docs.control_summary(node), docs.control_doc(node))
     elif isinstance(shape, MapOf) and (owner := cursor.node):
         for name in owner.item_fields:

@@ -55,7 +55,8 @@ def non_numeric_value(setting: Setting, probes: list[Probe]) -> Iterator[Problem
             continue
         help = "write a bare number, and set the unit with `valueFormat` or the series' name"
         if trial:
-            help = f"{probes[0].evidence(trial).replace('the card shows', 'it gives')}; make it one expression for a number"
+            evidence = probes[0].evidence(trial).replace("the card shows", "it gives")
+            help = f"{evidence}; make it one expression for a number"
         message = f"{quoted(text)} is not a number, so the chart has a gap here"
         yield Problem(NON_NUMERIC_VALUE, 0, len(rich.text), message, help, _as_number(rich))
         return
@@ -82,9 +83,11 @@ def misleading_chart(node: CardNode, start: Scope) -> Iterator[Finding]:
 
     if kind in ("pie", "donut") and rows:
         if len(rows) > 1:
-            fix = unsafe_fix("remove it", Remove(rows[1].path))
+            removal = unsafe_fix("remove it", Remove(rows[1].path))
             message = f"a {kind} draws only its first series, so this one is left out"
-            yield MISLEADING_CHART.at(Place(rows[1].path, "head"), message, "use a bar chart, or one chart each", fix)
+            yield MISLEADING_CHART.at(
+                Place(rows[1].path, "head"), message, "use a bar chart, or one chart each", removal
+            )
         for index, value in enumerate(rows[0].values.get("values", ())):
             if (slice_size := number(value) or 0) < 0:
                 message = f"a {kind} leaves out {show(float(slice_size))}, from its legend too"

@@ -79,7 +79,8 @@ def cannot_submit(card: Card, controls: list[CardNode]) -> Iterator[Finding]:
         if (value := option.get("value")) and ("," in value or value != trim(value)):
             new, path = trim(value.replace(",", " ").replace("  ", " ")), option.path_of("value")
             fix = unsafe_fix(f"write {quoted(new)}", SetValue(path, new)) if new else None
-            message = f"a checklist's value cannot hold {'a comma' if ',' in value else 'outer blanks'}: it never counts as ticked"
+            what = "a comma" if "," in value else "outer blanks"
+            message = f"a checklist's value cannot hold {what}: it never counts as ticked"
             yield CANNOT_SUBMIT.at(path, message, "the label can keep the text", fix)
 
 
@@ -92,8 +93,9 @@ def bad_starting_value(card: Card, node: CardNode) -> Iterator[Finding]:
         yield BAD_STARTING_VALUE.at(node.path_of("step"), message, "give it a smaller `step`")
     if node.in_list:
         yield from _row_starts(node, node.in_list)
-    elif card.spec and (stated := card.state.get(name)) is not None and (initial := node.get("initial")) is not None:
-        if json_text(stated) != json_text(initial):
+    elif card.spec and name in card.state:
+        stated, initial = card.state[name], node.get("initial")
+        if stated is not None and initial is not None and json_text(stated) != json_text(initial):
             path = (*card.spec.path_of("state"), name)
             message = f"this has no effect: {code(name)} starts at its own `initial`, {code(json_text(initial))}"
             yield BAD_STARTING_VALUE.at(path, message, "keep one of the two", unsafe_fix("remove it", Remove(path)))

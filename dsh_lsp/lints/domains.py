@@ -120,14 +120,16 @@ def rows_of(node: CardNode) -> Rows | None:
         return None
     control = node.row_control
     frozen = f"{node.item_name}.{control.id}" if control else None
-    # The types keep `true` apart from 1.
+    # To Python `true` equals 1, so the cache key has to say which it is.
     scopes = (item_scope(node, item).items() for item in items[:100])
-    return _rows(tuple(tuple((name, value, type(value)) for name, value in scope) for scope in scopes), frozen)
+    return _rows(
+        tuple(tuple((name, value, isinstance(value, bool)) for name, value in scope) for scope in scopes), frozen
+    )
 
 
 _domain = lru_cache(maxsize=512, typed=True)(Domain)
 
 
 @lru_cache(maxsize=64)
-def _rows(scopes: tuple[tuple[tuple[str, Value, type], ...], ...], frozen: str | None) -> Rows:
+def _rows(scopes: tuple[tuple[tuple[str, Value, bool], ...], ...], frozen: str | None) -> Rows:
     return Rows(tuple({name: value for name, value, _ in scope} for scope in scopes), frozen)

@@ -27,7 +27,7 @@ _TITLE_CUT = 80
 def host_bugs(card: Card) -> Iterator[Finding]:
     title = (card.spec and card.spec.get("title")) or ""
     if card.spec and b"\xd8" <= utf16(title)[2 * _TITLE_CUT - 2 : 2 * _TITLE_CUT - 1] <= b"\xdb":
-        message = f"the host cuts the title after {_TITLE_CUT} units, in the middle of a character, and fails to draw the card"
+        message = f"the host cuts the title after {_TITLE_CUT} units, in mid-character, and fails to draw the card"
         yield HOST_BUG.at(card.spec.path_of("title"), message, "shorten the title, or move the emoji")
     for node in card.nodes:
         if node.id in ("true", "false") and not node.in_list:

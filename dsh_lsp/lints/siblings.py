@@ -60,10 +60,12 @@ DOUBTFUL_MEDIA = Rule(
 _HAN = "[\u3400-\u9fff\U00020000-\U0003ffff]"
 _STOCK_OFFER = (
     r"(?i)anything else|any (?:other|more|further) questions|let me know if|(?:can|may) i (?:help|assist)"
-    r"|need (?:any )?(?:more|further) help|还有(?:什么|其他|别的).{0,6}(?:帮|问题|需要)|需要.{0,4}帮助|随时(?:告诉|问|找)我"
+    r"|need (?:any )?(?:more|further) help"
+    r"|还有(?:什么|其他|别的).{0,6}(?:帮|问题|需要)|需要.{0,4}帮助|随时(?:告诉|问|找)我"
 )
 _ASSISTANT_VOICE = (
-    r"(?i)(?:would you like|do you want|shall i|want me to|let me (?:help|explain|show)|i(?: can|'ll| will) (?:help|show) you)\b"
+    r"(?i)(?:would you like|do you want|shall i|want me to|let me (?:help|explain|show)"
+    r"|i(?: can|'ll| will) (?:help|show) you)\b"
     r"|(?:我(?:可以|来|能)?帮[你您]|(?:需要|要不要|是否需要)我|[你您](?:想|需要|是否))"
 )
 

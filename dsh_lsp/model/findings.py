@@ -31,7 +31,11 @@ class Rule:
         *,
         path: JsonPath | None = None,
     ) -> "Finding":
-        """A finding that marks `where`. Give `path` if its pointer is to name something else."""
+        """A finding that marks `where`. Give `path` if its pointer is to name something else.
+
+        Without `help`, the fix speaks for itself.
+        """
+        help = help or (fix.title if fix else None)
         place = where if isinstance(where, Place) else Place(where)
         return Finding(self, self.severity, message, place.path if path is None else path, place, help, fix)
 

@@ -1,5 +1,7 @@
 """Keeping up with the client: documents, settings and saves."""
 
+from collections.abc import Sequence
+
 from lsprotocol import types
 
 from dsh_lsp.model.errors import DshError
@@ -33,7 +35,7 @@ def initialized(ls: Server, params: types.InitializedParams) -> None:
 
 
 def _ask_for_settings(server: Server) -> None:
-    def receive(sections: list[object] | None) -> None:
+    def receive(sections: Sequence[object]) -> None:
         if sections and sections[0] is not None:
             _configure(server, from_editor(sections[0]))
 

@@ -19,7 +19,7 @@ class _Loader(yaml.SafeLoader):
     """Reads a tagged value, such as `!!js …`, as unknown. It is never evaluated."""
 
 
-_Loader.add_multi_constructor("", lambda loader, tag, node: _UNKNOWN)  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("", lambda loader, tag, node: _UNKNOWN)
 
 
 def read_host_config(path: Path) -> tuple[dict[str, Any], list[str]]:

@@ -32,7 +32,7 @@ def read_batches(path: Path) -> Iterator[Batch | DshError]:
 
         try:
             reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
-            yield from batches(io.BufferedReader(reader), str(path))  # type: ignore[type-var]
+            yield from batches(io.BufferedReader(reader), str(path))
         except zstandard.ZstdError as error:
             raise DshError(f"cannot read {path}: it is damaged, or not zstd") from error
 

@@ -1,0 +1,40 @@
+"""Runs everything on one text. Property tests and the fuzzer share it."""
+
+from contextlib import suppress
+
+from dsh_lsp import DshError, Settings, run
+from dsh_lsp.analysis.analysis import analyse
+from dsh_lsp.edits.diagnostics import diagnostics_of
+from dsh_lsp.edits.fix_all import fix_all
+from dsh_lsp.edits.layout import format_text
+from dsh_lsp.ide import actions, budget, completion, hover, inlay_hints, navigation, outline, semantic_tokens
+from dsh_lsp.model.places import Span
+from dsh_lsp.preview.view import build_view
+
+
+def exercise(source, offsets, form="json"):
+    """Every span that any feature gave."""
+    analysis, whole = analyse(source, Settings(), form), Span(0, len(source))
+    diagnostics_of(analysis, "card")
+    build_view(analysis, "card", "card")
+    fix_all(analysis, lambda text: analyse(text, Settings(), form), unsafe=True)
+    for attempt in (format_text, run):
+        with suppress(DshError):
+            attempt(source)
+    spans = [
+        span
+        for span, *_ in (*analysis.located(), *semantic_tokens.semantic_tokens(analysis), *budget.budgets(analysis))
+    ]
+    spans += [*outline.folds(analysis), *(heading.span for heading in outline.outline(analysis))]
+    spans += [(hint.offset, hint.offset) for hint in inlay_hints.inlay_hints(analysis, whole)]
+    offered = [*actions.quick_fixes(analysis, whole), *actions.conversions(analysis, whole, only_at_key=False)]
+    for offset in offsets:
+        offered += actions.roundings(analysis, offset)
+        spans += [
+            found.span for found in (completion.complete(analysis, offset), hover.hover(analysis, offset)) if found
+        ]
+        if target := navigation.target_at(analysis, offset):
+            spans += [mention.span for mention in target.mentions()]
+            with suppress(DshError):
+                spans += [edit[:2] for edit in navigation.rename(target, "renamed")]
+    return spans + [edit[:2] for action in offered for edit in action.edits]
