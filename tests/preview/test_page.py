@@ -1,0 +1,144 @@
+"""The page round the card: live updates, drafts, the editor's webview, and text that stays text."""
+
+import queue
+import re
+
+from playwright.sync_api import expect
+
+from dsh_lsp.preview.page import standalone_page
+from tests.preview.views import ask, card, control, options, post_view, sent, text, view_of
+
+FINDING = {
+    "line": 14,
+    "column": 11,
+    "pointer": "/controls/1/title",
+    "code": "unknown-field",
+    "severity": "error",
+    "message": "a text has no field `title`",
+    "help": "remove it",
+}
+HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>&amp; \ud800"
+
+
+def test_values_survive_a_reload_and_an_edit_while_they_still_fit(preview, server):
+    readout = text("{= name }|{= size }|{= n }|{= other }")
+    name = control("input", "name")
+    before = [control("select", "size", options=options("s", "m")), control("input", "n"), control("number", "other")]
+    page = preview(card(name, *before, readout))
+    page.get_by_label("Size").select_option("m")
+    page.get_by_label("N", exact=True).fill("x")
+    page.reload()
+    page.get_by_label("Name").fill("Ada")
+    expect(page.locator(".text")).to_have_text("Ada|m|x|0")
+
+    after = [control("select", "size", options=options("s")), control("number", "n"), control("number", "other", min=7)]
+    server.show("test", view_of(card(name, *after, readout)))
+    expect(page.locator(".text")).to_have_text("Ada|s|0|7")
+    expect(page.get_by_label("Name")).to_be_focused()
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator(".text")).to_have_text("|s|0|7")
+
+
+def test_sending_drops_the_saved_values(preview):
+    page = preview(ask(control("input", "name")))
+    page.get_by_label("Name").fill("Ada")
+    page.get_by_role("button", name="Send").click()
+    assert sent(page).endswith("Ada")
+    page.reload()
+    expect(page.get_by_label("Name")).to_have_value("")
+    expect(page.get_by_role("button", name="Send")).to_be_disabled()
+
+
+def test_a_draft_is_read_only_beside_its_findings_and_loses_no_values(preview, server):
+    payload = ask(control("input", "name"))
+    page = preview(payload)
+    page.get_by_label("Name").fill("Ada")
+    server.show("test", view_of(payload, draft=True, findings=[FINDING]))
+    expect(page.locator(".finding")).to_have_text("error[unknown-field]14:11a text has no field titleremove it")
+    expect(page.get_by_label("Name")).to_be_disabled()
+    expect(page.get_by_role("button", name="Send")).to_have_count(0)
+    server.show("test", view_of(payload))
+    expect(page.get_by_label("Name")).to_have_value("Ada")
+
+
+def test_a_served_page_reveals_clicks_and_says_when_it_is_cut_off(server, visit):
+    revealed = queue.Queue()
+    page = visit(server.show("test", view_of(card(text("a"), text("b"))), revealed.put))
+    with page.expect_response("**/reveal"):
+        page.locator(".text").nth(1).click()
+    assert revealed.get_nowait() == "/controls/1"
+    server.hide("test")
+    expect(page.locator(".connection")).to_have_text("Disconnected")
+    server.show("test", view_of(card(text("back"))))
+    expect(page.locator(".text")).to_have_text(["back"])
+
+
+def test_a_webview_posts_one_reveal_per_click(webview):
+    rows = {"kind": "list", "items": [{"a": 1}, {"a": 2}], "template": control("checkbox", "done")}
+    columns = {"kind": "columns", "columns": [{"children": [text("left")]}, {"children": [rows]}]}
+    tabs = {"kind": "tabs", "tabs": [{"label": "A", "children": [text("a")]}, {"label": "B", "children": [columns]}]}
+    page = webview(view_of(card(tabs), pointers=["/spec/controls/3"], findings=[FINDING]))
+    page.get_by_role("tab", name="B").click()
+    page.locator(".checkbox .label").nth(1).click()
+    expect(page.get_by_role("checkbox").nth(1)).to_be_checked()
+    expect(page.get_by_role("checkbox").nth(1)).to_be_focused()
+    page.locator(".finding").click()
+    assert page.evaluate("posted") == [
+        {"type": "ready"},
+        {"type": "reveal", "pointer": "/spec/controls/3/tabs/1"},
+        {"type": "reveal", "pointer": "/spec/controls/3/tabs/1/children/0/columns/1/children/0/template"},
+        {"type": "reveal", "pointer": "/controls/1/title"},
+    ]
+
+
+def test_a_webview_follows_the_theme_and_needs_no_storage(page, webview):
+    page.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw new Error('denied'); } })")
+    webview(view_of(card(control("input", "name"))))
+    page.get_by_label("Name").fill("Ada")
+    post_view(page, view_of(card(control("input", "name"), text("Hi {= name }"))))
+    expect(page.locator(".text")).to_have_text("Hi Ada")
+    for theme in ("dark", "light"):
+        page.evaluate("(theme) => { document.body.className = `vscode-${theme}`; }", theme)
+        expect(page.locator(".card")).to_have_css("color-scheme", theme)
+
+
+def test_a_standalone_page_loads_nothing_and_takes_no_messages(page, open_html):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    view = view_of(card(text("mine")))
+    open_html(standalone_page(view))
+    post_view(page, view_of(card(text("theirs"))))
+    expect(page.locator(".text")).to_have_text("mine")
+    assert [url for url in requested if not url.startswith("data:")] == [page.url]
+    assert standalone_page(view) == standalone_page(view)
+
+
+def test_the_policy_stops_scripts_that_are_not_ours(browser):
+    html = standalone_page(view_of(card(text("mine"))))
+    assert "unsafe" not in re.search('Content-Security-Policy" content="(.*)"', html)[1]
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.set_content(html.replace("</body>", "<script>window.ran = true</script></body>"))
+        expect(page.locator(".text")).to_have_text("mine")
+        assert page.evaluate("window.ran") is None
+
+
+def test_hostile_text_stays_text(open_html):
+    payloads = [
+        card(
+            text(HOSTILE + "[x](javascript:alert(1))"),
+            control("input", "v", label=HOSTILE, initial=HOSTILE),
+            {"kind": "codeblock", "code": HOSTILE},
+            {"kind": "table", "columns": [HOSTILE], "rows": [["{= v }"]]},
+            {"kind": "chart", "chart": "pie", "categories": [HOSTILE], "series": [{"values": [1]}]},
+            title=HOSTILE,
+        ),
+        {"hook": HOSTILE, "replies": [HOSTILE]},
+        {"title": HOSTILE, "options": [{"kind": "text", "title": HOSTILE}, {"kind": "text", "title": {"tag": "img"}}]},
+        {"questions": [{"id": "q", "question": HOSTILE, "options": [{"label": HOSTILE}]}]},
+    ]
+    for payload in payloads:
+        page = open_html(standalone_page(view_of(payload, name=HOSTILE, findings=[{**FINDING, "message": HOSTILE}])))
+        for place in (".card", ".finding", "h1"):
+            expect(page.locator(place)).to_contain_text(HOSTILE[:-1])
+        expect(page.locator("#preview :is(img, script, a)")).to_have_count(0)

@@ -1,0 +1,133 @@
+"""The browser's interpreter against what the real hosts did."""
+
+import json
+
+from dsh_lsp.preview.page import embedded_update
+from tests.preview.views import card, post_view, program_of, sent, text, view_of
+from tests.recorded import cases
+
+BLANK = card(text("blank"))
+
+
+def test_values(preview):
+    recorded = cases("values")
+    programs = [program_of(card(text("{= " + case["expression"] + " }"))).json for case in recorded]
+    results = preview(BLANK).evaluate(
+        """async (programs) => {
+            const { evaluate } = await import("/static/card/evaluate.js");
+            const { plainText } = await import("/static/card/text.js");
+            return programs.map((program) => {
+                const { text } = JSON.parse(program).nodes[0];
+                return { type: typeof evaluate(text.parts[0].e, () => {}), text: plainText(text, () => {}) };
+            });
+        }""",
+        programs,
+    )
+    assert [{**case, **result} for case, result in zip(recorded, results, strict=True)] == recorded
+
+
+def test_markup(preview):
+    recorded = cases("markup")
+    results = preview(BLANK).evaluate(
+        """async (texts) => {
+            const { parseMarkup } = await import("/static/card/markup.js");
+            return texts.map((text) => ({ text, spans: parseMarkup(text) }));
+        }""",
+        [case["text"] for case in recorded],
+    )
+    assert results == recorded
+
+
+def test_submissions(webview):
+    """Values go in as a saved draft, since many cases set controls that are hidden."""
+    recorded = cases("submissions")
+    page = webview(view_of(BLANK))
+    results = page.evaluate(
+        """async (cases) => {
+            const results = [];
+            for (const { name, update, draft } of cases) {
+                sessionStorage.setItem(`dsh-lsp:${name}`, draft);
+                await new Promise((done) => {
+                    addEventListener("message", done, { once: true });
+                    postMessage({ type: "view", view: update }, "*");
+                });
+                document.querySelector("footer .primary").click();
+                const blocked = [...document.querySelectorAll(".missing")].map((field) => field.dataset.field);
+                results.push({ name, blocked, message: document.querySelector(".message")?.textContent ?? null });
+            }
+            return results;
+        }""",
+        [
+            {
+                "name": case["name"],
+                "update": embedded_update(view_of(case["text"], key=case["name"])),
+                "draft": json.dumps([*case["set"].items(), ("(note)", case["note"])]),
+            }
+            for case in recorded
+        ],
+    )
+    assert results == [{key: case[key] for key in ("name", "blocked", "message")} for case in recorded]
+
+
+def test_answers(webview):
+    page = webview(view_of(BLANK))
+    for case in cases("answers"):
+        post_view(page, view_of(case["text"], key=case["name"]))
+        for question in json.loads(case["text"])["questions"]:
+            actions = case["actions"].get(question["id"], [])
+            for action in actions:
+                perform(page, question, *action)
+            # Skipping moves on by itself.
+            if ["skip"] not in actions:
+                page.locator("footer .primary").click()
+        assert json.loads(sent(page)) == case["answer"], case["name"]
+
+
+def perform(page, question, action, *arguments):
+    if action == "click":
+        labels = [option["label"] for option in question["options"]]
+        page.locator("label.option").nth(labels.index(arguments[0])).click()
+    elif action == "note":
+        page.get_by_label(f"Note on {arguments[0]}").fill(arguments[1])
+    elif action == "type":
+        page.get_by_label("Type your own answer").fill(arguments[0])
+    else:
+        assert action == "skip"
+        page.get_by_role("button", name="Skip").click()
+
+
+def test_what_each_row_of_a_board_sends(webview):
+    page = webview(view_of(BLANK))
+    recorded = [case for case in cases("siblings") if "sends" in case]
+    assert recorded
+    for case in recorded:
+        post_view(page, view_of(case["text"], key=case["name"], **case.get("config", {})))
+        sends = []
+        for row in page.locator(".pick").all():
+            row.click()
+            sends.append(sent(page))
+            page.get_by_text("Answer again").dispatch_event("click")
+        assert sends == [*case["sends"]["options"], case["sends"]["none"]], case["name"]
+
+
+def test_every_program_that_a_host_made_is_drawn(webview):
+    page = webview(view_of(BLANK))
+    updates = [
+        f'{{"view":{{"name":"","key":"{index}","tool":"card","draft":false,"pointers":[],"findings":[],'
+        f'"program":{case["output"]}}},"media":{{}},"reveals":false}}'
+        for index, case in enumerate(cases("cards"))
+        if case["ok"]
+    ]
+    drawn = page.evaluate(
+        """(updates) => {
+            const kinds = new Set();
+            const titles = JSON.parse(updates).map((view) => {
+                dispatchEvent(new MessageEvent("message", { data: { type: "view", view }, origin }));
+                document.querySelectorAll(".node").forEach((node) => kinds.add(node.classList[1]));
+                return document.querySelector(".card h2").textContent === JSON.parse(view).view.program.title;
+            });
+            return { kinds: kinds.size, titles: titles.filter(Boolean).length };
+        }""",
+        json.dumps(updates),
+    )
+    assert drawn == {"kinds": 36, "titles": len(updates)}
