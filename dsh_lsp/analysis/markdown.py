@@ -29,7 +29,9 @@ def json_fences(file: Excerpt) -> Iterator[Excerpt]:
 
 def _fence(file: Excerpt, lines: Lines, first_line: int, content: str) -> Excerpt:
     """Each line of the content is the end of a line of the file, but for tabs that became spaces."""
-    inner, outer, at, prefix = [], [], 0, ""
+    inner: list[int] = []
+    outer: list[int] = []
+    at, prefix = 0, ""
     rows = content.removesuffix("\n").split("\n")
     for number, row in enumerate(rows, first_line):
         start = lines.starts[number]

@@ -61,7 +61,7 @@ class Text(Shape):
         return length(trim(text) if self.trimmed else text)
 
     def describe(self) -> str:
-        limits = [self.least] * (self.least != "anything")
+        limits: list[str] = [] if self.least == "anything" else [self.least]
         limits += [f"at most {self.longest:,} characters"] if self.longest else []
         return ", ".join([self.noun, *limits])
 

@@ -23,8 +23,8 @@ INVALID_NAME = Rule(
     A name has ASCII letters, digits and `_`, and does not start with a digit; an id has {MAX_ID_LENGTH} characters at
     most. The fix renames it everywhere. An id such as `constructor`, which every JavaScript object has, is refused
     unless `initial` or `state` gives it a value.""",
-    wrong=example('{"kind": "switch", "id": "pay-yearly", "label": "Yearly"}'),
-    right=example('{"kind": "switch", "id": "pay_yearly", "label": "Yearly"}'),
+    wrong=example('{"kind": "switch", "id": "pay-yearly", "label": "Yearly"}', ask=True),
+    right=example('{"kind": "switch", "id": "pay_yearly", "label": "Yearly"}', ask=True),
 )
 DUPLICATE_ID = Rule(
     "duplicate-id",
@@ -32,8 +32,8 @@ DUPLICATE_ID = Rule(
     """Two controls have the same id, or a list's `itemName` is a control's id.
 
     The control in a list's template must differ from every card-wide id, but may repeat in another list.""",
-    wrong=example(SEATS, '{"kind": "switch", "id": "seats", "label": "Reserve"}'),
-    right=example(SEATS, '{"kind": "switch", "id": "reserve", "label": "Reserve"}'),
+    wrong=example(SEATS, '{"kind": "switch", "id": "seats", "label": "Reserve"}', ask=True),
+    right=example(SEATS, '{"kind": "switch", "id": "reserve", "label": "Reserve"}', ask=True),
 )
 
 

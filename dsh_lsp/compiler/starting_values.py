@@ -21,8 +21,8 @@ INVALID_STARTING_VALUE = Rule(
 
     The value is the control's `initial`, else its entry in `state`, else the default. Whichever is used must be of
     the right type, within the range, and one of the options.""",
-    wrong=example(SEATS, state='{"seats": 50}'),
-    right=example(SEATS, state='{"seats": 5}'),
+    wrong=example(SEATS, state='{"seats": 50}', ask=True),
+    right=example(SEATS, state='{"seats": 5}', ask=True),
 )
 
 

@@ -13,7 +13,8 @@ def text_edits(document: Document, changes: Iterable[Change]) -> list[TextEdit]:
 
 
 def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
         pieces += text[at:start], new
         at = end

@@ -82,6 +82,7 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
             yield key("kind", '"«»"', "required", KIND_DOC)
             if not present and not has_colon:
                 yield from _nodes(cursor, cursor.node, "{}")
+                return
         hidden = set(SELECTION_FIELDS) if shape.model is CategoryChart and "id" not in raw else set()
         hidden |= {"spec", "source"} if present & {"spec", "source"} else set()
         hidden |= {"id"} if shape.model is CategoryChart and _has_other_row_control(cursor.node, cursor.node) else set()

@@ -39,7 +39,9 @@ def explain_habits(text: str, tokens: list[Token], problems: list[Problem]) -> t
         following = tokens[index + 1] if index + 1 < len(tokens) else None
         if token.text == "not" and following and following.type in (*OPERANDS, "OPEN", "NOT"):
             tokens[index] = token._replace(type="NOT", text="!")
-            problems.append(_not(tokens, index, partners))
+            problems.append(problem := _not(tokens, index, partners))
+            # Where `!` needs parentheses, the tokens alone would parse as something that nobody wrote.
+            parsable = parsable and problem.fix is not None and len(problem.fix.edits) == 1
         elif token.type == "NAME" and following and following.type == "OPEN":
             problems.append(_call(text, tokens, index, partners))
             receiver = token.text.rpartition(".")[0]

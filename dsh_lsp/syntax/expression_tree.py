@@ -101,7 +101,7 @@ def build_terms(tokens: list[Token]) -> tuple[Term, ...] | Token | None:
     from lark import UnexpectedToken
 
     try:
-        root: Term = grammar().parse(tokens)  # type: ignore[arg-type,assignment]
+        root: Term = grammar().parse(tokens)  # type: ignore[assignment]
     except UnexpectedToken as error:
         unfit: object = error.token
         return unfit if isinstance(unfit, Token) else None

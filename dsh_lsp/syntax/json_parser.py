@@ -260,7 +260,7 @@ class _Parser:
             top.expects = "comma"
             return step
         else:
-            if top.expects == "colon" and node.value is not BROKEN:
+            if top.expects == "colon" and key.closed and node.value is not BROKEN:
                 fix = replacement("add the colon", key.end, key.end, ":")
                 self._report(key.start, key.end, "a colon is missing after this key", fix.title, fix)
             step = key.value
