@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default [
+  { ignores: ["dist", "eslint.config.mjs"] },
+  js.configs.recommended,
+  ...typescript.configs.recommendedTypeChecked,
+  { languageOptions: { parserOptions: { projectService: true } }, rules: { eqeqeq: "error" } },
+];
