@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-_MAX_BYTES = 25 * 1024 * 1024
+from dsh_lsp.catalog.siblings import MAX_MEDIA_BYTES
+
 _CONTENT_TYPES = {
     "png": "image/png",
     "jpg": "image/jpeg",
@@ -59,7 +60,7 @@ def _inspect(source: str) -> MediaFile | None:
         return None
     # The extension is the target's, so a link named like a picture cannot put some other file in a shared page.
     content_type = _CONTENT_TYPES.get(path.name.rpartition(".")[2].lower())
-    if content_type is None or not stat.S_ISREG(status.st_mode) or status.st_size > _MAX_BYTES:
+    if content_type is None or not stat.S_ISREG(status.st_mode) or status.st_size > MAX_MEDIA_BYTES:
         return None
     identity = ascii((str(path), status.st_mtime_ns, status.st_size))
     return MediaFile(path, content_type, hashlib.sha256(identity.encode()).hexdigest()[:16])

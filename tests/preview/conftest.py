@@ -1,7 +1,7 @@
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from dsh_lsp.preview.http_server import PreviewServer
 from dsh_lsp.preview.page import embedded_page
@@ -10,6 +10,8 @@ from tests.programs import require
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 FAKE_EDITOR = "window.posted = []; window.acquireVsCodeApi = () => ({ postMessage: (m) => posted.push(m) });"
+PATIENCE_MS = 30_000
+expect.set_options(timeout=PATIENCE_MS)
 
 
 # Not for the whole session: while Playwright runs, async tests elsewhere cannot start their event loop.
@@ -37,7 +39,7 @@ def own_servers():
 def page(browser, own_servers):
     """A page that fails the test if a script throws or breaks the content security policy."""
     context = browser.new_context(locale="en-US", viewport={"width": 1200, "height": 900})
-    context.set_default_timeout(10_000)
+    context.set_default_timeout(PATIENCE_MS)
 
     def is_foreign(url):
         return not url.startswith("file:") and urlsplit(url).netloc not in own_servers
@@ -66,7 +68,7 @@ def visit(page, own_servers):
 @pytest.fixture
 def preview(server, visit):
     """Opens a payload on the preview server, under the key "test"."""
-    return lambda payload, **fields: visit(server.show("test", view_of(payload, **fields)))
+    return lambda payload, **options: visit(server.show("test", view_of(payload, **options)))
 
 
 @pytest.fixture

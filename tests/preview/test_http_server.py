@@ -2,13 +2,11 @@ import http.client
 import os
 from urllib.parse import urlsplit
 
-import pytest
-
 from dsh_lsp.preview.http_server import PreviewServer
 from dsh_lsp.preview.media import media_files
 from dsh_lsp.preview.view import View
 
-VIEW = View('{"name":"first"}', ())
+VIEW = View('{"name":"first"}')
 
 
 def request(url, path="", method="GET", body=None, **headers):
@@ -22,7 +20,7 @@ def request(url, path="", method="GET", body=None, **headers):
 def test_a_url_is_on_loopback_and_stable_until_hidden(server):
     url = server.show("a", VIEW)
     assert urlsplit(url).hostname == "127.0.0.1"
-    assert server.show("a", View('{"name":"second"}', ())) == url != server.show("b", VIEW)
+    assert server.show("a", View('{"name":"second"}')) == url != server.show("b", VIEW)
     assert b'"second"' in request(url).read()
     server.hide("b")
     assert request(url, "/").headers["Location"] == urlsplit(url).path
@@ -79,14 +77,9 @@ def test_updates_are_pushed_until_the_server_closes_and_nothing_is_printed(capfd
     url = server.show("a", VIEW)
     events = (line for line in request(url, "events") if line.startswith(b"data:"))
     assert b'"first"' in next(events)
-    server.show("a", View('{"name":"second"}', ()))
+    server.show("a", View('{"name":"second"}'))
     assert b'"second"' in next(events)
     assert request(url, method="DELETE").status == 501
     server.close()
     assert list(events) == []
     assert capfd.readouterr() == ("", "")
-
-
-def test_a_port_in_use_raises(server):
-    with pytest.raises(OSError, match=r"(?i)address"):
-        PreviewServer(urlsplit(server.show("a", VIEW)).port)

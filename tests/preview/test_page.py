@@ -1,22 +1,15 @@
 """The page round the card: live updates, drafts, the editor's webview, and text that stays text."""
 
+import json
 import queue
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from dsh_lsp.preview.page import standalone_page
 from tests.preview.views import ask, card, control, options, post_view, sent, text, view_of
 
-FINDING = {
-    "line": 14,
-    "column": 11,
-    "pointer": "/controls/1/title",
-    "code": "unknown-field",
-    "severity": "error",
-    "message": "a text has no field `title`",
-    "help": "remove it",
-}
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>&amp; \ud800"
 
 
@@ -50,15 +43,46 @@ def test_sending_drops_the_saved_values(preview):
 
 
 def test_a_draft_is_read_only_beside_its_findings_and_loses_no_values(preview, server):
-    payload = ask(control("input", "name"))
-    page = preview(payload)
+    name = control("input", "name")
+    page = preview(ask(name))
     page.get_by_label("Name").fill("Ada")
-    server.show("test", view_of(payload, draft=True, findings=[FINDING]))
-    expect(page.locator(".finding")).to_have_text("error[unknown-field]14:11a text has no field titleremove it")
+    server.show("test", view_of(ask(name, text("{= 1 / 3 }"), text("wrong", size=1))))
+    expect(page.locator(".finding .rule")).to_have_text(["error[unknown-field]", "warning[unrounded-number]"])
+    expect(page.locator(".draft .text")).to_have_text(["0.3333333333333333"])
     expect(page.get_by_label("Name")).to_be_disabled()
     expect(page.get_by_role("button", name="Send")).to_have_count(0)
-    server.show("test", view_of(payload))
+    server.show("test", view_of(ask(name)))
     expect(page.get_by_label("Name")).to_have_value("Ada")
+
+
+def test_a_text_that_breaks_off_shows_its_finished_nodes(preview):
+    page = preview(json.dumps(card(text("one"), text("two"))).removesuffix("}]}"))
+    expect(page.locator(".draft .text")).to_have_text(["one"])
+
+
+def test_another_tool_with_errors_shows_only_its_findings(preview):
+    page = preview({"replies": []})
+    expect(page.locator(".card")).to_contain_text("nothing to draw")
+    expect(page.locator(".finding[data-severity=error]")).to_have_count(1)
+
+
+def test_of_several_payloads_the_first_is_shown_with_its_own_findings(preview, server):
+    fences = [f"```json\n{json.dumps(payload)}\n```\n" for payload in (card(text("first")), card())]
+    page = preview("".join(fences), form="markdown")
+    expect(page.locator(".notice")).to_have_text("This is the first of 2 payloads.")
+    expect(page.locator(".text")).to_have_text("first")
+    expect(page.locator(".finding")).to_have_count(0)
+    server.show("test", view_of("Only prose.", name="notes.md", form="markdown"))
+    expect(page.locator(".workspace")).to_have_text("notes.md holds no payload to preview")
+
+
+@pytest.mark.parametrize(("system", "other"), [("light", "dark"), ("dark", "light")])
+def test_the_theme_button_leaves_the_systems_theme_at_the_first_press(preview, system, other):
+    page = preview(card(text("a")))
+    page.emulate_media(color_scheme=system)
+    for expected in (other, system):
+        page.get_by_role("button", name="Switch between light and dark").click()
+        expect(page.locator(".card")).to_have_css("color-scheme", expected)
 
 
 def test_a_served_page_reveals_clicks_and_says_when_it_is_cut_off(server, visit):
@@ -77,18 +101,29 @@ def test_a_webview_posts_one_reveal_per_click(webview):
     rows = {"kind": "list", "items": [{"a": 1}, {"a": 2}], "template": control("checkbox", "done")}
     columns = {"kind": "columns", "columns": [{"children": [text("left")]}, {"children": [rows]}]}
     tabs = {"kind": "tabs", "tabs": [{"label": "A", "children": [text("a")]}, {"label": "B", "children": [columns]}]}
-    page = webview(view_of(card(tabs), pointers=["/spec/controls/3"], findings=[FINDING]))
+    page = webview(view_of(ask(text("{= 1 / 3 }"), tabs)))
     page.get_by_role("tab", name="B").click()
     page.locator(".checkbox .label").nth(1).click()
     expect(page.get_by_role("checkbox").nth(1)).to_be_checked()
     expect(page.get_by_role("checkbox").nth(1)).to_be_focused()
-    page.locator(".finding").click()
+    page.locator(".finding", has_text="unrounded-number").click()
     assert page.evaluate("posted") == [
         {"type": "ready"},
-        {"type": "reveal", "pointer": "/spec/controls/3/tabs/1"},
-        {"type": "reveal", "pointer": "/spec/controls/3/tabs/1/children/0/columns/1/children/0/template"},
-        {"type": "reveal", "pointer": "/controls/1/title"},
+        {"type": "reveal", "pointer": "/spec/controls/1/tabs/1"},
+        {"type": "reveal", "pointer": "/spec/controls/1/tabs/1/children/0/columns/1/children/0/template"},
+        {"type": "reveal", "pointer": "/spec/controls/0/text"},
     ]
+
+
+def test_a_click_reveals_a_reply_an_option_or_a_question(webview):
+    page = webview(view_of({"name": "followup", "arguments": {"replies": ["Yes", "No"]}}))
+    page.get_by_role("button", name="No", exact=True).click()
+    post_view(page, view_of({"options": [{"kind": "text", "title": "Tea"}, {"kind": "text", "title": "Jam"}]}))
+    page.get_by_role("button", name="Jam").click()
+    post_view(page, view_of({"questions": [{"id": "q", "question": "Why?"}]}))
+    page.get_by_text("Why?").click()
+    pointers = [message["pointer"] for message in page.evaluate("posted")[1:]]
+    assert pointers == ["/arguments/replies/1", "/options/1", "/questions/0"]
 
 
 def test_a_webview_follows_the_theme_and_needs_no_storage(page, webview):
@@ -137,8 +172,9 @@ def test_hostile_text_stays_text(open_html):
         {"title": HOSTILE, "options": [{"kind": "text", "title": HOSTILE}, {"kind": "text", "title": {"tag": "img"}}]},
         {"questions": [{"id": "q", "question": HOSTILE, "options": [{"label": HOSTILE}]}]},
     ]
-    for payload in payloads:
-        page = open_html(standalone_page(view_of(payload, name=HOSTILE, findings=[{**FINDING, "message": HOSTILE}])))
-        for place in (".card", ".finding", "h1"):
-            expect(page.locator(place)).to_contain_text(HOSTILE[:-1])
+    shown_at = [(payload, ".card") for payload in payloads] + [(card(text("a", **{HOSTILE: 1})), "#findings")]
+    for payload, place in shown_at:
+        page = open_html(standalone_page(view_of(payload, name=HOSTILE)))
+        for holder in (place, "h1"):
+            expect(page.locator(holder)).to_contain_text("</script><!--<script><img src=x")
         expect(page.locator("#preview :is(img, script, a)")).to_have_count(0)

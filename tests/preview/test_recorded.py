@@ -2,8 +2,10 @@
 
 import json
 
+import dsh_lsp
+from dsh_lsp.catalog.card import NODES
 from dsh_lsp.preview.page import embedded_update
-from tests.preview.views import card, post_view, program_of, sent, text, view_of
+from tests.preview.views import card, post_view, sent, text, view_of
 from tests.recorded import cases
 
 BLANK = card(text("blank"))
@@ -11,7 +13,7 @@ BLANK = card(text("blank"))
 
 def test_values(preview):
     recorded = cases("values")
-    programs = [program_of(card(text("{= " + case["expression"] + " }"))).json for case in recorded]
+    programs = [dsh_lsp.compile(card(text("{= " + case["expression"] + " }"))).json for case in recorded]
     results = preview(BLANK).evaluate(
         """async (programs) => {
             const { evaluate } = await import("/static/card/evaluate.js");
@@ -80,7 +82,7 @@ def test_answers(webview):
             # Skipping moves on by itself.
             if ["skip"] not in actions:
                 page.locator("footer .primary").click()
-        assert json.loads(sent(page)) == case["answer"], case["name"]
+        assert sent(page) == json.dumps(case["answer"], ensure_ascii=False, separators=(",", ":")), case["name"]
 
 
 def perform(page, question, action, *arguments):
@@ -101,7 +103,8 @@ def test_what_each_row_of_a_board_sends(webview):
     recorded = [case for case in cases("siblings") if "sends" in case]
     assert recorded
     for case in recorded:
-        post_view(page, view_of(case["text"], key=case["name"], **case.get("config", {})))
+        language = case.get("config", {}).get("choiceLanguage", "ru")
+        post_view(page, view_of(case["text"], key=case["name"], choice_language=language))
         sends = []
         for row in page.locator(".pick").all():
             row.click()
@@ -130,4 +133,4 @@ def test_every_program_that_a_host_made_is_drawn(webview):
         }""",
         json.dumps(updates),
     )
-    assert drawn == {"kinds": 36, "titles": len(updates)}
+    assert drawn == {"kinds": len(NODES), "titles": len(updates)}

@@ -26,8 +26,7 @@ def test_local_pictures_and_sounds_stay_usable_after_a_pick(delivery, preview, o
         file.writeframes(b"\x80" * 8000 * 60)
     rows = [("image", "Cover", picture), ("audio", "Tune", sound), ("image", "Lost", lost)]
     board = {"options": [{"kind": kind, "title": title, "src": str(path)} for kind, title, path in rows]}
-    media = [picture, sound, lost]
-    page = preview(board, media=media) if delivery == "served" else open_html(standalone_page(view_of(board, media)))
+    page = preview(board) if delivery == "served" else open_html(standalone_page(view_of(board)))
 
     expect(page.get_by_label(f"Cannot load: {lost}")).to_be_visible()
     page.get_by_label("Play: Tune").click()

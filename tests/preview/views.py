@@ -1,12 +1,11 @@
-"""Building the views that tests show, from payloads that go through the real compiler."""
+"""Tiny payloads, and the views of them that tests show."""
 
 import json
 
-import dsh_lsp
+from dsh_lsp.analysis.analysis import analyse
+from dsh_lsp.model.settings import Settings
 from dsh_lsp.preview.page import embedded_update
-from dsh_lsp.preview.view import View
-
-TOOLS = {"replies": "followup", "options": "ask_user_choice", "questions": "ask_user_question"}
+from dsh_lsp.preview.view import build_view
 
 
 def card(*controls, **spec):
@@ -29,29 +28,9 @@ def options(*values):
     return [{"value": value, "label": value.upper()} for value in values]
 
 
-def program_of(payload):
-    compiled = dsh_lsp.compile(payload if isinstance(payload, str) else json.dumps(payload))
-    assert compiled.json is not None, compiled
-    return compiled
-
-
-def view_of(payload, media=(), **fields):
-    compiled = program_of(payload)
-    parts, tool = next(((key, tool) for key, tool in TOOLS.items() if key in compiled.program), ("nodes", "card"))
-    source_key = "controls" if tool == "card" else parts
-    view = {
-        "name": "test.dsh.json",
-        "key": "test",
-        "tool": tool,
-        "draft": False,
-        "pointers": [f"/{source_key}/{index}" for index in range(len(compiled.program[parts]))],
-        "findings": [],
-        "language": "en",
-        "choiceLanguage": "ru",
-        **fields,
-    }
-    # Spliced as text, since a program can be too deep for `json`.
-    return View(f'{{"program":{compiled.json},{json.dumps(view)[1:]}', tuple(str(path) for path in media))
+def view_of(payload, name="test.dsh.json", key="test", form="json", **settings):
+    source = payload if isinstance(payload, str) else json.dumps(payload)
+    return build_view(analyse(source, Settings(**settings), form), name, key)
 
 
 def post_view(page, view):

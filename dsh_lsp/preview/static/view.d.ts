@@ -12,22 +12,29 @@ export interface Finding {
   help?: string;
 }
 
-export type View = {
+interface Heading {
   name: string;
+  /** The reader's values are kept under it. */
   key: string;
-  /** There are errors: a card holds only its finished nodes, and other tools have no program. */
+  /** A line for the author, above the card or in its place. */
+  notice: string | null;
+  findings: Finding[];
+}
+
+export type DrawableView = Heading & {
+  /** A card that has errors, and holds only its finished nodes. */
   draft: boolean;
   /** Where in the source each top-level node, reply, option or question is. */
   pointers: string[];
-  findings: Finding[];
   choiceLanguage: "ru" | "en" | "zh";
 } & (
-  | { tool: "card"; program: Card | null }
-  | { tool: "followup"; program: Followup | null }
-  | { tool: "ask_user_choice"; program: Board | null }
-  | { tool: "ask_user_question"; program: Questions | null }
-  | { tool: null; program: null }
-);
+    | { tool: "card"; program: Card }
+    | { tool: "followup"; program: Followup }
+    | { tool: "ask_user_choice"; program: Board }
+    | { tool: "ask_user_question"; program: Questions }
+  );
+
+export type View = DrawableView | (Heading & { program: null });
 
 export interface Update {
   view: View;

@@ -9,7 +9,7 @@ import { optionalLine } from "./text.js";
 /** @import { Drawing } from "../dom.js" */
 /** @import { Card } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { View } from "../view.js" */
+/** @import { DrawableView } from "../view.js" */
 
 // Not an identifier, so no control can have it for a key.
 const NOTE = "(note)";
@@ -17,13 +17,13 @@ const SUBMIT_BLOCKED = "submit blocked";
 
 /**
  * A draft shows its starting values, like a card that the host is still receiving.
- * @type {(card: Card, view: View, session: Session) => Form}
+ * @type {(card: Card, view: DrawableView, session: Session) => Form}
  */
 export function formOf(card, view, session) {
   return new Form(card.nodes, (key) => (view.draft ? undefined : session.entered(key)));
 }
 
-/** @type {(card: Card, form: Form, view: View, session: Session) => Drawing} */
+/** @type {(card: Card, form: Form, view: DrawableView, session: Session) => Drawing} */
 export function drawCard(card, form, { draft, pointers }, session) {
   const asks = Boolean(card.ask) && !draft;
   const locked = draft || session.sent !== null;

@@ -18,6 +18,11 @@ function panel(id, title, content, action) {
   );
 }
 
+/** @param {string} notice */
+export function drawNotice(notice) {
+  return h("p", { class: "notice", role: "status" }, withCode(notice));
+}
+
 /** @param {Session} session */
 export function drawSent(session) {
   const { sent } = session;
@@ -37,7 +42,9 @@ export function drawSent(session) {
 export function drawFindings(findings, reveal) {
   if (!findings.length)
     return panel("findings", "Findings", h("p", { class: "success" }, icon("check"), "No problems found"));
-  const items = findings.map(({ line, column, pointer, code, severity, message, help }) =>
+  // Errors come first, since they are what keeps a card from being used.
+  const ranked = findings.toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
+  const items = ranked.map(({ line, column, pointer, code, severity, message, help }) =>
     h(
       "li",
       {},

@@ -1,6 +1,6 @@
 import { h, patch } from "../dom.js";
 import { Session } from "../session.js";
-import { drawFindings, drawSent, drawValues } from "./panels.js";
+import { drawFindings, drawNotice, drawSent, drawValues } from "./panels.js";
 import { drawStage } from "./stage.js";
 import { drawToolbar } from "./toolbar.js";
 import { showTooltips } from "./tooltip.js";
@@ -62,12 +62,12 @@ export class Preview {
       h(
         "div",
         { class: reveals ? "workspace reveals" : "workspace" },
-        h("main", { key: view.key }, stage.drawing),
+        h("main", { key: view.key }, view.notice && drawNotice(view.notice), stage.drawing),
         h(
           "aside",
           {},
           stage.sends && drawSent(session),
-          drawFindings(view.findings, reveals ? this.#reveal : null),
+          stage.drawing && drawFindings(view.findings, reveals ? this.#reveal : null),
           stage.fields.length > 0 && drawValues(stage.fields),
         ),
       ),

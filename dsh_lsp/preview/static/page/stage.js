@@ -5,18 +5,19 @@ import { drawFollowup } from "../siblings/followup.js";
 import { drawQuestions } from "../siblings/questions.js";
 
 /** @import { Field } from "../card/form.js" */
-/** @import { Drawing } from "../dom.js" */
+/** @import { Child } from "../dom.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Update } from "../view.js" */
 
 /**
  * What the reader would see, whether it can send anything, and the values that it holds.
- * @type {(update: Update, session: Session) => { drawing: Drawing, sends: boolean, fields: Field[] }}
+ * @type {(update: Update, session: Session) => { drawing: Child, sends: boolean, fields: Field[] }}
  */
-export function drawStage(update, session) {
-  const { view } = update;
+export function drawStage({ view, media }, session) {
   if (view.program === null) {
-    const drawing = h("p", { class: "card draft nothing" }, "There is nothing to draw until the errors are fixed.");
+    const drawing =
+      view.findings.length > 0 &&
+      h("p", { class: "card draft nothing" }, "There is nothing to draw until the errors are fixed.");
     return { drawing, sends: false, fields: [] };
   }
   switch (view.tool) {
@@ -29,7 +30,7 @@ export function drawStage(update, session) {
     case "followup":
       return { drawing: drawFollowup(view.program, view, session), sends: true, fields: [] };
     case "ask_user_choice":
-      return { drawing: drawBoard(view.program, update, session), sends: true, fields: [] };
+      return { drawing: drawBoard(view.program, view, media, session), sends: true, fields: [] };
     case "ask_user_question":
       return { drawing: drawQuestions(view.program, view, session), sends: true, fields: [] };
   }

@@ -46,5 +46,8 @@ function drawCounts(findings) {
 
 function switchTheme() {
   const root = document.documentElement;
-  root.style.colorScheme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark";
+  const { colorScheme } = getComputedStyle(root);
+  const followsSystem = colorScheme === "light dark";
+  const isDark = followsSystem ? matchMedia("(prefers-color-scheme: dark)").matches : colorScheme === "dark";
+  root.style.colorScheme = isDark ? "light" : "dark";
 }

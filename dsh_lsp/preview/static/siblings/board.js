@@ -7,13 +7,13 @@ import { drawMedia } from "./media.js";
 /** @import { Child, Drawing } from "../dom.js" */
 /** @import { Board } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Update } from "../view.js" */
+/** @import { DrawableView, Update } from "../view.js" */
 
 const OPTION_WORD = { ru: "Вариант", en: "Option", zh: "选项" };
 const PICKED_ROW = "picked row";
 
-/** @type {(board: Board, update: Update, session: Session) => Drawing} */
-export function drawBoard(board, { view, media }, session) {
+/** @type {(board: Board, view: DrawableView, media: Update["media"], session: Session) => Drawing} */
+export function drawBoard(board, view, media, session) {
   const locked = session.sent !== null;
 
   /** @type {(index: number, row: { label: string, description?: string, sends: string, media?: Child }) => Drawing} */

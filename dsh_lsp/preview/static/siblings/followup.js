@@ -5,9 +5,9 @@ import { h } from "../dom.js";
 /** @import { Drawing } from "../dom.js" */
 /** @import { Followup } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { View } from "../view.js" */
+/** @import { DrawableView } from "../view.js" */
 
-/** @type {(followup: Followup, view: View, session: Session) => Drawing} */
+/** @type {(followup: Followup, view: DrawableView, session: Session) => Drawing} */
 export function drawFollowup({ hook, replies }, { pointers }, session) {
   const pills = replies.map((reply, index) =>
     h(

@@ -18,13 +18,13 @@ import {
 /** @import { Drawing } from "../dom.js" */
 /** @import { Question, Questions } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { View } from "../view.js" */
+/** @import { DrawableView } from "../view.js" */
 /** @import { Pick } from "./answers.js" */
 
 const OPEN_QUESTION = "open question";
 const UNANSWERED = "unanswered question";
 
-/** @type {(request: Questions, view: View, session: Session) => Drawing} */
+/** @type {(request: Questions, view: DrawableView, session: Session) => Drawing} */
 export function drawQuestions({ questions }, { pointers }, session) {
   // Ids may repeat, so the position is part of the key.
   const keyOf = (/** @type {number} */ index) => `question ${index} ${questions[index].id}`;
@@ -45,7 +45,7 @@ export function drawQuestions({ questions }, { pointers }, session) {
     session.show(UNANSWERED, unsettled);
     if (unsettled >= 0) session.show(OPEN_QUESTION, unsettled);
     else if (open < last) session.show(OPEN_QUESTION, open + 1);
-    else session.send(JSON.stringify({ answers: questions.map((each, index) => answerTo(each, all[index])) }, null, 2));
+    else session.send(JSON.stringify({ answers: questions.map((each, index) => answerTo(each, all[index])) }));
   };
   const skip = () => {
     change(SKIPPED);
