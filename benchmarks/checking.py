@@ -1,0 +1,54 @@
+"""`dsh-lsp check` as a whole process, beside two schema validators, and beside itself on a longer stream."""
+
+import subprocess
+from contextlib import suppress
+from statistics import median
+from time import perf_counter, sleep
+
+import psutil
+
+from benchmarks import cards
+from benchmarks.report import Row
+
+
+def milliseconds(command, folder):
+    began = perf_counter()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return 1000 * (perf_counter() - began)
+
+
+def files(ours, peers, folder):
+    """`peers` maps a name to a function from file names to a command."""
+    names = [f"{seed}.dsh.json" for seed in range(1000)]
+    for seed, name in enumerate(names):
+        (folder / name).write_text(cards.laid_out(cards.small(seed)), encoding="utf-8")
+    for work, chosen, runs in (("one card", names[:1], 15), ("1,000 cards", names, 5)):
+        commands = [[ours, "check", "--strict", *chosen], *(command(chosen) for command in peers.values())]
+        rounds = [[milliseconds(command, folder) for command in commands] for _ in range(runs)]
+        own, *others = map(median, zip(*rounds, strict=True))
+        for name, time in zip(peers, others, strict=True):
+            limit = (1.0 if len(chosen) == 1 else 2.0) if time == min(others) else None
+            yield Row(f"`check` on {work}", name, own, time, "ms", limit)
+
+
+def seconds_and_megabytes(command):
+    """The memory is the peak of the sum over the process and its workers."""
+    began, peak = perf_counter(), 0
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
+        sleep(0.1)
+    assert process.returncode == 0
+    return perf_counter() - began, peak / 2**20
+
+
+def streams(ours, folder):
+    results = []
+    for records in (100_000, 10_000):
+        with (path := folder / "records.dsh.jsonl").open("w", encoding="utf-8") as file:
+            file.writelines(cards.on_one_line(cards.small(seed)) + "\n" for seed in range(records))
+        results.append(seconds_and_megabytes([ours, "check", "--strict", path]))
+    times, sizes = zip(*results, strict=True)
+    yield Row("100,000 JSON Lines records, time", "itself on 10,000", *times, "s", 11.0)
+    yield Row("100,000 JSON Lines records, memory", "itself on 10,000", *sizes, "MB", 1.2)
