@@ -44,6 +44,28 @@ def test_each_control_reaches_the_message(preview):
     expect(page.locator(".card :is(input, select, textarea, button):enabled")).to_have_count(0)
 
 
+def test_a_card_can_be_filled_in_and_sent_with_the_keyboard_alone(preview):
+    controls = [
+        control("stepper", "n"),
+        control("rating", "r", max=3),
+        control("choice", "c", options=options("a", "b")),
+    ]
+    page = preview(ask(*controls, allowNote=False))
+    page.get_by_label("Decrease").focus()
+    for key in ["Tab", "Enter", "Tab", "Tab", "Space", "Tab", "Tab", "ArrowDown", "Tab", "Enter"]:
+        page.keyboard.press(key)
+    assert sent(page) == "[Intelligent UI] T\n- N: 1\n- R: 2\n- C: b"
+
+
+def test_long_words_and_narrow_columns_stay_inside_a_phone(preview):
+    word = "long" * 30
+    steppers = {"kind": "grid", "columns": 4, "children": [control("stepper", f"n{index}") for index in range(4)]}
+    page = preview(ask(text(word), steppers, submitLabel=word))
+    page.set_viewport_size({"width": 360, "height": 700})
+    spilling = "(elements) => elements.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className)"
+    assert page.locator(".card, .node").evaluate_all(spilling) == []
+
+
 def test_typing_keeps_focus_and_text_while_nodes_appear_above(preview):
     page = preview(card(text("big", visibleWhen="price > 1"), control("number", "price"), text("is {= price }.")))
     box = page.get_by_label("Price")

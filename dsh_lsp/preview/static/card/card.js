@@ -68,7 +68,7 @@ function drawFooter({ title = "", ask, submit }, form, session, blocked) {
     h(
       "div",
       { class: "actions" },
-      h("button", { class: "button primary", disabled: sent || message === null, onclick }, submit?.label),
+      h("button", { class: "button primary submit", disabled: sent || message === null, onclick }, submit?.label),
       h(
         "span",
         { role: "status" },
