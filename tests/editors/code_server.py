@@ -1,0 +1,64 @@
+"""Building the extension, and running VS Code with it as a server for a browser."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tests.editors.driving import EDITORS, read, wait_until, write
+from tests.programs import require
+
+CALM_SETTINGS = {
+    "workbench.startupEditor": "none",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.tips.enabled": False,
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "files.autoSave": "off",
+    "git.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
+}
+
+
+def _run(command, **options):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def build_extension():
+    npm, folder = require("npm"), EDITORS / "vscode"
+    if not (folder / "node_modules").is_dir():
+        _run([npm, "ci"], cwd=folder)
+    _run([npm, "run", "package"], cwd=folder)
+    return folder / "dsh-lsp.vsix"
+
+
+def _environment(home):
+    """`home/bin` is the only folder on PATH where a server may turn up."""
+    folders = [folder for folder in os.get_exec_path() if not shutil.which("dsh-lsp", path=folder)]
+    path = os.pathsep.join([str(home / "bin"), *folders])
+    # Bash is asked for the user's environment, and the system's profile may put anything on its PATH.
+    return {"HOME": str(home), "PATH": path, "LC_ALL": "C.UTF-8", "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
+
+
+@contextmanager
+def running_vscode(home: Path, extension: Path, *flags, settings=None):
+    """Gives the `host:port` that it listens on."""
+    command = [require("code-server"), "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
+    write(home / "data/User/settings.json", json.dumps(CALM_SETTINGS | (settings or {})))
+    _run([*command, "--install-extension", extension], env=_environment(home))
+    command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", *flags]
+    command += ["--disable-telemetry", "--disable-update-check", "--disable-proxy"]
+    log = home / "log"
+    with log.open("w") as output:
+        process = subprocess.Popen(command, env=_environment(home), stdout=output, stderr=output, process_group=0)
+    try:
+        yield wait_until(lambda: re.search(r"listening on http://(127\.0\.0\.1:\d+)", read(log)), lambda: read(log))[1]
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()

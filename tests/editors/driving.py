@@ -1,0 +1,26 @@
+"""What driving any editor takes: the files that we ship, and patience."""
+
+import time
+from pathlib import Path
+
+EDITORS = Path(__file__).parents[2] / "editors"
+PATIENCE = 90  # Seconds. Only a failing test waits this long.
+
+
+def wait_until(condition, describe=lambda: ""):
+    """The condition's first true value."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting\n{describe()}"
+        time.sleep(0.1)
+    return value
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")

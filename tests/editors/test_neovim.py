@@ -1,0 +1,98 @@
+"""Neovim, with `editors/neovim` installed as its instructions say."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.editors import cards
+from tests.editors.driving import EDITORS, PATIENCE, read, wait_until, write
+from tests.programs import require
+
+STEPS = Path(__file__).with_name("neovim_steps.lua")
+SCRIPT = """
+local steps = dofile(arg[1])
+steps.open(arg[2])
+io.stdout:write(vim.json.encode((function() {body} end)() or vim.NIL))
+"""
+
+
+@pytest.fixture
+def nvim(home):
+    write(home / ".config/nvim/plugin/dsh-lsp.lua", read(EDITORS / "neovim/dsh-lsp.lua"))
+    return require("nvim")
+
+
+@pytest.fixture
+def neovim(nvim, project, home, environment):
+    """Opens a text without a screen, runs some Lua, and gives what that returns."""
+
+    def neovim(text, body, name="quote.dsh.json"):
+        write(project / name, text)
+        init_file, script = write(home / "init.lua", ""), write(home / "test.lua", SCRIPT.format(body=body))
+        command = [nvim, "--headless", "-u", init_file, "-l", script, STEPS, name]
+        done = subprocess.run(
+            command, cwd=project, env=environment, capture_output=True, encoding="utf-8", timeout=PATIENCE
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return neovim
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("quote.dsh.json", cards.MISSPELT), ("notes.md", cards.MARKDOWN)], ids=["card", "fence"]
+)
+def test_a_finding_marks_its_word_once(neovim, name, text):
+    assert neovim(text, "return steps.findings()", name) == [["unknown-name", "seets"]]
+
+
+def test_hints_lens_and_completion_on_screen(nvim, terminal, project):
+    path = write(project / "quote.dsh.json", cards.GOOD)
+    terminal.start(nvim, path)
+    terminal.wait_for("= 24")
+    terminal.wait_for("2/120 nodes")
+    terminal.press("/12", "Enter", "cwse", "C-x", "C-o")
+    terminal.wait_for("seats * seats")
+    terminal.press("C-y", "C-c", ":write", "Enter")
+    wait_until(lambda: read(path) == cards.GOOD.replace("12", "seats"), terminal.screen)
+
+
+def test_rename(neovim):
+    body = 'steps.go_to("seats * 12") return steps.text_after(function() vim.lsp.buf.rename("chairs") end)'
+    assert neovim(cards.GOOD, body) == cards.RENAMED
+
+
+def test_quick_fix(neovim):
+    body = """
+        steps.findings()
+        steps.go_to("seets")
+        return steps.text_after(function()
+          vim.lsp.buf.code_action({ context = { only = { "quickfix" } }, apply = true })
+        end)
+    """
+    assert neovim(cards.MISSPELT, body) == cards.GOOD
+
+
+def test_compile_on_save(neovim, project):
+    body = 'vim.cmd("%s/报价/新价/ | write") steps.wait_for_file("quote.program.json")'
+    write(project / "dsh-lsp.toml", "compile-on-save = true\n")
+    neovim(cards.GOOD, body)
+    assert json.loads(read(project / "quote.program.json"))["title"] == "新价"
+
+
+def test_the_compile_command(neovim, project):
+    neovim(cards.GOOD, 'vim.cmd.DshCompile() steps.wait_for_file("quote.program.json")')
+    assert json.loads(read(project / "quote.program.json"))["title"] == "报价"
+
+
+def test_the_preview_command_opens_a_browser(neovim):
+    body = """
+        local opened
+        vim.ui.open = function(url) opened = url return {} end
+        vim.cmd.DshPreview()
+        steps.wait(function() return opened ~= nil end)
+        return opened
+    """
+    assert neovim(cards.GOOD, body).startswith("http://127.0.0.1:")

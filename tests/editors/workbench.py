@@ -1,0 +1,80 @@
+"""A VS Code window in Chromium, and what a user does in it."""
+
+import json
+import re
+from contextlib import contextmanager
+from urllib.parse import quote, urlencode, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.editors.driving import PATIENCE, read, wait_until, write
+
+TIMEOUT = PATIENCE * 1000
+
+
+@contextmanager
+def open_window(browser, address, folder, first_file):
+    context = browser.new_context(locale="en-US", viewport={"width": 1400, "height": 800})
+    context.set_default_timeout(TIMEOUT)
+    context.route(lambda url: urlsplit(url).netloc != address, lambda route: route.abort())
+    payload = json.dumps([["openFile", f"vscode-remote://{address}{quote(str(folder / first_file))}"]])
+    page = context.new_page()
+    try:
+        page.goto(f"http://{address}/?{urlencode({'folder': folder, 'payload': payload}, quote_via=quote)}")
+        window = Workbench(page, folder)
+        window.wait_for_editor(first_file)
+        yield window
+    finally:
+        context.close()
+
+
+class Workbench:
+    def __init__(self, page, folder):
+        self.page = page
+        self.folder = folder
+        self.keyboard = page.keyboard
+        self.editor = page.locator(".editor-group-container").first
+        self.beside = page.locator(".editor-group-container").nth(1)
+        self.preview = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+    def pick(self, typed, row):
+        """Types into the quick input, and takes the row with that text."""
+        self.keyboard.press("F1")
+        self.page.locator(".quick-input-box input").fill(typed)
+        self.page.locator(".quick-input-list .monaco-list-row").filter(has_text=row).first.click()
+
+    def run(self, command):
+        self.pick(f">{command}", command)
+
+    def open(self, name, text):
+        path = write(self.folder / name, text)
+        self.pick(str(path), name)
+        self.wait_for_editor(name)
+        return path
+
+    def wait_for_editor(self, name):
+        self.editor.locator(f'.monaco-editor[data-uri$="/{name}"] .view-line').first.wait_for()
+
+    def select(self, text):
+        """Its first occurrence."""
+        self.keyboard.press("Control+1")
+        self.keyboard.press("Control+Home")
+        self.keyboard.press("Control+f")
+        self.editor.get_by_role("textbox", name="Find", exact=True).fill(text)
+        self.editor.locator(".currentFindMatch").first.wait_for(state="attached")
+        self.keyboard.press("Escape")
+        self.shows(self.page.locator(".statusbar"), f"({len(text)} selected)")
+
+    def shows(self, part, text):
+        # The editor draws spaces as no-break spaces.
+        expect(part).to_contain_text(re.compile(r"\s".join(map(re.escape, text.split(" ")))), timeout=TIMEOUT)
+
+    def wait_for_problems(self, *, errors, warnings=0):
+        self.shows(self.page.locator('[id="status.problems"]'), f"{errors}  {warnings}")
+
+    def notification(self, text):
+        return self.page.locator(".notification-list-item").filter(has_text=text)
+
+    def save_as_expected(self, path, expected):
+        self.keyboard.press("Control+s")
+        wait_until(lambda: read(path) == expected, lambda: read(path))
