@@ -109,7 +109,7 @@ def _walk_source(walk: CardWalk, request: Request, source: str, path: JsonPath) 
 
 def _walk_spec(walk: CardWalk, request: Request, raw: dict[str, Any], path: JsonPath) -> None:
     sized = {key: value for key, value in raw.items() if key != "$schema"} if path == request.path else raw
-    if size := excess_size(sized, len(request.document.text)):
+    if size := excess_size(sized, request.document.text):
         walk.findings.append(_too_large(path, "the spec, as compact JSON,", size, MAX_SPEC_BYTES))
         walk.card.is_oversized = True
         if size > 2 * MAX_SPEC_BYTES:  # Its other mistakes can wait, and finding them all would take long.

@@ -28,8 +28,13 @@ class CardWalk(Walk):
         self.current: CardNode | None = None
 
     def value(self, shape: Shape, value: Any, path: JsonPath, owner: Fields, spec: FieldSpec) -> Any:
-        if type(value) is str and str in shape.types:
-            return self._string(shape, value, path, owner, spec)
+        if type(value) is str:
+            if type(shape) is RichString:
+                if shape.longest and not shape.accepts(value):
+                    self.refuse(shape, value, path, owner, spec)
+                return self._site(parse_rich_text(value, self.odd_names, shape.longest_expression), shape, path)
+            if str in shape.types:
+                return self._string(shape, value, path, owner, spec)
         if type(value) is dict:
             if isinstance(shape, AnyNode):
                 return self.node(value, path)
@@ -38,10 +43,6 @@ class CardWalk(Walk):
         return super().value(shape, value, path, owner, spec)
 
     def _string(self, shape: Shape, text: str, path: JsonPath, owner: Fields, spec: FieldSpec) -> Any:
-        if isinstance(shape, RichString):
-            if shape.longest and not shape.accepts(text):
-                self.refuse(shape, text, path, owner, spec)
-            return self._site(parse_rich_text(text, self.odd_names, shape.longest_expression), shape, path)
         if isinstance(shape, Plotted):
             return self._site(parse_rich_text(text, self.odd_names), shape, path)
         if isinstance(shape, Condition):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from dsh_lsp.catalog.charts import CategoryChart
 from dsh_lsp.catalog.controls import Control
@@ -118,7 +118,8 @@ class CardNode(Fields):
             yield from child.descendants()
 
 
-class Site(NamedTuple):
+@dataclass(slots=True)
+class Site:
     """A string that may hold expressions."""
 
     path: JsonPath
@@ -136,7 +137,8 @@ class Site(NamedTuple):
         return guards[:-1] if isinstance(self.shape, Condition) else guards
 
 
-class PlainText(NamedTuple):
+@dataclass(slots=True)
+class PlainText:
     path: JsonPath
     text: str
     shape: Shape

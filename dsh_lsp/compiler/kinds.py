@@ -70,6 +70,8 @@ def _read(
     raw: dict[str, Any], path: JsonPath, name: str, key: str, shape: OneOf, findings: list[Finding], guess: bool
 ) -> str | None:
     """The value of field `name`, which is written under `key`."""
+    if key == name and isinstance(value := raw.get(key), str) and value in shape.values:
+        return value
     noun, allowed = ("node", "the kinds are ") if name == "kind" else ("chart", "the types are ")
     allowed += codes(shape.values, "and", most=len(NODES)) if guess else "in the reference"
     if key not in raw:

@@ -45,11 +45,11 @@ def check_references(card: Card, findings: list[Finding]) -> None:
     if spec is None or card.is_fragment:
         return
     loose: Uses = {}
-    for site in card.sites + card.stray_sites:
-        if site.rich.names and not card.controls.keys() >= site.rich.names:
-            for name, span in name_spans(site):
-                if not card.knows(name, site.in_list):
-                    loose.setdefault(name, []).append((site, span))
+    declared = frozenset(card.controls)
+    for site in [site for site in card.sites + card.stray_sites if not site.rich.names <= declared]:
+        for name, span in name_spans(site):
+            if not card.knows(name, site.in_list):
+                loose.setdefault(name, []).append((site, span))
     if spec.get("controls"):
         findings += _check_state(card, spec.path_of("state"), loose)
     for key in spec.raw.keys() & _VARIABLE_KEYS:

@@ -14,6 +14,7 @@ from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import code, count, quoted
 from dsh_lsp.syntax.json_writer import json_text
 
+_EXPONENTS_ALIKE = bytes.maketrans(b"123456789E", b"000000000e")
 _BOX, _DIVIDER = '{"kind": "box", "children": [', '{"kind": "divider"}'
 _LIST = '{"kind": "list", "items": [{"name": "Tea"}], "template": '
 
@@ -52,19 +53,23 @@ def spec_size(spec: object) -> int:
     return utf8_size(json_text(spec))
 
 
-def excess_size(spec: object, characters: int) -> int | None:
-    """The spec's size if it is over the limit, given the length of the text that holds it."""
-    if characters * 6 <= MAX_SPEC_BYTES:  # No character takes more bytes than an escape.
+def excess_size(spec: object, text: str) -> int | None:
+    """The spec's size if it is over the limit, given the text that holds it. The exact count is slow, so it is last."""
+    if _most_bytes(text) <= MAX_SPEC_BYTES:
         return None
     try:
-        # Python writes numbers no shorter than JavaScript, except with an exponent; and it is much faster.
-        text = json.dumps(spec, ensure_ascii=False, separators=(",", ":"), default=str)
-        most = len(text.encode("utf-8", "backslashreplace")) + 17 * (text.count("e+") + text.count("e-0"))
+        most = _most_bytes(json.dumps(spec, ensure_ascii=False, separators=(",", ":"), default=str))
     except RecursionError:
         most = MAX_SPEC_BYTES + 1
     if most > 16 * MAX_SPEC_BYTES:
         return most
     return size if most > MAX_SPEC_BYTES and (size := spec_size(spec)) > MAX_SPEC_BYTES else None
+
+
+def _most_bytes(text: str) -> int:
+    """JavaScript writes JSON no longer than it was, except a lone surrogate, and a number such as `1e20`."""
+    data = text.encode("utf-8", "backslashreplace")
+    return len(data) + 17 * data.translate(_EXPONENTS_ALIKE).count(b"0e")
 
 
 def check_structure(card: Card) -> Iterator[Finding]:
@@ -80,7 +85,8 @@ def check_structure(card: Card) -> Iterator[Finding]:
         if node.in_list:
             yield from _check_template(node, node.in_list)
         if node.kind == "table":
-            rows = [((*node.path_of("rows"), index), row) for index, row in enumerate(node.values.get("rows", ()))]
+            path = node.path_of("rows")
+            rows = [((*path, index), row) for index, row in enumerate(node.values.get("rows", ()))]
             yield from _check_widths(rows, node.get("columns"), "row", "cell", "column")
         elif node.kind == "chart":
             yield from _check_chart(node)

@@ -46,8 +46,8 @@ class Walk:
             if key in skip:
                 continue
             if (spec := specs.get(key)) is None:
-                self.salvage(value, (*fields.path, key))
-            elif (checked := self.value(spec.shape, value, (*fields.path, key), fields, spec)) is not None:
+                self.salvage(value, fields.path + (key,))
+            elif (checked := self.value(spec.shape, value, fields.path + (key,), fields, spec)) is not None:
                 fields.values[spec.name] = checked
         for name in required:
             if name not in raw and name not in fields.written_as and name not in skip:
@@ -61,7 +61,7 @@ class Walk:
         if isinstance(shape, ListOf):
             if not (count := self.count_of(shape, spec)).allows(len(value)):
                 self.findings.append(values.wrong_count(path, len(value), count))
-            return [self.value(shape.item, item, (*path, index), owner, spec) for index, item in enumerate(value)]
+            return [self.value(shape.item, item, path + (index,), owner, spec) for index, item in enumerate(value)]
         if isinstance(shape, Record):
             return self.fill(Fields(shape, path, value))
         if isinstance(shape, MapOf):

@@ -5,12 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dsh_lsp.catalog.shapes import RichString, Shape
-from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.compiler.checked import Card, CardNode, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type_faults, value_faults
-from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
+from dsh_lsp.lints.domains import Rows, domain_of, rows_of
 from dsh_lsp.lints.host_bugs import host_bugs
-from dsh_lsp.lints.probe import Probe, Setting
+from dsh_lsp.lints.probe import Probe
+from dsh_lsp.lints.setting import Setting, shared_setting
 from dsh_lsp.model.findings import Finding, Problem
 from dsh_lsp.runtime.session import starting_scope
 from dsh_lsp.syntax.expression import CACHED_TEXTS
@@ -32,6 +33,9 @@ MAX_EXPRESSIONS = 3000  # Later ones are compiled but not linted. A large real c
 class _Verdict(NamedTuple):
     problems: tuple[tuple[int, Problem], ...]  # Each with the offset that it counts from.
     lookalikes: tuple[tuple[tuple[str, ...], Problem], ...]
+
+
+_CLEAN = _Verdict((), ())
 
 
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
@@ -56,54 +60,65 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
 
 
 def _lint_sites(card: Card) -> Iterator[Finding]:
-    domain = {name: domain_of(node) for name, node in card.controls.items()}.get
+    domains = {name: domain_of(node) for name, node in card.controls.items()}
     rows: dict[CardNode | None, Rows | None] = {node: rows_of(node) for node in card.nodes if node.kind == "list"}
+    settings: dict[tuple[CardNode | None, Shape, frozenset[str]], Setting] = {}
+
+    def setting_of(site: Site) -> Setting:
+        guards = site.guards
+        names = sorted(site.rich.names.union(*[guard.names for guard in guards]))
+        read = tuple([domain for name in names if (domain := domains.get(name))])
+        return shared_setting(site.shape, guards, read, rows.get(site.in_list))
+
     budget = MAX_EXPRESSIONS
     for site in card.sites:
-        path, rich, shape, _ = site
+        rich = site.rich
         if not rich.embeds:
-            verdict = _lint_string(rich, shape, (), (), None)
+            verdict = _lint_literal(rich, site.shape)
         elif (budget := budget - len(rich.embeds)) >= 0:
-            guards = site.guards
-            names = rich.names.union(*(guard.names for guard in guards)) if guards else rich.names
-            verdict = _lint_string(rich, shape, guards, tuple(map(domain, names)), rows.get(site.in_list))
+            if (key := (site.owner, site.shape, rich.names)) not in settings:
+                settings[key] = setting_of(site)
+            verdict = _lint_expressions(rich, settings[key])
         else:
             continue
-        for offset, problem in verdict.problems:
-            yield problem.finding(path, offset)
-        for needed, problem in verdict.lookalikes:
-            if all(card.knows(name, site.in_list) for name in needed):
-                yield problem.finding(path)
+        if verdict is not _CLEAN:
+            for offset, problem in verdict.problems:
+                yield problem.finding(site.path, offset)
+            for needed, problem in verdict.lookalikes:
+                if all(card.knows(name, site.in_list) for name in needed):
+                    yield problem.finding(site.path)
 
 
 @lru_cache(maxsize=CACHED_TEXTS)
-def _lint_string(
-    rich: RichText, shape: Shape, guards: tuple[RichText, ...], domains: tuple[Domain | None, ...], rows: Rows | None
-) -> _Verdict:
-    known = {domain.name: domain for domain in sorted(filter(None, domains), key=lambda domain: domain.name)}
-    setting = Setting(rich, shape, guards, known, rows)
-    # Under a guard that cannot be read, anything might be ruled out.
-    is_readable = all(setting.can_try(guard.embeds[0].expression) for guard in guards)
-    embeds = [embed for embed in rich.embeds if is_readable and setting.can_try(embed.expression)]
-    probes = [Probe(embed.expression, setting) for embed in embeds]
-    found = [
-        (embed.offset, problem)
-        for embed, probe in zip(embeds, probes, strict=True)
-        for lint in EXPRESSION_LINTS
-        for problem in lint(probe)
-    ]
-    if setting.is_condition:
-        if probes and not found:  # A more exact rule has not already said why.
-            found += [(embeds[0].offset, problem) for problem in conditions.never_visible(probes[0])]
-        return _Verdict(tuple(found), ())
+def _lint_literal(rich: RichText, shape: Shape) -> _Verdict:
+    return _lint_text(rich, shape, [], [])
+
+
+@lru_cache(maxsize=CACHED_TEXTS)
+def _lint_expressions(rich: RichText, setting: Setting) -> _Verdict:
+    found: list[tuple[int, Problem]] = []
+    probes = []
+    for embed in rich.embeds:
+        if setting.can_try(embed.expression):
+            probes.append(probe := Probe(embed.expression, rich, setting))
+            found += [(embed.offset, problem) for lint in EXPRESSION_LINTS for problem in lint(probe)]
+    if not setting.is_condition:
+        return _lint_text(rich, setting.shape, probes, found)
+    if probes and not found:  # A more exact rule has not already said why.
+        found += [(rich.embeds[0].offset, problem) for problem in conditions.never_visible(probes[0])]
+    return _Verdict(tuple(found), ()) if found else _CLEAN
+
+
+def _lint_text(rich: RichText, shape: Shape, probes: list[Probe], found: list[tuple[int, Problem]]) -> _Verdict:
+    """Adds what is wrong with the string as a whole to what was `found` in its expressions."""
     lookalikes = tuple(delimiters.lookalikes(rich))
-    whole = [
-        problem
-        for problem in delimiters.legacy_delimiters(rich)
-        if not rich.problems and len(embeds) == len(rich.embeds)
-    ]
+    whole: list[Problem] = []
+    if "{{" in rich.text and not rich.problems and len(probes) == len(rich.embeds):
+        whole += delimiters.legacy_delimiters(rich)
     if isinstance(shape, RichString):
         whole += markup.markup_in_text(rich, is_parsed=shape.markup)
     elif not found and not lookalikes and not rich.problems:
-        whole += charts.non_numeric_value(setting, probes)
+        whole += charts.non_numeric_value(rich, probes)
+    if not (found or whole or lookalikes):
+        return _CLEAN
     return _Verdict((*found, *((0, problem) for problem in whole)), lookalikes)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dsh_lsp.compiler.checked import CardNode, Site
-from dsh_lsp.lints.probe import Probe, Setting
+from dsh_lsp.lints.probe import Probe
 from dsh_lsp.model.findings import Finding, Problem, Rule, example
 from dsh_lsp.model.fixes import Remove, SetValue, TextFix, replacement, unsafe_fix
 from dsh_lsp.model.places import Place
@@ -41,8 +41,7 @@ MISLEADING_CHART = Rule(
 _DECORATION = re.compile(r"^\s*[$¥￥€£]\s*|\s*[%％元]\s*$|(?<=\d),(?=\d{3}(?!\d))")
 
 
-def non_numeric_value(setting: Setting, probes: list[Probe]) -> Iterator[Problem]:
-    rich = setting.rich
+def non_numeric_value(rich: RichText, probes: list[Probe]) -> Iterator[Problem]:
     if len(probes) < len(rich.embeds) or (len(rich.parts) == 1 and probes and not probes[0].types[-1] & {str, bool}):
         return
     for trial in probes[0].trials(40) if probes else [None]:

@@ -84,7 +84,7 @@ def legacy_delimiters(rich: RichText) -> Iterator[Problem]:
 
 
 def literal_expression(card: Card, plain: PlainText) -> Iterator[Finding]:
-    path, text, shape, owner = plain
+    path, text, shape, owner = plain.path, plain.text, plain.shape, plain.owner
     if owner is None and isinstance(shape, Scalar) and path[-1] not in card.controls:
         return  # A formula in `state` is already an error.
     for embed in parse_rich_text(text).embeds:

@@ -33,6 +33,10 @@ class Domain:
         return self.kind != "checklist" and bool(self.choices) and None not in map(parse_number, self.choices)
 
     @cached_property
+    def has_fraction(self) -> bool:
+        return any(isinstance(number, float) and number % 1 > 0 for number in (self.start, self.step, self.low))
+
+    @cached_property
     def samples(self) -> tuple[Value, ...]:
         """The start, then the ends and zero, then a few values between; or each option."""
         values: list[Value]

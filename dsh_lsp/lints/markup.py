@@ -72,9 +72,9 @@ def _without_markers(span: Styled) -> TextFix | None:
 
 
 def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[Problem]:
-    text = "".join(part.text if isinstance(part, Run) else _HOLE * (part.end - part.start) for part in rich.parts)
-    if not MARKERS.search(text):
+    if not any([MARKERS.search(part.text) for part in rich.parts if isinstance(part, Run)]):
         return
+    text = "".join(part.text if isinstance(part, Run) else _HOLE * (part.end - part.start) for part in rich.parts)
     if not is_parsed:
         yield from _unparsed(text, "a select's option")
         return
@@ -137,7 +137,7 @@ def markup_in_plain_text(plain: PlainText) -> Iterator[Finding]:
 
 def markup_in_values(probe: Probe) -> Iterator[Problem]:
     setting = probe.setting
-    if setting.is_condition or setting.is_plotted:
+    if setting.is_condition or setting.is_plotted or not (setting.rows or str in probe.types[-1]):
         return
     for term in probe.shown():
         if term.op == "ref" and setting.rows:

@@ -1,65 +1,24 @@
 """Trying an expression on values that a reader can reach. The budget is a count of evaluations, so results repeat."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, combinations, islice, product
 from typing import NamedTuple
 
-from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
-from dsh_lsp.lints.domains import Domain, Rows
-from dsh_lsp.lints.types import Type, infer, type_of
+from dsh_lsp.lints.domains import Domain
+from dsh_lsp.lints.setting import ROW, Setting
+from dsh_lsp.lints.types import Type, infer
 from dsh_lsp.model.fixes import TextFix, replacement
 from dsh_lsp.model.wording import quoted, series
-from dsh_lsp.runtime.evaluate import Scope, holds, render, show, trace
+from dsh_lsp.runtime.evaluate import Scope, render, show, trace
 from dsh_lsp.syntax.expression import MAX_LENGTH, Expression
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.rich_text import RichText
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-ROW = "row index"  # Its key in a scope. The space keeps it apart from any name.
 _TERMS_PER_EXPRESSION = 4000  # How many terms may be evaluated, guards included.
 _PAIR_SAMPLES = 4
-
-
-@dataclass(frozen=True)
-class Setting:
-    """All that the findings about one string depend on."""
-
-    rich: RichText
-    shape: Shape
-    guards: tuple[RichText, ...]
-    domains: dict[str, Domain]
-    rows: Rows | None
-
-    @property
-    def is_condition(self) -> bool:
-        return isinstance(self.shape, Condition)
-
-    @property
-    def is_plotted(self) -> bool:
-        return isinstance(self.shape, Plotted)
-
-    @cached_property
-    def types(self) -> dict[str, Type]:
-        controls = {name: type_of(domain.start) for name, domain in self.domains.items()}
-        return controls | self.rows.types if self.rows else controls
-
-    @cached_property
-    def start(self) -> Scope:
-        controls: dict[str, Value] = {name: domain.start for name, domain in self.domains.items()}
-        return controls | self.row(0) if self.rows else controls
-
-    def row(self, index: int) -> dict[str, Value]:
-        assert self.rows
-        return {**dict.fromkeys(self.rows.types), **self.rows.scopes[index], ROW: float(index)}
-
-    def can_try(self, expression: Expression) -> bool:
-        return bool(expression.terms) and all(name in self.types for name in expression.names)
-
-    def shows(self, scope: Scope) -> bool:
-        return all(holds(guard, scope) for guard in self.guards)
 
 
 class Trial(NamedTuple):
@@ -75,12 +34,12 @@ def constant(term: Term) -> Value:
 
 
 class Probe:
-    def __init__(self, expression: Expression, setting: Setting) -> None:
+    def __init__(self, expression: Expression, rich: RichText, setting: Setting) -> None:
+        self.rich = rich
         self.expression = expression
         self.terms = expression.terms
         self.setting = setting
         self.types = infer(expression, setting.types)
-        self.related = [expression, *(guard.embeds[0].expression for guard in setting.guards)]
         self._tried: list[Trial] = []
 
     def type(self, term: Term) -> Type:
@@ -139,7 +98,7 @@ class Probe:
         when += [f"with {series(given, 'and')}"] if given else []
         if setting.is_condition:
             seen = f"the node is {'shown' if trial.values[-1] else 'hidden'}"
-        elif setting.is_plotted and not render(setting.rich, scope):
+        elif setting.is_plotted and not render(self.rich, scope):
             seen = "the chart has a gap"
         else:
             seen = f"the card shows {quoted(text)}" if (text := self._excerpt(scope)) else "the card shows nothing"
@@ -147,7 +106,7 @@ class Probe:
 
     def _excerpt(self, scope: Scope) -> str:
         """The text, from just before this expression if it is long."""
-        rich = self.setting.rich
+        rich = self.rich
         index = next(i for i, part in enumerate(rich.parts) if getattr(part, "expression", None) is self.expression)
         before = render(RichText("", rich.parts[max(index - 8, 0) : index]), scope)
         after = render(RichText("", rich.parts[index : index + 8]), scope)
@@ -157,9 +116,13 @@ class Probe:
         """A fix that replaces a term, unless the result would be too long for the host."""
         shape, growth = self.setting.shape, length(source) - (term.end - term.start)
         too_long = length(self.expression.text) + growth > getattr(shape, "longest_expression", MAX_LENGTH)
-        if too_long or length(self.setting.rich.text) + growth > (getattr(shape, "longest", None) or float("inf")):
+        if too_long or length(self.rich.text) + growth > (getattr(shape, "longest", None) or float("inf")):
             return None
         return replacement(title, term.start, term.end, source, safe=safe)
+
+    @cached_property
+    def related(self) -> list[Expression]:
+        return [self.expression, *(guard.embeds[0].expression for guard in self.setting.guards)]
 
     @cached_property
     def names(self) -> list[str]:

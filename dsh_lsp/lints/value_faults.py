@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from dsh_lsp.lints.probe import Probe, Trial, constant
+from dsh_lsp.lints.ranges import is_guarded, may_be_zero
 from dsh_lsp.model.findings import Problem, Rule, example, text_example
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tree import Term
@@ -47,15 +48,15 @@ _ROUNDING_TRIALS = 48
 
 def blanks(probe: Probe) -> Iterator[Problem]:
     """Follows each undefined value that the reader would see back to the term where it began."""
-    rows = probe.setting.rows
+    rows, domains = probe.setting.rows, probe.setting.domains
+    if probe.setting.is_condition:  # There, undefined only hides the node.
+        return
     suspects = {
         term
         for term in probe.terms
-        if (term.op in ("/", "%") and not constant(term.operands[1]))
+        if (term.op in ("/", "%") and may_be_zero(term.operands[1], domains) and not is_guarded(term, probe.terms))
         or (rows and term.op == "ref" and type(None) in probe.type(term))
     }
-    if probe.setting.is_condition:  # There, undefined only hides the node.
-        return
     for trial in probe.trials() if suspects else ():
         for term in _origins(probe, trial) if None in trial.values else ():
             culprit = term if term.op == "ref" else term.operands[-1]
@@ -130,12 +131,9 @@ def unrounded_number(probe: Probe) -> Iterator[Problem]:
 
 
 def _may_have_fraction(probe: Probe) -> bool:
-    domains = probe.setting.domains.values()
-    numbers = [term.value for term in probe.terms] + [
-        v for domain in domains for v in (domain.start, domain.step, domain.low)
-    ]
-    has_fraction = any(isinstance(number, float) and number % 1 > 0 for number in numbers)
-    return has_fraction or probe.setting.rows is not None or any(term.op == "/" for term in probe.terms)
+    if probe.setting.rows or any([domain.has_fraction for domain in probe.setting.domains.values()]):
+        return True
+    return any([term.op == "/" or (isinstance(term.value, float) and term.value % 1 > 0) for term in probe.terms])
 
 
 def _unrounded(probe: Probe, term: Term, trial: Trial, text: str) -> Problem:

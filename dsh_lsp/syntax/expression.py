@@ -15,7 +15,7 @@ MAX_LENGTH = 1024
 CACHED_TEXTS = 4096  # Enough for the largest card, and small enough to keep a long-lived server's memory flat.
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Expression:
     """A tree can be 1,024 levels deep, so walk `terms` in a loop: operands come before their operator."""
 
@@ -50,7 +50,7 @@ def parse_expression(text: str, odd_names: tuple[str, ...] = (), longest: int = 
     if terms is None or isinstance(terms, Token):
         tokens, parsable = explain_habits(text, tokens, problems)
         terms = _parse_or_explain(text, tokens, problems) if parsable else ()
-    names = tuple(dict.fromkeys(token.text for token in tokens if token.type == "NAME"))
+    names = tuple({token.text: None for token in tokens if token.type == "NAME"})
     return Expression(text, tuple(tokens), terms, names, tuple(problems))
 
 

@@ -38,7 +38,7 @@ def explain_habits(text: str, tokens: list[Token], problems: list[Problem]) -> t
     for index, token in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else None
         if token.text == "not" and following and following.type in (*OPERANDS, "OPEN", "NOT"):
-            tokens[index] = token._replace(type="NOT", text="!")
+            tokens[index] = token.read_as("NOT", "!")
             problems.append(problem := _not(tokens, index, partners))
             # Where `!` needs parentheses, the tokens alone would parse as something that nobody wrote.
             parsable = parsable and problem.fix is not None and len(problem.fix.edits) == 1
@@ -55,7 +55,7 @@ def explain_habits(text: str, tokens: list[Token], problems: list[Problem]) -> t
             if not excused and (parsable or token.text in ("**", "^")):
                 problems.append(_symbol(text, tokens, index, partners))
             if token.text == "." and following and following.type == "NAME" and not calls_method:
-                tokens[index + 1] = following._replace(type="CALL")
+                tokens[index + 1] = following.read_as("CALL")
             parsable = parsable and calls_method and bool(following and following.type != "NAME")
             if token.text in "'\"`":
                 return tokens[: index + 1], False

@@ -8,7 +8,8 @@ from functools import lru_cache
 from dsh_lsp.model.findings import Problem, Rule, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.expression_tree import Token, grammar
+from dsh_lsp.syntax.expression_grammar import grammar
+from dsh_lsp.syntax.expression_tree import Token
 from dsh_lsp.syntax.javascript import parse_number, plain_decimal
 
 INVALID_EXPRESSION = Rule(
@@ -36,6 +37,8 @@ _OPERATORS = {
     "−": ("MINUS", "-"),
 }
 _UNSURE_OPERATORS = ("&", "|", "=>")  # They mean something else in JavaScript.
+_UNUSUAL = frozenset({"BLANK", "ODD_NAME", "WIDE_NAME", "FOREIGN_NUMBER", "FOREIGN"})
+_LONGEST_SAFE_NUMBER = 300  # With more digits it may be infinite.
 _STRINGS = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _FOREIGN_TOKENS = (
     r"(?P<FOREIGN_NUMBER>0[xXbBoO][0-9a-fA-F]+|[0-9]++(?:_[0-9]++)++(?:\.[0-9]+)?|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+)"
@@ -51,9 +54,12 @@ def _odd_names_pattern(odd_names: tuple[str, ...]) -> str:
 
 @lru_cache(maxsize=16)
 def _token_pattern(odd_names: tuple[str, ...]) -> re.Pattern[str]:
+    """A token and the blanks after it."""
     terminals = sorted(grammar().terminals, key=lambda terminal: -terminal.priority)
-    ours = "|".join(f"(?P<{terminal.name}>{terminal.pattern.to_regexp()})" for terminal in terminals)
-    return re.compile(rf"(?P<ODD_NAME>{_odd_names_pattern(odd_names)})|{_FOREIGN_TOKENS}|{ours}|(?P<OTHER>[\s\S])")
+    patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+    ours = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
+    token = rf"(?P<ODD_NAME>{_odd_names_pattern(odd_names)})|{_FOREIGN_TOKENS}|{ours}|(?P<OTHER>[\s\S])"
+    return re.compile(f"(?:{token})(?:{patterns['BLANK']})?")
 
 
 def tokenize(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> list[Token]:
@@ -63,21 +69,26 @@ def tokenize(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> 
     tokens: list[Token] = []
     for match in _token_pattern(odd_names).finditer(text):
         kind = match.lastgroup or "OTHER"
-        if kind == "BLANK":
-            continue
-        token = Token(kind, match[0], *match.span())
-        if kind in ("ODD_NAME", "WIDE_NAME"):
-            token = token._replace(type="NAME")
-        elif kind == "FOREIGN_NUMBER" or (kind == "NUMBER" and len(token.text) > 300):
-            token = _number(token, problems)
-        elif token.text in _OPERATORS and (kind != "NAME" or (tokens and ends_operand(tokens[-1]))):
-            kind, spelling = _OPERATORS[token.text]
-            _respell(token, spelling, f"there is no {code(token.text)} operator", problems)
-            token = token._replace(type=kind, text=spelling)
-        elif kind == "FOREIGN":
-            token = token._replace(type="OTHER")
+        word, start = match[kind], match.start()
+        token = Token(kind, word, start, start + len(word))
+        if kind in _UNUSUAL or word in _OPERATORS or len(word) > _LONGEST_SAFE_NUMBER:
+            if kind == "BLANK":
+                continue
+            token = _as_meant(token, bool(tokens) and ends_operand(tokens[-1]), problems)
         tokens.append(token)
     return tokens
+
+
+def _as_meant(token: Token, follows_operand: bool, problems: list[Problem]) -> Token:
+    if token.type in ("ODD_NAME", "WIDE_NAME"):
+        return token.read_as("NAME")
+    if token.type in ("FOREIGN_NUMBER", "NUMBER"):
+        return _number(token, problems)
+    if token.text in _OPERATORS and (token.type != "NAME" or follows_operand):
+        kind, spelling = _OPERATORS[token.text]
+        _respell(token, spelling, f"there is no {code(token.text)} operator", problems)
+        return token.read_as(kind, spelling)
+    return token.read_as("OTHER") if token.type == "FOREIGN" else token
 
 
 def ends_operand(token: Token) -> bool:
@@ -94,11 +105,11 @@ def _number(token: Token, problems: list[Problem]) -> Token:
     number = parse_number(token.text.replace("_", ""))
     if number is None or not math.isfinite(number):
         problems.append(Problem(INVALID_EXPRESSION, token.start, token.end, "this is not a number that can be stored"))
-        return token._replace(type="NUMBER", text="1")
+        return token.read_as("NUMBER", "1")
     if token.type == "NUMBER":
         return token
     _respell(token, plain_decimal(number), "a number in an expression is plain digits, with one dot at most", problems)
-    return token._replace(type="NUMBER", text=plain_decimal(number))
+    return token.read_as("NUMBER", plain_decimal(number))
 
 
 def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> str:

@@ -1,11 +1,9 @@
 """Offsets to lines and columns and back, in any of the protocol's position encodings."""
 
-import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import accumulate
 
-# Not `str.splitlines`: U+2028 and U+0085 are legal in a JSON string, and editors do not break lines there.
-_LINE_END = re.compile(r"\r\n?|\n")
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -19,7 +17,9 @@ class Lines:
 
     @cached_property
     def starts(self) -> list[int]:
-        return [0, *(match.end() for match in _LINE_END.finditer(self.text))]
+        # Not `splitlines`: U+2028 and U+0085 are legal in a JSON string, and editors do not break lines there.
+        lines = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        return list(accumulate([len(line) + 1 for line in lines[:-1]], initial=0))
 
     def line(self, number: int) -> str:
         end = self.starts[number + 1] if number + 1 < len(self.starts) else len(self.text)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from dsh_lsp.model.findings import Problem, Rule, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
@@ -28,7 +27,8 @@ _BODIES = {"{=": re.compile(_BODY + ")*+", re.DOTALL), "{{": re.compile(_BODY + 
 _WRAPPED = re.compile(r"\s*(?:\{=|\$?\{\{?)\s*+(?P<body>[^{}]*[^{}\s])\s*\}\}?\s*")
 
 
-class Embed(NamedTuple):
+@dataclass(slots=True)
+class Embed:
     """An expression in a string. `start` and `end` take in its delimiters, and its own text starts at `offset`."""
 
     start: int
@@ -37,14 +37,15 @@ class Embed(NamedTuple):
     expression: Expression
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)
+class Run:
     """Literal text between expressions."""
 
     start: int
     text: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class RichText:
     text: str
     parts: tuple[Run | Embed, ...]
@@ -54,10 +55,15 @@ class RichText:
 
 
 def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, Problem]]) -> RichText:
-    embeds = tuple(part for part in parts if isinstance(part, Embed))
-    names = frozenset(name for embed in embeds for name in embed.expression.names)
-    problems += [(embed.offset, problem) for embed in embeds for problem in embed.expression.problems]
-    return RichText(text, tuple(parts), embeds, names, tuple(problems))
+    embeds: list[Embed] = []
+    names: list[str] = []
+    for part in parts:
+        if isinstance(part, Embed):
+            embeds.append(part)
+            names += part.expression.names
+            if part.expression.problems:
+                problems += [(part.offset, problem) for problem in part.expression.problems]
+    return RichText(text, tuple(parts), tuple(embeds), frozenset(names), tuple(problems))
 
 
 @lru_cache(maxsize=CACHED_TEXTS)

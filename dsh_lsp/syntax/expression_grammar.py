@@ -1,0 +1,100 @@
+"""The Lark parser. It sees only the types of tokens, so all expressions of one form share one parse."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+
+class _Slot(NamedTuple):
+    type: str
+    number: int
+    # Lark copies these from the last token to its end marker.
+    start_pos = end_pos = line = end_line = column = end_column = None  # type: ignore[misc]
+
+
+@dataclass(slots=True)
+class Step:
+    """One rule of the grammar, applied. Tokens and other steps are given by their index."""
+
+    rule: str
+    token: int  # The operator, or the operand itself.
+    first: int
+    last: int
+    children: tuple["Step", ...] = ()
+    parentheses: int = 0  # How many pairs stand round it.
+    index: int = 0
+    parent: int = -1
+
+
+class _Builder:
+    """Lark calls the method named in the grammar as it reduces each rule, so nothing here recurses."""
+
+    def conditional(self, parts: tuple[Step, _Slot, Step, _Slot, Step]) -> Step:
+        return _joined("conditional", parts[1], parts[::2])
+
+    def binary(self, parts: tuple[Step, _Slot, Step]) -> Step:
+        return _joined("binary", parts[1], parts[::2])
+
+    def prefix(self, parts: tuple[_Slot, Step]) -> Step:
+        operator, operand = parts
+        return Step("prefix", operator.number, operator.number, operand.last + operand.parentheses, (operand,))
+
+    def group(self, parts: tuple[_Slot, Step, _Slot]) -> Step:
+        parts[1].parentheses += 1
+        return parts[1]
+
+    def leaf(self, parts: tuple[_Slot]) -> Step:
+        kind, number = parts[0]
+        return Step(kind, number, number, number)
+
+
+def _joined(rule: str, operator: _Slot, operands: tuple[Step, ...]) -> Step:
+    left, right = operands[0], operands[-1]
+    return Step(rule, operator.number, left.first - left.parentheses, right.last + right.parentheses, tuple(operands))
+
+
+@cache
+def grammar() -> "Lark":
+    """The parser, built on first use. It is fed our tokens, which the editor needs even where parsing fails."""
+    from lark import Lark
+    from lark.lexer import Lexer
+
+    class GivenTokens(Lexer):
+        def __init__(self, configuration: object) -> None:
+            pass
+
+        def lex(self, slots: Iterable[_Slot]) -> Iterator[_Slot]:  # type: ignore[override]
+            return iter(slots)
+
+    package = Path(__file__).parent.parent
+    # A wheel has the grammar inside the package, and a checkout beside it.
+    folder = package / "grammar" if (package / "grammar").is_dir() else package.parent / "grammar"
+    source = (folder / "expression.lark").read_text(encoding="utf-8")
+    return Lark(source, start="expression", parser="lalr", lexer=GivenTokens, transformer=_Builder())
+
+
+@lru_cache(maxsize=1024)
+def parse_form(types: tuple[str, ...]) -> tuple[Step, ...] | int | None:
+    """The steps, operands first and the root last; or the index of a token that does not fit; or None if more is due."""
+    from lark import UnexpectedToken
+
+    parser: Any = grammar()
+    try:
+        stack: list[Step] = [parser.parse([_Slot(kind, number) for number, kind in enumerate(types)])]
+    except UnexpectedToken as error:
+        return getattr(error.token, "number", None)
+    steps = []
+    while stack:
+        steps.append(step := stack.pop())
+        stack += step.children
+    steps.reverse()
+    for index, step in enumerate(steps):
+        step.index = index
+        for child in step.children:
+            child.parent = index
+    return tuple(steps)
