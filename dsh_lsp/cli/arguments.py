@@ -1,13 +1,30 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, _ActionsContainer
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace, _ActionsContainer
+from collections.abc import Sequence
 from pathlib import Path
 
 from dsh_lsp import __version__
 
 TOOL_NAMES = ("render_ui", "ask_with_ui", "followup", "ask_user_choice", "ask_user_question")
 SETTING_FLAGS = ("image-hosts", "allow-http-images", "language", "max-replies", "choice-language", "host-config")
-_PATHS = "files, folders, or - for standard input (default: the current folder)"
+
+
+def parse_arguments(arguments: Sequence[str] | None) -> Namespace:
+    parser = build_parser()
+    options, rest = parser.parse_known_args(arguments)
+    if options.command is None and not rest:
+        parser.print_help(sys.stderr)
+        parser.exit(2)
+    # argparse takes only the first run of paths, as in `check a.dsh.json --fix b.dsh.json`.
+    takes_paths = hasattr(options, "paths")
+    if unknown := [word for word in rest if not takes_paths or (word.startswith("-") and word != "-")]:
+        command = f"dsh-lsp {options.command or ''}".strip()
+        parser.exit(2, f"error: `{command}` does not take {unknown[0]!r}; see `{command} --help`\n")
+    if takes_paths:
+        options.paths += rest
+    return options
 
 
 def build_parser() -> ArgumentParser:
@@ -17,13 +34,13 @@ def build_parser() -> ArgumentParser:
         epilog="Exit status: 0 fine, 1 findings that fail, 2 bad usage, bad settings or an unreadable path.",
     )
     parser.add_argument("--version", "-V", action="version", version=f"dsh-lsp {__version__}")
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str) -> ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
     check = command("check", "report every mistake")
-    check.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
+    _add_paths(check)
     _add_format(check, "full", "concise", "json", "github", "sarif")
     _add_switch(check, "--strict", "fail on warnings too")
     _add_switch(check, "--fix", "apply the safe fixes")
@@ -31,17 +48,19 @@ def build_parser() -> ArgumentParser:
     _add_switch(check, "--diff", "print the fixes as a diff and write nothing")
     _add_switch(check, "--statistics", "rank the findings by rule, and give the share of payloads that compile")
     _add_switch(check, "--watch", "check again whenever a file changes")
-    check.add_argument("--jobs", "-j", type=int, metavar="N", help="processes for a long run (default: all cores)")
+    check.add_argument(
+        "--jobs", "-j", type=_positive, metavar="N", help="processes for a long run (default: all cores)"
+    )
 
     compile = command("compile", "print a payload's program, or write programs to files")
-    compile.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
+    _add_paths(compile)
     _add_switch(compile, "--write", "write each program beside its source, or to the `out-dir` of the settings")
     compile.add_argument("--out-dir", type=Path, metavar="DIR", help="write the programs there, mirroring the tree")
     _add_switch(compile, "--check", "write nothing, and fail if a program is missing or stale")
     _add_format(compile, "full", "concise", "json", "github")
 
     run = command("run", "show a payload as text, and what submitting it sends")
-    run.add_argument("file", metavar="FILE")
+    run.add_argument("file", metavar="FILE", help="a JSON file, or - for standard input")
     run.add_argument("--set", action="append", default=[], metavar="ID=VALUE", help="for a list's row: ID[i]=VALUE")
     run.add_argument("--note", default="", metavar="TEXT", help="the reader's note")
     run.add_argument("--pick", type=int, metavar="N", help="the reply or row to pick, from 1")
@@ -49,13 +68,13 @@ def build_parser() -> ArgumentParser:
     _add_format(run, "text", "json")
 
     preview = command("preview", "see and use a payload in a browser")
-    preview.add_argument("file", metavar="FILE")
+    preview.add_argument("file", metavar="FILE", help="the file to show")
     preview.add_argument("--html", type=Path, metavar="OUT", help="write one self-contained page instead")
     preview.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: any free one)")
     _add_switch(preview, "--no-open", "print the address without opening a browser")
 
     format = command("format", "lay files out")
-    format.add_argument("paths", nargs="*", metavar="PATH", help=_PATHS)
+    _add_paths(format)
     _add_switch(format, "--check", "write nothing, and fail if a file would change")
     _add_config(format)
 
@@ -65,6 +84,18 @@ def build_parser() -> ArgumentParser:
     for reader in (check, compile, run, preview):
         _add_input_flags(reader)
     return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("must be a whole number, from 1")
+    return int(text)
+
+
+def _add_paths(parser: ArgumentParser) -> None:
+    help = "files, folders, wildcards, or - for standard input (default: the current folder)"
+    parser.add_argument("paths", nargs="*", metavar="PATH", help=help)
+    _add_switch(parser, "--force-exclude", "apply `exclude` to named paths too")
 
 
 def _add_switch(parser: ArgumentParser, flag: str, help: str) -> None:
@@ -82,14 +113,22 @@ def _add_config(parser: _ActionsContainer) -> None:
 def _add_input_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--tool", choices=TOOL_NAMES, metavar="NAME", help=f"read it as: {', '.join(TOOL_NAMES)}")
     parser.add_argument("--stdin-filename", metavar="PATH", help="the name, form and settings of standard input")
-    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto")
+    parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="(default: auto)")
     settings = parser.add_argument_group("settings", "These override the settings file.")
     _add_config(settings)
-    settings.add_argument(
-        "--image-hosts", "--image-host", action="extend", type=lambda hosts: hosts.split(","), metavar="HOST,..."
-    )
-    settings.add_argument("--allow-http-images", action="store_const", const=True)
-    settings.add_argument("--language", choices=("zh", "en"), help="of the default submit and note labels")
-    settings.add_argument("--max-replies", type=int, choices=(1, 2, 3))
-    settings.add_argument("--choice-language", choices=("ru", "en", "zh"), help="of a board's unnamed rows")
-    settings.add_argument("--host-config", type=lambda path: str(Path(path).absolute()), metavar="cordis.patch.yml")
+    add = settings.add_argument
+    add("--image-hosts", action="extend", type=_hosts, metavar="HOST,...", help="allow images from these only")
+    add("--allow-http-images", action=BooleanOptionalAction, help="allow images without https")
+    add("--language", choices=("zh", "en"), help="of the default submit and note labels")
+    add("--max-replies", type=int, choices=(1, 2, 3), help="of a followup")
+    add("--choice-language", choices=("ru", "en", "zh"), help="of a board's unnamed rows")
+    add("--host-config", type=_from_here, metavar="FILE", help="take the host's settings from this cordis.patch.yml")
+
+
+def _hosts(text: str) -> list[str]:
+    return text.split(",")
+
+
+def _from_here(path: str) -> str:
+    """A setting's path would start at the settings file."""
+    return str(Path(path).absolute())

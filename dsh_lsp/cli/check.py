@@ -6,7 +6,7 @@ from argparse import Namespace
 from functools import partial
 
 from dsh_lsp.cli.check_jobs import Plan, do_job, plan_jobs
-from dsh_lsp.cli.formats import dumped, open_format
+from dsh_lsp.cli.formats import Format, dumped, open_format
 from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.parallel import in_order
 from dsh_lsp.cli.tally import Tally
@@ -20,6 +20,8 @@ def run(options: Namespace) -> int:
         raise DshError("--unsafe-fixes goes with --fix or --diff")
     if options.statistics and options.format in ("github", "sarif"):
         raise DshError("--statistics prints text, or JSON with --format json")
+    if options.diff and (options.statistics or options.format != "full"):
+        raise DshError("--diff prints only a diff, so it does not go with --statistics or --format")
     if not options.watch:
         return check_once(options)
     from dsh_lsp.cli.watch import watch_and_check
@@ -35,7 +37,7 @@ def check_once(options: Namespace) -> int:
     # Fixed standard input goes to standard output, so the findings make way.
     pipes_source = plan.fix and any(source.path is None for source in sources)
     output = open_format(options.format, sys.stderr if pipes_source else sys.stdout, options.color)
-    tally, progress = Tally(), _Progress()
+    tally, progress = Tally(), _Progress(output)
     for report in in_order(partial(do_job, plan), plan_jobs(sources, plan), options.jobs):
         progress.clear()
         for error in report.errors:
@@ -56,9 +58,8 @@ def check_once(options: Namespace) -> int:
             print(tally.statistics_text(), file=output.stream)
     else:
         output.finish()
-        if output.is_for_people and (tally.payloads or not inputs.failed):
-            sys.stdout.flush()
-            tell(tally.summary(len(sources)))
+        if output.is_for_people and (tally.files or not inputs.failed):
+            tell(tally.summary())
     fails = tally.total("error") or (options.strict and tally.total("warning")) or (options.diff and tally.fixed)
     return BAD_USAGE if inputs.failed else FAILED if fails else FINE
 
@@ -68,7 +69,8 @@ def _print_diff(name: str, before: str, after: str) -> None:
     import io
 
     old, new = (io.StringIO(text, newline="\n").readlines() for text in (before, after))
-    lines = difflib.unified_diff(old, new, name, name)
+    label = name + "\t" * (" " in name)  # Without a tab, `patch` ends the name at the blank.
+    lines = difflib.unified_diff(old, new, label, label)
     diff = "".join(line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines)
     if not sys.stdout.isatty():
         write_source(diff)
@@ -79,8 +81,10 @@ def _print_diff(name: str, before: str, after: str) -> None:
 class _Progress:
     """A line on the terminal, once a run has lasted long enough for someone to wonder."""
 
-    def __init__(self) -> None:
-        self.due = time.monotonic() + 0.5 if sys.stderr.isatty() else float("inf")
+    def __init__(self, output: Format) -> None:
+        # JSON on the terminal leaves its last line open, and this line would be written over it.
+        has_room = sys.stderr.isatty() and (output.is_for_people or not output.stream.isatty())
+        self.due = time.monotonic() + 0.5 if has_room else float("inf")
         self.width = 0
 
     def show(self, tally: Tally) -> None:

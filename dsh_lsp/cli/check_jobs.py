@@ -1,10 +1,10 @@
 """The work of `check`, cut into jobs that another process can do."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.cli.inputs import Input
 from dsh_lsp.cli.tally import Tally
 from dsh_lsp.edits.diagnostics import diagnostics_of
@@ -12,7 +12,7 @@ from dsh_lsp.edits.fix_all import fix_all
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import MAX_BYTES, write_text
-from dsh_lsp.workspace.json_lines import Batch, is_compressed
+from dsh_lsp.workspace.json_lines import Batch, batches, is_log
 
 _FILES_PER_JOB = 25
 _MAX_BYTES_TO_FIX = 8 * MAX_BYTES  # JSON Lines are streamed to be checked, but held whole to be fixed.
@@ -25,7 +25,8 @@ class Plan(NamedTuple):
     locate: bool  # Statistics need no positions.
 
 
-Job = list[tuple[Input, Batch | DshError | None]]  # Without a batch, the whole file.
+Part = Batch | DshError | str | None  # Some lines, a failure to read them, a whole text, or a file yet to be read.
+Job = list[tuple[Input, Part]]
 
 
 @dataclass
@@ -39,8 +40,7 @@ class Report:
 def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
     job: Job = []
     for source in inputs:
-        parts = _parts(source, plan)
-        for part in parts:
+        for part in _parts(source, plan):
             job.append((source, part))
             if part is not None or len(job) == _FILES_PER_JOB:
                 yield job
@@ -49,52 +49,70 @@ def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
         yield job
 
 
-def _parts(source: Input, plan: Plan) -> Iterator[Batch | DshError | None]:
+def _parts(source: Input, plan: Plan) -> Iterator[Part]:
     try:
-        if source.form == "lines" and not (plan.fix and not _is_log(source)):
+        if source.form == "lines" and (not plan.fix or (source.path and is_log(source.path))):
             yield from source.batches()
         else:
-            yield None if source.path else Batch(1, source.read(), source.form)
+            yield None if source.path else _read_whole(source)  # A worker has no standard input.
     except DshError as error:
         yield error
 
 
-def _is_log(source: Input) -> bool:
-    if source.path is None:
-        return False
-    first = next(source.batches(), None)
-    return is_compressed(source.path) or (isinstance(first, Batch) and first.form == "log")
+def _read_whole(source: Input) -> str:
+    return source.read(_MAX_BYTES_TO_FIX if source.form == "lines" else MAX_BYTES)
 
 
 def do_job(plan: Plan, job: Job) -> Report:
     report = Report()
     for source, part in job:
         try:
-            if isinstance(part, DshError):
-                raise part
-            limit = _MAX_BYTES_TO_FIX if source.form == "lines" else MAX_BYTES
-            batch = part or Batch(1, source.read(limit), source.form)
+            for batch in _to_check(source, part, plan, report):
+                analysis = source.analyse(batch.text, batch.form)
+                report.tally.files += batch.first_line == 1
+                report.tally.record(analysis)
+                if plan.locate:
+                    report.diagnostics += diagnostics_of(analysis, source.name, batch.first_line)
         except DshError as error:
             report.errors.append(error)
-            continue
-        analysis = source.analyse(batch.text, batch.form)
-        if plan.fix and (part is None or source.path is None):
-            analysis = _fix(source, analysis, plan, report)
-        report.tally.record(analysis)
-        if plan.locate:
-            report.diagnostics += diagnostics_of(analysis, source.name, batch.first_line)
     return report
 
 
-def _fix(source: Input, analysis: Analysis, plan: Plan, report: Report) -> Analysis:
-    fixed, count = fix_all(analysis, source.analyse, unsafe=plan.unsafe)
+def _to_check(source: Input, part: Part, plan: Plan, report: Report) -> Iterable[Batch]:
+    if isinstance(part, DshError):
+        raise part
+    if isinstance(part, Batch):
+        return [part]
+    text = _read_whole(source) if part is None else part
+    return _in_batches(source, _fix(source, text, plan, report) if plan.fix else text)
+
+
+def _in_batches(source: Input, text: str) -> Iterator[Batch]:
+    """The trees of a long JSON Lines file would not fit in memory together."""
+    if source.form != "lines":
+        yield Batch(1, text, source.form)
+        return
+    for batch in batches(io.BytesIO(text.encode("utf-8", "backslashreplace")), source.name):
+        if isinstance(batch, DshError):
+            raise batch
+        yield batch
+
+
+def _fix(source: Input, text: str, plan: Plan, report: Report) -> str:
+    """The text that is left to check."""
+    pieces, total = [], 0
+    for batch in _in_batches(source, text):
+        analysis, count = fix_all(source.analyse(batch.text, batch.form), source.analyse, unsafe=plan.unsafe)
+        pieces.append(analysis.text)
+        total += count
+    fixed = "".join(pieces) if total else text
     if not (plan.write and source.path):
-        report.unwritten.append((source.name, analysis.text, fixed.text))
-    elif count:
+        report.unwritten.append((source.name, text, fixed))
+    elif total:
         try:
-            write_text(source.path, fixed.text, within=source.boundary)
+            write_text(source.path, fixed, within=source.boundary)
         except DshError as error:
             report.errors.append(error)
-            return analysis
-    report.tally.fixed += count
+            return text
+    report.tally.fixed += total
     return fixed

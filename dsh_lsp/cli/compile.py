@@ -20,9 +20,10 @@ from dsh_lsp.workspace.project import absolute
 
 def run(options: Namespace) -> int:
     inputs = Inputs(options)
-    sources = [source for source in inputs.all() if source.is_named or source.form == "json"]
+    found = inputs.all()
+    sources = [source for source in found if source.is_named or source.form == "json"]
     to_files = options.write or options.out_dir or options.check
-    if not sources:
+    if found and not sources:
         raise DshError("no files found: only *.dsh.json files have a program file")
     if not to_files and len(sources) > 1:
         raise DshError(f"{count(len(sources), 'file')} found: add --write, --out-dir DIR or --check, or name one file")
@@ -32,6 +33,8 @@ def run(options: Namespace) -> int:
         try:
             target = store.target(source) if to_files else None
             analysis = source.analyse(source.read())
+            if not analysis.payloads:
+                raise DshError(f"{source.name} holds no payload to compile")
             output.write(diagnostics_of(analysis, source.name))
             failed |= not all(payload.compiles for payload in analysis.payloads)
             for program in (payload.program for payload in analysis.payloads if payload.program is not None):
@@ -44,6 +47,8 @@ def run(options: Namespace) -> int:
         except DshError as error:
             inputs.fail(error)
     output.finish()
+    for line in store.stale:
+        tell(line)
     if to_files and output.is_for_people:
         verb = "stale" if options.check else "written"
         tell(f"{count(store.changed, 'program')} {verb}, {store.current:,} up to date.")
@@ -57,6 +62,7 @@ class _Store:
         self.trees = {absolute(source.tree) for source in sources}
         self.owners: dict[Path, str] = {}
         self.changed = self.current = 0
+        self.stale: list[str] = []
 
     def target(self, source: Input) -> tuple[Path, Path]:
         """The program's path, and the folder that it must not leave."""
@@ -79,7 +85,7 @@ class _Store:
             self.current += 1
             return
         if self.only_checks:
-            tell(f"{path} is {'stale' if path.exists() else 'missing'}")
+            self.stale.append(f"{path} is {'stale' if os.path.lexists(path) else 'missing'}")
         else:
             write_text(path, program_text(program), within=within)
         self.changed += 1

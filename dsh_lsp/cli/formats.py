@@ -1,12 +1,16 @@
 """The output formats for findings. Each writes as it goes, so that a long run needs no more memory than a short one."""
 
 import json
+import os
+from functools import lru_cache
+from pathlib import Path
 from typing import TextIO
 
 from dsh_lsp.cli.terminal import Painter, write_json
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.wording import printable
 from dsh_lsp.syntax.json_writer import escape_surrogates
+from dsh_lsp.workspace.project import absolute
 
 
 class Format:
@@ -39,13 +43,25 @@ def _location(diagnostic: Diagnostic) -> str:
     return printable(f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}")
 
 
-def call_note(diagnostic: Diagnostic) -> str:
+def _call_note(diagnostic: Diagnostic) -> str:
     return printable(f" (call {diagnostic.call_id})") if diagnostic.call_id else ""
+
+
+def message_with_help(diagnostic: Diagnostic) -> str:
+    return diagnostic.message + _call_note(diagnostic) + (f"\nhelp: {diagnostic.help}" if diagnostic.help else "")
+
+
+@lru_cache(maxsize=16)
+def path_in_checkout(name: str) -> Path:
+    """A code host finds a file by its path from the repository's top, wherever the command ran."""
+    path = absolute(Path(name))
+    tops = (Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd()), Path.cwd())
+    return next((path.relative_to(top) for top in tops if path.is_relative_to(top)), path)
 
 
 class Concise(Format):
     def render(self, diagnostic: Diagnostic) -> str:
-        return f"{_location(diagnostic)}: {self.label(diagnostic)}: {diagnostic.message}{call_note(diagnostic)}"
+        return f"{_location(diagnostic)}: {self.label(diagnostic)}: {diagnostic.message}{_call_note(diagnostic)}"
 
 
 class Full(Format):
@@ -55,7 +71,7 @@ class Full(Format):
         carets = paint(diagnostic.severity, "^" * max(_width(marked), 1))
         lines = [
             f"{self.label(diagnostic)}: {paint('bold', diagnostic.message)}",
-            f"{gutter}{paint('frame', '-->')} {_location(diagnostic)}{call_note(diagnostic)}",
+            f"{gutter}{paint('frame', '-->')} {_location(diagnostic)}{_call_note(diagnostic)}",
             paint("frame", f"{gutter} |"),
             f"{paint('frame', f'{diagnostic.line} |')} {before}{marked}{after}",
             f"{paint('frame', f'{gutter} |')} {' ' * _width(before)}{carets}",
@@ -85,7 +101,7 @@ class GitHub(Format):
 
     def render(self, diagnostic: Diagnostic) -> str:
         properties = {
-            "file": diagnostic.file.replace("\\", "/"),
+            "file": path_in_checkout(diagnostic.file).as_posix(),
             "line": diagnostic.line,
             "endLine": diagnostic.end_line,
         }
@@ -93,8 +109,8 @@ class GitHub(Format):
             properties |= {"col": diagnostic.column, "endColumn": diagnostic.end_column}
         properties["title"] = f"dsh-lsp ({diagnostic.code})"
         listed = ",".join(f"{key}={self._escaped(str(value), ':,')}" for key, value in properties.items())
-        message = diagnostic.message + call_note(diagnostic) + (f"\nhelp: {diagnostic.help}" if diagnostic.help else "")
-        return f"::{diagnostic.severity.replace('hint', 'notice')} {listed}::{self._escaped(message)}"
+        level = diagnostic.severity.replace("hint", "notice")
+        return f"::{level} {listed}::{self._escaped(message_with_help(diagnostic))}"
 
     @staticmethod
     def _escaped(text: str, also: str = "") -> str:

@@ -1,5 +1,7 @@
 """From a command's paths and flags to its inputs, each with its settings."""
 
+import glob
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -12,8 +14,8 @@ from dsh_lsp.cli.terminal import complain, tell
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.workspace.discovery import search
-from dsh_lsp.workspace.files import MAX_BYTES, form_of, probe_media, read_stream, read_text
-from dsh_lsp.workspace.json_lines import Batch, batches, is_compressed, read_batches
+from dsh_lsp.workspace.files import MAX_BYTES, form_of, is_compressed, probe_media, read_stream, read_text
+from dsh_lsp.workspace.json_lines import Batch, batches, read_batches
 from dsh_lsp.workspace.project import Project, Projects, absolute
 
 
@@ -34,12 +36,12 @@ class Input:
     @property
     def boundary(self) -> Path:
         """Nothing is written through a link that leaves this folder."""
-        folders = (self.project.root, Path.cwd())
-        return next((f for f in folders if f and absolute(self.tree).is_relative_to(f)), self.tree)
+        root = self.project.root
+        return root if root and absolute(self.tree).is_relative_to(root) else self.tree
 
     def read(self, limit: int = MAX_BYTES) -> str:
-        if self.path and is_compressed(self.path):
-            raise DshError(f"{self.name} is compressed; only `check` reads such a file")
+        if is_compressed(self.name):
+            raise DshError(f"{self.name} is compressed, so it can only be checked")
         return read_text(self.path, limit) if self.path else read_stream(sys.stdin.buffer, self.name, limit)
 
     def batches(self) -> Iterator[Batch | DshError]:
@@ -47,6 +49,17 @@ class Input:
 
     def analyse(self, text: str, form: Form | None = None) -> Analysis:
         return analyse(text, self.settings, form or self.form, self.tool, probe_media)
+
+
+def is_folder(name: str) -> bool:
+    return name != "-" and os.path.isdir(name)  # noqa: PTH112 (it never raises)
+
+
+def expanded(name: str) -> list[str]:
+    """The shells of Windows leave wildcards to the program. A name that matches nothing stays, to be reported."""
+    if os.path.lexists(name) or glob.escape(name) == name:
+        return [name]
+    return sorted(glob.glob(name, recursive=True)) or [name]  # noqa: PTH207 (it takes absolute patterns)
 
 
 class Inputs:
@@ -64,10 +77,12 @@ class Inputs:
         self.failed = True
 
     def all(self) -> list[Input]:
-        names: list[str] = self.options.paths or ["."]
-        found: dict[object, Input] = {}
+        """Empty only if `--force-exclude` leaves nothing."""
+        given: list[str] = self.options.paths or ["."]
+        names = [name for pattern in given for name in expanded(pattern) if not self._is_forced_out(name)]
+        found: dict[Path, Input] = {}
         for name in names:
-            if name == "-" or not Path(name).is_dir():
+            if not is_folder(name):
                 found.setdefault(absolute(Path(name)), self.one(name))
                 continue
             for path in search(Path(name), self.projects):
@@ -75,9 +90,16 @@ class Inputs:
                     self.fail(path)
                 else:
                     found.setdefault(absolute(path), self._input(str(path), path, Path(name), is_named=False))
-        if not found:
-            raise DshError(f"no files found in {', '.join(names)}: looked for *.dsh.json, *.dsh.jsonl and `include`")
+        if names and not found:
+            looked = "looked for *.dsh.json, *.dsh.jsonl, session logs and `include`, less `exclude` and .gitignore"
+            raise DshError(f"no files found in {', '.join(given)}: {looked}")
         return list(found.values())
+
+    def _is_forced_out(self, name: str) -> bool:
+        if not self.options.force_exclude or name == "-":
+            return False
+        path = absolute(Path(name))
+        return self.projects.for_folder(path.parent).excludes(path, is_folder=is_folder(name))
 
     def one(self, name: str) -> Input:
         if name != "-":
@@ -88,8 +110,9 @@ class Inputs:
     def _input(self, name: str, path: Path | None, tree: Path, *, is_named: bool) -> Input:
         place = path or Path(name)
         project = self.projects.for_folder(place.parent)
-        for note in set(project.notes) - self._told:
-            tell(f"warning: {note}")
-            self._told.add(note)
+        for note in project.notes:
+            if note not in self._told:
+                tell(f"warning: {note}")
+                self._told.add(note)
         tool = getattr(self.options, "tool", None)
         return Input(name, path, project, project.settings_for(place), tool, tree, is_named)

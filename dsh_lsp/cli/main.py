@@ -1,5 +1,6 @@
 """The command line's entry point. A command's module is imported only when it runs."""
 
+import errno
 import gc
 import os
 import sys
@@ -7,14 +8,29 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from dsh_lsp.cli.arguments import build_parser
-from dsh_lsp.cli.terminal import BAD_USAGE, complain, prepare_streams
+from dsh_lsp.cli.arguments import parse_arguments
+from dsh_lsp.cli.terminal import BAD_USAGE, INTERRUPTED, complain, prepare_streams
 from dsh_lsp.model.errors import DshError
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     prepare_streams()
-    options = build_parser().parse_args(arguments)
+    try:
+        try:
+            return _run(arguments)
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        _give_up_on_output(error)
+        return BAD_USAGE
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    options = parse_arguments(arguments)
     # What is imported lives as long as the process, so looking for garbage in it is wasted time.
     gc.disable()
     command = import_module(f"dsh_lsp.cli.{options.command}")
@@ -23,17 +39,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     gc.enable()
     try:
         status: int = command.run(options)
-        sys.stdout.flush()
     except DshError as error:
         complain(error)
         return BAD_USAGE
-    except KeyboardInterrupt:
-        return 130
-    except OSError as error:
-        if not isinstance(error, BrokenPipeError):
-            with suppress(OSError):
-                complain(f"cannot write the output: {error.strerror}")
-        # Python flushes once more on its way out, and would print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BAD_USAGE
     return status
+
+
+def _give_up_on_output(error: OSError) -> None:
+    """Files explain their own failures, so this one is of a standard stream, or of the current folder."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    # Python flushes both streams once more on its way out, and would print a traceback.
+    os.dup2(nowhere, sys.stdout.fileno())
+    if error.errno not in _CLOSED_PIPE:
+        action = "use the current folder" if isinstance(error, FileNotFoundError) else "write the output"
+        with suppress(OSError):
+            complain(f"cannot {action}: {error.strerror}")
+    os.dup2(nowhere, sys.stderr.fileno())

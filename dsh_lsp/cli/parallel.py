@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeVar
 
+from dsh_lsp.model.errors import DshError
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -23,16 +25,39 @@ def in_order(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int | 
     if workers < 2 or len(ahead) < _WORTH_PROCESSES:
         yield from map(work, chain(ahead, jobs))
         return
-    from concurrent.futures import Future, ProcessPoolExecutor
+    yield from _in_processes(work, chain(ahead, jobs), workers)
 
-    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+
+def _in_processes(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int) -> Iterator[Result]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
     pending: deque[Future[Result]] = deque()
     try:
-        for job in chain(ahead, jobs):
-            pending.append(pool.submit(work, job))
-            if len(pending) > 3 * workers:
+        pool = ProcessPoolExecutor(workers, initializer=_serve_parent)
+        try:
+            for job in jobs:
+                pending.append(pool.submit(work, job))
+                if len(pending) > 3 * workers:
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            pool.shutdown(cancel_futures=True)
+    except BrokenExecutor as error:
+        raise DshError("a worker process was ended, perhaps for lack of memory; try --jobs 1") from error
+    except (BlockingIOError, FileNotFoundError, PermissionError, NotImplementedError) as error:
+        raise DshError(f"cannot start worker processes: {error}; try --jobs 1") from error
+
+
+def _serve_parent() -> None:
+    """Ctrl+C is the parent's to handle. If the parent is killed, a worker would wait for jobs for ever."""
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def follow() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=follow, daemon=True).start()

@@ -1,19 +1,18 @@
 """Findings as SARIF 2.1.0, for code scanning."""
 
 import os
-from pathlib import Path
 from typing import Any, TextIO
 from urllib.parse import quote
 
 from dsh_lsp import __version__
 from dsh_lsp.analysis.rules import all_rules, paragraphs, rule_markdown
-from dsh_lsp.cli.formats import Json, call_note, dumped
+from dsh_lsp.cli.formats import Json, dumped, message_with_help, path_in_checkout
 from dsh_lsp.model.diagnostics import Diagnostic, Region
 from dsh_lsp.model.findings import Rule
-from dsh_lsp.workspace.project import absolute
 
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
-_LITERAL_BRACKETS = str.maketrans({"[": "\\[", "]": "\\]"})  # In a message, `[text](target)` is a link.
+# In a message, `[text](target)` is a link and `{0}` a placeholder.
+_LITERAL = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 class Sarif(Json):
@@ -29,19 +28,18 @@ class Sarif(Json):
 
     def render(self, diagnostic: Diagnostic) -> str:
         artifact = {"uri": _uri(diagnostic.file)}
-        message = diagnostic.message + call_note(diagnostic) + (f"\nhelp: {diagnostic.help}" if diagnostic.help else "")
         result: dict[str, Any] = {
             "ruleId": diagnostic.code,
             "ruleIndex": self.indexes[diagnostic.code],
             "level": _LEVELS[diagnostic.severity],
-            "message": {"text": message.translate(_LITERAL_BRACKETS)},
+            "message": {"text": message_with_help(diagnostic).translate(_LITERAL)},
             "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": _region(diagnostic)}}],
             "properties": {"pointer": diagnostic.pointer},
         }
         if fix := diagnostic.fix:
             edits = [{"deletedRegion": _region(edit), "insertedContent": {"text": edit.text}} for edit in fix.edits]
             change = {"artifactLocation": artifact, "replacements": edits}
-            description = {"text": fix.title.translate(_LITERAL_BRACKETS)}
+            description = {"text": fix.title.translate(_LITERAL)}
             result["fixes"] = [
                 {"description": description, "artifactChanges": [change], "properties": {"safe": fix.safe}}
             ]
@@ -60,9 +58,8 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _uri(name: str) -> str:
-    path = absolute(Path(name))
-    is_below = path.is_relative_to(Path.cwd())
-    return quote(os.fsencode(path.relative_to(Path.cwd()).as_posix())) if is_below else path.as_uri()
+    path = path_in_checkout(name)
+    return path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
 
 
 def _region(region: Region) -> dict[str, int]:

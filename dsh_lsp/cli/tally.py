@@ -10,6 +10,7 @@ from dsh_lsp.model.wording import count, series
 
 @dataclass
 class Tally:
+    files: int = 0
     payloads: int = 0
     compiling: int = 0
     fixed: int = 0
@@ -33,10 +34,10 @@ class Tally:
     def total(self, severity: str) -> int:
         return sum(number for (_, level), number in self.findings.items() if level == severity)
 
-    def summary(self, files: int) -> str:
+    def summary(self) -> str:
         found = [count(number, level) for level in ("error", "warning", "hint") if (number := self.total(level))]
-        scope = count(files, "file")
-        if self.payloads != files:
+        scope = count(self.files, "file")
+        if self.payloads != self.files:
             scope = f"{count(self.payloads, 'payload')} in {scope}"
         sentences = [f"Made {count(self.fixed, 'fix', 'fixes')}."] * bool(self.fixed)
         sentences.append(f"Checked {scope}: {series(found, 'and') if found else 'no findings'}.")

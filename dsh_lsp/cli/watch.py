@@ -1,63 +1,72 @@
 """Doing something again whenever files change."""
 
-import sys
+import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-import watchfiles
-
-from dsh_lsp.cli.terminal import FINE, complain, tell
+from dsh_lsp.cli.inputs import expanded, is_folder
+from dsh_lsp.cli.terminal import FINE, clear_screen, complain, tell
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.project import SETTINGS_NAMES, absolute
+from dsh_lsp.workspace.discovery import search
+from dsh_lsp.workspace.files import stamp
+from dsh_lsp.workspace.project import Projects
 
-_ENDINGS = (".json", ".jsonl", ".ndjson", ".zstd", ".md", ".markdown", ".mdx", ".yml", ".yaml", ".toml", ".gitignore")
-_POLL_MS = 400
+_POLL_MS = 300
 
 
-def changes(paths: Iterable[Path]) -> Iterator[None]:
+def changes(paths: Iterable[Path], settings_file: Path | None = None) -> Iterator[None]:
     """Yields as soon as the watch is set, and then after every change to these files or folders, or their settings."""
-    paths = [absolute(path) for path in paths]
-    folders = [path for path in paths if path.is_dir()]
-    # Editors save by replacing a file, which ends a watch on the file itself. So single files are polled.
-    polled = [path for path in paths if path not in folders]
-    polled += {parent / name for path in paths for parent in path.parents for name in SETTINGS_NAMES}
-
-    def stamps() -> list[object]:
-        return [path.exists() and (path.stat().st_mtime_ns, path.stat().st_size) for path in polled]
-
-    def matters(change: object, name: str) -> bool:
-        return name.lower().endswith(_ENDINGS) and not name.endswith(".program.json")
-
-    seen = None
-    parents = {path.parent for path in paths if path not in folders and path.parent.is_dir()}
-    if not folders and not parents:
-        raise DshError(f"cannot watch {paths[0]}: its folder does not exist")
-    batches = watchfiles.watch(
-        *(folders or parents),
-        watch_filter=matters,
-        recursive=bool(folders),
-        rust_timeout=_POLL_MS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    )
-    for batch in batches:
-        if (now := stamps()) != seen or (batch and folders):
+    names, projects = [str(path) for path in paths], Projects(settings_file=settings_file)
+    folders = list(filter(is_folder, names))
+    seen, in_folders = None, {}
+    for is_stirred in _ticks(folders):
+        has_new_settings = projects.forget_if_changed()
+        # Only the files that a search finds count, or a report written to the folder would set off the next one.
+        if is_stirred or has_new_settings or seen is None:
+            in_folders = {path: stamp(path) for folder in folders for path in _found(Path(folder), projects)}
+        # Editors save by replacing a file, which would end a watch on the file itself. So named files are polled.
+        named = [Path(match) for name in names if name not in folders for match in expanded(name)]
+        for path in named:
+            with suppress(DshError):
+                projects.for_folder(path.parent)  # From now on it notices changes to these settings.
+        now = in_folders | {path: stamp(path) for path in named}
+        if now != seen or has_new_settings:
             seen = now
             yield
+
+
+def _found(folder: Path, projects: Projects) -> Iterator[Path]:
+    with suppress(DshError):  # The check that follows reports it.
+        yield from (path for path in search(folder, projects) if isinstance(path, Path))
+
+
+def _ticks(folders: list[str]) -> Iterator[bool]:
+    """A few times a second: whether anything has happened in the folders."""
+    while not folders:
+        yield False
+        time.sleep(_POLL_MS / 1000)
+    from watchfiles import watch
+
+    try:
+        events = watch(
+            *folders, watch_filter=None, rust_timeout=_POLL_MS, yield_on_timeout=True, ignore_permission_denied=True
+        )
+        yield from map(bool, events)
+    except (OSError, RuntimeError) as error:
+        raise DshError(f"cannot watch {', '.join(folders)}: {error}") from error
 
 
 def watch_and_check(options: Namespace, check_once: Callable[[Namespace], int]) -> int:
     if "-" in options.paths:
         raise DshError("--watch cannot follow standard input")
-    extra = [Path(path) for path in (options.config, options.host_config) if path]
-    for _ in changes([*map(Path, options.paths or ["."]), *extra]):
-        if sys.stdout.isatty():
-            print("\x1b[2J\x1b[H", end="", flush=True)
+    names = [*(options.paths or ["."]), *filter(None, [options.host_config])]
+    for _ in changes(map(Path, names), options.config):
+        clear_screen()
         try:
             check_once(options)
         except DshError as error:
             complain(error)
-        sys.stdout.flush()
         tell("Watching for changes. Press Ctrl+C to stop.")
     return FINE

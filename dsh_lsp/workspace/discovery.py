@@ -5,57 +5,68 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import explained
-from dsh_lsp.workspace.json_lines import Batch, read_batches
-from dsh_lsp.workspace.project import Project, Projects, absolute, pattern_set
+from dsh_lsp.workspace.json_lines import is_log
+from dsh_lsp.workspace.patterns import is_pattern, pattern_set
+from dsh_lsp.workspace.project import Project, Projects, absolute
 
 _OUR_ENDINGS = (".dsh.json", ".dsh.jsonl")
 _NEVER_SEARCHED = (".git", ".hg", ".venv", "node_modules", "__pycache__")
 _LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
 
-Ignores = list[tuple[Path, tuple[str, ...]]]  # Each `.gitignore` on the way down: its folder and its lines.
+
+class _GitIgnore(NamedTuple):
+    folder: Path
+    patterns: tuple[str, ...]
 
 
 def is_ours(path: Path, project: Project) -> bool:
     name = path.name.lower()
-    return name.endswith(_OUR_ENDINGS) or (
-        not name.endswith(".program.json") and project.matches(project.include, path)
-    )
+    if name.startswith("._") or name.endswith(".program.json"):  # The first is what macOS leaves beside a file.
+        return False
+    return name.endswith(_OUR_ENDINGS) or project.matches(project.include, path)
 
 
 def search(folder: Path, projects: Projects) -> Iterator[Path | DshError]:
-    """In a stable order. Links to folders are not followed."""
-    parents = list(absolute(folder).parents)
-    top = next((index for index, parent in enumerate(parents) if (parent / ".git").exists()), -1)
-    above = [] if (folder / ".git").exists() else parents[: top + 1]
-    ignores = [ignore for parent in reversed(above) for ignore in _gitignore(parent)]
-    # Naming a folder that git ignores is asking for it.
-    yield from _search(folder, projects, [] if _is_ignored(folder, ignores, is_folder=True) else ignores)
-
-
-def _search(folder: Path, projects: Projects, ignores: Ignores) -> Iterator[Path | DshError]:
-    try:
-        with explained("read", folder):
-            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except DshError as error:
-        yield error
-        return
-    project, ignores = projects.for_folder(folder), ignores + _gitignore(folder)
-    log = _current_log(folder, [entry.name for entry in entries])
-    for entry in entries:
-        path, is_folder = folder / entry.name, entry.is_dir(follow_symlinks=False)
-        if is_folder:
-            wanted = entry.name not in _NEVER_SEARCHED
-        else:
-            wanted = (
-                entry.name == log if _LOG_NAME.fullmatch(entry.name) else is_ours(path, project)
-            ) and entry.is_file()
-        if not wanted or _is_ignored(path, ignores, is_folder=is_folder):
+    """In a stable order. Links to folders are not followed. Naming an ignored or excluded folder is asking for it."""
+    project, ignores = projects.for_folder(folder), _gitignores_above(folder)
+    overruled = project.root if project.excludes(folder, is_folder=True) else None
+    pending = [(folder, True, [] if _is_ignored(folder, ignores, is_folder=True) else ignores)]
+    while pending:
+        path, is_folder, ignores = pending.pop()
+        if not is_folder:
+            yield path
             continue
-        if not project.matches(project.exclude, path, is_folder=is_folder):
-            yield from _search(path, projects, ignores) if is_folder else [path]
+        project, ignores = projects.for_folder(path), ignores + _gitignore_in(path)
+        try:
+            candidates = _candidates(path, project)
+        except DshError as error:
+            yield error
+            continue
+        for child, is_folder in reversed(candidates):
+            is_excluded = project.root != overruled and project.excludes(child, is_folder=is_folder)
+            if not is_excluded and not _is_ignored(child, ignores, is_folder=is_folder):
+                pending.append((child, is_folder, ignores))
+
+
+def _candidates(folder: Path, project: Project) -> list[tuple[Path, bool]]:
+    """The folders to search and the files that are ours, each with whether it is a folder."""
+    with explained("read", folder), os.scandir(folder) as scan:
+        entries = sorted((entry.name, entry.is_dir(follow_symlinks=False)) for entry in scan)
+    log = _current_log(folder, [name for name, _ in entries])
+
+    def is_wanted(name: str) -> bool:
+        is_named_so = name == log if log and _LOG_NAME.fullmatch(name) else is_ours(folder / name, project)
+        return is_named_so and os.path.isfile(folder / name)  # noqa: PTH113 (it never raises)
+
+    return [
+        (folder / name, is_folder)
+        for name, is_folder in entries
+        if (name not in _NEVER_SEARCHED if is_folder else is_wanted(name))
+    ]
 
 
 def _current_log(folder: Path, names: list[str]) -> str | None:
@@ -64,25 +75,30 @@ def _current_log(folder: Path, names: list[str]) -> str | None:
     if not logs:
         return None
     name = max(logs)[1]
-    with suppress(DshError):  # Reading it for real will report that.
-        first = next(read_batches(folder / name), None)
-        if not (isinstance(first, Batch) and first.form == "log"):
+    with suppress(DshError, OSError):  # Reading it for real will report that.
+        if not ((folder / name).is_file() and is_log(folder / name)):
             return None
     return name
 
 
-def _gitignore(folder: Path) -> Ignores:
+def _gitignores_above(folder: Path) -> list[_GitIgnore]:
+    """From the top of the repository down."""
+    chain = [absolute(folder), *absolute(folder).parents]
+    top = next((index for index, above in enumerate(chain) if os.path.lexists(above / ".git")), 0)
+    return [ignore for above in reversed(chain[1 : top + 1]) for ignore in _gitignore_in(above)]
+
+
+def _gitignore_in(folder: Path) -> list[_GitIgnore]:
     try:
         lines = (folder / ".gitignore").read_text(encoding="utf-8-sig", errors="surrogateescape").splitlines()
     except OSError:
         return []
-    # Git passes over a pattern that ends in a backslash or says nothing, where pathspec would raise.
-    return [(absolute(folder), tuple(line for line in lines if not line.endswith("\\") and line.strip() != "!"))]
+    return [_GitIgnore(absolute(folder), tuple(filter(is_pattern, lines)))]  # Git passes over a bad line too.
 
 
-def _is_ignored(path: Path, ignores: Ignores, *, is_folder: bool) -> bool:
-    for folder, lines in reversed(ignores):
+def _is_ignored(path: Path, ignores: list[_GitIgnore], *, is_folder: bool) -> bool:
+    for folder, patterns in reversed(ignores):
         relative = absolute(path).relative_to(folder).as_posix() + "/" * is_folder
-        if (ignored := pattern_set(lines).check_file(relative).include) is not None:
+        if (ignored := pattern_set(patterns).check_file(relative).include) is not None:
             return ignored
     return False

@@ -2,8 +2,9 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,7 +20,20 @@ def form_of(name: str) -> Form:
     name = name.lower()
     if name.endswith((".md", ".markdown", ".mdx")):
         return "markdown"
-    return "lines" if name.endswith((".jsonl", ".ndjson", ".zstd", ".zst")) else "json"
+    return "lines" if name.endswith((".jsonl", ".ndjson")) or is_compressed(name) else "json"
+
+
+def is_compressed(name: str) -> bool:
+    return name.lower().endswith((".zstd", ".zst"))
+
+
+def stamp(path: Path) -> tuple[int, int] | None:
+    """What changes when the file does. None if there is no such file."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (this runs on every edit)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 @contextmanager
@@ -59,21 +73,32 @@ def write_text(path: Path, text: str, *, within: Path) -> None:
         target, boundary = Path(os.path.realpath(path)), Path(os.path.realpath(within))
         if not target.is_relative_to(boundary):
             raise DshError(f"cannot write {path}: it leads outside {boundary}")
-        mode = target.stat().st_mode if target.exists() else None
-        if mode is not None and not mode & stat.S_IWUSR:
+        old = target.stat() if target.exists() else None
+        if old and not stat.S_ISREG(old.st_mode):
+            raise DshError(f"cannot write {path}: it is not a regular file")
+        if old and not old.st_mode & stat.S_IWUSR:
             raise DshError(f"cannot write {path}: it is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".dsh-lsp-{os.urandom(6).hex()}.tmp")
         try:
             with draft.open("xb") as stream:
+                if old:
+                    _pass_on_access(old, draft)
                 stream.write(text.encode("utf-8", "backslashreplace"))
                 stream.flush()
                 os.fsync(stream.fileno())
-            if mode is not None:
-                draft.chmod(stat.S_IMODE(mode))
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _pass_on_access(old: os.stat_result, draft: Path) -> None:
+    """A fix made as root, as in a container, must not take the file from its owner."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(draft, old.st_uid, old.st_gid)
+    with suppress(PermissionError):  # Some mounted drives have no modes.
+        draft.chmod(stat.S_IMODE(old.st_mode))
 
 
 def probe_media(source: str) -> str | None:

@@ -1,16 +1,18 @@
 """Streaming JSON Lines and session logs, plain or zstd, in constant memory."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from dsh_lsp.analysis.analysis import LOG_HEADER, Form
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.files import MAX_BYTES, explained
+from dsh_lsp.workspace.files import MAX_BYTES, explained, is_compressed
 
 _BATCH_BYTES = 256 * 1024
 _BATCH_LINES = 250
+_NOT_UTF8 = "is not UTF-8; save it as UTF-8"
+_TOO_LARGE = f"is too large: the limit for a line is {MAX_BYTES >> 20} MiB"
 
 
 class Batch(NamedTuple):
@@ -19,54 +21,80 @@ class Batch(NamedTuple):
     form: Form
 
 
-def is_compressed(path: Path) -> bool:
-    return path.suffix.lower() in (".zstd", ".zst")
+def is_log(path: Path) -> bool:
+    first = next(read_batches(path))
+    return isinstance(first, Batch) and first.form == "log"
 
 
 def read_batches(path: Path) -> Iterator[Batch | DshError]:
     with explained("read", path), path.open("rb") as stream:
-        if not is_compressed(path):
-            yield from batches(stream, str(path))
-            return
-        import zstandard
-
-        try:
-            reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True)
-            yield from batches(io.BufferedReader(reader), str(path))
-        except zstandard.ZstdError as error:
-            raise DshError(f"cannot read {path}: it is damaged, or not zstd") from error
+        yield from batches(stream, str(path))
 
 
 def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
-    """Runs of whole lines. A line that cannot be read gives an error in its place, and the rest go on."""
+    """Runs of whole lines, at least one. A line that cannot be read gives an error in its place, and the rest go on."""
     form: Form = "lines"
     lines: list[str] = []
-    first = size = number = 0
-    while data := stream.readline(MAX_BYTES):
-        number += 1
-        line, fault = _decoded(data, stream)
-        if number == 1 and fault:
-            raise DshError(f"{name}:1 {fault}")
-        if number == 1 and LOG_HEADER.match(line.removeprefix("\ufeff")):
-            form = "log"
-        if fault and form != "log":  # A log has other tools' large results, and may be cut off in a character.
-            yield DshError(f"{name}:{number} {fault}")
-        first = first or number
-        lines.append(line)
-        size += len(line)
-        if size >= _BATCH_BYTES or len(lines) >= _BATCH_LINES:
+    first, size = 1, 0
+    try:
+        for number, (line, fault) in enumerate(_unpacked(stream, name) if is_compressed(name) else _lines(stream), 1):
+            if number == 1 and fault == _NOT_UTF8:  # Then the whole file is in another encoding.
+                raise DshError(f"{name}:1 {fault}")
+            if number == 1 and LOG_HEADER.match(line.removeprefix("\ufeff")):
+                form = "log"
+            if fault and form != "log":  # A log has other tools' large results, and may be cut off in a character.
+                yield DshError(f"{name}:{number} {fault}")
+            lines.append(line)
+            size += len(line)
+            if size >= _BATCH_BYTES or len(lines) >= _BATCH_LINES:
+                yield Batch(first, "".join(lines), form)
+                lines, first, size = [], number + 1, 0
+    except DshError:
+        if lines:  # What comes before the damage still counts.
             yield Batch(first, "".join(lines), form)
-            lines, first, size = [], 0, 0
-    if lines:
+        raise
+    if lines or first == 1:
         yield Batch(first, "".join(lines), form)
 
 
-def _decoded(data: bytes, stream: BinaryIO) -> tuple[str, str | None]:
-    if len(data) == MAX_BYTES and not data.endswith(b"\n"):
-        while data and not data.endswith(b"\n"):
-            data = stream.readline(MAX_BYTES)
-        return "\n", f"is too large: the limit for a line is {MAX_BYTES >> 20} MiB"
+class _ShortReads(io.RawIOBase):
+    """A read that goes on until it is full would run into damage, and lose the sound frames before it."""
+
+    def __init__(self, read_some: Callable[[int], bytes]) -> None:
+        self.read_some = read_some
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read_some(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _unpacked(stream: BinaryIO, name: str) -> Iterator[tuple[str, str | None]]:
+    """A log is many frames, and the last may be cut off."""
+    import zstandard
+
+    reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True, closefd=False)
     try:
-        return data.decode("utf-8"), None
-    except UnicodeDecodeError:
-        return "\n", "is not UTF-8; save it as UTF-8"
+        unpacked = io.BufferedReader(_ShortReads(reader.read1))
+        if not unpacked.peek():
+            raise DshError(f"cannot read {name}: it is empty, or cut off before its first line")
+        yield from _lines(unpacked)
+    except zstandard.ZstdError as error:
+        raise DshError(f"cannot read {name}: it is damaged, or not zstd") from error
+
+
+def _lines(stream: BinaryIO) -> Iterator[tuple[str, str | None]]:
+    """Each line; or a blank one, and what is wrong."""
+    while data := stream.readline(MAX_BYTES):
+        if len(data) == MAX_BYTES and not data.endswith(b"\n"):
+            while data and not data.endswith(b"\n"):
+                data = stream.readline(MAX_BYTES)
+            yield "\n", _TOO_LARGE
+            continue
+        try:
+            yield data.decode("utf-8"), None
+        except UnicodeDecodeError:
+            yield "\n", _NOT_UTF8

@@ -1,5 +1,6 @@
 """Programs as files: where they go, and how they are laid out."""
 
+import os
 import re
 from pathlib import Path
 
@@ -32,6 +33,8 @@ def program_text(program: Program) -> str:
 
 def is_current(path: Path, program: Program) -> bool:
     """Whether the file holds this program, however git or a formatter has laid it out since."""
+    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        return False
     try:
         stored = parse_json(read_text(path).removeprefix("\ufeff"))
     except DshError:

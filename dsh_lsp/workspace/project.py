@@ -3,16 +3,13 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Level, Settings
-from dsh_lsp.workspace.settings_file import read_table, validate
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from dsh_lsp.workspace.files import read_text, stamp
+from dsh_lsp.workspace.patterns import pattern_set
 
 SETTINGS_NAMES = ("dsh-lsp.toml", "pyproject.toml")
 
@@ -35,6 +32,9 @@ class Project:
         relative = path.relative_to(self.root).as_posix() if self.root and path.is_relative_to(self.root) else path.name
         return pattern_set(tuple(patterns)).match_file(relative + "/" * is_folder)
 
+    def excludes(self, path: Path, *, is_folder: bool = False) -> bool:
+        return self.matches(self.exclude, path, is_folder=is_folder) and absolute(path) != self.root
+
     def settings_for(self, path: Path) -> Settings:
         ignored = [
             code for pattern, codes in self.per_file_ignores.items() if self.matches([pattern], path) for code in codes
@@ -48,16 +48,6 @@ def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
-@lru_cache(maxsize=256)
-def pattern_set(patterns: tuple[str, ...]) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec  # Slow to import, and one named file seldom needs it.
-
-    try:
-        return GitIgnoreSpec.from_lines(patterns)
-    except ValueError as error:
-        raise DshError(f"bad file pattern: {error}") from error
-
-
 class Projects:
     """Finds each folder's project, and remembers it for as long as the files that it came from stay the same."""
 
@@ -68,6 +58,7 @@ class Projects:
         self.origin = origin
         self.settings_file = settings_file
         self._by_folder: dict[Path | None, Project] = {}
+        self._by_file: dict[Path, Project | None] = {}
         self._stamps: dict[Path, object] = {}
 
     def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
@@ -77,51 +68,71 @@ class Projects:
         return self._by_folder[folder]
 
     def forget_if_changed(self) -> bool:
-        changed = any(_stamp(path) != stamp for path, stamp in self._stamps.items())
+        changed = any(stamp(path) != seen for path, seen in self._stamps.items())
         if changed:
             self._by_folder.clear()
+            self._by_file.clear()
             self._stamps.clear()
         return changed
 
     def _find(self, folder: Path | None, fallback_root: Path | None) -> Project:
         if self.settings_file:
             self._watch(self.settings_file)
-            return self._build(self.settings_file, read_table(self.settings_file) or {}, fallback_root)
+            if project := self._from_file(self.settings_file):
+                return project
+            raise DshError(f"{self.settings_file} has no [tool.dsh-lsp] table")
         folders = (absolute(folder), *absolute(folder).parents) if folder else ()
         for path in (above / name for above in folders for name in SETTINGS_NAMES):
-            if self._watch(path) and (table := read_table(path)) is not None:
-                return self._build(path, table, fallback_root)
-        return self._build(None, {}, fallback_root)
+            if self._watch(path) and (project := self._from_file(path)):
+                return project
+        return self._build(fallback_root, {}, None)
 
     def _watch(self, path: Path) -> bool:
-        self._stamps[path] = _stamp(path)
-        return self._stamps[path] is not None
+        # The first stamp stays: a later one could hide a change from what is already remembered.
+        now = stamp(path)
+        self._stamps.setdefault(path, now)
+        return now is not None
 
-    def _build(self, path: Path | None, table: dict[str, Any], fallback_root: Path | None) -> Project:
-        root = absolute(path).parent if path else fallback_root
+    def _from_file(self, path: Path) -> Project | None:
+        if path not in self._by_file:
+            table = _read_table(path)
+            self._by_file[path] = None if table is None else self._build(absolute(path).parent, table, path)
+        return self._by_file[path]
+
+    def _build(self, root: Path | None, table: Mapping[str, Any], path: Path | None) -> Project:
+        if not table and not self.overrides:
+            return Project(root=root)
+        from dsh_lsp.workspace.settings_file import validate  # A run without settings does not pay for it.
+
         merged: dict[str, Any] = {}
-        notes: list[str] = []
+        notes: dict[str, str] = {}
         for layer, origin in ((table, path), (self.overrides, self.origin)):
-            if not layer:
-                continue
             validate(layer, origin)
             if host_config := layer.get("host-config"):
                 from dsh_lsp.workspace.host_config import read_host_config
 
-                self._watch(host_path := (root or Path()) / Path(host_config).expanduser())
-                from_host, unknown = read_host_config(host_path)
-                validate(from_host, host_path)
+                self._watch(host_path := (root or Path()) / os.path.expanduser(host_config))  # noqa: PTH111 (never raises)
+                from_host, notes = read_host_config(host_path)
                 merged |= from_host
-                notes += [note for note in unknown if not any(note.endswith(f"`{key}`") for key in layer)]
             merged |= {**layer, "rules": merged.get("rules", {}) | layer.get("rules", {})}
         values = {key.replace("-", "_"): value for key, value in merged.items() if key != "host-config"}
         settings = Settings(**{f.name: values.pop(f.name) for f in fields(Settings) if f.name in values})
-        return Project(root=root, settings=settings, notes=tuple(notes), **values)
+        unset = tuple(note for key, note in notes.items() if key not in merged)
+        return Project(root=root, settings=settings, notes=unset, **values)
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)  # noqa: PTH116 (this runs on every edit)
-    except (OSError, ValueError):
+def _read_table(path: Path) -> dict[str, Any] | None:
+    """Our table in a TOML file; None for a `pyproject.toml` that has none."""
+    text = read_text(path).removeprefix("\ufeff")
+    if path.name == "pyproject.toml" and "dsh-lsp" not in text:
         return None
-    return status.st_mtime_ns, status.st_size
+    import tomllib
+
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise DshError(f"{path} is not valid TOML: {error}") from error
+    if path.name != "pyproject.toml":
+        return table
+    ours = tools.get("dsh-lsp") if isinstance(tools := table.get("tool"), dict) else None
+    return ours if isinstance(ours, dict) else None

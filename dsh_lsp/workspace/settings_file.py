@@ -1,9 +1,8 @@
 """The keys of a settings file, and their validation. Flags and editor settings use the same keys."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -12,9 +11,11 @@ from dsh_lsp.analysis.rules import all_rules
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Level
 from dsh_lsp.model.wording import code, codes, nearest
-from dsh_lsp.workspace.files import read_text
+from dsh_lsp.workspace.patterns import is_pattern
 
 _PATTERNS = "a list of patterns, written as in `.gitignore`"
+_TABLES = ("rules", "per-file-ignores")
+_PATH = r"^[^\x00]*$"  # No system takes a null character.
 
 
 class SettingsFile(BaseModel):
@@ -27,9 +28,9 @@ class SettingsFile(BaseModel):
     language: Literal["zh", "en"] = Field("zh", description='"zh" or "en"')
     max_replies: Annotated[int, Field(ge=1, le=3)] = Field(3, description="1, 2 or 3")
     choice_language: Literal["ru", "en", "zh"] = Field("ru", description='"ru", "en" or "zh"')
-    host_config: str = Field("", description="the path of a `cordis.patch.yml`")
+    host_config: str = Field("", pattern=_PATH, description="the path of a `cordis.patch.yml`")
     compile_on_save: bool = Field(False, description="true or false")
-    out_dir: str = Field("", description="the path of a folder")
+    out_dir: str = Field("", pattern=_PATH, description="the path of a folder")
     include: list[str] = Field([], description=_PATTERNS)
     exclude: list[str] = Field([], description=_PATTERNS)
     rules: dict[str, Level] = Field({}, description='a table of rule codes, each "off", "hint", "warning" or "error"')
@@ -43,23 +44,6 @@ def _takes() -> dict[str, str]:
     return {field.alias or name: field.description or "" for name, field in SettingsFile.model_fields.items()}
 
 
-def read_table(path: Path) -> dict[str, Any] | None:
-    """Our table in a TOML file; None for a `pyproject.toml` that has none."""
-    import tomllib
-
-    text = read_text(path).removeprefix("\ufeff")
-    if path.name == "pyproject.toml" and "dsh-lsp" not in text:
-        return None
-    try:
-        table = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DshError(f"{path} is not valid TOML: {error}") from error
-    if path.name != "pyproject.toml":
-        return table
-    ours = tools.get("dsh-lsp") if isinstance(tools := table.get("tool"), dict) else None
-    return ours if isinstance(ours, dict) else None
-
-
 def from_editor(given: object, *, may_be_for_others: bool = False) -> dict[str, Any]:
     """Editors spell keys in camelCase, send null for what is not set, and have a few keys of their own."""
     table = given.get("dsh-lsp", given) if isinstance(given, dict) else None
@@ -71,24 +55,31 @@ def from_editor(given: object, *, may_be_for_others: bool = False) -> dict[str, 
 
 
 def validate(table: Mapping[str, Any], origin: object) -> None:
+    if table and (fault := next(_faults(table), None)):
+        raise DshError(f"{origin}: {fault}")
+
+
+def _faults(table: Mapping[str, Any]) -> Iterator[str]:
     for key in table:
         if key not in _takes():
-            raise DshError(f"{origin}: there is no setting {code(key)}; {_suggestion(key, _takes())}")
+            yield f"there is no setting {code(key)}; {_suggestion(key, _takes())}"
     try:
         checked = SettingsFile.model_validate(table)
     except ValidationError as error:
-        key = str(error.errors()[0]["loc"][0])
-        raise DshError(f"{origin}: {code(key)} must be {_takes()[key]}") from error
+        key, entry = (str(step) for step in (*error.errors()[0]["loc"], "")[:2])
+        if isinstance(table[key], dict) and entry in _takes():
+            yield f"{code(entry)} is inside [{key}]; move it above the first table"
+        yield f"{code(key)} must be {_takes()[key]}" + (f"; see {code(entry)}" if key in _TABLES and entry else "")
+        return
     ignored = [(name, "off") for names in checked.per_file_ignores.values() for name in names]
-    check_levels([*checked.rules.items(), *ignored], origin)
-
-
-def check_levels(levels: Iterable[tuple[str, str]], origin: object) -> None:
-    for name, level in levels:
+    for name, level in [*checked.rules.items(), *ignored]:
         if name not in all_rules():
-            raise DshError(f"{origin}: there is no rule {code(name)}; {_suggestion(name, all_rules())}")
-        if all_rules()[name].severity == "error" and level != "error":
-            raise DshError(f"{origin}: {code(name)} cannot be turned down, because the host refuses such a payload")
+            yield f"there is no rule {code(name)}; {_suggestion(name, all_rules())}"
+        elif all_rules()[name].severity == "error" and level != "error":
+            yield f"{code(name)} cannot be turned down, because the host refuses such a payload"
+    for pattern in [*checked.include, *checked.exclude, *checked.per_file_ignores]:
+        if not is_pattern(pattern):
+            yield f"{code(pattern)} is not a pattern as in `.gitignore`"
 
 
 def _suggestion(word: str, known: Iterable[str]) -> str:
