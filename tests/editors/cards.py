@@ -1,7 +1,5 @@
 """The cards that every editor is given. Chinese text and an emoji come before each spot that a test looks at."""
 
-import json
-
 GOOD = """\
 {
   "title": "报价",
@@ -15,4 +13,4 @@ GOOD = """\
 MISSPELT = GOOD.replace("seats * 12", "seets * 12")
 RENAMED = GOOD.replace("seats", "chairs")
 MARKDOWN = f"# 说明 📝\n\n```json\n{MISSPELT}```\n"
-OTHER_JSON = json.dumps({"title": "别的", "options": [{"kind": "other"}]})
+OTHER_JSON = '{"title": "别的", "options": [{"kind": "other"}]}'

@@ -39,9 +39,10 @@ def build_extension():
 
 def _environment(home):
     """`home/bin` is the only folder on PATH where a server may turn up."""
-    folders = [folder for folder in os.get_exec_path() if not shutil.which("dsh-lsp", path=folder)]
+    own_node = str(Path(require("code-server")).parent)  # Its extension host fails under an older Node.
+    folders = [folder for folder in (own_node, *os.get_exec_path()) if not shutil.which("dsh-lsp", path=folder)]
     path = os.pathsep.join([str(home / "bin"), *folders])
-    # Bash is asked for the user's environment, and the system's profile may put anything on its PATH.
+    # Without VSCODE_CLI, it would ask a login shell for another PATH.
     return {"HOME": str(home), "PATH": path, "LC_ALL": "C.UTF-8", "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
 
 

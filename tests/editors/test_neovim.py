@@ -55,7 +55,7 @@ def test_hints_lens_and_completion_on_screen(nvim, terminal, project):
     terminal.wait_for("2/120 nodes")
     terminal.press("/12", "Enter", "cwse", "C-x", "C-o")
     terminal.wait_for("seats * seats")
-    terminal.press("C-y", "C-c", ":write", "Enter")
+    terminal.press("C-y", "Escape", ":write", "Enter")
     wait_until(lambda: read(path) == cards.GOOD.replace("12", "seats"), terminal.screen)
 
 

@@ -48,33 +48,53 @@ class Workbench:
 
     def open(self, name, text):
         path = write(self.folder / name, text)
-        self.pick(str(path), name)
-        self.wait_for_editor(name)
+        self.pick(str(path), path.name)
+        self.wait_for_editor(path.name)
         return path
 
     def wait_for_editor(self, name):
         self.editor.locator(f'.monaco-editor[data-uri$="/{name}"] .view-line').first.wait_for()
 
+    def focus_editor(self):
+        self.editor.locator(".tab.active").click()
+        self.editor.locator(".monaco-editor.focused").first.wait_for()
+
     def select(self, text):
         """Its first occurrence."""
-        self.keyboard.press("Control+1")
+        self.focus_editor()
         self.keyboard.press("Control+Home")
         self.keyboard.press("Control+f")
-        self.editor.get_by_role("textbox", name="Find", exact=True).fill(text)
+        box = self.editor.get_by_role("textbox", name="Find", exact=True)
+        box.clear()  # It remembers the last search, and only a change starts a new one.
+        box.fill(text)
         self.editor.locator(".currentFindMatch").first.wait_for(state="attached")
         self.keyboard.press("Escape")
         self.shows(self.page.locator(".statusbar"), f"({len(text)} selected)")
+
+    def replace(self, old, new):
+        self.select(old)
+        self.keyboard.insert_text(new)
+        self.shows(self.editor, new)
+
+    def close_everything(self):
+        self.keyboard.press("Escape")
+        self.run("File: Save All Files")
+        expect(self.page.locator(".tab.dirty")).to_have_count(0, timeout=TIMEOUT)
+        self.run("View: Close All Editor Groups")
+        expect(self.page.locator(".tabs-container .tab")).to_have_count(0, timeout=TIMEOUT)
+        self.wait_for_problems(errors=0)  # No finding outlives its tab.
 
     def shows(self, part, text):
         # The editor draws spaces as no-break spaces.
         expect(part).to_contain_text(re.compile(r"\s".join(map(re.escape, text.split(" ")))), timeout=TIMEOUT)
 
-    def wait_for_problems(self, *, errors, warnings=0):
-        self.shows(self.page.locator('[id="status.problems"]'), f"{errors}  {warnings}")
+    def wait_for_problems(self, *, errors):
+        counts = self.page.locator('[id="status.problems"]')
+        expect(counts).to_have_text(re.compile(rf"^\s*{errors}\s+0\s*$"), timeout=TIMEOUT)  # And no warnings.
 
     def notification(self, text):
         return self.page.locator(".notification-list-item").filter(has_text=text)
 
-    def save_as_expected(self, path, expected):
+    def save_and_expect(self, path, expected):
         self.keyboard.press("Control+s")
         wait_until(lambda: read(path) == expected, lambda: read(path))
