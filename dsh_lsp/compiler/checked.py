@@ -158,6 +158,12 @@ class Card:
     stray_sites: list[Site] = field(default_factory=list)  # In refused fields: their names are only tracked.
     plain_texts: list[PlainText] = field(default_factory=list)
 
+    def __del__(self) -> None:
+        """Nodes point at each other, so they live only as long as their card. Left to the collector of cycles, they
+        would take a third of the time of a check."""
+        for node in self.nodes:
+            vars(node).clear()
+
     @property
     def roots(self) -> list[CardNode]:
         return [node for node in self.nodes if node.parent is None]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise, product
 
 from dsh_lsp.lints.domains import Domain
-from dsh_lsp.lints.probe import COMPARISONS, Probe, constant
+from dsh_lsp.lints.probe import Probe
+from dsh_lsp.lints.sampling import COMPARISONS, Sampler, constant
 from dsh_lsp.lints.type_faults import YEARS
 from dsh_lsp.model.findings import SEATS, Problem, Rule, example, text_example
 from dsh_lsp.model.wording import code, codes, nearest, quoted
@@ -82,16 +83,16 @@ def never_visible(probe: Probe) -> Iterator[Problem]:
     # With no trial at all, a condition further out is what hides the node.
     if not any(probe.trials(1)) or any(trial.values[-1] for trial in probe.trials(40)):
         return
-    setting = probe.setting
+    setting, sampler = probe.setting, Sampler(probe.expression, probe.setting)
     axes: list[list[dict[str, Value]]] = []
-    for name in probe.names:
+    for name in sampler.names:
         if domain := setting.domains.get(name):
-            if (values := _decisive_values(probe, domain)) is None:
+            if (values := _decisive_values(sampler, domain)) is None:
                 return
             axes.append([{name: value} for value in values])
     if setting.rows:
         axes.append([setting.row(index) for index in range(len(setting.rows.scopes))])
-    if math.prod(map(len, axes)) * sum(len(expression.terms) for expression in probe.related) > _TERMS_PER_PROOF:
+    if math.prod(map(len, axes)) * sum(len(expression.terms) for expression in sampler.related) > _TERMS_PER_PROOF:
         return
     for changes in product(*axes):
         scope = {name: value for change in changes for name, value in change.items()}
@@ -115,9 +116,9 @@ def _reach(domain: Domain) -> str:
     return "was tried with every value that matters"
 
 
-def _decisive_values(probe: Probe, domain: Domain) -> list[Value] | None:
+def _decisive_values(sampler: Sampler, domain: Domain) -> list[Value] | None:
     """Values that between them give every outcome; None if no short list is known to."""
-    for expression in probe.related:
+    for expression in sampler.related:
         for term in expression.terms:
             if term.op == "ref" and term.value == domain.name and term.parent >= 0:
                 parent = expression.terms[term.parent]
@@ -128,12 +129,12 @@ def _decisive_values(probe: Probe, domain: Domain) -> list[Value] | None:
                 ):
                     return None if domain.every_value is None else list(domain.every_value)
     # The name is only tested or compared with literals, so the outcome turns only at those.
-    values = [*domain.samples, *domain.around(probe.literals)]
+    values = [*domain.samples, *domain.around(sampler.literals())]
     if domain.kind == "number":
-        points = sorted({0.0, *(value for value in probe.literals if isinstance(value, float))})
+        points = sorted({0.0, *(value for value in sampler.literals() if isinstance(value, float))})
         values += ["", points[0] * 2 - 1, points[-1] * 2 + 1, *points, *((a + b) / 2 for a, b in pairwise(points))]
     elif domain.kind in ("input", "textarea"):
-        values.append("other " + "".join(value for value in probe.literals if isinstance(value, str)))
+        values.append("other " + "".join(value for value in sampler.literals() if isinstance(value, str)))
     elif domain.kind == "checklist":
         values += domain.every_value or ()
     return list(dict.fromkeys(values))

@@ -1,11 +1,11 @@
-"""Trying an expression on values that a reader can reach. The budget is a count of evaluations, so results repeat."""
+"""What a lint can ask about one expression: its types, and what it gives for values that a reader can reach."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import chain, combinations, islice, product
+from itertools import count, islice
 from typing import NamedTuple
 
 from dsh_lsp.lints.domains import Domain
+from dsh_lsp.lints.sampling import Sampler
 from dsh_lsp.lints.setting import ROW, Setting
 from dsh_lsp.lints.types import Type, infer
 from dsh_lsp.model.fixes import TextFix, replacement
@@ -16,21 +16,10 @@ from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.rich_text import RichText
 
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_TERMS_PER_EXPRESSION = 4000  # How many terms may be evaluated, guards included.
-_PAIR_SAMPLES = 4
-
 
 class Trial(NamedTuple):
     scope: Scope
     values: list[Value]  # Of every term.
-
-
-def constant(term: Term) -> Value:
-    """The value of a literal or a negated number, else None."""
-    if term.op == "neg" and term.operands[0].op == "lit" and isinstance(number := term.operands[0].value, float):
-        return -number
-    return term.value if term.op == "lit" else None
 
 
 class Probe:
@@ -41,6 +30,7 @@ class Probe:
         self.setting = setting
         self.types = infer(expression, setting.types)
         self._tried: list[Trial] = []
+        self._scopes: Iterator[Scope] | None = None
 
     def type(self, term: Term) -> Type:
         return self.types[term.index]
@@ -52,8 +42,9 @@ class Probe:
         return self.expression.text[term.outer_start : term.outer_end]
 
     def trials(self, most: int | None = None) -> Iterator[Trial]:
-        """The starting values first, then one name changed, then pairs; only those under which the node shows."""
-        for index in range(most or _TERMS_PER_EXPRESSION):
+        """Each is worked out once, and only when a lint gets that far."""
+        self._scopes = self._scopes or Sampler(self.expression, self.setting).scopes()
+        for index in islice(count(), most):
             if index == len(self._tried):
                 if (scope := next(self._scopes, None)) is None:
                     return
@@ -119,59 +110,6 @@ class Probe:
         if too_long or length(self.rich.text) + growth > (getattr(shape, "longest", None) or float("inf")):
             return None
         return replacement(title, term.start, term.end, source, safe=safe)
-
-    @cached_property
-    def related(self) -> list[Expression]:
-        return [self.expression, *(guard.embeds[0].expression for guard in self.setting.guards)]
-
-    @cached_property
-    def names(self) -> list[str]:
-        return list(dict.fromkeys(name for expression in self.related for name in expression.names))
-
-    @cached_property
-    def literals(self) -> list[Value]:
-        """Those that a name is compared with or shifted by: values at which the outcome may turn."""
-        terms = (term for expression in self.related for term in expression.terms)
-        pairs = [(term.op, constant(operand)) for term in terms for operand in term.operands]
-        compared = [value for op, value in pairs if op in COMPARISONS and value is not None]
-        shifts = [
-            -value if op == "+" else value for op, value in pairs if op in ("+", "-") and isinstance(value, float)
-        ]
-        return list(dict.fromkeys(compared + shifts))
-
-    @cached_property
-    def _scopes(self) -> Iterator[Scope]:
-        budget = max(_TERMS_PER_EXPRESSION // sum(len(expression.terms) for expression in self.related), 8)
-        setting, base = self.setting, self.setting.start
-        if not setting.shows(base):
-            guarding = {name for guard in setting.guards for name in guard.names}
-            base = next(filter(setting.shows, islice(self._variations(base, guarding), budget)), {})
-        scopes = islice(
-            chain([base], self._variations(base, set(self.names))), budget if base or not setting.guards else 0
-        )
-        return filter(setting.shows, scopes) if setting.guards else scopes
-
-    def _variations(self, base: Scope, names: set[str]) -> Iterator[Scope]:
-        setting = self.setting
-        domains = [setting.domains[name] for name in self.names if name in names and name in setting.domains]
-        axes: list[list[dict[str, Value]]] = []
-        if setting.rows and not names <= setting.domains.keys():
-            axes.append([setting.row(index) for index in range(len(setting.rows.scopes))])
-        for domain in domains:
-            values = dict.fromkeys(
-                [*domain.samples[:_PAIR_SAMPLES], *domain.around(self.literals[:8]), *domain.samples]
-            )
-            axes.append([{domain.name: value} for value in values])
-        for change in chain.from_iterable(axes):
-            if not change.items() <= base.items():
-                yield {**base, **change}
-        numeric = [domain for domain in domains if isinstance(domain.start, float)]
-        # All at once to zero or to one end, for `a / (a + b + c)`; and two alike, for `a / (b - c)`.
-        targets = [0.0, *(value for domain in numeric for value in domain.samples[:3])] if len(numeric) > 1 else []
-        for target in dict.fromkeys(targets):
-            yield {**base, **{domain.name: (domain.around([target]) or [domain.start])[0] for domain in numeric}}
-        for first, second in combinations(axes, 2):
-            yield from ({**base, **a, **b} for a, b in product(first[:12], second[:12]))
 
 
 def written(value: Value) -> str:

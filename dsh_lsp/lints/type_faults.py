@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from dsh_lsp.lints.domains import Domain
-from dsh_lsp.lints.probe import COMPARISONS, Probe, constant
+from dsh_lsp.lints.probe import Probe
+from dsh_lsp.lints.sampling import COMPARISONS, constant
 from dsh_lsp.lints.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, describe_type
 from dsh_lsp.model.findings import Problem, Rule, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix

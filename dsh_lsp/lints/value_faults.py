@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from dsh_lsp.lints.probe import Probe, Trial, constant
+from dsh_lsp.lints.probe import Probe, Trial
 from dsh_lsp.lints.ranges import is_guarded, may_be_zero
+from dsh_lsp.lints.sampling import constant
 from dsh_lsp.model.findings import Problem, Rule, example, text_example
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tree import Term

@@ -80,7 +80,7 @@ def grammar() -> "Lark":
 
 @lru_cache(maxsize=1024)
 def parse_form(types: tuple[str, ...]) -> tuple[Step, ...] | int | None:
-    """The steps, operands first and the root last; or the index of a token that does not fit; or None if more is due."""
+    """The steps, operands first; or the index of the token that does not fit; or None if the text ends early."""
     from lark import UnexpectedToken
 
     parser: Any = grammar()
