@@ -1,0 +1,24 @@
+# Each hook runs once over all files: a long run spreads itself over the cores.
+- id: dsh-lsp
+  name: dsh-lsp check
+  description: Report every mistake in DeepSeek Harness cards.
+  entry: dsh-lsp check --force-exclude
+  language: python
+  files: (?i)\.dsh\.jsonl?$
+  require_serial: true
+
+- id: dsh-lsp-fix
+  name: dsh-lsp check --fix
+  description: Apply the safe fixes to DeepSeek Harness cards, and report what is left.
+  entry: dsh-lsp check --force-exclude --fix
+  language: python
+  files: (?i)\.dsh\.jsonl?$
+  require_serial: true
+
+- id: dsh-lsp-format
+  name: dsh-lsp format
+  description: Lay out DeepSeek Harness cards.
+  entry: dsh-lsp format --force-exclude
+  language: python
+  files: (?i)\.dsh\.json$
+  require_serial: true
