@@ -20,9 +20,9 @@ def emacs(project, home, environment):
     program = require("emacs")
     write(home / ".emacs.d/dsh-lsp.el", read(EDITORS / "emacs/dsh-lsp.el"))
 
-    def emacs(text, form):
+    def emacs(text, form, init=""):
         write(project / "quote.dsh.json", text)
-        test = f'(progn (steps-open "quote.dsh.json") (steps-report {form}))'
+        test = f'(progn {init} (steps-open "quote.dsh.json") (steps-report {form}))'
         command = [program, "--batch", "--eval", INIT, "--load", STEPS, "--eval", test]
         done = subprocess.run(
             command, cwd=project, env=environment, capture_output=True, encoding="utf-8", timeout=PATIENCE
@@ -50,3 +50,11 @@ def test_the_preview_command_opens_a_browser(emacs):
                 (dsh-preview)
                 (steps-wait (lambda () opened)))"""
     assert emacs(cards.GOOD, form).startswith("http://127.0.0.1:")
+
+
+def test_compile_on_save(emacs, project):
+    init = "(setq-default eglot-workspace-configuration '(:dsh-lsp (:compileOnSave t)))"
+    form = """(progn (search-forward "报价") (insert "单") (save-buffer)
+                     (steps-wait (lambda () (file-exists-p "quote.program.json"))))"""
+    emacs(cards.GOOD, form, init)
+    assert json.loads(read(project / "quote.program.json"))["title"] == "报价单"

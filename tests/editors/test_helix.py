@@ -1,11 +1,12 @@
 """Helix inside tmux, with `editors/helix` installed as its instructions say."""
 
+import json
 import shutil
 
 import pytest
 
 from tests.editors import cards
-from tests.editors.driving import EDITORS, read, write
+from tests.editors.driving import EDITORS, read, wait_until, write
 from tests.programs import require
 
 
@@ -39,3 +40,13 @@ def test_a_card_has_the_colours_of_json(helix):
     terminal.wait_for("slider")
     terminal.press("/50", "Enter", ":tree-sitter-highlight-name", "Enter")
     terminal.wait_for("constant.numeric")
+
+
+def test_compile_on_save(helix, home, project):
+    settings = home / ".config/helix/languages.toml"
+    write(settings, read(settings).replace("# config =", "config ="))
+    terminal = helix("quote.dsh.json", cards.MISSPELT)
+    terminal.wait_for("● 1")
+    terminal.press("/seets", "Enter", "|echo seats", "Enter", ":write", "Enter")
+    wait_until((project / "quote.program.json").exists, terminal.screen)
+    assert json.loads(read(project / "quote.program.json"))["title"] == "报价"

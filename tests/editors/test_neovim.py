@@ -28,9 +28,9 @@ def nvim(home):
 def neovim(nvim, project, home, environment):
     """Opens a text without a screen, runs some Lua, and gives what that returns."""
 
-    def neovim(text, body, name="quote.dsh.json"):
+    def neovim(text, body, name="quote.dsh.json", init=""):
         write(project / name, text)
-        init_file, script = write(home / "init.lua", ""), write(home / "test.lua", SCRIPT.format(body=body))
+        init_file, script = write(home / "init.lua", init), write(home / "test.lua", SCRIPT.format(body=body))
         command = [nvim, "--headless", "-u", init_file, "-l", script, STEPS, name]
         done = subprocess.run(
             command, cwd=project, env=environment, capture_output=True, encoding="utf-8", timeout=PATIENCE
@@ -77,8 +77,8 @@ def test_quick_fix(neovim):
 
 def test_compile_on_save(neovim, project):
     body = 'vim.cmd("%s/报价/新价/ | write") steps.wait_for_file("quote.program.json")'
-    write(project / "dsh-lsp.toml", "compile-on-save = true\n")
-    neovim(cards.GOOD, body)
+    init = 'vim.lsp.config("dsh-lsp", { settings = { ["dsh-lsp"] = { compileOnSave = true } } })'
+    neovim(cards.GOOD, body, init=init)
     assert json.loads(read(project / "quote.program.json"))["title"] == "新价"
 
 

@@ -198,6 +198,11 @@ def test_finding_the_server(browser, extension, home, project):
         message = vscode.notification('Run "pip install ." in a clone')
         message.wait_for()
 
+        write(home / "bin/dsh-lsp", "#!/bin/sh\nexit 1\n").chmod(0o755)
+        message.get_by_role("button", name="Try Again").click()
+        message = vscode.notification("server does not run")
+        message.wait_for()
+
         on_path = install_server(home / "bin/dsh-lsp")
         message.get_by_role("button", name="Try Again").click()
         vscode.wait_for_problems(errors=1)

@@ -17,8 +17,9 @@ export function createClient(command: string, cwd: string, outputChannel: Output
       middleware: {
         workspace: {
           configuration: ({ items }) => items.map(chosenSettings),
-          // With no settings in the notification, the server asks for them.
-          didChangeConfiguration: (_sections, next) => next(undefined),
+          // With no settings in the notification, the server asks for them. A new `serverPath` stops the server
+          // before the notification is out, and that is no failure.
+          didChangeConfiguration: (_sections, next) => next(undefined).catch(() => {}),
         },
       },
     },

@@ -1,5 +1,6 @@
 // Finding the `dsh-lsp` executable.
 
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
@@ -14,6 +15,13 @@ export function findExecutable(setting: string, trustedFolders: string[]): strin
     ? meaningsOf(setting, trustedFolders)
     : [...trustedFolders.map((folder) => path.join(folder, IN_VENV)), ...onPath(NAME)];
   return candidates.map(withExtension).find(isExecutable);
+}
+
+/** What went wrong, if it cannot run. The language client would try five times, in a flood of notifications. */
+export function tryRunning(executable: string, cwd: string): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    execFile(executable, ["--version"], { cwd, timeout: 60_000 }, (error) => resolve(error?.message));
+  });
 }
 
 function meaningsOf(setting: string, folders: string[]): string[] {

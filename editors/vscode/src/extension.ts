@@ -3,7 +3,7 @@
 import { commands, type ExtensionContext, type TextDocument, Uri, window, workspace } from "vscode";
 
 import { isCard } from "./languages";
-import { tellFailure, tellServerIsMissing } from "./messages";
+import { tellFailure } from "./messages";
 import { Previews } from "./previews";
 import { providePrograms, showProgram } from "./programs";
 import { Server } from "./server";
@@ -25,16 +25,17 @@ function wire({ subscriptions }: ExtensionContext, server: Server): void {
   let hasTold = false;
 
   /** Once, and only beside a card: someone who has opened a README does not want to hear about our server. */
-  async function tellIfMissing(documents: readonly TextDocument[]): Promise<void> {
-    if (!documents.some(isCard) || !(await server.isMissing()) || hasTold) return;
+  async function tellIfNoServer(documents: readonly TextDocument[]): Promise<void> {
+    const failure = documents.some(isCard) && (await server.failureToStart());
+    if (!failure || hasTold) return;
     hasTold = true;
-    void tellServerIsMissing();
+    tellFailure(failure);
   }
 
   async function restart(): Promise<void> {
     hasTold = false;
     await server.restart();
-    await tellIfMissing(workspace.textDocuments);
+    await tellIfNoServer(workspace.textDocuments);
   }
 
   subscriptions.push(
@@ -46,9 +47,9 @@ function wire({ subscriptions }: ExtensionContext, server: Server): void {
     commands.registerCommand("dsh.restart", restart),
     workspace.onDidGrantWorkspaceTrust(restart),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(`${SECTION}.serverPath`) && restart()),
-    workspace.onDidOpenTextDocument((document) => tellIfMissing([document])),
+    workspace.onDidOpenTextDocument((document) => tellIfNoServer([document])),
   );
-  void tellIfMissing(workspace.textDocuments);
+  void tellIfNoServer(workspace.textDocuments);
 }
 
 /** A button in an editor's title passes its document. From the palette or a key, it is the active one. */

@@ -5,7 +5,7 @@ import { EventEmitter, type Range, type Uri, window, workspace } from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
 import { createClient } from "./client";
-import { findExecutable } from "./executable";
+import { findExecutable, tryRunning } from "./executable";
 import { serverPath } from "./settings";
 
 export interface Compiled {
@@ -18,21 +18,26 @@ export interface PreviewChange {
   view: string;
 }
 
-export class ServerMissing extends Error {}
+/** The messages quote no path: in a notification, text can become a link that runs a command. */
+export class NoServer extends Error {}
+
+const NOT_INSTALLED = 'The dsh-lsp server was not found. Run "pip install ." in a clone of dsh-lsp, or set its path.';
+const WRONG_PATH = "The dsh-lsp server was not found: the setting dsh-lsp.serverPath names no executable.";
+const BROKEN = "The dsh-lsp server does not run. The dsh-lsp output channel says why.";
 
 export class Server {
   readonly #output = window.createOutputChannel("dsh-lsp");
   readonly #started = new EventEmitter<void>();
   readonly #previewChanged = new EventEmitter<PreviewChange>();
-  /** Undefined if there is no executable. */
-  #client: Promise<lsp.LanguageClient | undefined> = this.#start();
+  #client: Promise<lsp.LanguageClient | NoServer> = this.#start();
 
   /** Also after a restart or a crash, when the new process knows nothing of the open previews. */
   readonly onStarted = this.#started.event;
   readonly onPreviewChanged = this.#previewChanged.event;
 
-  async isMissing(): Promise<boolean> {
-    return (await this.#client) === undefined;
+  async failureToStart(): Promise<NoServer | undefined> {
+    const client = await this.#client;
+    return client instanceof NoServer ? client : undefined;
   }
 
   /** Restarts queue up, so that two processes never run at once. */
@@ -42,8 +47,9 @@ export class Server {
 
   async stop(): Promise<void> {
     const client = await this.#client;
+    if (client instanceof NoServer) return;
     // A process that hangs or never started cannot stop politely. The library ends it all the same.
-    await client?.dispose().catch((error) => this.#output.appendLine(String(error)));
+    await client.dispose().catch((error) => this.#output.appendLine(String(error)));
   }
 
   compile(source: Uri, options: { write: boolean }): Promise<Compiled> {
@@ -67,19 +73,23 @@ export class Server {
 
   async #running(): Promise<lsp.LanguageClient> {
     const client = await this.#client;
-    if (!client) throw new ServerMissing();
-    if (client.state === lsp.State.Stopped) throw new Error("the server is not running: see the dsh-lsp output");
+    if (client instanceof NoServer) throw client;
+    if (client.state === lsp.State.Stopped) throw new NoServer(BROKEN);
     return client;
   }
 
-  async #start(): Promise<lsp.LanguageClient | undefined> {
+  async #start(): Promise<lsp.LanguageClient | NoServer> {
     const folders = workspace.isTrusted ? (workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath) : [];
     const executable = findExecutable(serverPath(), folders);
-    this.#output.appendLine(executable ? `Starting ${executable}` : "The server was not found");
-    if (!executable) return undefined;
+    if (!executable) return new NoServer(serverPath() ? WRONG_PATH : NOT_INSTALLED);
 
     // Shims such as pyenv's choose a Python by the working folder, so an untrusted one will not do.
-    const client = createClient(executable, folders[0] ?? homedir(), this.#output);
+    const cwd = folders[0] ?? homedir();
+    const failure = await tryRunning(executable, cwd);
+    this.#output.appendLine(failure ?? `Starting ${executable}`);
+    if (failure) return new NoServer(BROKEN);
+
+    const client = createClient(executable, cwd, this.#output);
     client.onNotification("dsh-lsp/previewChanged", (change: PreviewChange) => this.#previewChanged.fire(change));
     client.onDidChangeState(({ newState }) => {
       // The state changes before the open documents are sent. This `start` only waits for the one under way.
