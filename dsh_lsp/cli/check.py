@@ -10,7 +10,7 @@ from dsh_lsp.cli.formats import Format, dumped, open_format
 from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.parallel import in_order
 from dsh_lsp.cli.tally import Tally
-from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, print_lines, tell, write_json, write_source
+from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, tell, write_json, write_source
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 
@@ -43,7 +43,12 @@ def check_once(options: Namespace) -> int:
         for error in report.errors:
             inputs.fail(error)
         for name, before, after in report.unwritten:
-            _print_diff(name, before, after) if options.diff else write_source(after)
+            if options.diff:
+                from dsh_lsp.cli.diff import print_diff
+
+                print_diff(name, before, after)
+            else:
+                write_source(after)
         output.write(report.diagnostics)
         tally.add(report.tally)
         progress.show(tally)
@@ -62,20 +67,6 @@ def check_once(options: Namespace) -> int:
             tell(tally.summary())
     fails = tally.total("error") or (options.strict and tally.total("warning")) or (options.diff and tally.fixed)
     return BAD_USAGE if inputs.failed else FAILED if fails else FINE
-
-
-def _print_diff(name: str, before: str, after: str) -> None:
-    import difflib
-    import io
-
-    old, new = (io.StringIO(text, newline="\n").readlines() for text in (before, after))
-    label = name + "\t" * (" " in name)  # Without a tab, `patch` ends the name at the blank.
-    lines = difflib.unified_diff(old, new, label, label)
-    diff = "".join(line if line.endswith("\n") else line + "\n\\ No newline at end of file\n" for line in lines)
-    if not sys.stdout.isatty():
-        write_source(diff)
-    elif diff:
-        print_lines(diff.replace("\r\n", "\n").removesuffix("\n"))
 
 
 class _Progress:

@@ -32,18 +32,19 @@ def run(options: Namespace) -> int:
     for source in sources:
         try:
             target = store.target(source) if to_files else None
-            analysis = source.analyse(source.read())
-            if not analysis.payloads:
+            payloads = 0
+            for batch in source.batches():
+                if isinstance(batch, DshError):
+                    inputs.fail(batch)
+                    continue
+                analysis = source.analyse(batch.text, batch.form)
+                output.write(diagnostics_of(analysis, source.name, batch.first_line))
+                payloads += len(analysis.payloads)
+                failed |= not all(payload.compiles for payload in analysis.payloads)
+                for program in (payload.program for payload in analysis.payloads if payload.program is not None):
+                    store.keep(program, *target) if target else _print(program, source)
+            if not payloads:
                 raise DshError(f"{source.name} holds no payload to compile")
-            output.write(diagnostics_of(analysis, source.name))
-            failed |= not all(payload.compiles for payload in analysis.payloads)
-            for program in (payload.program for payload in analysis.payloads if payload.program is not None):
-                if target:
-                    store.keep(program, *target)
-                else:
-                    write_json(
-                        program_text(program) if source.form == "json" else json_text(program) + "\n", sys.stdout
-                    )
         except DshError as error:
             inputs.fail(error)
     output.finish()
@@ -53,6 +54,11 @@ def run(options: Namespace) -> int:
         verb = "stale" if options.check else "written"
         tell(f"{count(store.changed, 'program')} {verb}, {store.current:,} up to date.")
     return BAD_USAGE if inputs.failed else FAILED if failed or (options.check and store.changed) else FINE
+
+
+def _print(program: Program, source: Input) -> None:
+    """A file that can hold many payloads gives a line for each."""
+    write_json(program_text(program) if source.form == "json" else json_text(program) + "\n", sys.stdout)
 
 
 class _Store:

@@ -41,10 +41,13 @@ class Input:
 
     def read(self, limit: int = MAX_BYTES) -> str:
         if is_compressed(self.name):
-            raise DshError(f"{self.name} is compressed, so it can only be checked")
+            raise DshError(f"{self.name} is compressed; unpack it first")
         return read_text(self.path, limit) if self.path else read_stream(sys.stdin.buffer, self.name, limit)
 
     def batches(self) -> Iterator[Batch | DshError]:
+        """Lines a run at a time, and any other form whole."""
+        if self.form != "lines":
+            return iter([Batch(1, self.read(), self.form)])
         return read_batches(self.path) if self.path else batches(sys.stdin.buffer, self.name)
 
     def analyse(self, text: str, form: Form | None = None) -> Analysis:
@@ -102,6 +105,8 @@ class Inputs:
         return self.projects.for_folder(path.parent).excludes(path, is_folder=is_folder(name))
 
     def one(self, name: str) -> Input:
+        if not name:  # As from a variable that is not set.
+            raise DshError("a path is empty")
         if name != "-":
             return self._input(name, Path(name), Path(name).parent, is_named=True)
         name = getattr(self.options, "stdin_filename", None) or "<stdin>"

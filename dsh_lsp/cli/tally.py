@@ -58,5 +58,5 @@ class Tally:
         statistics = self.statistics()
         rows = [f"{r['count']:>8}  {r['payloads']:>8}  {r['severity']:<8}  {r['code']}" for r in statistics["rules"]]
         share = f" ({statistics['share']:.1%})" if self.payloads else ""
-        closing = f"{self.compiling:,} of {count(self.payloads, 'payload')} compile{share}"
+        closing = f"{self.compiling:,} of {count(self.payloads, 'payload compiles', 'payloads compile')}{share}"
         return "\n".join(["findings  payloads  severity  rule", *rows, "", closing] if rows else [closing])

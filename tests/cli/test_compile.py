@@ -27,9 +27,10 @@ def test_an_error_gives_no_program(dsh):
 
 
 def test_json_lines_give_a_line_for_each_program(dsh):
-    dsh.write({"a.jsonl": f"{CLEAN}\n{MISSPELT}\n{THREE_REPLIES}\n"})
+    dsh.write({"a.jsonl": f"{CLEAN}" + "\n" * 300 + f"{MISSPELT}\n{THREE_REPLIES}\n"})
     result = dsh("compile", "a.jsonl")
     assert result.status == 1
+    assert "--> a.jsonl:301:" in result.err
     assert list(map(json.loads, result.out.splitlines())) == [PROGRAM, dsh_lsp.compile(THREE_REPLIES).program]
 
 

@@ -12,7 +12,7 @@ from tests.programs import require
 
 LAID_OUT = '\ufeff{\r\n\t"title" : "“你好”",\r\n\t"controls": [\r\n\t\t{"kind":"txt",   "text":"\\u4e2d"}\r\n\t]\r\n}'
 MARKDOWN = f'# Cards\r\n\r\n> ```json\r\n> {MISSPELT}\r\n> ```\r\n\r\n```json\r\n{{"other": "json",}}\r\n```\r\n'
-LINES = f"{MISSPELT}\r\n\n" + f"{CLEAN}\n" * 300 + MISSPELT
+LINES = f"{MISSPELT}\r\n\n{MISSPELT}\n" + f"{CLEAN}\n" * 299 + MISSPELT
 
 
 def mended(text):
@@ -23,7 +23,7 @@ def test_fixes_change_nothing_else_in_any_form(dsh):
     files = {"a.dsh.json": LAID_OUT, "b.md": MARKDOWN, "c.dsh.jsonl": LINES}
     dsh.write(files)
     result = dsh("check", "--fix", *files)
-    assert result == (0, "", "Made 4 fixes. Checked 304 payloads in 3 files: no findings.\n")
+    assert result == (0, "", "Made 5 fixes. Checked 304 payloads in 3 files: no findings.\n")
     assert {name: dsh.read(name) for name in dsh.files()} == {name: mended(text) for name, text in files.items()}
 
 
@@ -40,7 +40,7 @@ def test_a_diff_writes_nothing_and_git_can_apply_it(dsh):
     files = {"my cards/a.dsh.json": LAID_OUT, "b.dsh.jsonl": LINES, "c.dsh.json": CLEAN}
     dsh.write(files)
     result = dsh("check", "--diff")
-    assert (result.status, result.err) == (1, "Would make 3 fixes, and leave 0 errors.\n")
+    assert (result.status, result.err) == (1, "Would make 4 fixes, and leave 0 errors.\n")
     assert {name: dsh.read(name) for name in files} == files
     apply = [require("git"), "-c", "core.autocrlf=false", "apply", "-p0", "--whitespace=nowarn"]
     subprocess.run(apply, input=result.out.encode(), cwd=dsh.folder, check=True)
@@ -75,6 +75,14 @@ def test_a_file_with_an_unreadable_line_is_left_whole(dsh):
     result = dsh("check", "--fix")
     assert (result.status, result.err) == (2, "error: a.dsh.jsonl is not UTF-8 (see line 2); save it as UTF-8\n")
     assert (dsh.folder / "a.dsh.jsonl").read_bytes() == content
+
+
+def test_utf16_that_happens_to_be_valid_utf8_is_left_whole(dsh):
+    content = UNFIXABLE.encode("utf-16-le")
+    dsh.write({"a.dsh.json": content})
+    result = dsh("check", "--fix")
+    assert (result.status, (dsh.folder / "a.dsh.json").read_bytes()) == (2, content)
+    assert "save it as UTF-8" in result.err
 
 
 @posix_only

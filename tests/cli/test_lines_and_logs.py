@@ -79,7 +79,7 @@ def test_compressed_lines_are_checked_but_not_fixed(dsh):
     assert dsh("check", "--fix", "a.jsonl.zst") == (
         2,
         "",
-        "error: a.jsonl.zst is compressed, so it can only be checked\n",
+        "error: a.jsonl.zst is compressed; unpack it first\n",
     )
 
 

@@ -1,10 +1,13 @@
 """The settings file, the flags over it, and the host's own settings."""
 
+import re
+
 import pytest
 
 from dsh_lsp import DshError, load_settings
 from tests.cards import NAME, ask
 from tests.cli.samples import HINTED, THREE_REPLIES, WARNED, image
+from tests.recorded import ROOT
 
 HOST = """
 - insert:
@@ -131,6 +134,13 @@ def test_the_reply_limit_is_read_as_the_plugin_reads_it(dsh, given, limit):
         {"h.yml": f"- {{id: hook-followup, config: {{max_replies: {given}}}}}", "dsh-lsp.toml": "host-config = 'h.yml'"}
     )
     assert load_settings(dsh.folder).max_replies == limit
+
+
+def test_the_examples_in_the_docs_are_valid(dsh):
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/settings.md").read_text(encoding="utf-8"), re.DOTALL))
+    dsh.write({"h.yml": blocks["yaml"], "dsh-lsp.toml": "host-config = 'h.yml'\n" + blocks["toml"]})
+    settings = load_settings(dsh.folder / "demos" / "a.dsh.json")
+    assert (settings.max_replies, settings.language, settings.rules["unused-control"]) == (2, "en", "off")
 
 
 def test_our_own_keys_override_the_hosts(dsh):

@@ -70,6 +70,10 @@ def test_bad_usage(dsh, words, message):
     assert message in result.err
 
 
+def test_an_empty_path_is_not_the_current_folder(dsh):
+    assert dsh("check", "--fix", "") == (2, "", "error: a path is empty\n")
+
+
 def imported(dsh, *words):
     result = dsh(*words, command=(sys.executable, "-X", "importtime", "-m", "dsh_lsp"))
     assert result.status == 0
