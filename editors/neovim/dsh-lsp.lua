@@ -23,7 +23,8 @@ vim.lsp.config("dsh-lsp", {
     if vim.bo[buffer].filetype == "json.dsh" then
       vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
       vim.lsp.codelens.enable(true, { bufnr = buffer })
-      -- Remove this line if a plugin does your completion.
+      -- Remove these two lines if a plugin does your completion. A snippet expands only when taken from the menu.
+      vim.bo[buffer].completeopt = "menuone,noinsert,popup"
       vim.lsp.completion.enable(true, client.id, buffer)
     end
   end,

@@ -54,9 +54,22 @@ def test_hints_lens_and_completion_on_screen(nvim, terminal, project):
     terminal.wait_for("= 24")
     terminal.wait_for("2/120 nodes")
     terminal.press("/12", "Enter", "cwse", "C-x", "C-o")
-    terminal.wait_for("seats * seats")
+    terminal.wait_for("slider: a number")
     terminal.press("C-y", "Escape", ":write", "Enter")
     wait_until(lambda: read(path) == cards.GOOD.replace("12", "seats"), terminal.screen)
+
+
+def test_a_node_snippet_expands(nvim, terminal, project):
+    path = write(project / "quote.dsh.json", cards.GOOD)
+    terminal.start(nvim, path)
+    terminal.wait_for("2/120 nodes")
+    terminal.press("/元", "Enter", "A callo", "C-x", "C-o")
+    terminal.wait_for("callout")
+    terminal.press("C-y")
+    terminal.wait_for("3/120 nodes")
+    terminal.press("注意", "Escape", ":write", "Enter")
+    expected = cards.GOOD.replace('元" }', '元" }, { "kind": "callout", "text": "注意" }')
+    wait_until(lambda: read(path) == expected, terminal.screen)
 
 
 def test_rename(neovim):

@@ -208,6 +208,6 @@ def test_finding_the_server(browser, extension, home, project):
         vscode.wait_for_problems(errors=1)
         assert (on_path.exists(), in_venv.exists(), chosen.exists()) == (True, False, False)
 
-        vscode.run("Workspaces: Manage Workspace Trust")
+        vscode.page.locator(".statusbar").get_by_text("Restricted Mode").click()
         vscode.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
         wait_until(chosen.exists)

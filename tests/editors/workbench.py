@@ -2,9 +2,10 @@
 
 import json
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import quote, urlencode, urlsplit
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.editors.driving import PATIENCE, read, wait_until, write
@@ -39,9 +40,20 @@ class Workbench:
 
     def pick(self, typed, row):
         """Types into the quick input, and takes the row with that text."""
-        self.keyboard.press("F1")
-        self.page.locator(".quick-input-box input").fill(typed)
-        self.page.locator(".quick-input-list .monaco-list-row").filter(has_text=row).first.click()
+        box = self.page.locator(".quick-input-box input")
+        wanted = self.page.locator(".quick-input-list .monaco-list-row").filter(has_text=row).first
+
+        def is_offered():
+            # It closes if something else takes the focus, so it may have to be opened again.
+            if not box.is_visible():
+                self.keyboard.press("F1")
+            with suppress(PlaywrightTimeout):
+                if box.input_value(timeout=2000) != typed:
+                    box.fill(typed, timeout=2000)
+            return wanted.is_visible()
+
+        wait_until(is_offered)
+        wanted.click()
 
     def run(self, command):
         self.pick(f">{command}", command)
