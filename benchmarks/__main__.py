@@ -13,12 +13,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dsh_lsp
-from benchmarks import checking, editing
+from benchmarks import checking, editing, hostile
 from benchmarks.report import HEADER
 
 HERE = Path(__file__).parent
 PEER_VENV = HERE / ".venv"
-SUITES = ("editing", "memory", "files", "streams")
+SUITES = ("editing", "memory", "files", "streams", "hostile")
 
 
 def install_peers():
@@ -47,6 +47,7 @@ def rows(suites, folder):
         "memory": editing.memory([ours, "server"], schema),
         "files": checking.files(ours, validators, folder),
         "streams": checking.streams(ours, folder),
+        "hostile": hostile.hostile(ours, folder),
     }
     for suite in suites:
         yield from runs[suite]

@@ -17,11 +17,12 @@ PHRASES = [
     "参考价格",
 ]
 PLANS = ["free", "team", "pro"]
+OPERANDS = ["{}", "{}", "{}", "{}", "({} + {})", "({1} + {0})", "{1} * {0}", "-{}"]
 FORMULAS = [
     "{a} * {n}",
     "{a} + {b} * {n}",
     "({a} + {n}) * {b}",
-    "{a} > {small} ? {a} * {n} : {b}",
+    "{b} > {small} ? {a} * {n} : {b}",
     "{plan} == 'pro' ? {a} * {n} : {a} * {m}",
     "{on} ? {a} * {n} - {b} : {m}",
     "({a} * {n} + {m}) % {b}",
@@ -38,6 +39,7 @@ class Writer:
 
     def expression(self):
         (a, b), (n, m) = self.random.sample(self.numbers, 2), self.random.sample(range(2, 5000), 2)
+        a = self.random.choice(OPERANDS).format(a, self.random.randrange(1, 99))
         names = {"a": a, "b": b, "plan": self.plan, "on": self.on}
         return "{= " + self.random.choice(FORMULAS).format(n=n, m=m, small=n % 30 + 2, **names) + " }"
 

@@ -31,7 +31,7 @@ def files(ours, peers, folder):
             yield Row(f"`check` on {work}", name, own, time, "ms", limit)
 
 
-def seconds_and_megabytes(command):
+def seconds_and_megabytes(command, succeeds=True):
     """The memory is the peak of the sum over the process and its workers."""
     began, peak = perf_counter(), 0
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -39,7 +39,7 @@ def seconds_and_megabytes(command):
         with suppress(psutil.NoSuchProcess):
             peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
         sleep(0.1)
-    assert process.returncode == 0
+    assert process.returncode == 0 or not succeeds
     return perf_counter() - began, peak / 2**20
 
 

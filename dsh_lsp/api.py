@@ -22,6 +22,7 @@ from dsh_lsp.workspace.settings_file import validate
 
 Source = str | Mapping[str, Any]
 _NAME = "<input>"
+_FORMS = ("json", "markdown", "lines")
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,8 @@ def load_settings(path: str | Path = ".") -> Settings:
 def _analyse(source: Source, settings: Settings | None, tool: str | None, form: Form = "json") -> Analysis:
     if tool is not None and tool not in BY_CALL:
         raise DshError(f"the tool must be {codes(BY_CALL)}, not {code(tool)}")
+    if form not in _FORMS:
+        raise DshError(f"the form must be {codes(_FORMS)}, not {code(form)}")
     if settings:
         plain = {field.name.replace("_", "-"): getattr(settings, field.name) for field in fields(settings)}
         hosts = settings.image_hosts

@@ -49,6 +49,11 @@ def test_other_json_and_sound_lone_nodes_are_left_alone(body):
     assert dsh_lsp.check(fenced(body) + fenced(unmarked(BAD), language="python"), form="markdown") == []
 
 
+def test_only_a_first_line_of_type_session_starts_a_log():
+    line = '{"title": "T", "controls": [{"kind": "list", "items": [{"type": "session"}], "template": {"kind": "txt"}}]}'
+    assert "unknown-kind" in [found.code for found in dsh_lsp.check(line, form="lines")]
+
+
 def test_a_bad_line_does_not_stop_the_rest():
     lines = ['{"replies": [«"cut»', "", '{"name": "bash", "arguments": {}}', BAD, "«[»1]"]
     check("\n".join(lines), "invalid-json", "unknown-kind", "unknown-payload", form="lines")

@@ -15,11 +15,10 @@ from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import nearest
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
-from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
+from dsh_lsp.syntax.json_parser import MAX_CHARACTERS, parse_json
 
 Form = Literal["json", "markdown", "lines", "log"]
 
-LOG_HEADER = re.compile(r'\s*\{[^\n]*"type"\s*:\s*"session"')
 _CALL_EVENTS = ("tool/call", "tool/code-dispatch-start", "tool/ptc-dispatch-start")
 _OUR_TOOL = re.compile("|".join(f'"{name}"' for name in BY_CALL))
 
@@ -49,7 +48,7 @@ def analyse(
     file = Excerpt.of_file(text)
     if text.startswith("\ufeff"):
         file = Excerpt(text[1:], file, (0,), (1,))
-    if form == "lines" and LOG_HEADER.match(file.text[:4096]):
+    if form == "lines" and is_log_header(file.text.partition("\n")[0]):
         form = "log"
     payloads = []
     if form == "json" or (form == "markdown" and len(text) > MAX_CHARACTERS):
@@ -66,6 +65,11 @@ def analyse(
         lines = (line for line in _lines(file) if _OUR_TOOL.search(line.text))
         payloads += filter(None, (_logged_call(Document(line), settings) for line in lines))
     return Analysis(text, form, payloads)
+
+
+def is_log_header(line: str) -> bool:
+    header = parse_json(line).root.value if '"session"' in line else None
+    return isinstance(header, dict) and header.get("type") == "session"
 
 
 def _lines(file: Excerpt) -> Iterator[Excerpt]:

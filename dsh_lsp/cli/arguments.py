@@ -69,7 +69,7 @@ def build_parser() -> ArgumentParser:
 
     preview = command("preview", "see and use a payload in a browser")
     preview.add_argument("file", metavar="FILE", help="the file to show")
-    preview.add_argument("--html", type=Path, metavar="OUT", help="write one self-contained page instead")
+    preview.add_argument("--html", type=Path, metavar="OUT", help="write one self-contained page instead; - prints it")
     preview.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: any free one)")
     _add_switch(preview, "--no-open", "print the address without opening a browser")
 

@@ -100,8 +100,6 @@ def _in_batches(source: Input, text: str) -> Iterator[Batch]:
 
 def _fix(source: Input, text: str, plan: Plan, report: Report) -> str:
     """The text that is left to check."""
-    if "\0" in text:  # Repairs to the JSON would ruin such a file.
-        raise DshError(f"cannot fix {source.name}: it has null bytes, as UTF-16 does; save it as UTF-8")
     pieces, total = [], 0
     for batch in _in_batches(source, text):
         analysis, count = fix_all(source.analyse(batch.text, batch.form), source.analyse, unsafe=plan.unsafe)

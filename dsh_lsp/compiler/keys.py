@@ -61,8 +61,7 @@ def check_unknown(fields: Fields, keys: list[str], required: tuple[str, ...], *,
                 findings.append(MISSING_FIELD.at(place, message, help, fix, path=(*fields.path, name)))
                 continue
         else:
-            help = fields.record.advice_for(key) or ""
-            help += f"{'; ' if help else ''}its fields are {codes(fields.record.fields, 'and')}"
+            help = fields.record.advice_for(key) or f"it takes {codes(fields.record.fields, 'and')}"
             fix = unsafe_fix(f"remove {code(key)}", Remove(path))
         rule, message = (IGNORED_FIELD, f"{message}, so it has no effect") if lenient else (UNKNOWN_FIELD, message)
         findings.append(rule.at(place, message, help, fix))

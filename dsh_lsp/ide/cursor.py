@@ -20,7 +20,7 @@ from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
 from dsh_lsp.syntax.json_tree import Entry, JsonNode
 from dsh_lsp.syntax.rich_text import Embed
 
-_DEEPEST = 64
+_DEEPEST, _WIDEST = 64, 10_000  # Far past what the host takes; reading on would stall the editor.
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ def cursor_at(analysis: Analysis, file_offset: int) -> Cursor | None:
     embedding = [(*request.path, "source"), *([request.path] if request.is_call else [])]
     offset, container = document.excerpt.from_file(file_offset), document.root
     path: JsonPath = ()
-    while _is_inside(container, offset) and len(path) < _DEEPEST:
+    while _is_inside(container, offset) and len(path) < _DEEPEST and len(container.value) <= _WIDEST:
         index, entry, part, token = _position_in(document.text, container, offset)
         inner = (*path, entry.key.value if entry.key else index) if entry and part == "value" else None
         if entry and inner and _is_inside(entry.node, offset):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.catalog.shapes import RichString, Shape
 from dsh_lsp.compiler.checked import Card, CardNode, Site
 from dsh_lsp.compiler.request import Request
@@ -27,7 +28,7 @@ EXPRESSION_LINTS = (
     value_faults.unrounded_number,
     markup.markup_in_values,
 )
-MAX_EXPRESSIONS = 3000  # Later ones are compiled but not linted. A large real card has a few hundred.
+MAX_EXPRESSIONS = 2000  # Later ones are compiled but not linted. A large real card has a few hundred.
 
 
 class _Verdict(NamedTuple):
@@ -39,9 +40,9 @@ _CLEAN = _Verdict((), ())
 
 
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
-    if card.is_oversized:
+    if card.is_oversized or len(card.nodes) > 2 * MAX_NODES:  # It has to be split first, and linting it takes long.
         return
-    yield from _lint_sites(card)
+    yield from (in_strings := list(_lint_sites(card)))
     for plain in card.plain_texts:
         if "{" in plain.text:
             yield from delimiters.literal_expression(card, plain)
@@ -55,7 +56,10 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
         start = starting_scope(card)
         yield from (finding for node in chart_nodes for finding in charts.misleading_chart(node, start))
     yield from controls.cannot_submit(card, all_controls)
-    yield from controls.confusing_message(all_controls) if card.ask else controls.unused_controls(card)
+    if card.ask:
+        yield from controls.confusing_message(all_controls)
+    elif not any(finding.rule is delimiters.WRONG_DELIMITER for finding in in_strings):  # It hides a use.
+        yield from controls.unused_controls(card)
     yield from host_bugs(card)
 
 

@@ -91,7 +91,7 @@ def never_visible(probe: Probe) -> Iterator[Problem]:
                 return
             axes.append([{name: value} for value in values])
     if setting.rows:
-        axes.append([setting.row(index) for index in range(len(setting.rows.scopes))])
+        axes.append(setting.rows.scopes)
     if math.prod(map(len, axes)) * sum(len(expression.terms) for expression in sampler.related) > _TERMS_PER_PROOF:
         return
     for changes in product(*axes):

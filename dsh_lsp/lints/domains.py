@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 
 from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.runtime.evaluate import Scope
 from dsh_lsp.runtime.session import item_scope, starting_value
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
 
+ROW = "row index"  # Its key in a scope. The space keeps it apart from any name.
 _MOST_LISTED = 2048
 
 
@@ -93,13 +93,9 @@ class Domain:
 class Rows:
     """A list's items, as its template sees them."""
 
-    scopes: tuple[Scope, ...]
+    scopes: list[dict[str, Value]]  # Each has every field, undefined where its item lacks it.
+    types: dict[str, frozenset[type]]
     frozen: str | None  # The name of the field from which the row's control starts.
-
-    @cached_property
-    def types(self) -> dict[str, frozenset[type]]:
-        names = dict.fromkeys(name for scope in self.scopes for name in scope)
-        return {name: frozenset(type(scope.get(name)) for scope in self.scopes) for name in names}
 
 
 def domain_of(node: CardNode) -> Domain | None:
@@ -136,4 +132,6 @@ _domain = lru_cache(maxsize=512, typed=True)(Domain)
 
 @lru_cache(maxsize=64)
 def _rows(scopes: tuple[tuple[tuple[str, Value, bool], ...], ...], frozen: str | None) -> Rows:
-    return Rows(tuple({name: value for name, value, _ in scope} for scope in scopes), frozen)
+    blank: dict[str, Value] = {name: None for scope in scopes for name, _, _ in scope}
+    rows = [blank | {name: value for name, value, _ in scope} | {ROW: float(i)} for i, scope in enumerate(scopes)]
+    return Rows(rows, {name: frozenset(type(row[name]) for row in rows) for name in blank}, frozen)

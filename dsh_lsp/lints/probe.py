@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import count, islice
 from typing import NamedTuple
 
-from dsh_lsp.lints.domains import Domain
+from dsh_lsp.lints.domains import ROW, Domain
 from dsh_lsp.lints.sampling import Sampler
-from dsh_lsp.lints.setting import ROW, Setting
+from dsh_lsp.lints.setting import Setting
 from dsh_lsp.lints.types import Type, infer
 from dsh_lsp.model.fixes import TextFix, replacement
 from dsh_lsp.model.wording import quoted, series

@@ -52,7 +52,7 @@ class Sampler:
         domains = [setting.domains[name] for name in self.names if name in names and name in setting.domains]
         axes: list[list[dict[str, Value]]] = []
         if setting.rows and not names <= setting.domains.keys():
-            axes.append([setting.row(index) for index in range(len(setting.rows.scopes))])
+            axes.append(setting.rows.scopes)
         for domain in domains:
             values = dict.fromkeys([*domain.samples[:_PAIR_SAMPLES], *domain.around(literals), *domain.samples])
             axes.append([{domain.name: value} for value in values])

@@ -10,8 +10,6 @@ from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
 
-ROW = "row index"  # Its key in a scope. The space keeps it apart from any name.
-
 
 class Setting:
     """A string's field, the conditions above it, and the controls and rows that either of them reads."""
@@ -27,13 +25,9 @@ class Setting:
         self.start: dict[str, Value] = {domain.name: domain.start for domain in domains}
         if rows:
             self.types |= rows.types
-            self.start |= self.row(0)
+            self.start |= rows.scopes[0]
         # Under a guard that cannot be read, anything might be ruled out.
         self._is_readable = all(self._knows(guard.embeds[0].expression) for guard in guards)
-
-    def row(self, index: int) -> dict[str, Value]:
-        assert self.rows
-        return {**dict.fromkeys(self.rows.types), **self.rows.scopes[index], ROW: float(index)}
 
     def can_try(self, expression: Expression) -> bool:
         return self._is_readable and self._knows(expression)

@@ -6,6 +6,7 @@ from typing import Any
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.tools import BOARD, FOLLOWUP, QUESTIONS
+from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.compiler.program import Program, emit_card
 from dsh_lsp.compiler.siblings import local_media
@@ -57,7 +58,7 @@ def _as_json(view: dict[str, Any]) -> str:
 def _drawable(payload: Payload) -> tuple[Program | None, list[JsonPath]]:
     """The program, or the finished part of a card with errors; and where its top-level nodes or rows are written."""
     if card := payload.card:
-        nodes = [node for node in card.roots if _is_finished(node, payload)]
+        nodes = card.roots if payload.compiles else _finished(card.roots[:MAX_NODES], payload)
         return payload.program or emit_card(card, payload.request.settings, nodes), [node.path for node in nodes]
     if not (payload.tool and payload.program):
         return None, []
@@ -65,12 +66,10 @@ def _drawable(payload: Payload) -> tuple[Program | None, list[JsonPath]]:
     return payload.program, [(*payload.request.path, rows, index) for index in range(len(payload.program[rows]))]
 
 
-def _is_finished(node: CardNode, payload: Payload) -> bool:
-    if payload.compiles:
-        return True
-    errors = (finding for finding in payload.findings if finding.rule.severity == "error")
-    has_error = any(finding.path[: len(node.path)] == node.path for finding in errors)
-    return not has_error and payload.document.find(node.path).node.closed
+def _finished(nodes: list[CardNode], payload: Payload) -> list[CardNode]:
+    errors = [finding.path for finding in payload.findings if finding.rule.severity == "error"]
+    faulty = {path[:depth] for depth in {len(node.path) for node in nodes} for path in errors}
+    return [node for node in nodes if node.path not in faulty and payload.document.find(node.path).node.closed]
 
 
 def _notice_about(analysis: Analysis) -> str | None:

@@ -11,14 +11,11 @@ from dsh_lsp.server.state import Server
 LEGEND = types.SemanticTokensLegend(list(semantic_tokens.TOKEN_TYPES), [])
 
 
-def markdown(text: str) -> types.MarkupContent:
-    return types.MarkupContent(types.MarkupKind.Markdown, text)
-
-
 def show_hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     document = ls.document(params.text_document.uri)
     found = hover.hover(document.analysis, document.offset(params.position))
-    return types.Hover(markdown(found.markdown), document.range(found.span)) if found else None
+    kind = ls.markup_kind("text_document.hover.content_format")
+    return types.Hover(types.MarkupContent(kind, found.markdown), document.range(found.span)) if found else None
 
 
 def target_of(server: Server, uri: str, position: types.Position) -> tuple[OpenDocument, navigation.Target | None]:

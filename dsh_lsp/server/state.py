@@ -26,7 +26,7 @@ class _Protocol(LanguageServerProtocol):
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
         result: types.InitializeResult = yield from super().lsp_initialize(params)
-        if not supports(params.capabilities, "text_document.diagnostic"):
+        if not _capability(params.capabilities, "text_document.diagnostic"):
             result.capabilities.diagnostic_provider = None  # A client that got both would show each finding twice.
         return result
 
@@ -36,11 +36,11 @@ class _Protocol(LanguageServerProtocol):
         self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE](params)
 
 
-def supports(capabilities: types.ClientCapabilities, path: str) -> bool:
+def _capability(capabilities: types.ClientCapabilities, path: str) -> Any:
     found: object = capabilities
     for name in path.split("."):
         found = getattr(found, name, None)
-    return bool(found)
+    return found
 
 
 class Server(LanguageServer):
@@ -54,7 +54,12 @@ class Server(LanguageServer):
         self._told: set[str] = set()
 
     def supports(self, path: str) -> bool:
-        return supports(self.client_capabilities, path)
+        return bool(_capability(self.client_capabilities, path))
+
+    def markup_kind(self, path: str) -> types.MarkupKind:
+        """Our Markdown reads well enough as plain text, for a client whose list of formats lacks it."""
+        formats = _capability(self.client_capabilities, path) or ()
+        return types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
 
     def tell(self, message: str, level: types.MessageType = types.MessageType.Warning) -> None:
         self.window_show_message(types.ShowMessageParams(level, f"dsh-lsp: {message}"))

@@ -12,7 +12,7 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.server.diagnostics import to_diagnostic
 from dsh_lsp.server.documents import OpenDocument
-from dsh_lsp.server.reading import markdown, target_of
+from dsh_lsp.server.reading import target_of
 from dsh_lsp.server.state import Server
 
 FIX_ALL = "source.fixAll.dsh-lsp"
@@ -28,6 +28,7 @@ def completion(ls: Server, params: types.CompletionParams) -> types.CompletionLi
     document = ls.document(params.text_document.uri)
     span, offers, comma = complete(document.analysis, document.offset(params.position))
     takes_snippets = ls.supports("text_document.completion.completion_item.snippet_support")
+    markup = ls.markup_kind("text_document.completion.completion_item.documentation_format")
     replaced, extra = document.range(span), document.text_edits([comma]) if comma else None
     items = []
     for rank, offer in enumerate(offers):
@@ -35,7 +36,7 @@ def completion(ls: Server, params: types.CompletionParams) -> types.CompletionLi
         fields: dict[str, Any] = {
             "kind": _ITEM_KINDS[offer.kind],
             "detail": offer.detail or None,
-            "documentation": markdown(offer.doc) if offer.doc else None,
+            "documentation": types.MarkupContent(markup, offer.doc) if offer.doc else None,
             "sort_text": f"{rank:04}",
             "filter_text": offer.filter_text or None,
             "insert_text_format": types.InsertTextFormat.Snippet if is_snippet else None,

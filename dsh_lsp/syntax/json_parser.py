@@ -50,9 +50,13 @@ def parse_json(text: str) -> Parsed:
     return _Parser(text).parse()
 
 
-def too_large(characters: int) -> Problem:
-    message = f"the text has more than {MAX_CHARACTERS:,} characters, which is too large to check"
-    return Problem(INPUT_LIMIT, 0, min(characters, 1), message, "the host takes a spec of at most 131,072 bytes")
+def _refusal(text: str) -> Problem | None:
+    if len(text) > MAX_CHARACTERS:
+        message = f"the text has more than {MAX_CHARACTERS:,} characters, which is too large to check"
+        return Problem(INPUT_LIMIT, 0, 1, message, "the host takes a spec of at most 131,072 bytes")
+    if "\0" in text[:2]:  # Repairs would ruin such a file.
+        return Problem(INVALID_JSON, 0, 1, "the text has null bytes, as UTF-16 does", "save it as UTF-8")
+    return None
 
 
 @dataclass(slots=True)
@@ -86,8 +90,8 @@ class _Parser:
 
     def parse(self) -> Parsed:
         text = self.text
-        if len(text) > MAX_CHARACTERS:
-            return Parsed(JsonNode(text, 0, 0, BROKEN), [((), too_large(len(text)))], False, frozenset())
+        if refusal := _refusal(text):
+            return Parsed(JsonNode(text, 0, 0, BROKEN), [((), refusal)], False, frozenset())
         fence = _OPENING_FENCE.match(text)
         if fence:
             self.at = fence.end()

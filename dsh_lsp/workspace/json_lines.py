@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from dsh_lsp.analysis.analysis import LOG_HEADER, Form
+from dsh_lsp.analysis.analysis import Form, is_log_header
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import MAX_BYTES, explained, is_compressed
 
@@ -40,7 +40,7 @@ def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
         for number, (line, fault) in enumerate(_unpacked(stream, name) if is_compressed(name) else _lines(stream), 1):
             if number == 1 and fault == _NOT_UTF8:  # Then the whole file is in another encoding.
                 raise DshError(f"{name}:1 {fault}")
-            if number == 1 and LOG_HEADER.match(line.removeprefix("\ufeff")):
+            if number == 1 and is_log_header(line.removeprefix("\ufeff")):
                 form = "log"
             if fault and form != "log":  # A log has other tools' large results, and may be cut off in a character.
                 yield DshError(f"{name}:{number} {fault}")
