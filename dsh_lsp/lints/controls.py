@@ -112,9 +112,12 @@ def _row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
 
 
 def unused_controls(card: Card) -> Iterator[Finding]:
-    if card.has_ask or card.is_fragment or any(site.rich.problems for site in card.sites):
+    if card.has_ask or card.is_fragment:
         return
     used = set[str]().union(*(site.rich.names for site in card.sites + card.stray_sites))
+    # A broken expression or a misspelt name may be the use.
+    if any(site.rich.problems for site in card.sites) or any("." not in name for name in used - card.controls.keys()):
+        return
     for name, node in card.controls.items():
         if name not in used and node.kind:
             help = "use it in an expression, or add `ask` to have it submitted"

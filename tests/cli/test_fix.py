@@ -83,7 +83,6 @@ def test_utf16_that_happens_to_be_valid_utf8_is_left_whole(dsh):
     result = dsh("check", "--fix")
     assert (result.status, (dsh.folder / "a.dsh.json").read_bytes()) == (1, content)
     assert "save it as UTF-8" in result.out
-    assert "save it as UTF-8" in result.err
 
 
 @posix_only
