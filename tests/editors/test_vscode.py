@@ -46,6 +46,7 @@ def shared_window(browser, extension, tmp_path_factory):
     """One for most tests, since it is slow to start. Its server is in the workspace's `.venv`."""
     folder = tmp_path_factory.mktemp("cards") / "卡片 folder"
     install_server(folder / ".venv/bin/dsh-lsp")
+    write(folder / ".vscode/settings.json", "{}")  # VS Code can miss one that is made while it starts.
     write(folder / "first.dsh.json", cards.MISSPELT)
     with (
         running_vscode(tmp_path_factory.mktemp("home"), extension, "--disable-workspace-trust") as address,
@@ -72,7 +73,6 @@ def test_a_finding_marks_its_word_and_is_fixed(vscode):
     vscode.wait_for_problems(errors=1)
     vscode.keyboard.press("F8")  # Goes to the start of the next finding.
     vscode.shows(vscode.editor.locator(".marker-widget"), "there is no name `seets`")
-    vscode.keyboard.press("Escape")
     vscode.keyboard.press("Control+.")
     vscode.page.locator(".action-widget .monaco-list-row.focused").filter(has_text="`seats`").wait_for()
     vscode.keyboard.press("Enter")

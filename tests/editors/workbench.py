@@ -80,13 +80,13 @@ class Workbench:
         box.clear()  # It remembers the last search, and only a change starts a new one.
         box.fill(text)
         self.editor.locator(".currentFindMatch").first.wait_for(state="attached")
-        self.keyboard.press("Escape")
+        self.editor.locator(".find-widget .codicon-widget-close").click()  # Escape might close a notification instead.
         self.shows(self.page.locator(".statusbar"), f"({len(text)} selected)")
 
     def replace(self, old, new):
         self.select(old)
         self.keyboard.insert_text(new)
-        self.shows(self.editor, new)
+        self.shows(self.editor.locator(".view-lines").first, new)
 
     def close_everything(self):
         self.keyboard.press("Escape")
