@@ -85,7 +85,6 @@ class Text(Shape):
         return not self.is_empty(text) and (self.longest is None or self.measure(text) <= self.longest)
 
 
-@dataclass(frozen=True, eq=False)
 class Code(Text):
     """Plain text in which braces and asterisks are to be expected."""
 
@@ -97,12 +96,10 @@ class RichString(Text):
     longest_expression: int = MAX_LENGTH
 
 
-@dataclass(frozen=True, eq=False)
 class Condition(Text):
     noun = "a bare expression, in a string"
 
 
-@dataclass(frozen=True, eq=False)
 class Identifier(Text):
     noun = "a name of ASCII letters, digits and `_`"
 
@@ -152,7 +149,6 @@ class Numeric(Shape):
         return _refined(schema, float.is_integer) if self.whole else schema
 
 
-@dataclass(frozen=True, eq=False)
 class Boolean(Shape):
     noun = "`true` or `false`"
     types = (bool,)
@@ -184,7 +180,6 @@ class OneOf(Shape):
         return {folded(word): value for value, others in self.values.items() for word in (value, *others.split())}
 
 
-@dataclass(frozen=True, eq=False)
 class Plotted(Shape):
     noun = "a number, or rich text that gives one"
     types = (float, str)
@@ -196,7 +191,6 @@ class Plotted(Shape):
         return core_schema.union_schema([Text().core_schema(), Numeric().core_schema()])
 
 
-@dataclass(frozen=True, eq=False)
 class Scalar(Shape):
     noun = "a string, a number, `true` or `false`"
     types = (float, str, bool)
@@ -208,7 +202,6 @@ class Scalar(Shape):
         return core_schema.union_schema([core_schema.is_instance_schema((str, bool)), Numeric().core_schema()])
 
 
-@dataclass(frozen=True, eq=False)
 class AnyNode(Shape):
     """A node of any kind. The walk dispatches on `kind`, so that a bad one does not hide its children."""
 

@@ -1,40 +1,34 @@
 """Repairs, said as changes to a payload's structure. `edits` turns them into changes to the text."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from dsh_lsp.model.places import JsonPath, Place
 
 
-@dataclass(frozen=True, slots=True)
-class Splice:
+class Splice(NamedTuple):
     """Replace a place with `text`, which is escaped as the place needs."""
 
     place: Place
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class RenameKey:
+class RenameKey(NamedTuple):
     path: JsonPath
     name: str
 
 
-@dataclass(frozen=True, slots=True)
-class SetValue:
+class SetValue(NamedTuple):
     """Replace the value at `path`, or add it to its object."""
 
     path: JsonPath
     value: object
 
 
-@dataclass(frozen=True, slots=True)
-class Remove:
+class Remove(NamedTuple):
     path: JsonPath
 
 
-@dataclass(frozen=True, slots=True)
-class Wrap:
+class Wrap(NamedTuple):
     """Put JSON text on both sides of a value, which keeps its own layout."""
 
     path: JsonPath
@@ -42,16 +36,14 @@ class Wrap:
     after: str
 
 
-@dataclass(frozen=True, slots=True)
-class Unwrap:
+class Unwrap(NamedTuple):
     """Replace a container with its child at `step`."""
 
     path: JsonPath
     step: str | int
 
 
-@dataclass(frozen=True, slots=True)
-class Dissolve:
+class Dissolve(NamedTuple):
     """Replace an item of an array with the items of its own array at `key`."""
 
     path: JsonPath
@@ -61,8 +53,7 @@ class Dissolve:
 Change = Splice | RenameKey | SetValue | Remove | Wrap | Unwrap | Dissolve
 
 
-@dataclass(frozen=True, slots=True)
-class Fix:
+class Fix(NamedTuple):
     """A safe fix keeps what the author plainly meant and drops no content."""
 
     title: str
