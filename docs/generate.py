@@ -45,8 +45,11 @@ def entry(heading, model, doc=None, skip=("visibleWhen",)):
 
 def reference():
     yield "# Reference"
-    yield "Every field of every payload. `?` marks an optional one. [Language](language.md) explains rich text and expressions."
-    yield from (f"**{family}:** " + ", ".join(f"[{m.kind}](#{m.kind.lower()})" for m in models) for family, models in FAMILIES.items())
+    yield "Every field of every payload; `?` marks an optional one. [Language](language.md) explains expressions."
+    yield from (
+        f"**{family}:** " + ", ".join(f"[{m.kind}](#{m.kind.lower()})" for m in models)
+        for family, models in FAMILIES.items()
+    )
     yield "## Cards"
     for heading, model in (("Arguments", CardArguments), ("Spec", Spec), ("Ask", Ask)):
         yield from entry(f"### {heading}", model)
@@ -67,7 +70,7 @@ def reference():
 
 def rules():
     yield "# Rules"
-    yield "`dsh-lsp rule CODE` prints the same explanations. [Settings](settings.md) shows how to change a rule's level."
+    yield "`dsh-lsp rule CODE` prints the same explanations. [Settings](settings.md) can change a rule's level."
     by_level = {level: [rule for rule in all_rules().values() if rule.severity == level] for level in LEVELS}
     for level, members in by_level.items():
         yield f"**{level.title()}s.** {LEVELS[level]}"
