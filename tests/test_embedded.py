@@ -57,3 +57,8 @@ def test_only_a_first_line_of_type_session_starts_a_log():
 def test_a_bad_line_does_not_stop_the_rest():
     lines = ['{"replies": [«"cut»', "", '{"name": "bash", "arguments": {}}', BAD, "«[»1]"]
     check("\n".join(lines), "invalid-json", "unknown-kind", "unknown-payload", form="lines")
+
+
+def test_a_near_miss_for_a_tool_is_ours_only_with_our_arguments():
+    check('{"name": "render_url", "arguments": {"url": "x"}}', form="lines")
+    check('{"name": «"folowup"», "arguments": {"replies": ["a"]}}', "unknown-payload", fixed='"followup"', form="lines")

@@ -34,6 +34,7 @@ from tests.recorded import DRAFTS
         (text("{= n «＞＝» 1 ? '（好）' : '' }"), "invalid-expression", "n >= 1 ? '（好）'"),
         (text("{= n ? «“多”» : '' }"), "invalid-expression", "n ? '多'"),
         (text("x", "«{= n > 1 }»"), "invalid-expression", '"n > 1"'),
+        (text("x", "«{= n } > 1 && {= n < 3 || n > 5 }»"), "invalid-expression", '"n > 1 && (n < 3 || n > 5)"'),
         (text("{= «N» }"), "unknown-name", "{= n }"),
         (listing(text("{= «name» }")), "unknown-name", "{= item.name }"),
     ],
@@ -52,6 +53,8 @@ def test_safe_fixes(node, code, fixed):
         (text("{= «Math.round»(n / 3) }"), "invalid-expression", "% 1"),
         (text("{= (n / 3).«toFixed»(1) }"), "invalid-expression", ") / 10"),
         (text("{= n «**» 2 }"), "invalid-expression", "{= n * n }"),
+        (text("{= n «??» 1 }"), "invalid-expression", "{= n ? n : 1 }"),
+        (text("«{=» n per seat, or {= n * 2 }"), "unclosed-expression", "{= n } per seat, or {= n * 2 }"),
         (text("«{=» n"), "unclosed-expression", "{= n }"),
     ],
 )
@@ -98,6 +101,12 @@ def test_nothing_hides_anything_and_nothing_cascades():
         ),
         *("wrong-type", "wrong-type", "unknown-kind", "unknown-name"),
     )
+
+
+def test_a_refused_declaration_is_not_reported_again_at_its_uses():
+    scatter = '{"kind": "chart", "chart": "scatter", «"id"»: "c", "series": [{"points": [{"x": 1, "y": 1}]}]}'
+    check(card(scatter, text("{= c }")), "unknown-field")
+    check(card(listing(text("{= row.name }"))[:-1] + ', "itemName": «5»}'), "wrong-type")
 
 
 def test_an_overlong_list_still_has_its_items_checked():
@@ -147,9 +156,9 @@ def test_what_cannot_be_fixed_says_what_to_do():
 
 
 def test_fixes_keep_layout_line_ends_and_bom():
-    before = '\ufeff{\r\n\t"title": "T",\r\n\t"controls": [{\r\n\t\t"kind": "slider",\r\n\t\t"unit": "x",\r\n'
+    before = '\ufeff{\r\n\t"title": "T",\r\n\t"controls": [{\r\n\t\t"kind": "slider",\r\n\t\t"icon": "x",\r\n'
     before += '\t\t"id": "n",\r\n\t\t"label": "N",\r\n\t\t"min": 0\r\n\t}]\r\n}\r\n'
-    after = before.replace('\t\t"unit": "x",\r\n', "").replace('"min": 0', '"min": 0,\r\n\t\t"max": 100')
+    after = before.replace('\t\t"icon": "x",\r\n', "").replace('"min": 0', '"min": 0,\r\n\t\t"max": 100')
     assert dsh_lsp.fix(before, unsafe=True) == after
 
 
@@ -166,6 +175,11 @@ def test_calls():
     assert findings('{"name": "ask_with_ui", "arguments": {"spec": ' + spec + "}}") == [("missing-field", "{")]
     check('{"name": «"render-ui"», "arguments": {"spec": ' + spec + "}}", "unknown-payload", fixed="render_ui")
     assert dsh_lsp.compile(dsh_lsp.fix({"name": "render_ui", "arguments": spec})).ok
+
+
+@pytest.mark.parametrize("extra", [{"kind": "text"}, {"source": "wiki"}])
+def test_a_stray_key_at_the_root_does_not_change_the_tool(extra):
+    assert [found.code for found in dsh_lsp.check({"replies": ["a"]} | extra)] == ["ignored-field"]
 
 
 def test_fixing_the_drafts():

@@ -64,6 +64,33 @@ def test_the_other_tools_complete_too():
     assert labels('{"options": [{"kind": "$0"}]}') == ["text", "image", "audio"]
 
 
+def test_at_the_root_every_tool_is_on_offer_until_a_key_decides():
+    assert {"title", "spec", "source", "replies", "questions", "options"} <= set(labels('{"$0"}'))
+    assert "options" in labels('{"title": "Pick", "$0"}')
+    assert "ask_with_ui" in labels('{"name": "$0"}')
+    assert labels('{"name": "followup", $0}') == ["arguments"]
+    assert labels('{"name": "render_ui", "arguments": {$0}}') == ["spec", "source", "ask"]
+
+
+@pytest.mark.parametrize(
+    ("node", "label"),
+    [
+        ('{"kind": "table", "columns": ["a", "b", "c"], "rows": [$0]}', "[…]"),
+        ('{"kind": "chart", "chart": "bar", "categories": ["a", "b", "c"], $0}', "series"),
+        ('{"kind": "list", "itemName": "r", "items": [{"a": 1}], $0}', "template"),
+        (PLAN.replace("select", "checklist")[:-1] + ', "initial": "free,$0"}', "free,pro"),
+    ],
+)
+def test_a_snippet_agrees_with_its_node(node, label):
+    assert dsh_lsp.compile(accept(card(node), label)).ok
+
+
+def test_a_rename_may_not_make_an_expression_too_long():
+    target = navigation.target_at(*at_cursor(card(SLIDER, extra='"description": "{= $0n + n + n }", ')))
+    with pytest.raises(dsh_lsp.DshError, match="too long"):
+        navigation.rename(target, "n" * 30)
+
+
 def test_only_legal_kinds_are_offered():
     box = '{"kind": "box", "children": [%s]}'
     assert set(labels(card('{"kind": "$0"}'))) == set(NODES)
@@ -86,6 +113,9 @@ def test_only_legal_kinds_are_offered():
         ('{"kind": "ba$0}', "badge", '{"kind": "badge"}'),
         ('{"kind": "divider"} div$0', "divider", '{"kind": "divider"}, { "kind": "divider" }'),
         (text("{= plan == 'p$0' }"), "pro", text("{= plan == 'pro' }")),
+        (text("共{=$0元每月"), "plan", text("共{=plan元每月")),
+        (text("{= plan == '$0 ? 'a' : 'b' }"), "pro", text("{= plan == 'pro' ? 'a' : 'b' }")),
+        (listing(text("{= it$0em.qty }")), "item.name", listing(text("{= item.name }"))),
         (text("${= p$0la }"), "plan", text("${= plan }")),
     ],
 )

@@ -39,7 +39,7 @@ def test_the_examples_in_each_explanation(rule):
         (text("{= «10 % (n - 6)» }"), "division-by-zero", "n = 6"),
         (text("{= «n * 0.1» }"), "unrounded-number", "0.30000000000000004"),
         (text("{= 'about ' + «n / 3» }"), "unrounded-number", "about 3.3333333333333335"),
-        (listing(text("{= «item.b» }"), '{"a": 1, "b": 1}, {"a": 2}'), "missing-item-field", "in row 1"),
+        (listing(text("{= «item.b» }"), '{"a": 1, "b": 1}, {"a": 2}'), "missing-item-field", "in row 2"),
         (
             listing('{"kind": "row", "children": [' + QTY + ", " + text("{= «item.qty» }") + "]}"),
             "missing-item-field",
@@ -60,10 +60,14 @@ def test_the_examples_in_each_explanation(rule):
         (text("2«*3*»4"), "broken-markup", "italics"),
         (text("«~~old~~»"), "broken-markup", "strikethrough"),
         (text("«[us](mailto:a@example.com)»"), "broken-markup", "http(s)"),
+        (text("«***both***»"), "broken-markup", "no bold italic"),
+        (text("| a | b |\\n«|---|---|»"), "broken-markup", "`table`"),
+        (text("«<https://example.com|us>»"), "broken-markup", "[text](address)"),
         (text("«## »Title"), "broken-markup", "heading"),
         (chart('1, "«$5»"'), "non-numeric-value", "gap"),
         (chart('1, "«{= n } * 2»"'), "non-numeric-value", '"3 * 2"'),
         (chart("1, «-2»", "pie"), "misleading-chart", "-2"),
+        (chart('1, «"{= 5 - n }"»', "pie"), "misleading-chart", "with n = 10 a pie leaves out -5"),
         (chart("0.2, 0.8", extra='"valueFormat": «"percent"», '), "misleading-chart", "0.8%"),
         (listing(QTY, '{"qty": «"2"»}'), "bad-starting-value", "ignores"),
         ('{"kind": "slider", "id": "s", "label": "S", "min": 0, "max": 1, "step": «5»}', "bad-starting-value", "move"),
@@ -114,6 +118,7 @@ def test_left_alone(node):
         ("{= name || 'none' }", "none"),
         ("{= n * 0.1 } {= -n / 7 }", "0.3 -0.43"),
         ("<= n * 2 >", "6"),
+        ("{= (n || 1) * 2 }", "6"),
         ("{= 10 % (n - 3) }", "0"),
     ],
 )
@@ -121,6 +126,16 @@ def test_a_fix_makes_the_card_show_what_was_meant(content, shown):
     fixed = dsh_lsp.fix(card(*CONTROLS, text(content)), unsafe=True)
     assert dsh_lsp.run(fixed).text.splitlines()[-1] == shown
     check(fixed)
+
+
+def test_quoting_boolean_options_keeps_their_tests_working():
+    options = '[{"value": false, "label": "No"}, {"value": true, "label": "Yes"}]'
+    radio = '{"kind": "radio", "id": "h", "label": "H", "options": ' + options + "}"
+    fixed = dsh_lsp.fix(card(radio, text("{= h ? 'yes' : 'no' } {= !h }")))
+    assert [dsh_lsp.run(fixed, values={"h": h}).text.splitlines()[-1] for h in ("true", "false")] == [
+        "yes false",
+        "no true",
+    ]
 
 
 def test_host_bugs_and_dead_ends():

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from dsh_lsp.analysis.markdown import json_fences
 from dsh_lsp.analysis.payload import Payload, call_in, called_name, check_payload, is_evidently_ours
-from dsh_lsp.analysis.tools import BY_CALL
+from dsh_lsp.analysis.tools import BY_CALL, call_meant_by
 from dsh_lsp.compiler.request import MediaProbe
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import Span
 from dsh_lsp.model.settings import Settings
-from dsh_lsp.model.wording import nearest
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS, parse_json
@@ -48,7 +47,7 @@ def analyse(
     file = Excerpt.of_file(text)
     if text.startswith("\ufeff"):
         file = Excerpt(text[1:], file, (0,), (1,))
-    if form == "lines" and is_log_header(file.text.partition("\n")[0]):
+    if form != "markdown" and is_log_header(file.text.partition("\n")[0]):
         form = "log"
     payloads = []
     if form == "json" or (form == "markdown" and len(text) > MAX_CHARACTERS):
@@ -80,12 +79,12 @@ def _lines(file: Excerpt) -> Iterator[Excerpt]:
         start += len(line) + 1
 
 
-def _calls_another_tool(value: object) -> bool:
+def _calls_another_tool(value: Any) -> bool:
     """Model output has calls to all sorts of tools. A near miss for one of ours is a mistake, though."""
     if (call := call_in(value)) is None:
         return False
-    name = called_name(value, call)
-    return name not in BY_CALL and nearest(name, BY_CALL) is None
+    holder = value[call[0]] if call else value
+    return call_meant_by(called_name(value, call), holder["arguments"]) is None
 
 
 def _logged_call(line: Document, settings: Settings) -> Payload | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from dsh_lsp.analysis.tools import BY_CALL, CARD, TOOLS, Tool, tool_by_keys
+from dsh_lsp.analysis.tools import BY_CALL, CARD, TOOLS, Tool, call_meant_by, tool_by_keys
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.keys import MISSING_FIELD
@@ -16,7 +16,7 @@ from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.fixes import SetValue, Wrap, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place, pointer_of
 from dsh_lsp.model.settings import Settings
-from dsh_lsp.model.wording import code, codes, count, nearest
+from dsh_lsp.model.wording import code, codes, count
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.json_tree import BROKEN
 
@@ -122,7 +122,7 @@ def check_payload(
             cut_off |= {path + below for below in inner.cut_off}
         name = holder["name"] if isinstance(holder["name"], str) else ""
         request = request._replace(path=path, value=arguments, tool=tool or name, is_call=True)
-    elif allow_fragment and is_lone_node(value):
+    elif allow_fragment and is_lone_node(value) and not any(tool.is_evident(value) for tool in TOOLS):
         request = request._replace(is_fragment=True)
 
     payload = Payload(request, _tool_for(request))
@@ -150,7 +150,7 @@ def _tool_for(request: Request) -> Tool | None:
 
 def _unknown_payload(request: Request) -> Finding:
     if request.is_call:
-        path, near = (*request.path[:-1], "name"), nearest(request.tool or "", BY_CALL)
+        path, near = (*request.path[:-1], "name"), call_meant_by(request.tool or "", request.value)
         fix = safe_fix(f"write {code(near)}", SetValue(path, near)) if near else None
         return UNKNOWN_PAYLOAD.at(path, f"the tool must be {codes(BY_CALL)}", fix=fix)
     place, value = Place((), "head"), request.value

@@ -15,6 +15,7 @@ from dsh_lsp.lints.card import lint_card
 from dsh_lsp.lints.siblings import lint_board, lint_followup, lint_questions
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.settings import Settings
+from dsh_lsp.model.wording import folded, nearest
 from dsh_lsp.runtime.outcome import Actions, RunResult, run_board, run_card, run_followup, run_questions
 from dsh_lsp.syntax.json_parser import parse_json
 
@@ -72,7 +73,19 @@ BY_CALL = {name: tool for tool in TOOLS for name in tool.calls}
 
 
 def tool_by_keys(raw: dict[str, Any]) -> Tool | None:
+    """The hosts ignore other keys beside their own, so where the keys disagree the strong signs decide."""
+    tools = [tool for tool in TOOLS if any(key in raw for key in tool.keys)]
+    if (len(tools) > 1 or "kind" in raw) and (evident := next((t for t in tools if t.is_evident(raw)), None)):
+        return evident
     if "kind" in raw and not raw.keys() & {"spec", "controls"}:  # A lone node's `options` make no board.
         return None
-    tool = next((tool for tool in TOOLS if any(key in raw for key in tool.keys)), None)
-    return tool or (CARD if raw.keys() & {"title", "ask", "state"} else None)
+    return tools[0] if tools else CARD if raw.keys() & {"title", "ask", "state"} else None
+
+
+def call_meant_by(name: str, arguments: object) -> str | None:
+    """Ours, if the name is, or if it is a near miss with arguments to match: `render_url` is someone else's."""
+    near = name if name in BY_CALL else nearest(name, BY_CALL)
+    if near is None or folded(near) == folded(name):
+        return near
+    raw = parse_json(arguments).root.value if isinstance(arguments, str) else arguments
+    return near if isinstance(raw, dict) and BY_CALL[near].is_evident(raw) else None

@@ -60,7 +60,7 @@ class Ask(Model):
     )
     submitLabel: Annotated[str, Text(least="not blank")] = optional(
         "The button's text. 提交 or Submit by default, by the host's language.",
-        also="submit submitText buttonLabel button",
+        also="submit submitText buttonLabel buttonText button confirmLabel confirmText okText",
     )
     noteLabel: Annotated[str, Text(least="not blank")] = optional("The note box's label. 备注 or Note by default.")
     allowNote: Flag = optional("Whether the reader can add a note.", also="allowNotes showNote note", default=True)

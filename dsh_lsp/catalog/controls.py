@@ -23,6 +23,7 @@ class Control(Node):
     always_satisfied: ClassVar[bool] = False  # `required` never blocks a submit.
     instead = {
         "default defaultValue value": "`initial` takes a fixed value of the control's own type",
+        "name key": "the `id` names a control",
         "placeholder": "only `input` and `textarea` have a placeholder",
         "maxLength minLength pattern regex validation type inputType": "text is not validated; say so in the label",
         "multiple multi multiSelect isMultiSelect": "use a `checklist` to let the reader pick several",

@@ -106,7 +106,7 @@ class Step(Model):
 
     noun = "a step"
     instead = {"tone color icon": "the colour comes from `state`"}
-    label: Rich = required("The name of the step.", also=LABEL_NAMES + " event")
+    label: Rich = required("The name of the step.", also=LABEL_NAMES + " event content")
     description: Rich = optional("A muted line under it.", also=DESCRIPTION_NAMES)
     state: Annotated[str, _STATES] = optional("How far along it is. Pending by default.", also="status")
 

@@ -71,7 +71,9 @@ class Columns(Container):
 
     kind, also = "columns", "columnSet cols split"
     gap: Pixels = optional("The space between columns, in plain pixels.", also="spacing")
-    columns: Annotated[list[Column], Count(2, 4)] = required("The columns, from left to right.", also="items cols")
+    columns: Annotated[list[Column], Count(2, 4)] = required(
+        "The columns, from left to right.", also="items cols children"
+    )
 
 
 class Tab(Model):

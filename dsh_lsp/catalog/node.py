@@ -15,9 +15,11 @@ class Node(Model):
         "description hint help helpText subtitle tooltip note": "put a `text` node after this one",
         "unit units prefix suffix currency": "write the unit into the label or text",
         "icon emoji": "put an emoji into the label or text",
-        "color colour tone variant theme style className class css": "only a callout, badge or sparkline has a `tone`",
+        "color colour tone variant theme style className class css": "the host decides the look, but for the `tone` "
+        "of a callout, badge or sparkline",
         "precision decimals digits format": "round in the expression: `x - x % 1` drops the fraction",
-        "width size span flex weight": "widths are automatic and equal",
+        "width span flex": "widths are automatic and equal",
+        "size weight fontSize bold": "text has one size; write `**bold**`, or use a `heading` node",
         "hidden hiddenWhen hideWhen hideIf": "write the opposite condition in `visibleWhen`",
         "disabled readonly readOnly": "a control cannot be disabled; hide it with `visibleWhen`",
         "onChange onClick action actions": "a card runs no code; add `ask` beside `spec` to get the values back",

@@ -10,6 +10,7 @@ from dsh_lsp.compiler.declarations import declare, odd_names
 from dsh_lsp.compiler.keys import IGNORED_FIELD, MISSING_FIELD
 from dsh_lsp.compiler.references import check_references
 from dsh_lsp.compiler.request import Request
+from dsh_lsp.compiler.reshaping import reshape
 from dsh_lsp.compiler.starting_values import settle_starting_values
 from dsh_lsp.compiler.structure import CARD_LIMIT, check_structure, excess_size, utf8_size
 from dsh_lsp.model.findings import Finding, Rule, example
@@ -36,6 +37,8 @@ def check_card(request: Request) -> tuple[Card, list[Finding]]:
     findings += check_structure(card)
     findings += settle_starting_values(card)
     check_references(card, findings)
+    if findings:
+        reshape(card, findings)
     return card, findings
 
 

@@ -79,7 +79,7 @@ class CardWalk(Walk):
         else:
             self._unknown_node(node)
         self.current = node.parent
-        declared = node.values.get("id") if node.kind else raw.get("id")
+        declared = node.values.get("id") if node.kind not in ("", "chart") else node.written("id")
         node.id = declared if isinstance(declared, str) else None
         return node
 

@@ -43,6 +43,10 @@ class Fields:
             return self.values.get(name)
         return self.record.fields[name].default
 
+    def written(self, name: str) -> Any:
+        """The value as the author gave it, good or bad, under whichever name."""
+        return self.raw.get(self.written_as.get(name, name))
+
     def each(self, name: str) -> list[Any]:
         """The good items of a list."""
         return [item for item in self.values.get(name, ()) if item is not None]
@@ -65,9 +69,8 @@ class CardNode(Fields):
 
     @property
     def noun(self) -> str:
-        return self.model.noun or f"{'an' if self.kind in ('image', 'input') else 'a'} {self.kind} node".replace(
-            "  ", " "
-        )
+        article = "an" if self.kind in ("image", "input") else "a"
+        return self.model.noun or (f"{article} {self.kind} node" if self.kind else "a node")
 
     @property
     def is_control(self) -> bool:
@@ -99,7 +102,7 @@ class CardNode(Fields):
     @cached_property
     def item_name(self) -> str:
         """Of a list: what its template calls the item, as written."""
-        written = self.raw.get(self.written_as.get("itemName", "itemName"))
+        written = self.written("itemName")
         return written if isinstance(written, str) else "item"
 
     @cached_property

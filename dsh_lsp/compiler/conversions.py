@@ -7,11 +7,13 @@ from dsh_lsp.catalog.shapes import AnyNode, Boolean, Condition, Identifier, Nume
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.model.fixes import Fix, Remove, RenameKey, SetValue, Unwrap, Wrap, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath
-from dsh_lsp.model.wording import code
+from dsh_lsp.model.wording import code, folded
 from dsh_lsp.syntax.javascript import number_text, parse_number
 from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.rewrites import literal
 
 _LABEL_KEYS = ("label", "title", "header", "name", "text", "value")
+_LIST_KEYS = ("data", "categories", "labels", "values", "cells")
 _COLUMN_KEYS = ("key", "dataIndex", "field", "id", "accessor", "name")
 
 
@@ -38,7 +40,7 @@ def convert(slot: Slot, value: Any) -> Fix | None:
         other = "source" if slot.spec.name == "spec" else "spec"
         return None if other in slot.owner.raw else safe_fix(f"rename it to {code(other)}", RenameKey(path, other))
     if isinstance(shape, Condition):
-        return unsafe_fix("put it in quotes", Wrap(path, '"', '"')) if isinstance(value, bool) else None
+        return _to_condition(path, value)
     if isinstance(shape, Text | Scalar) and not isinstance(shape, Url | Identifier):
         return _to_text(slot, value)
     if isinstance(shape, Numeric | Boolean):
@@ -73,7 +75,19 @@ def to_scalar(path: JsonPath, value: object, shape: Shape) -> Fix | None:
     return _write(path, number) if number is not None and shape.accepts(number) else None
 
 
+def _to_condition(path: JsonPath, value: object) -> Fix | None:
+    match value:
+        case bool():
+            return unsafe_fix("put it in quotes", Wrap(path, '"', '"'))
+        case {"field": str(name), "equals": str() | float() | bool() as wanted, **others} if not others:
+            return _write(path, f"{name} == {literal(wanted)}")
+    return None
+
+
 def _to_text(slot: Slot, value: object) -> Fix | None:
+    if isinstance(value, list) and value and all(isinstance(node, dict) and len(node) == 2 for node in value):
+        lines = [node.get("text") for node in value]
+        return _write(slot.path, "\n".join(lines), safe=False) if all(isinstance(t, str) for t in lines) else None
     if isinstance(value, list) and all(isinstance(item, str | float) for item in value):
         is_checklist = slot.spec.name in ("initial", "state")
         joint = "," if is_checklist else "\n" if slot.spec.name in ("code", "text") else ", "
@@ -110,9 +124,13 @@ def _to_record(record: Record, path: JsonPath, value: object) -> Fix | None:
 
 
 def _to_list(slot: Slot, shape: ListOf, value: object) -> Fix | None:
+    item = shape.item
+    if isinstance(item, AnyNode) and isinstance(value, str) and value:
+        return safe_fix("make it a `text` node", Wrap(slot.path, '[{"kind": "text", "text": ', "}]"))
     if not isinstance(value, dict):
         return None
-    item = shape.item
+    if isinstance(item, Text) and (key := next((k for k in _LIST_KEYS if isinstance(value.get(k), list)), None)):
+        return Fix(f"keep only its {code(key)}", value.keys() <= {key, "type"}, (Unwrap(slot.path, key),))
     if slot.spec.name == "rows" and isinstance(item, Text):
         return _table_row(slot, value)
     if isinstance(item, Record) and set(item.required) == {"value", "label"} and not value.keys() & item.required:
@@ -122,10 +140,11 @@ def _to_list(slot: Slot, shape: ListOf, value: object) -> Fix | None:
 
 
 def _table_row(slot: Slot, row: dict[str, Any]) -> Fix | None:
-    columns = slot.owner.raw.get(slot.owner.written_as.get("columns", "columns"))
+    columns = slot.owner.written("columns")
     if not isinstance(columns, list):
         return None
     keys = [next((c[key] for key in _COLUMN_KEYS if key in c), None) if isinstance(c, dict) else c for c in columns]
-    by_key = all(isinstance(key, str) and key in row for key in keys)
-    cells = [_text_of(row[str(key)]) for key in keys] if by_key else [_text_of(cell) for cell in row.values()]
+    named = {folded(key): cell for key, cell in row.items()}
+    by_key = all(isinstance(key, str) and folded(key) in named for key in keys)
+    cells = [_text_of(cell) for cell in ([named[folded(str(key))] for key in keys] if by_key else row.values())]
     return Fix("make it an array of cells", by_key and len(row) == len(keys), (SetValue(slot.path, cells),))

@@ -1,12 +1,12 @@
 """Keys that should not be there, and keys that should."""
 
 from dsh_lsp.catalog.fields import FieldSpec
-from dsh_lsp.catalog.shapes import OneOf
+from dsh_lsp.catalog.shapes import Boolean, OneOf
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.conversions import Slot, convert
 from dsh_lsp.compiler.symbols import identifier_for
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import Fix, Remove, RenameKey, SetValue, safe_fix, unsafe_fix
+from dsh_lsp.model.fixes import Fix, Remove, RenameKey, SetValue, unsafe_fix
 from dsh_lsp.model.places import Place
 from dsh_lsp.model.wording import code, codes, folded, nearest
 from dsh_lsp.syntax.json_tree import BROKEN
@@ -47,13 +47,14 @@ def check_unknown(fields: Fields, keys: list[str], required: tuple[str, ...], *,
     """Reports them, and notes in `fields` which stand for a real field, so that it is not also reported as missing."""
     meant = _meanings(fields, keys, required) if guess else {}
     lenient = fields.record.model.ignores_unknown
+    lacking = [name for name in required if not fields.has(name) and name not in meant.values()]
     findings = []
     for key in keys:
         path = (*fields.path, key)
         place, message = Place(path, "key"), f"{fields.noun} has no field {code(key)}"
         if name := meant.get(key):
             help = f"rename it to {code(name)}"
-            fix = safe_fix(help, RenameKey(path, name))
+            fix: Fix | None = Fix(help, _fits(fields, key, fields.record.fields[name]), (RenameKey(path, name),))
             if not lenient or name in required:
                 fields.written_as[name] = key
             if lenient and name in required:
@@ -61,8 +62,11 @@ def check_unknown(fields: Fields, keys: list[str], required: tuple[str, ...], *,
                 findings.append(MISSING_FIELD.at(place, message, help, fix, path=(*fields.path, name)))
                 continue
         else:
-            help = fields.record.advice_for(key) or f"it takes {codes(fields.record.fields, 'and')}"
-            fix = unsafe_fix(f"remove {code(key)}", Remove(path))
+            advice, allowed = fields.record.advice_for(key), f"it takes {codes(fields.record.fields, 'and')}"
+            help = f"{advice}; {allowed}" if advice else allowed
+            # The data of a field that is missing may well be in this one.
+            may_be_needed = isinstance(fields.raw[key], list | dict) and bool(lacking)
+            fix = None if may_be_needed else unsafe_fix(f"remove {code(key)}", Remove(path))
         rule, message = (IGNORED_FIELD, f"{message}, so it has no effect") if lenient else (UNKNOWN_FIELD, message)
         findings.append(rule.at(place, message, help, fix))
     return findings
@@ -95,6 +99,8 @@ def _fits(fields: Fields, key: str, spec: FieldSpec) -> bool:
         return isinstance(value, str) and shape.meant_by(value) is not None
     if type(value) in shape.types:
         return True
+    if key == "value" and isinstance(shape, Boolean):  # In HTML it is what a ticked box sends.
+        return False
     fix = convert(Slot(shape, (*fields.path, key), fields, spec), value)
     return fix is not None and fix.safe
 
@@ -111,8 +117,10 @@ def _fill_in(fields: Fields, name: str) -> Fix | None:
     value: object = _USUAL_VALUES.get((str(raw.get("kind")), name))
     if fields.noun == "an option" and isinstance(twin, str):
         return Fix(f"add {code(name)} with the same text", name == "label", (SetValue(path, twin),))
-    if name == "id" and isinstance(label := raw.get("label", raw.get("question")), str):
+    if name == "id" and isinstance(label := raw.get("label", raw.get("question", raw.get("kind"))), str):
         value = identifier_for(label)
+    elif name == "label" and "description" in fields.record.fields and "description" in raw:
+        return unsafe_fix("make `description` the `label`", RenameKey(fields.path_of("description"), name))
     elif name in ("label", "text"):
         value = next((raw[key] for key in ("placeholder", "id", "href") if isinstance(raw.get(key), str)), None)
     return None if value is None else unsafe_fix(f"add {code(f'{name}: {json_text(value)}')}", SetValue(path, value))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
 from dsh_lsp.compiler.symbols import name_spans
 from dsh_lsp.model.findings import SEATS, Finding, Rule, example, text_example
-from dsh_lsp.model.fixes import Fix, Remove, RenameKey, Splice, safe_fix, unsafe_fix
+from dsh_lsp.model.fixes import Change, Fix, Remove, RenameKey, SetValue, Splice, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import code, codes, nearest
 from dsh_lsp.syntax.expression import parse_expression
@@ -51,6 +51,7 @@ def check_references(card: Card, findings: list[Finding]) -> None:
             if not card.knows(name, site.in_list):
                 loose.setdefault(name, []).append((site, span))
     if spec.get("controls"):
+        _flatten_state(card, spec, loose, findings)
         findings += _check_state(card, spec.path_of("state"), loose)
     for key in spec.raw.keys() & _VARIABLE_KEYS:
         _inline_variables((*spec.path, key), spec.raw[key], loose, findings)
@@ -62,11 +63,13 @@ def check_references(card: Card, findings: list[Finding]) -> None:
 
 
 def _may_be_a_field(name: str, in_list: CardNode | None) -> bool:
-    """Where a list's items are broken, its fields are not known."""
-    if in_list is None or name.partition(".")[0] != in_list.item_name:
+    """Where a list's items, its `itemName` or its nesting is broken, its fields are not known."""
+    if in_list is None:
         return False
+    if "." in name and (in_list.in_list or (in_list.has("itemName") and "itemName" not in in_list.values)):
+        return True
     items = in_list.values.get("items")
-    return not items or None in items
+    return name.partition(".")[0] == in_list.item_name and (not items or None in items)
 
 
 def _check_state(card: Card, state: JsonPath, loose: Uses) -> Iterator[Finding]:
@@ -91,6 +94,27 @@ def _check_state(card: Card, state: JsonPath, loose: Uses) -> Iterator[Finding]:
             splices = (Splice(Place(site.path, "string", span), source) for site, span in uses)
             fix = unsafe_fix("write the value where it is used" if uses else "remove it", Remove(path), *splices)
         yield UNKNOWN_STATE_KEY.at(Place(path, "key"), f"{code(key)} is not the id of a card-wide control", help, fix)
+
+
+def _flatten_state(card: Card, spec: Fields, loose: Uses, findings: list[Finding]) -> None:
+    """Gives the finding about an object or array in `state` its advice, and a fix if its uses allow one."""
+    state, path = spec.written("state"), spec.path_of("state")
+    for key, value in list(state.items())[:_MOST_GUESSES] if isinstance(state, dict) else ():
+        if not isinstance(value, dict | list) or key in card.controls:
+            continue
+        members = {k: v for k, v in value.items() if isinstance(v, str | float | bool)} if type(value) is dict else {}
+        changes: list[Change] = [Remove((*path, key))]
+        if starts := {name: start for name, start in members.items() if name in card.controls}:
+            changes = [SetValue(path, starts | {name: other for name, other in state.items() if name != key})]
+        for name, member in members.items():
+            source = name if name in starts else _as_expression(member)
+            changes += [
+                Splice(Place(site.path, "string", span), source) for site, span in loose.pop(f"{key}.{name}", [])
+            ]
+        is_used = any(name.partition(".")[0] == key for name in loose)
+        fix = None if is_used else unsafe_fix("write its values where they are used", *changes)
+        help = "`state` holds one starting value for each control; write other data where it is used"
+        findings[:] = [f._replace(fix=fix, help=help) if f.path == (*path, key) else f for f in findings]
 
 
 def _as_expression(value: str | float | bool) -> str:
@@ -152,7 +176,7 @@ def _unknown_name(card: Card, site: Site, name: str, span: Span, *, guess: bool)
         help = f"did you mean {code(near)}?"
     else:
         help = f"the names here are {codes(names, 'and')}" if names else "a name is the `id` of a control"
-        if dot and not in_list:
+        if dot and not in_list and any(node.kind == "list" for node in card.nodes):
             help = "an item's fields are names only inside its list's `template`"
         fix = _shown_as_text(site, span)
     return UNKNOWN_NAME.at(place, message, help, fix)

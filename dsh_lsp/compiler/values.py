@@ -53,6 +53,8 @@ UNCHECKED_TYPE = Rule(
     right='{"replies": ["Go on"]}',
 )
 
+_WORTH_KEEPING = ("spec", "source", "ask", "state", "options", "visibleWhen")
+
 
 def describe(value: object) -> str:
     if isinstance(value, bool) or value is None:
@@ -86,7 +88,7 @@ def bad_value(slot: Slot, value: object, *, guess: bool) -> Finding:
     shape, path = slot.shape, slot.path
     name = subject(path)
     if isinstance(value, str) and "{=" in value and not isinstance(shape, Text) and slot.spec.name != "spec":
-        return _expression_in_fixed_field(slot)
+        return _expression_in_fixed_field(slot, value)
     if type(value) not in shape.types:
         fix = convert(slot, value) or _removal(slot)
         rule = UNCHECKED_TYPE if slot.spec.unchecked or (value is None and slot.spec.name == "hook") else WRONG_TYPE
@@ -113,7 +115,7 @@ def bad_value(slot: Slot, value: object, *, guess: bool) -> Finding:
 
 
 def _removal(slot: Slot) -> Fix | None:
-    is_minor = slot.is_optional_field and slot.spec.name not in ("spec", "source", "ask", "state", "options")
+    is_minor = slot.is_optional_field and slot.spec.name not in _WORTH_KEEPING
     return unsafe_fix(f"remove {subject(slot.path)}", Remove(slot.path)) if is_minor else None
 
 
@@ -129,15 +131,19 @@ def _bad_number(slot: Slot, number: float) -> Finding:
     return rule.at(slot.path, f"{name} must be {shape.describe()}, not {number_text(number)}", fix=fix)
 
 
-def _expression_in_fixed_field(slot: Slot) -> Finding:
+def _expression_in_fixed_field(slot: Slot, value: str) -> Finding:
     owner, message = slot.owner, f"{subject(slot.path)} cannot be an expression: it must be {slot.shape.describe()}"
     help, fix = "write a fixed value; to vary it, use one node for each case, with `visibleWhen`", _removal(slot)
     if owner.raw.get("kind") == "progress":
         help = "a progress bar is fixed; show a live figure in a `stat`"
         changes: list[Change] = [SetValue(owner.path_of("kind"), "stat")]
+        if slot.spec.name == "value" and value.endswith("}") and not owner.raw.keys() & {"max", "total"}:
+            changes.append(SetValue(slot.path, value + "%"))
         if not owner.has("label"):
             changes.append(SetValue(owner.path_of("label"), "Progress"))
         fix = unsafe_fix("make it a `stat`", *changes)
+    elif list in slot.shape.types:
+        help = "write the array here; a card has no variables"
     elif slot.spec.name == "initial":
         help = "write a fixed value; in a list, each row starts from the item's field that is named like the control"
     return (INVALID_VALUE if isinstance(slot.shape, OneOf) else WRONG_TYPE).at(slot.path, message, help, fix)

@@ -1,15 +1,19 @@
 """Structural changes to text edits that keep the author's layout."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dsh_lsp.model.fixes import Change, Dissolve, Remove, RenameKey, SetValue, Splice, TextEdit, Unwrap, Wrap
 from dsh_lsp.syntax.document import Document, Found
+from dsh_lsp.syntax.json_tree import JsonNode
 from dsh_lsp.syntax.json_writer import json_text, string_text
 
 
-def text_edits(document: Document, changes: Iterable[Change]) -> list[TextEdit]:
+def text_edits(document: Document, changes: Sequence[Change]) -> list[TextEdit]:
     """Edits to the file, in order."""
-    return sorted((edit for change in changes for edit in _edits(document, change)), key=lambda edit: edit[:2])
+    removed = [document.find(change.path) for change in changes if isinstance(change, Remove)]
+    edits = [_removal(found, {each.node for each in removed}) for found in removed]
+    edits += (edit for change in changes for edit in _edits(document, change))
+    return sorted((edit for edit in edits if edit.text or edit.start < edit.end), key=lambda edit: edit[:2])
 
 
 def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
@@ -26,7 +30,7 @@ def _edits(document: Document, change: Change) -> list[TextEdit]:
         excerpt, start, end = document.resolve(change.place)
         return [excerpt.edit(start, end, change.text)]
     found = document.find(change.path)
-    if isinstance(change, Wrap) and change.before[0] == "{" and change.path[-1:] == ("arguments",):
+    if isinstance(change, Wrap) and change.before.startswith("{") and change.path[-1:] == ("arguments",):
         found = document.find_structure(change.path)  # A call's arguments may be JSON text.
     node, edit = found.node, found.document.excerpt.edit
     match change:
@@ -36,8 +40,6 @@ def _edits(document: Document, change: Change) -> list[TextEdit]:
             return [edit(node.start, node.end, json_text(value, spaced=True))]
         case SetValue(path, value):
             return [_insertion(found, str(path[-1]), value)]
-        case Remove():
-            return [_removal(found)]
         case Wrap(_, before, after):
             return [edit(node.start, node.start, before), edit(node.end, node.end, after)]
         case Unwrap(_, step) if child := node.entry(step):
@@ -59,15 +61,16 @@ def _insertion(found: Found, key: str, value: object) -> TextEdit:
     return found.document.excerpt.edit(last.node.end, last.node.end, separator + member)
 
 
-def _removal(found: Found) -> TextEdit:
+def _removal(found: Found, removed: set[JsonNode]) -> TextEdit:
     """An entry goes with one of its commas, and leaves no blank line."""
     assert found.parent
     entries = found.parent.entries
     index = next(index for index, entry in enumerate(entries) if entry.node is found.node)
-    if index + 1 < len(entries):
+    if any(entry.node not in removed for entry in entries[index + 1 :]):
         start, end = entries[index].start, entries[index + 1].start
     elif index:
         start, end = entries[index - 1].node.end, found.node.end
     else:
-        start, end = found.parent.start + 1, found.parent.end - 1 if found.parent.closed else found.node.end
+        is_alone = len(entries) == 1 and found.parent.closed
+        start, end = found.parent.start + 1, found.parent.end - 1 if is_alone else found.node.end
     return found.document.excerpt.edit(start, end, "")

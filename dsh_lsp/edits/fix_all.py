@@ -36,11 +36,12 @@ def fix_all(analysis: Analysis, analyse: Callable[[str], Analysis], *, unsafe: b
 
 def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
     """The JSON comes first: until it is sound, the tree may not be what the author meant. Then errors."""
-    findings = [finding for finding in payload.findings if finding.rule is INVALID_JSON] or payload.findings
-    ranked = sorted(
-        findings, key=lambda finding: (finding.rule.severity != "error", not (finding.fix and finding.fix.safe))
-    )
-    return [f.fix for f in ranked if f.fix and (unsafe or f.fix.safe)][:_MAX_FIXES_PER_PASS]
+    in_json = [finding for finding in payload.findings if finding.rule is INVALID_JSON]
+    fixes = [(f.rule.severity, f.fix) for f in in_json or payload.findings if f.fix and (unsafe or f.fix.safe)]
+    if len(fixes) < len(in_json):  # What cannot be mended may have made the parser misread the rest.
+        return []
+    fixes.sort(key=lambda pair: (pair[0] != "error", not pair[1].safe))
+    return [fix for _, fix in fixes[:_MAX_FIXES_PER_PASS]]
 
 
 def _compatible(payload: Payload, unsafe: bool) -> list[list[TextEdit]]:

@@ -15,7 +15,7 @@ _MAX_DEPTH = 64
 def format_text(text: str, indent: str = "  ") -> str:
     """Keeps the text's BOM and its kind of line end."""
     body = text.removeprefix("\ufeff")
-    root, problems, _, _ = parse_json(body)
+    root, problems, *_ = parse_json(body)
     if problems:
         problem = problems[0][1]
         line, column = Lines(body).position(problem.start)

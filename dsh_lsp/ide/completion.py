@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.analysis.tools import BY_CALL, TOOLS
 from dsh_lsp.catalog.card import KIND_DOC, MAX_LEVELS, NODES
 from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS, SELECTION_FIELDS, CategoryChart
 from dsh_lsp.catalog.controls import Control
-from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
+from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record, record_of
 from dsh_lsp.catalog.layout import Container
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, OneOf
@@ -77,7 +78,11 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
     def key(name: str, value: str, detail: str, doc: str) -> Offer:
         return Offer(name, "field", holes("" if has_colon else f": {value}", string_text(name)), detail, doc)
 
-    if isinstance(shape, Record):
+    for field in _opening_fields(cursor, present):
+        yield key(field.name, snippets.field_sample(field), "", docs.field_doc(field))
+    if not cursor.container_path and present == {"name"}:
+        yield key("arguments", "{«»}", "required", "The tool's arguments.")
+    elif isinstance(shape, Record):
         if issubclass(shape.model, Node) and "kind" not in present:
             yield key("kind", '"«»"', "required", KIND_DOC)
             if not present and not has_colon:
@@ -88,9 +93,8 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
         hidden |= {"id"} if shape.model is CategoryChart and _has_other_row_control(cursor.node, cursor.node) else set()
         for name, field in shape.fields.items():
             if name not in present and name not in hidden:
-                yield key(
-                    name, snippets.field_sample(field), "required" if field.required else "", docs.field_doc(field)
-                )
+                sample = snippets.sample_to_match(cursor.node, name) or snippets.field_sample(field)
+                yield key(name, sample, "required" if field.required else "", docs.field_doc(field))
     elif isinstance(shape, MapOf) and card and cursor.container_path[-1] == "state":
         for name, node in card.controls.items():
             if name not in present:
@@ -102,20 +106,34 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
                 yield key(name, "«»", "item field", docs.item_field_doc(owner, name))
 
 
+def _opening_fields(cursor: Cursor, present: set[str]) -> list[FieldSpec]:
+    """Until a key at the root tells the tool, the payload may still become any other."""
+    if cursor.container_path or not present <= {"$schema", "title"} or cursor.payload.request.tool:
+        return []
+    own = cursor.container_shape.fields if isinstance(cursor.container_shape, Record) else {}
+    records = [
+        record.fields for tool in TOOLS if present - {"$schema"} <= (record := record_of(tool.arguments)).fields.keys()
+    ]
+    telling = {key for tool in TOOLS for key in tool.keys}
+    return [field for fields in records for name, field in fields.items() if name in telling and name not in own]
+
+
 def _values(cursor: Cursor) -> Iterator[Offer]:
     shape, container, node, card = cursor.shape, cursor.container_shape, cursor.node, cursor.payload.card
-    if node and node.path == cursor.container_path and cursor.step == "kind":
+    if cursor.path == ("name",) and cursor.container.value.keys() <= {"name", "arguments"}:
+        yield from (_value(name, record_of(tool.arguments).doc) for name, tool in BY_CALL.items())
+    elif node and node.path == cursor.container_path and cursor.step == "kind":
         for kind in _legal_kinds(node.parent, node):
             yield _value(kind, docs.record_doc(kind, record_of(NODES[kind])))
     elif node and node.path == cursor.container_path and cursor.step in ("initial", "itemLabel"):
         shared = [key for key in node.item_fields if all(key in item for item in node.each("items"))]
         yield from (_value(key, docs.item_field_doc(node, key)) for key in shared)
-        yield from _control_values(node)
+        yield from _control_values(node, cursor)
     elif isinstance(container, MapOf):
         if card and cursor.container_path[-1] == "state":
-            yield from _control_values(card.controls.get(str(cursor.step)))
+            yield from _control_values(card.controls.get(str(cursor.step)), cursor)
         elif node and node.row_control and node.row_control.id == cursor.step:
-            yield from _control_values(node.row_control)
+            yield from _control_values(node.row_control, cursor)
     elif isinstance(shape, AnyNode):
         yield from _nodes(cursor, None, "{{ {} }}")
     elif isinstance(shape, OneOf | Boolean):
@@ -130,16 +148,19 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
         name = next(step for step in reversed(cursor.path) if isinstance(step, str))
         number = str(len(cursor.container.entries) + 1) if isinstance(container, ListOf) else ""
         label = "{…}" if isinstance(shape, Record) else "[…]"
-        yield Offer(label, "snippet", holes(snippets.sample(shape, name, number)), doc=shape.describe())
+        sample = snippets.sample_to_match(node, name, is_item=bool(number)) or snippets.sample(shape, name, number)
+        yield Offer(label, "snippet", holes(sample), doc=shape.describe())
 
 
 def _value(value: str | bool, doc: str) -> Offer:
     return Offer(value if isinstance(value, str) else json_text(value), "value", (json_text(value),), doc=doc)
 
 
-def _control_values(node: CardNode | None) -> Iterator[Offer]:
+def _control_values(node: CardNode | None, cursor: Cursor) -> Iterator[Offer]:
     if node and node.is_control:
         values: list[str | bool] = [True, False] if node.value_type is bool else [*(node.choices or ())]
+        if node.kind == "checklist" and cursor.token and (ticked := str(cursor.token.value).split(",")[:-1]):
+            values = [",".join([*ticked, choice]) for choice in node.choices or () if choice not in ticked]
         yield from (_value(value, docs.control_doc(node)) for value in values)
 
 

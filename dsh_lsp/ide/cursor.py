@@ -53,7 +53,7 @@ class Cursor:
         shape: Shape | None = record_of(Spec)
         if request.is_fragment:
             shape = AnyNode()
-        elif tool and not (tool is CARD and is_bare_spec(request.value)):
+        elif tool and not (tool is CARD and is_bare_spec(request.value) and not request.is_call):
             shape = record_of(tool.arguments)
         for depth in range(len(request.path), len(self.container_path) + 1):
             path = self.container_path[:depth]

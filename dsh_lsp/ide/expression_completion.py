@@ -19,15 +19,16 @@ def complete_in_expression(cursor: Cursor) -> Completions:
     text, in_list = site.rich.text, site.in_list
     before = text[min(embed.offset, at) : at]
     is_in_string = re.search("['\"]", _CLOSED_STRINGS.sub("", before)) is not None
-    word = re.search(r"[\w.]*\Z", before[-_LOOK_BACK:])
-    start, end = at - len(word[0] if word else ""), at + len(re.split(r"\W", text[at:], maxsplit=1)[0])
+    # Names are ASCII, so Chinese text round the cursor is not part of one.
+    word, ending = re.search(r"(?a)[\w.]*\Z", before[-_LOOK_BACK:]), re.match(r"(?a)[\w.]*", text[at:])
+    start, end = at - len(word[0] if word else ""), at + len(ending[0] if ending else "")
     offers: list[Offer] = []
 
     compared = _COMPARED.search(before[-_LOOK_BACK:])
     if compared and (control := card.controls.get(compared[1])):
         quote = compared[2][:1] if is_in_string else ""
         if is_in_string:
-            rest = re.match(rf"[^'\"}}]*{quote}", text[at:])
+            rest = re.match(rf"[^'\"}}?&|]*{quote}", text[at:])
             start, end = at - len(compared[2]), at + len(rest[0] if rest else "")
         for choice in control.choices or ():
             offer = Offer(choice, "value", (literal(choice),), doc=docs.control_doc(control))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.catalog.charts import CHART_DOCS
 from dsh_lsp.catalog.fields import Record
+from dsh_lsp.catalog.shapes import RichString, Text
 from dsh_lsp.ide import docs
 from dsh_lsp.ide.cursor import Cursor, cursor_at
 from dsh_lsp.ide.navigation import Target, target_at
@@ -37,8 +38,9 @@ def hover(analysis: Analysis, offset: int) -> Hover | None:
         return Hover(span, docs.record_doc(kind, record))
     if step == "chart" and cursor.part == "value" and (doc := CHART_DOCS.get(str(cursor.token.value))):
         return Hover(span, f"**{cursor.token.value}**\n\n{doc}")
-    is_prose = cursor.part == "value" and step in record.fields and "text" in record.fields[step].shape.describe()
-    return Hover(span, docs.field_doc(record.fields[step])) if step in record.fields and not is_prose else None
+    field = record.fields.get(step)
+    is_prose = cursor.part == "value" and field and type(field.shape) in (Text, RichString)
+    return Hover(span, docs.field_doc(field)) if field and not is_prose else None
 
 
 def _symbol_doc(target: Target) -> str | None:

@@ -3,17 +3,19 @@
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.analysis.payload import Payload, check_payload
 from dsh_lsp.catalog.shapes import is_identifier
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.declarations import MAX_ID_LENGTH
 from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
-from dsh_lsp.edits.changes import text_edits
+from dsh_lsp.edits.changes import apply_edits, text_edits
 from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.document import Document
+from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.javascript import OBJECT_PROTOTYPE
 
 
@@ -76,4 +78,14 @@ def rename(target: Target, name: str) -> list[TextEdit]:
         raise DshError(f"{code(name)} has a meaning of its own for the host")
     if name in taken_names(card, symbol):
         raise DshError(f"{code(name)} is already in use in this card")
-    return text_edits(target.payload.document, renaming(symbol, name, target.found))
+    edits = text_edits(target.payload.document, renaming(symbol, name, target.found))
+    if target.payload.compiles and len(name) > len(symbol.name) and not _still_compiles(target.payload, edits):
+        raise DshError(f"{code(name)} is too long: an expression or a text would pass the host's limit")
+    return edits
+
+
+def _still_compiles(payload: Payload, edits: list[TextEdit]) -> bool:
+    excerpt = payload.document.excerpt
+    own = [TextEdit(excerpt.from_file(start), excerpt.from_file(end), text) for start, end, text in edits]
+    document = Document(Excerpt(apply_edits(payload.document.text, own)))
+    return check_payload(document, payload.request.settings, allow_fragment=True).compiles

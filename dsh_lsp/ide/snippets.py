@@ -6,7 +6,8 @@ from functools import cache
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.catalog.charts import CHARTS
 from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record, record_of
-from dsh_lsp.catalog.shapes import AnyNode, Boolean, Numeric, OneOf, Plotted, Shape, Url
+from dsh_lsp.catalog.shapes import AnyNode, Boolean, Numeric, OneOf, Plotted, Shape, Url, is_identifier
+from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.syntax.javascript import number_text
 
 _BY_NAME = {
@@ -99,6 +100,23 @@ def sample(shape: Shape, name: str, number: str = "") -> str:
 def field_sample(field: FieldSpec) -> str:
     """Optional text starts empty, so that the author's first keystrokes bring up the values on offer."""
     return '"«»"' if str in field.shape.types and not field.required else sample(field.shape, field.name)
+
+
+def sample_to_match(node: CardNode | None, name: str, *, is_item: bool = False) -> str | None:
+    """For a field that has to agree with another of its node: with the columns, the categories or the items."""
+    if node is None:
+        return None
+    if name == "template" and node.item_fields and is_identifier(node.item_name + node.item_fields[0]):
+        return f'{{ "kind": "text", "text": "«{{= {node.item_name}.{node.item_fields[0]} }}»" }}'
+    headers = node.get("columns" if node.kind == "table" else "categories")
+    if name not in ("rows", "series", "values") or not isinstance(headers, list) or not 0 < len(headers) <= 32:
+        return None
+    cells = ", ".join(f'"«Cell {n}»"' if node.kind == "table" else f"«{n}»" for n in range(1, len(headers) + 1))
+    if name == "values":
+        return None if is_item else f"[{cells}]"
+    label = '"label": "«Row»", ' * (name == "rows")
+    item = f"[{cells}]" if node.kind == "table" else f'{{ {label}"values": [{cells}] }}'
+    return item if is_item else f"[{item}]"
 
 
 def members(record: Record, number: str = "", skip: str = "") -> str:

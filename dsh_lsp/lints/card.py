@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.catalog.shapes import RichString, Shape
-from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type_faults, value_faults
-from dsh_lsp.lints.domains import Rows, domain_of, rows_of
 from dsh_lsp.lints.host_bugs import host_bugs
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.lints.setting import Setting, shared_setting
+from dsh_lsp.lints.setting import CardSettings, Setting
 from dsh_lsp.model.findings import Finding, Problem
 from dsh_lsp.runtime.session import starting_scope
 from dsh_lsp.syntax.expression import CACHED_TEXTS
@@ -23,6 +22,7 @@ EXPRESSION_LINTS = (
     type_faults.string_addition,
     type_faults.boolean_as_text,
     conditions.impossible_comparison,
+    conditions.always_true_text,
     value_faults.blanks,
     value_faults.frozen_field,
     value_faults.unrounded_number,
@@ -42,7 +42,8 @@ _CLEAN = _Verdict((), ())
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     if card.is_oversized or len(card.nodes) > 2 * MAX_NODES:  # It has to be split first, and linting it takes long.
         return
-    yield from (in_strings := list(_lint_sites(card)))
+    settings = CardSettings(card)
+    yield from (in_strings := list(_lint_sites(card, settings)))
     for plain in card.plain_texts:
         if "{" in plain.text:
             yield from delimiters.literal_expression(card, plain)
@@ -54,7 +55,9 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
         yield from controls.ineffective_required(card, node)
     if chart_nodes := [node for node in card.nodes if node.kind == "chart"]:
         start = starting_scope(card)
-        yield from (finding for node in chart_nodes for finding in charts.misleading_chart(node, start))
+        for node in chart_nodes:
+            yield from charts.misleading_pie(node, settings)
+            yield from charts.fractions_as_percent(node, start)
     yield from controls.cannot_submit(card, all_controls)
     if card.ask:
         yield from controls.confusing_message(all_controls)
@@ -63,26 +66,14 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     yield from host_bugs(card)
 
 
-def _lint_sites(card: Card) -> Iterator[Finding]:
-    domains = {name: domain_of(node) for name, node in card.controls.items()}
-    rows: dict[CardNode | None, Rows | None] = {node: rows_of(node) for node in card.nodes if node.kind == "list"}
-    settings: dict[tuple[CardNode | None, Shape, frozenset[str]], Setting] = {}
-
-    def setting_of(site: Site) -> Setting:
-        guards = site.guards
-        names = sorted(site.rich.names.union(*[guard.names for guard in guards]))
-        read = tuple([domain for name in names if (domain := domains.get(name))])
-        return shared_setting(site.shape, guards, read, rows.get(site.in_list))
-
+def _lint_sites(card: Card, settings: CardSettings) -> Iterator[Finding]:
     budget = MAX_EXPRESSIONS
     for site in card.sites:
         rich = site.rich
         if not rich.embeds:
             verdict = _lint_literal(rich, site.shape)
         elif (budget := budget - len(rich.embeds)) >= 0:
-            if (key := (site.owner, site.shape, rich.names)) not in settings:
-                settings[key] = setting_of(site)
-            verdict = _lint_expressions(rich, settings[key])
+            verdict = _lint_expressions(rich, settings.of(site))
         else:
             continue
         if verdict is not _CLEAN:

@@ -8,9 +8,11 @@ from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import Probe
 from dsh_lsp.lints.sampling import COMPARISONS, Sampler, constant
 from dsh_lsp.lints.type_faults import YEARS
+from dsh_lsp.lints.types import TEXT
 from dsh_lsp.model.findings import SEATS, Problem, Rule, example, text_example
 from dsh_lsp.model.wording import code, codes, nearest, quoted
 from dsh_lsp.runtime.evaluate import BINARY, evaluate, show
+from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.rewrites import literal
 
@@ -19,8 +21,9 @@ IMPOSSIBLE_COMPARISON = Rule(
     "warning",
     """A control is compared with a value that it can never have.
 
-    Often the value is an option's label, where expressions see only its `value`. A `number` box has no impossible
-    values, since the host does not clamp what is typed.""",
+    Often the value is an option's label, where expressions see only its `value`. An option is text, so even
+    `"false"` and `"0"` count as true. A `number` box has no impossible values, since the host does not clamp what
+    is typed.""",
     wrong=text_example("{= years == 'Long' ? 'Slow' : 'Fast' }", YEARS),
     right=text_example("{= years == '30' ? 'Slow' : 'Fast' }", YEARS),
 )
@@ -35,6 +38,7 @@ NEVER_VISIBLE = Rule(
 )
 
 _TERMS_PER_PROOF = 30_000
+_SOUNDS_FALSE = ("false", "0", "no", "off")
 
 
 def impossible_comparison(probe: Probe) -> Iterator[Problem]:
@@ -49,6 +53,25 @@ def impossible_comparison(probe: Probe) -> Iterator[Problem]:
                 yield from _no_such_option(probe, term, domain, other, value)
             elif isinstance(value, float) and value and domain.kind != "number":  # Testing for 0 is mere caution.
                 yield from _out_of_reach(probe, term, domain, name, value)
+
+
+def always_true_text(probe: Probe) -> Iterator[Problem]:
+    """An option such as `"false"` or `"0"` is true, like all text that is not empty."""
+    for term in probe.terms if TEXT in probe.types else ():
+        if not (domain := probe.domain(term)) or domain.kind not in ("select", "radio", "choice"):
+            continue
+        falsy = next((choice for choice in domain.choices if choice.lower() in _SOUNDS_FALSE), None)
+        if falsy and (_is_tested(term, probe.expression) or (term.parent < 0 and probe.setting.is_condition)):
+            source = f"{domain.name} != {literal(falsy)}"
+            is_negated = term.parent >= 0 and probe.terms[term.parent].op == "!"
+            fix = probe.rewrite(f"write {code(source)}", term, f"({source})" if is_negated else source, safe=True)
+            message = f"{code(domain.name)} is text, so it is true even when it is {quoted(falsy)}"
+            yield Problem(IMPOSSIBLE_COMPARISON, term.start, term.end, message, f"write {code(source)}", fix)
+
+
+def _is_tested(term: Term, expression: Expression) -> bool:
+    parent = expression.terms[term.parent]
+    return term.parent >= 0 and (parent.op in ("!", "&&", "||") or (parent.op == "?:" and term is parent.operands[0]))
 
 
 def _no_such_option(probe: Probe, term: Term, domain: Domain, other: Term, value: str) -> Iterator[Problem]:
@@ -101,6 +124,7 @@ def never_visible(probe: Probe) -> Iterator[Problem]:
     ranges = [
         f"{code(name)} {_reach(domain)}" for name in probe.expression.names if (domain := setting.domains.get(name))
     ]
+    ranges += [f"some rows have no {code(n)}" for n in probe.expression.names if type(None) in setting.types[n]]
     also = " together with the conditions round it" if setting.guards else ""
     root, message = probe.expression.root, f"this is never true{also}, so the node never shows"
     yield Problem(
@@ -110,7 +134,7 @@ def never_visible(probe: Probe) -> Iterator[Problem]:
 
 def _reach(domain: Domain) -> str:
     if domain.choices:
-        return f"takes {codes(domain.choices)}"
+        return f"takes the text {codes(domain.choices)}"
     if domain.kind in ("slider", "stepper", "rating"):
         return f"runs from {show(domain.low)} to {show(domain.high)} in steps of {show(domain.step)}"
     return "was tried with every value that matters"
@@ -122,11 +146,9 @@ def _decisive_values(sampler: Sampler, domain: Domain) -> list[Value] | None:
         for term in expression.terms:
             if term.op == "ref" and term.value == domain.name and term.parent >= 0:
                 parent = expression.terms[term.parent]
-                is_test = parent.op in ("!", "&&", "||") or (parent.op == "?:" and term is parent.operands[0])
                 comparisons = COMPARISONS if isinstance(domain.start, float) else COMPARISONS[:2]
-                if not is_test and not (
-                    parent.op in comparisons and any(constant(o) is not None for o in parent.operands)
-                ):
+                is_compared = parent.op in comparisons and any(constant(o) is not None for o in parent.operands)
+                if not (is_compared or _is_tested(term, expression)):
                     return None if domain.every_value is None else list(domain.every_value)
     # The name is only tested or compared with literals, so the outcome turns only at those.
     values = [*domain.samples, *domain.around(sampler.literals())]

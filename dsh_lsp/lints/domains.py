@@ -11,7 +11,7 @@ from dsh_lsp.runtime.session import item_scope, starting_value
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
 
-ROW = "row index"  # Its key in a scope. The space keeps it apart from any name.
+ROW = "row number"  # Its key in a scope. The space keeps it apart from any name.
 _MOST_LISTED = 2048
 
 
@@ -133,5 +133,5 @@ _domain = lru_cache(maxsize=512, typed=True)(Domain)
 @lru_cache(maxsize=64)
 def _rows(scopes: tuple[tuple[tuple[str, Value, bool], ...], ...], frozen: str | None) -> Rows:
     blank: dict[str, Value] = {name: None for scope in scopes for name, _, _ in scope}
-    rows = [blank | {name: value for name, value, _ in scope} | {ROW: float(i)} for i, scope in enumerate(scopes)]
+    rows = [blank | {name: value for name, value, _ in scope} | {ROW: float(i)} for i, scope in enumerate(scopes, 1)]
     return Rows(rows, {name: frozenset(type(row[name]) for row in rows) for name in blank}, frozen)

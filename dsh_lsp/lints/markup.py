@@ -24,7 +24,7 @@ BROKEN_MARKUP = Rule(
     right=text_example("{= seats } **seats**"),
 )
 
-MARKERS = re.compile(r"[*`\[~#<_]")
+MARKERS = re.compile(r"[*`\[~#<_|&]")
 _HOLE = "\ufffc"  # Stands for an expression.
 _NOUNS = {"strong": "bold", "em": "italics", "code": "code markup", "link": "a link"}
 _UNSUPPORTED = re.compile(
@@ -32,6 +32,11 @@ _UNSUPPORTED = re.compile(
     r"|(?P<underscores>(?<!\w)__(?=\S)(?!\w+__)(?P<bold>[^_\n]{1,200})__(?!\w))"
     r"|(?P<headings>^(?:#{2,6} |# (?![a-z\d])))"
     r"|(?P<fences>^```)"
+    r"|(?P<tables>^\|(?: ?:?-{3,99}:? ?\|){2,20})"
+    r"|(?P<triples>(?<![*\w])\*\*\*[^*\s\ufffc][^*\n\ufffc]{0,200}\*\*\*(?!\*))"
+    r"|(?P<escapes>\\\*[^*\n]{1,200}\\\*)"
+    r"|(?P<entities>&(?:nbsp|amp|lt|gt|quot);)"
+    r"|(?P<Slack><(?P<target>https?://[^\s|<>]{1,2048})\|(?P<words>[^<>\n]{1,200})>)"
     r"|(?P<images>!\[[^\]\[\n]{0,200}\]\([^)\s]{1,2048}\))"
     r"|(?P<links>\[[^\]\[\n]{1,200}\]\((?!\s*(?i:https?)://[^\s)]+\s*\))(?:[/#]|\w{1,20}:|[\w-]{1,99}[./][^)\s])[^)\n]{0,999}\))"
     r"|(?P<HTML><br\s*/?>|<(?P<tag>b|i|u|em|strong|span|a|p|code|sub|sup|font)\b[^<>]{0,200}>(?=[^<]{0,500}</(?P=tag)>))",
@@ -42,6 +47,11 @@ _INSTEAD = {
     "underscores": ("underscores do not make bold", "write `**bold**`"),
     "headings": ("rich text has no headings", "use a `heading` node"),
     "fences": ("rich text has no code fences", "use a `codeblock` node"),
+    "tables": ("rich text has no tables", "use a `table` node"),
+    "triples": ("there is no bold italic, so two asterisks stay in the text", "write `**bold**`"),
+    "escapes": ("a backslash escapes nothing, and is shown", "put the text in backticks"),
+    "entities": ("an HTML entity is shown as it stands", "write the character itself"),
+    "Slack": ("this is no link here", "write `[text](address)`"),
     "images": ("rich text has no images", "use an `image` node"),
     "links": ("this is no link: its target must be an http(s) address with no blanks", "write the address as text"),
     "HTML": ("HTML is shown as it stands", "use `**bold**`, `*italic*` or a line break"),
@@ -114,6 +124,10 @@ def _unsupported(match: re.Match[str], what: str) -> Problem:
         fix = TextFix("write `**`", True, (TextEdit(start, start + 2, "**"), TextEdit(end - 2, end, "**")))
     elif what == "headings":
         fix = replacement("remove the `#`", start, end, "", safe=False)
+    elif what == "triples":
+        fix = replacement("write `**`", start, end, match[0][1:-1])
+    elif what == "Slack" and _HOLE not in match[0]:
+        fix = replacement("write a Markdown link", start, end, f"[{match['words']}]({match['target']})")
     elif match[0].startswith("<br"):
         fix = replacement("write a line break", start, end, "\n")
     return Problem(BROKEN_MARKUP, start, end, *_INSTEAD[what], fix)

@@ -79,21 +79,26 @@ class Probe:
                 found.append(term)
         return found
 
-    def evidence(self, trial: Trial) -> str:
-        """`with years = "30" the card shows "202630"`."""
+    def given(self, trial: Trial) -> str:
+        """`with years = "30" `, ready for what follows from that."""
         setting, scope = self.setting, trial.scope
         changed = (name for name in setting.domains if scope[name] != setting.start[name])
         names = [name for name in dict.fromkeys([*changed, *self.expression.names]) if name in setting.domains]
         given = [f"{name} = {written(scope[name])}" for name in names[:5]]
         when = [f"in row {show(scope[ROW])}"] if setting.rows and len(names) < len(self.expression.names) else []
         when += [f"with {series(given, 'and')}"] if given else []
+        return " ".join([*when, ""])
+
+    def evidence(self, trial: Trial) -> str:
+        """`with years = "30" the card shows "202630"`."""
+        setting, scope = self.setting, trial.scope
         if setting.is_condition:
             seen = f"the node is {'shown' if trial.values[-1] else 'hidden'}"
         elif setting.is_plotted and not render(self.rich, scope):
             seen = "the chart has a gap"
         else:
             seen = f"the card shows {quoted(text)}" if (text := self._excerpt(scope)) else "the card shows nothing"
-        return " ".join([*when, seen])
+        return self.given(trial) + seen
 
     def _excerpt(self, scope: Scope) -> str:
         """The text, from just before this expression if it is long."""

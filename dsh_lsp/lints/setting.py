@@ -3,7 +3,8 @@
 from functools import lru_cache
 
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
-from dsh_lsp.lints.domains import Domain, Rows
+from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
 from dsh_lsp.lints.types import type_of
 from dsh_lsp.runtime.evaluate import Scope, holds
 from dsh_lsp.syntax.expression import Expression
@@ -40,4 +41,19 @@ class Setting:
 
 
 # Equal settings are one object, so an edit elsewhere in the card leaves a string's findings cached.
-shared_setting = lru_cache(maxsize=1024)(Setting)
+_shared_setting = lru_cache(maxsize=1024)(Setting)
+
+
+class CardSettings:
+    def __init__(self, card: Card) -> None:
+        self._domains = {name: domain_of(node) for name, node in card.controls.items()}
+        self._rows = {node: rows_of(node) for node in card.nodes if node.kind == "list"}
+        self._made: dict[tuple[CardNode | None, Shape, frozenset[str]], Setting] = {}
+
+    def of(self, site: Site) -> Setting:
+        if (setting := self._made.get(key := (site.owner, site.shape, site.rich.names))) is None:
+            guards, in_list = site.guards, site.in_list
+            names = sorted(site.rich.names.union(*[guard.names for guard in guards]))
+            read = tuple([domain for name in names if (domain := self._domains.get(name))])
+            setting = self._made[key] = _shared_setting(site.shape, guards, read, in_list and self._rows[in_list])
+        return setting

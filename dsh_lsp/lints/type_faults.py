@@ -71,8 +71,13 @@ def _bad_arithmetic(probe: Probe, term: Term) -> tuple[str, str, TextFix | None]
     culprit = next(operand for operand in term.operands if float not in probe.type(operand))
     message = f"{_is(probe, culprit)}, so {code('-' if term.op == 'neg' else term.op)} gives no value"
     if probe.type(culprit) == BOOLEAN:
-        number = f"({probe.source(culprit)} ? 1 : 0)"
-        return message, f"write {code(number)}", probe.rewrite("turn it into 1 or 0", culprit, number)
+        number = f"{probe.source(culprit)} ? 1 : 0"
+        if culprit.op == "||" and all(float in probe.type(operand) for operand in culprit.operands):
+            first, fallback = map(probe.source, culprit.operands)
+            number = f"{first} ? {first} : {fallback}"
+        elif culprit.outer_start == culprit.start:
+            number = f"({number})"
+        return message, f"write {code(number)}", probe.rewrite("make it a number", culprit, number)
     return message, _text_advice(probe.domain(culprit)), _as_number(probe, culprit)
 
 
@@ -99,7 +104,13 @@ def _bad_comparison(probe: Probe, term: Term) -> tuple[str, str, TextFix | None]
         if meant is not None:
             advice = f"write {code(literal(meant))}"
             return message, advice, probe.rewrite(advice, other, literal(meant), safe=True)
-    return message, "compare values of the same type; booleans have no order", None
+    if left.op == "!":
+        return message, "`!` applies only to what follows it at once; put the comparison in parentheses", None
+    return (
+        message,
+        "booleans have no order" if probe.type(left) == probe.type(right) else "compare like with like",
+        None,
+    )
 
 
 def _text_advice(domain: Domain | None) -> str:

@@ -44,7 +44,7 @@ UNROUNDED_NUMBER = Rule(
 )
 
 _LONG_FRACTION = re.compile(r"\.\d{7,}$|e-")
-_ROUNDING_TRIALS = 48
+_ROUNDING_TRIALS = 150
 
 
 def blanks(probe: Probe) -> Iterator[Problem]:

@@ -79,7 +79,7 @@ def _answer_to(question: Fields, pick: Any) -> dict[str, Any] | None:
     _check_pick(question, labels, pick)
     if pick.get("skipped"):
         return {"id": name, "selected": []}
-    selected, free_text = pick.get("selected", []), trim(pick.get("custom", ""))
+    selected, free_text = list(dict.fromkeys(pick.get("selected", []))), trim(pick.get("custom", ""))
     is_multiple = question.get("multi_select")
     if free_text and not is_multiple:
         selected = []

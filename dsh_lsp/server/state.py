@@ -51,6 +51,7 @@ class Server(LanguageServer):
         self.published: set[str] = set()
         self.previews: Previews | None = None
         self._projects = Projects()
+        self._last_good: dict[Path | None, Project] = {}
         self._told: set[str] = set()
 
     def supports(self, path: str) -> bool:
@@ -100,15 +101,15 @@ class Server(LanguageServer):
         return [Path(path) for uri in uris if uri and uri.startswith("file:") and (path := to_fs_path(uri))]
 
     def project_of(self, path: Path | None) -> Project:
-        """Bad settings are reported once, and the defaults stand in for them."""
+        """Bad settings are reported once, and the last good ones stand in for them."""
         folders = self.folders()
         folder = path.parent if path else next(iter(folders), None)
         try:
             root = max((f for f in folders if folder and folder.is_relative_to(f)), default=None)
-            project = self._projects.for_folder(folder, root)
+            project = self._last_good[folder] = self._projects.for_folder(folder, root)
             notes = project.notes
         except DshError as error:
-            project, notes = _DEFAULTS, (str(error),)
+            project, notes = self._last_good.get(folder, _DEFAULTS), (str(error),)
         for note in set(notes) - self._told:
             self._told.add(note)
             self.tell(note)

@@ -80,6 +80,8 @@ def code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeA
         return not only or any(f"{kind}.".startswith(f"{getattr(asked, 'value', asked)}.") for asked in only)
 
     found: list[tuple[str, actions.Action]] = []
+    if analysis.form == "log":  # A log is never rewritten.
+        return []
     if is_wanted("quickfix"):
         found += [("quickfix", action) for action in actions.quick_fixes(analysis, span)]
     if is_wanted("refactor.rewrite"):
@@ -87,7 +89,8 @@ def code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeA
             *actions.roundings(analysis, span.start),
             *actions.conversions(analysis, span, only_at_key=is_unasked),
         ]
-        found += [("refactor.rewrite", action) for action in rewrites]
+        offered = [action.edits for _, action in found]
+        found += [("refactor.rewrite", action) for action in rewrites if action.edits not in offered]
     if is_wanted(FIX_ALL) and not is_unasked:
         fixed = fix_all(analysis, document.analyse).analysis.text
         if edits := document.edits_to(fixed):

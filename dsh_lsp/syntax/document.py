@@ -6,6 +6,7 @@ from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_parser import parse_json
+from dsh_lsp.syntax.json_slips import mend_slip
 from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES, ESCAPE, unescape
 from dsh_lsp.syntax.json_tree import JsonNode
 from dsh_lsp.syntax.json_writer import string_text
@@ -27,9 +28,13 @@ class Found(NamedTuple):
 
 class Document:
     def __init__(self, excerpt: Excerpt) -> None:
+        parsed = parse_json(excerpt.text)
+        if parsed.may_be_misread and (slip := mend_slip(excerpt)):
+            excerpt, problem = slip
+            parsed = parse_json(excerpt.text)._replace(problems=[((), problem)])
         self.excerpt = excerpt
         self.text = excerpt.text
-        self.root, self._problems, self.has_duplicate_keys, self.cut_off = parse_json(excerpt.text)
+        self.root, self._problems, self.has_duplicate_keys, self.cut_off, _ = parsed
         self.is_valid = not self._problems
         self._contents: dict[int, Excerpt] = {}
         self._embedded: dict[int, Document] = {}

@@ -90,7 +90,8 @@ def _unexpected(tokens: list[Token], token: Token) -> Problem:
 def _unfinished(tokens: list[Token]) -> Problem:
     last, unclosed = tokens[-1], _innermost_unclosed(tokens)
     if unclosed is None or not ends_operand(last):
-        return Problem(INVALID_EXPRESSION, last.start, last.end, f"a value is missing after {code(last.text)}")
+        help = "`%` is the remainder; for a percentage, divide by 100" if last.text == "%" else None
+        return Problem(INVALID_EXPRESSION, last.start, last.end, f"a value is missing after {code(last.text)}", help)
     if unclosed.type == "OPEN":
         message, fix = "this `(` is never closed", replacement("add the `)`", last.end, last.end, ")", safe=False)
     else:

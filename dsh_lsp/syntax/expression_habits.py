@@ -129,6 +129,8 @@ def _symbol(text: str, tokens: list[Token], index: int, partners: dict[int, int]
     if token.text in ("**", "^") and following and (start := _operand_start(tokens, index - 1, partners)) is not None:
         product = without_call("pow", [text[start : token.start].strip(), following.text])
         fix = _rewrite(text, start, following.end, product)
+    elif token.text == "??" and index and tokens[index - 1].type == "NAME":
+        fix = replacement("use `? :`", token.start, token.end, f"? {tokens[index - 1].text} :", safe=False)
     elif token.text in ("$", "@", "#") and following and following.type == "NAME":
         help = "write the name alone"
         fix = replacement(help, token.start, token.end, "")

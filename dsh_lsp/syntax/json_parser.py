@@ -18,7 +18,7 @@ MAX_DEPTH = 2000  # A compiled expression alone can be 1,024 deep.
 INPUT_LIMIT = Rule(
     "input-limit",
     "error",
-    f"""The text is too large or too deeply nested to be read.
+    f"""The text is too large, too deeply nested or too broken to be read.
 
     A file, or a line of JSON Lines, may have {MAX_CHARACTERS:,} characters, and JSON may nest {MAX_DEPTH:,} levels.
     Both are far above anything that the host accepts.""",
@@ -36,6 +36,7 @@ _OPENING_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^\r\n{]*\r?\n?")
 _CLOSING_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})(?=\s*\Z)")
 _PROSE = re.compile(r"\s*[^\W\d][^{\[\"]*(?=\{)")
 _COLON_NEXT = re.compile(r"[ \t]*[:：]")
+_MEMBER = re.compile(r'"\s*:')
 _FULL_WIDTH = dict(zip("，：｛｝［］", ",:{}[]", strict=True))
 
 
@@ -44,6 +45,7 @@ class Parsed(NamedTuple):
     problems: list[tuple[JsonPath, Problem]]  # Each with the path of the container that it is in.
     has_duplicate_keys: bool
     cut_off: frozenset[JsonPath]  # The innermost containers that were still open when the text ended.
+    may_be_misread: bool = False  # Its problems may all follow from the first.
 
 
 def parse_json(text: str) -> Parsed:
@@ -105,7 +107,14 @@ class _Parser:
         for container in self.stack:
             container.node.end, container.node.closed = len(text), False
         root = self.root or JsonNode(text, len(text), len(text), BROKEN)
-        return Parsed(root, self.problems, bool(self.duplicates), cut_off)
+        return Parsed(root, self.problems, bool(self.duplicates), cut_off, self._may_be_misread(root))
+
+    def _may_be_misread(self, root: JsonNode) -> bool:
+        """Even a lone problem is suspect if the root ended early, or if a key ran on over its colon."""
+        if len(self.problems) != 1:
+            return bool(self.problems)
+        problem = self.problems[0][1]
+        return bool(self.text[root.end :].strip()) or ":" in self.text[problem.start : problem.end]
 
     def _read_tokens(self) -> bool:
         """Reads the root value. False if the text is too broken to go on."""
@@ -124,7 +133,8 @@ class _Parser:
                 break
             self._read_token()
             self.last_end = self.at
-        self._report(self.at, self.at, "the JSON is too broken to be read past this point")
+        message = "the JSON is too broken to be read past this point"
+        self.problems.append(((), Problem(INPUT_LIMIT, self.at, self.at, message)))
         return False
 
     def _finish(self, fence: re.Match[str] | None) -> None:
@@ -140,7 +150,11 @@ class _Parser:
                 self.at = len(self.text)
             fix = TextFix("remove the fence", True, tuple(edits))
             self._report(*fence.span(1), "a Markdown code fence is not part of JSON", fix.title, fix)
-        if rest := self.text[self.at :].rstrip():
+        rest = self.text[self.at :].rstrip()
+        if _MEMBER.search(rest):  # Removing it would drop data.
+            help = "look for a bracket that closes too early; for JSON Lines, the file's name must end in `.jsonl`"
+            self._report(self.at, self.at + 1, "there is more JSON after the end of the first value", help)
+        elif rest:
             self._remove(self.at, self.at + len(rest), "there is text after the end of the JSON", safe=rest in ",;")
 
     def _read_token(self) -> None:

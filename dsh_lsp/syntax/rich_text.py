@@ -10,6 +10,7 @@ from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression import CACHED_TEXTS, MAX_LENGTH, Expression, parse_expression
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION
 from dsh_lsp.syntax.javascript import WHITESPACE, trim
+from dsh_lsp.syntax.rewrites import grouped
 
 UNCLOSED_EXPRESSION = Rule(
     "unclosed-expression",
@@ -21,10 +22,11 @@ UNCLOSED_EXPRESSION = Rule(
     right=text_example("{= seats } seats"),
 )
 
+_MOST_TOKENS = 40  # Of an unclosed expression, in the search for where it ends.
 _OPENER = re.compile(r"\{[={]")
 _BODY = r"""(?:[^'"\\}]++|\\.|'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _BODIES = {"{=": re.compile(_BODY + ")*+", re.DOTALL), "{{": re.compile(_BODY + r"|\}(?!\}))*+", re.DOTALL)}
-_WRAPPED = re.compile(r"\s*(?:\{=|\$?\{\{?)\s*+(?P<body>[^{}]*[^{}\s])\s*\}\}?\s*")
+_WRAPPED = re.compile(r"""(?<!['"{])(?:\{=|\$?\{\{?)\s*+(?P<body>[^{}]*[^{}\s])\s*\}\}?""")
 
 
 @dataclass(slots=True)
@@ -83,8 +85,11 @@ def parse_rich_text(text: str, odd_names: tuple[str, ...] = (), longest: int = M
         offset = opener.end() + len(source) - len(source.lstrip(WHITESPACE))
         expression = parse_expression(trim(source), odd_names, longest)
         at = body_end + (1 if opener[0] == "{=" else 2) if closed else len(text)
+        if closed and expression.problems and (inner := _inner_opener(expression)) is not None:
+            closed, at = False, offset + inner
+            expression = parse_expression(trim(text[offset:at]), odd_names, longest)
         if not closed:
-            problems.append((0, _unclosed(text, opener, body_end)))
+            problems.append((0, _unclosed(opener, text[body_end : body_end + 1], offset, expression)))
             # The editor can use the tokens, but they are not known to be names or mistakes.
             expression = Expression(expression.text, expression.tokens)
         elif not expression.text:
@@ -96,24 +101,39 @@ def parse_rich_text(text: str, odd_names: tuple[str, ...] = (), longest: int = M
     return _rich_text(text, parts, problems)
 
 
-def _unclosed(text: str, opener: re.Match[str], stop: int) -> Problem:
+def _inner_opener(expression: Expression) -> int | None:
+    """An expression whose closer was forgotten runs on to that of the next."""
+    starts = (token.start for token in expression.tokens if token.text == "{")
+    return next((start for start in starts if _OPENER.match(expression.text, start)), None)
+
+
+def _unclosed(opener: re.Match[str], stopped_by: str, offset: int, expression: Expression) -> Problem:
     closer = "}" if opener[0] == "{=" else "}}"
     help, fix = f"close it with {code(closer)}, or show it as text with `{{= '{opener[0]}' }}`", None
-    if text[stop : stop + 1] in ("'", '"'):
-        help = f"the quote {code(text[stop])} inside it is never closed, which hides the {code(closer)}"
-    elif "}" not in text[opener.end() :] and not parse_expression(trim(text[opener.end() :])).problems:
-        fix = replacement(f"add the {code(closer)}", len(text.rstrip()), len(text), " " + closer, safe=False)
+    ends = (token.end for token in reversed(expression.tokens[:_MOST_TOKENS]))
+    if stopped_by in ("'", '"'):
+        help = f"the quote {code(stopped_by)} inside it is never closed, which hides the {code(closer)}"
+    elif "}" not in expression.text and (
+        end := next((offset + end for end in ends if not parse_expression(expression.text[:end]).problems), None)
+    ):
+        fix = replacement(f"add the {code(closer)}", end, end, " " + closer, safe=False)
     return Problem(UNCLOSED_EXPRESSION, *opener.span(), f"this {code(opener[0])} is never closed", help, fix)
 
 
 @lru_cache(maxsize=CACHED_TEXTS)
 def parse_condition(text: str, odd_names: tuple[str, ...] = ()) -> RichText:
     """A bare expression, in the same form as rich text so that every later step treats both alike."""
-    problems = []
-    start, end = 0, len(text)
-    if wrapped := len(text) <= 2 * MAX_LENGTH and _WRAPPED.fullmatch(text):
-        start, end = wrapped.span("body")
-        fix = TextFix("remove the delimiters", True, (TextEdit(0, start, ""), TextEdit(end, len(text), "")))
+    expression, problems = parse_expression(text, odd_names), []
+    if expression.problems and len(text) <= 2 * MAX_LENGTH and (wrapped := list(_WRAPPED.finditer(text))):
+        edits: list[TextEdit] = []
+        bare = text
+        for match in wrapped:
+            (start, end), (first, last) = match.span(), match.span("body")
+            is_operand = match[0] == text.strip() or grouped(match["body"]) == match["body"]
+            edits += TextEdit(start, first, "" if is_operand else "("), TextEdit(last, end, "" if is_operand else ")")
+            bare = bare[:start] + "(".ljust(first - start) + match["body"] + ")".rjust(end - last) + bare[end:]
+        fix = TextFix("remove the delimiters", True, tuple(edits))
         message = "`visibleWhen` takes a bare expression, with no delimiters"
-        problems.append((0, Problem(INVALID_EXPRESSION, 0, len(text), message, fix.title, fix)))
-    return _rich_text(text, [Embed(0, len(text), start, parse_expression(text[start:end], odd_names))], problems)
+        problems.append((0, Problem(INVALID_EXPRESSION, edits[0].start, edits[-1].end, message, fix.title, fix)))
+        expression = parse_expression(bare, odd_names)
+    return _rich_text(text, [Embed(0, len(text), 0, expression)], problems)

@@ -47,3 +47,8 @@ async def test_nothing_is_written_outside_the_project(editor):
     await editor.save()
     assert list(editor.folder.rglob("*.program.json")) == []
     assert "outside" in editor.client.messages[-1].message
+
+
+async def test_the_command_takes_a_file_of_any_name(editor):
+    editor.open('{"replies": ["a"]}', "other.json")
+    assert (await editor.command("dsh-lsp.compile", editor.uri))["program"]["replies"] == ["a"]

@@ -45,3 +45,12 @@ async def test_bad_settings_are_said_once_and_checking_goes_on(editor):
     assert await editor.codes() == ["legacy-delimiter"]
     [told] = editor.client.messages
     assert "`compile-on-save`" in told.message
+
+
+async def test_the_last_good_settings_outlast_a_typo(editor):
+    (settings := editor.folder / "dsh-lsp.toml").write_text("allow-http-images = true\n")
+    editor.open(PICTURE)
+    assert await editor.codes() == []
+    settings.write_text('allow-http-images = true\nlangauge = "en"\n')
+    editor.replace('"T"', '"Title"')
+    assert await editor.codes() == []
