@@ -103,6 +103,7 @@ def _flatten_state(card: Card, spec: Fields, loose: Uses, findings: list[Finding
         if not isinstance(value, dict | list) or key in card.controls:
             continue
         members = {k: v for k, v in value.items() if isinstance(v, str | float | bool)} if type(value) is dict else {}
+        members |= {"length": float(len(value))} if isinstance(value, list) else {}
         changes: list[Change] = [Remove((*path, key))]
         if starts := {name: start for name, start in members.items() if name in card.controls}:
             changes = [SetValue(path, starts | {name: other for name, other in state.items() if name != key})]

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.edits.changes import apply_edits, text_edits
-from dsh_lsp.model.fixes import Fix, TextEdit
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.fixes import Fix, Splice, TextEdit
+from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.json_tokens import INVALID_JSON
 
 _MAX_PASSES = 30
@@ -37,11 +39,22 @@ def fix_all(analysis: Analysis, analyse: Callable[[str], Analysis], *, unsafe: b
 def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
     """The JSON comes first: until it is sound, the tree may not be what the author meant. Then errors."""
     in_json = [finding for finding in payload.findings if finding.rule is INVALID_JSON]
-    fixes = [(f.rule.severity, f.fix) for f in in_json or payload.findings if f.fix and (unsafe or f.fix.safe)]
-    if len(fixes) < len(in_json):  # What cannot be mended may have made the parser misread the rest.
+    fixable = [f for f in in_json or payload.findings if f.fix and (unsafe or f.fix.safe)][:_MAX_FIXES_PER_PASS]
+    if len(fixable) < len(in_json):  # What cannot be mended may have made the parser misread the rest.
         return []
-    fixes.sort(key=lambda pair: (pair[0] != "error", not pair[1].safe))
-    return [fix for _, fix in fixes[:_MAX_FIXES_PER_PASS]]
+    errors: dict[JsonPath, list[Finding]] = {}
+    for finding in payload.findings:
+        if finding.rule.severity == "error" and finding.place.part == "string":
+            errors.setdefault(finding.place.path, []).append(finding)
+    fixable.sort(key=lambda finding: (finding.rule.severity != "error", not (finding.fix and finding.fix.safe)))
+    return [f.fix for f in fixable if f.fix and not _covers_another(f, f.fix, errors.get(f.place.path, []))]
+
+
+def _covers_another(finding: Finding, fix: Fix, errors: list[Finding]) -> bool:
+    """A rewrite repeats its operands, and would repeat the errors in them."""
+    spans = [change.place.span for change in fix.changes if isinstance(change, Splice) and not fix.safe]
+    others = [other.place.span for other in errors[:50] if other is not finding]
+    return any(span.start <= other.start and other.end <= span.end for span in spans[:1] for other in others)
 
 
 def _compatible(payload: Payload, unsafe: bool) -> list[list[TextEdit]]:

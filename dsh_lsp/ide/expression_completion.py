@@ -6,10 +6,9 @@ from dsh_lsp.ide import docs
 from dsh_lsp.ide.cursor import Cursor
 from dsh_lsp.ide.offers import Completions, Offer
 from dsh_lsp.model.places import Span
-from dsh_lsp.syntax.rewrites import literal
+from dsh_lsp.syntax.rewrites import STRINGS, literal
 
 _COMPARED = re.compile(r"""([\w.]+)\s*[=!]==?\s*(['"][^'"]*|\w*)\Z""")
-_CLOSED_STRINGS = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
 _LOOK_BACK = 200
 
 
@@ -18,7 +17,7 @@ def complete_in_expression(cursor: Cursor) -> Completions:
     (site, embed, content, at), card = cursor.in_expression, cursor.payload.card
     text, in_list = site.rich.text, site.in_list
     before = text[min(embed.offset, at) : at]
-    is_in_string = re.search("['\"]", _CLOSED_STRINGS.sub("", before)) is not None
+    is_in_string = re.search("['\"]", re.sub(STRINGS, "", before)) is not None
     # Names are ASCII, so Chinese text round the cursor is not part of one.
     word, ending = re.search(r"(?a)[\w.]*\Z", before[-_LOOK_BACK:]), re.match(r"(?a)[\w.]*", text[at:])
     start, end = at - len(word[0] if word else ""), at + len(ending[0] if ending else "")

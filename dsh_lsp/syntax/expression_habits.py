@@ -1,5 +1,7 @@
 """Constructs from other languages that span several tokens: calls, powers, `not`. Each says how to manage without."""
 
+import re
+
 from dsh_lsp.model.findings import Problem
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
@@ -13,6 +15,7 @@ _CALL_ADVICE = {
     **dict.fromkeys(("min", "max", "abs"), "choose with `? :`, as in `a < b ? a : b`"),
     **dict.fromkeys(("Number", "parseFloat", "parseInt"), "text never becomes a number: write `x == '30' ? 30 : 10`"),
     **dict.fromkeys(("includes", "indexOf", "contains"), "compare the whole value with `==`, or use a checkbox each"),
+    **dict.fromkeys(("reduce", "filter", "map"), "there are no arrays; work the value out beforehand"),
     "pow": "multiply instead, as in `x * x`, or put the results in a `? :` chain",
 }
 _SYMBOL_ADVICE = {
@@ -27,6 +30,7 @@ _SYMBOL_ADVICE = {
     "'": ("this string has no closing quote", None),
     '"': ("this string has no closing quote", None),
 }
+_ARROW_FUNCTION = re.compile(r"\s*(?:\w+|\([\w\s,]*\))\s*=>")
 _LOOSER_THAN_NOT = ("AND", "OR", "QUESTION", "COLON", "CLOSE")
 
 
@@ -47,6 +51,7 @@ def explain_habits(text: str, tokens: list[Token], problems: list[Problem]) -> t
             receiver = token.text.rpartition(".")[0]
             is_name = receiver not in ("", "Math", "math", "Number")
             tokens[index] = Token("NAME" if is_name else "CALL", receiver, token.start, token.start + len(receiver))
+            _skip_arrow_function(text, tokens, index + 1, partners, problems)
             parsable, in_arguments_until = False, max(in_arguments_until, partners.get(index + 1, len(tokens)))
         elif token.type == "OTHER":
             calls_method = token.text == "." and index + 2 < len(tokens) and tokens[index + 2].type == "OPEN"
@@ -60,6 +65,16 @@ def explain_habits(text: str, tokens: list[Token], problems: list[Problem]) -> t
             if token.text in "'\"`":
                 return tokens[: index + 1], False
     return tokens, parsable
+
+
+def _skip_arrow_function(
+    text: str, tokens: list[Token], opening: int, partners: dict[int, int], problems: list[Problem]
+) -> None:
+    """Its parameters are no names, and its arrow is no slip for `>=`."""
+    start, closing = tokens[opening].end, partners.get(opening, len(tokens) - 1)
+    if _ARROW_FUNCTION.match(text, start):
+        tokens[opening + 1 : closing] = [token.read_as("CALL") for token in tokens[opening + 1 : closing]]
+        problems[:] = [problem for problem in problems if not start <= problem.start < tokens[closing].start]
 
 
 def _pair_parentheses(tokens: list[Token]) -> dict[int, int]:

@@ -11,6 +11,7 @@ from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_grammar import grammar
 from dsh_lsp.syntax.expression_tree import Token
 from dsh_lsp.syntax.javascript import parse_number, plain_decimal
+from dsh_lsp.syntax.rewrites import STRINGS
 
 INVALID_EXPRESSION = Rule(
     "invalid-expression",
@@ -39,7 +40,6 @@ _OPERATORS = {
 _UNSURE_OPERATORS = ("&", "|", "=>")  # They mean something else in JavaScript.
 _UNUSUAL = frozenset({"BLANK", "ODD_NAME", "WIDE_NAME", "FOREIGN_NUMBER", "FOREIGN"})
 _LONGEST_SAFE_NUMBER = 300  # With more digits it may be infinite.
-_STRINGS = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _FOREIGN_TOKENS = (
     r"(?P<FOREIGN_NUMBER>0[xXbBoO][0-9a-fA-F]+|[0-9]++(?:_[0-9]++)++(?:\.[0-9]+)?|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+)"
     r"|(?P<FOREIGN>[=!]==|<>|=[<>]|[<>] =(?!=)|\*\*|\?\?)"
@@ -133,7 +133,7 @@ def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[Problem]) ->
         return old
 
     pattern = (
-        rf"{_odd_names_pattern(odd_names)}|{_STRINGS}|(?P<quoted>[“”][^“”]*[“”]|[‘’][^‘’]*[‘’]|`[^`]*`)"
+        rf"{_odd_names_pattern(odd_names)}|{STRINGS}|(?P<quoted>[“”][^“”]*[“”]|[‘’][^‘’]*[‘’]|`[^`]*`)"
         r"|(?P<wide>(?:[\uff01-\uff5e]|[^\S\x00-\x7f])+)"
     )
     return re.sub(pattern, respell, text, flags=re.DOTALL)

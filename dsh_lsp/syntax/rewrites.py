@@ -1,17 +1,22 @@
 """How to say in the expression language what it has no function for."""
 
 import re
+from itertools import accumulate
 
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import plain_decimal
 
-_SIMPLE = re.compile(r"[\w.]+|\([^()]*\)")
+STRINGS = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_SIMPLE = re.compile(r"[\w.]+")
+_STRINGS = re.compile(STRINGS)
 _STRING_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 
 
 def grouped(source: str) -> str:
     """The source, safe to use as an operand."""
-    return source if _SIMPLE.fullmatch(source) else f"({source})"
+    depths = list(accumulate((char == "(") - (char == ")") for char in _STRINGS.sub("s", source)))
+    is_in_parentheses = len(depths) > 1 and min(depths[:-1]) > 0 == depths[-1]
+    return source if is_in_parentheses or _SIMPLE.fullmatch(source) else f"({source})"
 
 
 def literal(value: Value) -> str:
@@ -51,8 +56,11 @@ def without_call(function: str, arguments: list[str]) -> str | None:
             return f"{x} < 0 ? -{x} : {x}"
         case (("min" | "max"), [x, y]):
             return f"{x} {'<' if function == 'min' else '>'} {y} ? {x} : {y}"
+        case (("min" | "max"), [x, y, z]):
+            wins = "<=" if function == "min" else ">="
+            return f"{x} {wins} {y} && {x} {wins} {z} ? {x} : {y} {wins} {z} ? {y} : {z}"
         case "pow", [x, power] if re.fullmatch("[1-9]|1[0-2]", power):
             return " * ".join([x] * int(power))
-        case (("toLocaleString" | "toString"), [_, *_]):
+        case (("toLocaleString" | "toString" | "trim"), [_, *_]):
             return arguments[0]
     return None

@@ -1,7 +1,8 @@
-"""Fixes that look at a whole node. They replace those of single fields, which could only drop what does not fit."""
+"""Fixes that need the whole node or card. They replace those of single fields, which could only drop what is wrong."""
 
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.reshaping import charts, content, nodes
+from dsh_lsp.compiler.reshaping.properties import without_property
 from dsh_lsp.compiler.walk import MAX_SHOWN
 from dsh_lsp.model.findings import Finding
 
@@ -15,13 +16,14 @@ _RESHAPES = (
 
 
 def reshape(card: Card, findings: list[Finding]) -> None:
-    by_path = {node.path: node for node in card.nodes}
+    nodes_at, texts_at = {node.path: node for node in card.nodes}, {site.path: site.rich.text for site in card.sites}
     for index, finding in enumerate(findings[: 2 * MAX_SHOWN]):
-        path = finding.path
-        node = next((by_path[path[:size]] for size in reversed(range(len(path))) if path[:size] in by_path), None)
-        if node is None or not node.kind:
-            continue
-        key = str(path[len(node.path)])
-        if fix := next(filter(None, (each(card, node, key) for each in _RESHAPES)), None):
+        path, fix = finding.path, None
+        if finding.place.part == "string" and path in texts_at:
+            fix = without_property(card, finding.place, texts_at[path])
+        elif node := next(filter(None, (nodes_at.get(path[:size]) for size in reversed(range(len(path))))), None):
+            key = str(path[len(node.path)])
+            fix = next(filter(None, (each(card, node, key) for each in _RESHAPES if node.kind)), None)
+        if fix:
             has_advice = finding.help and not (finding.fix and finding.fix.title == finding.help)
             findings[index] = finding._replace(fix=fix, help=finding.help if has_advice else fix.title)
