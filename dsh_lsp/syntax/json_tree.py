@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 Scanner = Callable[[str, int], tuple[Any, int]]
@@ -13,6 +13,7 @@ class Broken:
 
 
 BROKEN = Broken()
+_LONG = 16_000  # A longer text is read down to its nodes at once, or it would be scanned again for each level.
 _SEPARATORS = re.compile(r"[ \t\n\r,:]*")
 
 
@@ -54,7 +55,8 @@ class JsonNode:
     @property
     def entries(self) -> list[Entry]:
         if self._entries is None:
-            self._entries = list(self._read_entries()) if isinstance(self.value, dict | list) else []
+            is_container, levels = isinstance(self.value, dict | list), 2 * (self.end - self.start > _LONG)
+            self._entries = _read_entries(self._text, self.start, levels)[0] if is_container else []
         return self._entries
 
     def entry(self, step: str | int) -> Entry | None:
@@ -63,21 +65,27 @@ class JsonNode:
             self._steps = {key.value if key else str(i): Entry(key, node) for i, (key, node) in enumerate(self.entries)}
         return self._steps.get(str(step))
 
-    def _read_entries(self) -> Iterator[Entry]:
-        end = self.start + 1
-        while (start := self._skip(end)) < self.end - 1:
-            key = None
-            if isinstance(self.value, dict):
-                key = self._read(start)
-                start = self._skip(key.end)
-            node = self._read(start)
-            end = node.end
-            yield Entry(key, node)
 
-    def _skip(self, offset: int) -> int:
-        match = _SEPARATORS.match(self._text, offset)
-        return match.end() if match else offset
+def _read_entries(text: str, start: int, levels: int) -> tuple[list[Entry], int]:
+    """The entries of a valid container, and its end. `levels` of an object's members get their own entries too."""
+    entries, at = [], _skip(text, start + 1)
+    while text[at] not in "}]":
+        key = _read_node(text, at, 0) if text[start] == "{" else None
+        node = _read_node(text, _skip(text, key.end), levels) if key else _read_node(text, at, 0)
+        entries.append(Entry(key, node))
+        at = _skip(text, node.end)
+    return entries, at + 1
 
-    def _read(self, start: int) -> "JsonNode":
-        value, end = scan_value(self._text, start)
-        return JsonNode(self._text, start, end, value)
+
+def _read_node(text: str, start: int, levels: int) -> JsonNode:
+    if not (levels and text[start] in "{["):
+        value, end = scan_value(text, start)
+        return JsonNode(text, start, end, value)
+    entries, end = _read_entries(text, start, levels - 1)
+    value = {k.value: node.value for k, node in entries if k} if text[start] == "{" else [e.node.value for e in entries]
+    return JsonNode(text, start, end, value, entries)
+
+
+def _skip(text: str, offset: int) -> int:
+    match = _SEPARATORS.match(text, offset)
+    return match.end() if match else offset
