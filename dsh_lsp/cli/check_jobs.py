@@ -9,6 +9,7 @@ from dsh_lsp.cli.inputs import Input
 from dsh_lsp.cli.tally import Tally
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
+from dsh_lsp.model.caches import forget_cards
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import MAX_BYTES, write_text
@@ -66,6 +67,7 @@ def _read_whole(source: Input) -> str:
 def do_job(plan: Plan, job: Job) -> Report:
     report = Report()
     for source, part in job:
+        forget_cards()
         try:
             for batch in _to_check(source, part, plan, report):
                 analysis = source.analyse(batch.text, batch.form)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dsh_lsp.catalog.card import KIND_NAMES, MAX_LEVELS
-from dsh_lsp.catalog.fields import FieldSpec, Record, record_of
+from dsh_lsp.catalog.fields import FieldSpec, ListOf, Record, record_of
 from dsh_lsp.catalog.layout import Column
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Identifier, Plotted, RichString, Shape, Url
 from dsh_lsp.compiler.checked import Card, CardNode, Fields, PlainText, Site
@@ -35,7 +35,10 @@ class CardWalk(Walk):
                 return self._site(parse_rich_text(value, self.odd_names, shape.longest_expression), shape, path)
             if str in shape.types:
                 return self._string(shape, value, path, owner, spec)
-        if type(value) is dict:
+        elif type(value) is list and type(shape) is ListOf and type(shape.item) is RichString:
+            if shape.count.allows(len(value)) and set(map(type, value)) == {str}:
+                return self._cells(value, shape.item, path)
+        elif type(value) is dict:
             if isinstance(shape, AnyNode):
                 return self.node(value, path)
             if isinstance(shape, Record) and shape.model is Column and "kind" in value and "children" not in value:
@@ -56,6 +59,16 @@ class CardWalk(Walk):
             return None
         self.card.plain_texts.append(PlainText(path, text, shape, self.current))
         return text
+
+    def _cells(self, texts: list[str], shape: Shape, path: JsonPath) -> list[Site]:
+        """A table's row. Most strings of a large card are in one, so they are spared the general walk."""
+        node, names = self.current, self.odd_names
+        sites = [Site((*path, index), parse_rich_text(text, names), shape, node) for index, text in enumerate(texts)]
+        self.card.sites += sites
+        for site in sites:
+            for offset, problem in site.rich.problems:
+                self.findings.append(problem.finding(site.path, offset))
+        return sites
 
     def _site(self, rich: RichText, shape: Shape, path: JsonPath) -> Site:
         self.card.sites.append(site := Site(path, rich, shape, self.current))

@@ -9,7 +9,7 @@ from dsh_lsp.catalog.charts import CategoryChart
 from dsh_lsp.catalog.controls import Control
 from dsh_lsp.catalog.fields import Record
 from dsh_lsp.catalog.node import Node
-from dsh_lsp.catalog.shapes import Condition, Shape
+from dsh_lsp.catalog.shapes import Shape
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
@@ -93,11 +93,12 @@ class CardNode(Fields):
     def bounds(self) -> tuple[float | None, float | None]:
         return 0.0 if self.kind == "rating" else self.get("min"), self.get("max")
 
-    @cached_property
+    @property
     def guards(self) -> tuple[RichText, ...]:
         """Every `visibleWhen` that has to be true for this node to show."""
         own: Site | None = self.values.get("visibleWhen")
-        return (*(self.parent.guards if self.parent else ()), *([own.rich] if own else []))
+        above = self.parent.guards if self.parent else ()
+        return (*above, own.rich) if own else above
 
     @cached_property
     def item_name(self) -> str:
@@ -133,11 +134,6 @@ class Site:
     @property
     def in_list(self) -> CardNode | None:
         return self.owner.in_list if self.owner else None
-
-    @property
-    def guards(self) -> tuple[RichText, ...]:
-        guards = self.owner.guards if self.owner else ()
-        return guards[:-1] if isinstance(self.shape, Condition) else guards
 
 
 @dataclass(slots=True)

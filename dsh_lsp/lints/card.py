@@ -1,7 +1,9 @@
-"""Running every lint on a card. The findings about a string are cached by all that they depend on."""
+"""Running every lint on a card. The findings about a node or a string are cached by all that they depend on."""
 
+import re
 from collections.abc import Iterator
-from functools import lru_cache
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from dsh_lsp.catalog.card import MAX_NODES
@@ -11,10 +13,9 @@ from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type_faults, value_faults
 from dsh_lsp.lints.host_bugs import host_bugs
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.lints.setting import CardSettings, Setting
+from dsh_lsp.lints.setting import NodeSetting, Setting, Surroundings
+from dsh_lsp.model.caches import card_cache
 from dsh_lsp.model.findings import Finding, Problem
-from dsh_lsp.runtime.session import starting_scope
-from dsh_lsp.syntax.expression import CACHED_TEXTS
 from dsh_lsp.syntax.rich_text import RichText
 
 EXPRESSION_LINTS = (
@@ -28,7 +29,7 @@ EXPRESSION_LINTS = (
     value_faults.unrounded_number,
     markup.markup_in_values,
 )
-MAX_EXPRESSIONS = 2000  # Later ones are compiled but not linted. A large real card has a few hundred.
+MAX_EXPRESSIONS = 2000  # Later nodes are compiled but not linted. A large real card has a few hundred.
 
 
 class _Verdict(NamedTuple):
@@ -37,13 +38,15 @@ class _Verdict(NamedTuple):
 
 
 _CLEAN = _Verdict((), ())
+# No marker and no wrong delimiter, outside every `{= }` that plainly ends at its first brace.
+_UNMARKED = re.compile(rf"(?:[^{markup.MARKER_CHARACTERS}{{｛]++|\{{=[^{{}}\\]*+\}})*+")
 
 
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     if card.is_oversized or len(card.nodes) > 2 * MAX_NODES:  # It has to be split first, and linting it takes long.
         return
-    settings = CardSettings(card)
-    yield from (in_strings := list(_lint_sites(card, settings)))
+    surroundings = Surroundings(card)
+    yield from (in_strings := list(_lint_sites(card, surroundings)))
     for plain in card.plain_texts:
         if "{" in plain.text:
             yield from delimiters.literal_expression(card, plain)
@@ -53,11 +56,10 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     for node in all_controls:
         yield from controls.bad_starting_value(card, node)
         yield from controls.ineffective_required(card, node)
-    if chart_nodes := [node for node in card.nodes if node.kind == "chart"]:
-        start = starting_scope(card)
-        for node in chart_nodes:
-            yield from charts.misleading_pie(node, settings)
-            yield from charts.fractions_as_percent(node, start)
+    for node in card.nodes:
+        if node.kind == "chart":
+            yield from charts.misleading_pie(node, surroundings.of(node))
+            yield from charts.fractions_as_percent(card, node)
     yield from controls.cannot_submit(card, all_controls)
     if card.ask:
         yield from controls.confusing_message(all_controls)
@@ -66,17 +68,15 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     yield from host_bugs(card)
 
 
-def _lint_sites(card: Card, settings: CardSettings) -> Iterator[Finding]:
+def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
     budget = MAX_EXPRESSIONS
-    for site in card.sites:
-        rich = site.rich
-        if not rich.embeds:
-            verdict = _lint_literal(rich, site.shape)
-        elif (budget := budget - len(rich.embeds)) >= 0:
-            verdict = _lint_expressions(rich, settings.of(site))
-        else:
-            continue
-        if verdict is not _CLEAN:
+    for owner, group in groupby(card.sites, attrgetter("owner")):
+        sites = list(group)
+        riches, shapes = tuple([site.rich for site in sites]), tuple([site.shape for site in sites])
+        verdicts, spent = _lint_node(riches, shapes, surroundings.of(owner) if budget > 0 else None)
+        budget -= spent
+        for index, verdict in verdicts:
+            site = sites[index]
             for offset, problem in verdict.problems:
                 yield problem.finding(site.path, offset)
             for needed, problem in verdict.lookalikes:
@@ -84,12 +84,26 @@ def _lint_sites(card: Card, settings: CardSettings) -> Iterator[Finding]:
                     yield problem.finding(site.path)
 
 
-@lru_cache(maxsize=CACHED_TEXTS)
-def _lint_literal(rich: RichText, shape: Shape) -> _Verdict:
-    return _lint_text(rich, shape, [], [])
+@card_cache(2 * MAX_NODES)
+def _lint_node(
+    riches: tuple[RichText, ...], shapes: tuple[Shape, ...], place: NodeSetting | None
+) -> tuple[list[tuple[int, _Verdict]], int]:
+    """What is wrong with a node's strings, by their index, and how many expressions they have."""
+    verdicts, spent = [], 0
+    for index, (rich, shape) in enumerate(zip(riches, shapes, strict=True)):
+        spent += len(rich.embeds)
+        if not rich.embeds:
+            verdict = _lint_text(rich, shape, [], [])
+        elif place and spent <= MAX_EXPRESSIONS:
+            verdict = _lint_expressions(rich, place.setting(rich, shape))
+        else:
+            continue
+        if verdict is not _CLEAN:
+            verdicts.append((index, verdict))
+    return verdicts, spent
 
 
-@lru_cache(maxsize=CACHED_TEXTS)
+@card_cache()
 def _lint_expressions(rich: RichText, setting: Setting) -> _Verdict:
     found: list[tuple[int, Problem]] = []
     probes = []
@@ -106,6 +120,8 @@ def _lint_expressions(rich: RichText, setting: Setting) -> _Verdict:
 
 def _lint_text(rich: RichText, shape: Shape, probes: list[Probe], found: list[tuple[int, Problem]]) -> _Verdict:
     """Adds what is wrong with the string as a whole to what was `found` in its expressions."""
+    if isinstance(shape, RichString) and not found and _UNMARKED.fullmatch(rich.text):
+        return _CLEAN
     lookalikes = tuple(delimiters.lookalikes(rich))
     whole: list[Problem] = []
     if "{{" in rich.text and not rich.problems and len(probes) == len(rich.embeds):

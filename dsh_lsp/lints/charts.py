@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from dsh_lsp.compiler.checked import CardNode, Site
+from dsh_lsp.compiler.checked import Card, CardNode, Site
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.lints.setting import CardSettings
+from dsh_lsp.lints.setting import NodeSetting
 from dsh_lsp.model.findings import Finding, Problem, Rule, example
 from dsh_lsp.model.fixes import Remove, SetValue, TextFix, replacement, unsafe_fix
 from dsh_lsp.model.places import Place
 from dsh_lsp.model.wording import code, quoted
-from dsh_lsp.runtime.evaluate import Scope, evaluate, render, show
+from dsh_lsp.runtime.evaluate import evaluate, render, show
+from dsh_lsp.runtime.session import starting_scope
 from dsh_lsp.syntax.expression import parse_expression
 from dsh_lsp.syntax.javascript import parse_number, trim
 from dsh_lsp.syntax.rewrites import grouped
@@ -75,37 +76,38 @@ def _as_number(rich: RichText) -> TextFix | None:
     return replacement(f"write {code(new)}", 0, len(rich.text), new, safe=False) if is_good else None
 
 
-def misleading_pie(node: CardNode, settings: CardSettings) -> Iterator[Finding]:
+def misleading_pie(node: CardNode, place: NodeSetting) -> Iterator[Finding]:
     kind, series = node.raw.get("chart"), node.each("series")
     if kind not in ("pie", "donut") or not series:
         return
     if len(series) > 1:
-        place, removal = Place(series[1].path, "head"), unsafe_fix("remove it", Remove(series[1].path))
+        head, removal = Place(series[1].path, "head"), unsafe_fix("remove it", Remove(series[1].path))
         message = f"a {kind} draws only its first series, so this one is left out"
-        yield MISLEADING_CHART.at(place, message, "use a bar chart, or one chart each", removal)
+        yield MISLEADING_CHART.at(head, message, "use a bar chart, or one chart each", removal)
     for index, value in enumerate(series[0].values.get("values", ())[:32]):
-        for size, given in _slice_sizes(value, settings):
+        for size, given in _slice_sizes(value, place):
             if size is not None and size < 0:
                 message = f"{given}a {kind} leaves out {show(size)}, from its legend too"
                 yield MISLEADING_CHART.at((*series[0].path_of("values"), index), message, "a bar chart can show it")
                 break
 
 
-def _slice_sizes(value: Site | float | None, settings: CardSettings) -> Iterator[tuple[float | None, str]]:
+def _slice_sizes(value: Site | float | None, place: NodeSetting) -> Iterator[tuple[float | None, str]]:
     """Each with the values that give it."""
     if not isinstance(value, Site):
         yield value, ""
     elif not value.rich.embeds:
         yield parse_number(value.rich.text), ""
-    elif (setting := settings.of(value)).can_try(expression := value.rich.embeds[0].expression):
+    elif (setting := place.setting(value.rich, value.shape)).can_try(expression := value.rich.embeds[0].expression):
         probe = Probe(expression, value.rich, setting)
         for trial in probe.trials(40):
             yield parse_number(render(value.rich, trial.scope)), probe.given(trial)
 
 
-def fractions_as_percent(node: CardNode, start: Scope) -> Iterator[Finding]:
+def fractions_as_percent(card: Card, node: CardNode) -> Iterator[Finding]:
     if node.get("valueFormat") != "percent":
         return
+    start = starting_scope(card)
 
     def number(value: Site | float | None) -> float | None:
         return parse_number(render(value.rich, start)) if isinstance(value, Site) else value

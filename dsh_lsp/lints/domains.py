@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
 
 from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.model.caches import card_cache
 from dsh_lsp.runtime.session import item_scope, starting_value
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
@@ -121,16 +122,16 @@ def rows_of(node: CardNode) -> Rows | None:
     control = node.row_control
     frozen = f"{node.item_name}.{control.id}" if control else None
     # To Python `true` equals 1, so the cache key has to say which it is.
-    scopes = (item_scope(node, item).items() for item in items[:100])
+    scopes = (item_scope(node, item).items() for item in items[:50])
     return _rows(
         tuple(tuple((name, value, isinstance(value, bool)) for name, value in scope) for scope in scopes), frozen
     )
 
 
-_domain = lru_cache(maxsize=512, typed=True)(Domain)
+_domain = card_cache(512, typed=True)(Domain)
 
 
-@lru_cache(maxsize=64)
+@card_cache(64)
 def _rows(scopes: tuple[tuple[tuple[str, Value, bool], ...], ...], frozen: str | None) -> Rows:
     blank: dict[str, Value] = {name: None for scope in scopes for name, _, _ in scope}
     rows = [blank | {name: value for name, value, _ in scope} | {ROW: float(i)} for i, scope in enumerate(scopes, 1)]

@@ -24,7 +24,8 @@ BROKEN_MARKUP = Rule(
     right=text_example("{= seats } **seats**"),
 )
 
-MARKERS = re.compile(r"[*`\[~#<_|&]")
+MARKER_CHARACTERS = r"*`\[~#<_|&"
+MARKERS = re.compile(f"[{MARKER_CHARACTERS}]")
 _HOLE = "\ufffc"  # Stands for an expression.
 _NOUNS = {"strong": "bold", "em": "italics", "code": "code markup", "link": "a link"}
 _UNSUPPORTED = re.compile(

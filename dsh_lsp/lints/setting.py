@@ -1,11 +1,12 @@
 """All that the findings about one string depend on, in a form that they can be cached by."""
 
-from functools import lru_cache
+from typing import NamedTuple
 
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
-from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
 from dsh_lsp.lints.types import type_of
+from dsh_lsp.model.caches import card_cache
 from dsh_lsp.runtime.evaluate import Scope, holds
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
@@ -41,19 +42,29 @@ class Setting:
 
 
 # Equal settings are one object, so an edit elsewhere in the card leaves a string's findings cached.
-_shared_setting = lru_cache(maxsize=1024)(Setting)
+_shared_setting = card_cache(1024)(Setting)
 
 
-class CardSettings:
+class NodeSetting(NamedTuple):
+    """The same for all the strings of a node."""
+
+    guards: tuple[RichText, ...]  # The node's own condition comes last.
+    domains: tuple[Domain, ...]
+    rows: Rows | None
+
+    def setting(self, rich: RichText, shape: Shape) -> Setting:
+        guards = self.guards[:-1] if isinstance(shape, Condition) else self.guards
+        names = rich.names.union(*[guard.names for guard in guards]) if guards else rich.names
+        return _shared_setting(shape, guards, tuple([d for d in self.domains if d.name in names]), self.rows)
+
+
+class Surroundings:
     def __init__(self, card: Card) -> None:
-        self._domains = {name: domain_of(node) for name, node in card.controls.items()}
+        self._domains = tuple(filter(None, map(domain_of, card.controls.values())))
         self._rows = {node: rows_of(node) for node in card.nodes if node.kind == "list"}
-        self._made: dict[tuple[CardNode | None, Shape, frozenset[str]], Setting] = {}
 
-    def of(self, site: Site) -> Setting:
-        if (setting := self._made.get(key := (site.owner, site.shape, site.rich.names))) is None:
-            guards, in_list = site.guards, site.in_list
-            names = sorted(site.rich.names.union(*[guard.names for guard in guards]))
-            read = tuple([domain for name in names if (domain := self._domains.get(name))])
-            setting = self._made[key] = _shared_setting(site.shape, guards, read, in_list and self._rows[in_list])
-        return setting
+    def of(self, node: CardNode | None) -> NodeSetting:
+        """None stands for the card itself."""
+        if node is None:
+            return NodeSetting((), self._domains, None)
+        return NodeSetting(node.guards, self._domains, self._rows[node.in_list] if node.in_list else None)

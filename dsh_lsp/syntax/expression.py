@@ -1,8 +1,8 @@
 """Parsing an expression. Results are cached by their text, so offsets count from the expression's own start."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
+from dsh_lsp.model.caches import card_cache
 from dsh_lsp.model.findings import Problem
 from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.wording import code
@@ -12,7 +12,6 @@ from dsh_lsp.syntax.expression_tree import Term, Token, build_terms
 from dsh_lsp.syntax.javascript import length
 
 MAX_LENGTH = 1024
-CACHED_TEXTS = 4096  # Enough for the largest card, and small enough to keep a long-lived server's memory flat.
 
 
 @dataclass(slots=True, eq=False)
@@ -36,7 +35,7 @@ class Expression:
         return [token for token in self.tokens if token.type == "NAME"]
 
 
-@lru_cache(maxsize=CACHED_TEXTS)
+@card_cache()
 def parse_expression(text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH) -> Expression:
     problems: list[Problem] = []
     if (units := length(text)) > longest:

@@ -13,7 +13,8 @@ class Broken:
 
 
 BROKEN = Broken()
-_LONG = 16_000  # A longer text is read down to its nodes at once, or it would be scanned again for each level.
+# The text of a large card is read down to its nodes at once, or it would be scanned again for each level.
+_LARGE_CARD = range(16_000, 400_000)
 _SEPARATORS = re.compile(r"[ \t\n\r,:]*")
 
 
@@ -55,7 +56,7 @@ class JsonNode:
     @property
     def entries(self) -> list[Entry]:
         if self._entries is None:
-            is_container, levels = isinstance(self.value, dict | list), 2 * (self.end - self.start > _LONG)
+            is_container, levels = isinstance(self.value, dict | list), 2 * (self.end - self.start in _LARGE_CARD)
             self._entries = _read_entries(self._text, self.start, levels)[0] if is_container else []
         return self._entries
 

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
+from dsh_lsp.model.caches import card_cache
 from dsh_lsp.model.findings import Problem, Rule, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.expression import CACHED_TEXTS, MAX_LENGTH, Expression, parse_expression
+from dsh_lsp.syntax.expression import MAX_LENGTH, Expression, parse_expression
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION
 from dsh_lsp.syntax.javascript import WHITESPACE, trim
 from dsh_lsp.syntax.rewrites import grouped
@@ -68,7 +68,7 @@ def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, Pr
     return RichText(text, tuple(parts), tuple(embeds), frozenset(names), tuple(problems))
 
 
-@lru_cache(maxsize=CACHED_TEXTS)
+@card_cache()
 def parse_rich_text(text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH) -> RichText:
     if "{" not in text:
         return RichText(text, (Run(0, text),))
@@ -120,7 +120,7 @@ def _unclosed(opener: re.Match[str], stopped_by: str, offset: int, expression: E
     return Problem(UNCLOSED_EXPRESSION, *opener.span(), f"this {code(opener[0])} is never closed", help, fix)
 
 
-@lru_cache(maxsize=CACHED_TEXTS)
+@card_cache()
 def parse_condition(text: str, odd_names: tuple[str, ...] = ()) -> RichText:
     """A bare expression, in the same form as rich text so that every later step treats both alike."""
     expression, problems = parse_expression(text, odd_names), []
