@@ -43,7 +43,7 @@ def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
     for source in inputs:
         for part in _parts(source, plan):
             job.append((source, part))
-            if part is not None or len(job) == _FILES_PER_JOB:
+            if part is not None or len(job) == _FILES_PER_JOB or source is inputs[0]:  # The first has no workers.
                 yield job
                 job = []
     if job:

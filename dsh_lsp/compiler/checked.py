@@ -100,7 +100,7 @@ class CardNode(Fields):
         above = self.parent.guards if self.parent else ()
         return (*above, own.rich) if own else above
 
-    @cached_property
+    @property
     def item_name(self) -> str:
         """Of a list: what its template calls the item, as written."""
         written = self.written("itemName")

@@ -18,7 +18,8 @@ class Lines:
     @cached_property
     def starts(self) -> list[int]:
         # Not `splitlines`: U+2028 and U+0085 are legal in a JSON string, and editors do not break lines there.
-        lines = self.text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
+        text = self.text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in self.text else self.text
+        lines = text.split("\n")
         return list(accumulate([len(line) + 1 for line in lines[:-1]], initial=0))
 
     def line(self, number: int) -> str:

@@ -14,6 +14,7 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
 
 MAX_BYTES = 4 * MAX_CHARACTERS  # No text within the limit on characters is longer.
+_USUAL_BYTES = 64 * 1024
 
 
 def form_of(name: str) -> Form:
@@ -56,7 +57,9 @@ def decode(data: bytes, name: object) -> str:
 
 def read_stream(stream: BinaryIO, name: object, limit: int = MAX_BYTES) -> str:
     with explained("read", name):
-        data = stream.read(limit + 1)
+        data = stream.read(_USUAL_BYTES)  # Asking for the limit would set that much memory aside for every card.
+        if len(data) == _USUAL_BYTES:
+            data += stream.read(limit + 1 - _USUAL_BYTES)
     if len(data) > limit:
         raise DshError(f"{name} is too large: the limit is {limit >> 20} MiB")
     return decode(data, name)
