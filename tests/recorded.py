@@ -6,6 +6,8 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 DRAFTS = sorted((DATA / "cards" / "drafts").glob("*.dsh.json"))
+# For measuring only: a fix that is written to mend one of these spoils the measure.
+UNSEEN_DRAFTS = sorted((DATA / "cards" / "unseen").glob("*.dsh.json"))
 ACCEPTED = sorted((DATA / "cards" / "accepted").glob("*.dsh.json"))
 EXAMPLES = sorted((ROOT / "examples").glob("*.dsh.json"))
 

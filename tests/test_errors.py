@@ -4,7 +4,7 @@ import pytest
 
 import dsh_lsp
 from tests.cards import NAME, PLAN, SLIDER, SWITCH, card, check, findings, in_source, listing, text, unmarked
-from tests.recorded import DRAFTS
+from tests.recorded import DRAFTS, UNSEEN_DRAFTS
 
 
 @pytest.mark.parametrize(
@@ -182,13 +182,14 @@ def test_a_stray_key_at_the_root_does_not_change_the_tool(extra):
     assert [found.code for found in dsh_lsp.check({"replies": ["a"]} | extra)] == ["ignored-field"]
 
 
-def test_fixing_the_drafts():
+@pytest.mark.parametrize(("paths", "compiling"), [(DRAFTS, 16), (UNSEEN_DRAFTS, 5)])
+def test_fixing_the_drafts(paths, compiling):
     def errors(source):
         return sum(found.severity == "error" for found in dsh_lsp.check(source))
 
-    drafts = [path.read_text(encoding="utf-8") for path in DRAFTS]
+    drafts = [path.read_text(encoding="utf-8") for path in paths]
     fixed = [dsh_lsp.fix(draft, unsafe=True) for draft in drafts]
     assert all(map(errors, drafts))
     assert sum(map(errors, fixed)) <= 0.15 * sum(map(errors, drafts))
-    assert [errors(source) for source in fixed].count(0) >= 14
+    assert [errors(source) for source in fixed].count(0) >= compiling
     assert [dsh_lsp.fix(source, unsafe=True) for source in fixed] == fixed

@@ -9,7 +9,7 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.tools import CARD
 from dsh_lsp.catalog.card import Spec
 from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
-from dsh_lsp.catalog.shapes import AnyNode, Shape
+from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape
 from dsh_lsp.compiler.card import is_bare_spec
 from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.compiler.kinds import identify
@@ -78,6 +78,8 @@ class Cursor:
         """The string, the expression in it, the string's text, and the cursor's offset in that."""
         card, path = self.payload.card, self.path
         if not (card and self.part == "value" and self.token and isinstance(self.token.value, str)):
+            return None
+        if "{" not in self.token.value and not isinstance(self.shape, Condition):
             return None
         site = next((site for site in card.sites if site.path == path and site.rich.text == self.token.value), None)
         content = self.document.content_of(self.token)

@@ -47,9 +47,10 @@ class Document:
     def content_of(self, string: JsonNode) -> Excerpt:
         """A string's decoded text."""
         if string.start not in self._contents:
-            start = string.start + (self.text[string.start] in CLOSING_QUOTES)
+            is_quoted = self.text[string.start] in CLOSING_QUOTES  # A bare key has no escapes.
+            start = string.start + is_quoted
             inner, outer = [0], [start]
-            for escape in ESCAPE.finditer(self.text, start, string.end):
+            for escape in ESCAPE.finditer(self.text, start, string.end) if is_quoted else ():
                 inner.append(inner[-1] + escape.start() - outer[-1] + len(unescape(escape[0])))
                 outer.append(escape.end())
             self._contents[string.start] = Excerpt(string.value, self.excerpt, inner, outer, _string_content)
