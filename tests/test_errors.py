@@ -1,9 +1,12 @@
 """What the host refuses: one finding for each mistake, at the exact spot, with its fix."""
 
+import json
+
 import pytest
 
 import dsh_lsp
 from tests.cards import NAME, PLAN, SLIDER, SWITCH, card, check, findings, in_source, listing, text, unmarked
+from tests.exercise import exercise
 from tests.recorded import DRAFTS, UNSEEN_DRAFTS
 
 
@@ -107,6 +110,15 @@ def test_a_refused_declaration_is_not_reported_again_at_its_uses():
     scatter = '{"kind": "chart", "chart": "scatter", «"id"»: "c", "series": [{"points": [{"x": 1, "y": 1}]}]}'
     check(card(scatter, text("{= c }")), "unknown-field")
     check(card(listing(text("{= row.name }"))[:-1] + ', "itemName": «5»}'), "wrong-type")
+
+
+@pytest.mark.parametrize("key", ["spec", "source"])
+def test_a_card_under_the_other_key_is_still_checked_and_fixed(key):
+    spec = card(SLIDER, text("{= n === 1 }"))
+    source = json.dumps({key: spec if key == "spec" else json.loads(spec)})
+    assert [found.code for found in dsh_lsp.check(source)] == ["wrong-type", "invalid-expression"]
+    assert dsh_lsp.compile(dsh_lsp.fix(source)).ok
+    assert all(0 <= start <= end <= len(source) for start, end in exercise(source, range(len(source))))
 
 
 def test_an_overlong_list_still_has_its_items_checked():

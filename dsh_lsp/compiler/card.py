@@ -95,6 +95,11 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
         _walk_spec(walk, request, spec, (*path, "spec"))
     elif source is not None:
         _walk_source(walk, request, source, (*path, "source"))
+    # Under the other's name it has been refused, but its own mistakes are still worth knowing.
+    elif isinstance(raw.get("source"), dict):
+        _walk_spec(walk, request, raw["source"], (*path, "source"))
+    elif isinstance(spec, str) and spec.lstrip().startswith("{"):
+        _walk_source(walk, request, spec, (*path, "spec"))
 
 
 def _walk_source(walk: CardWalk, request: Request, source: str, path: JsonPath) -> None:

@@ -63,6 +63,8 @@ def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Itera
     if only_at_key and not (path and payload.document.span_of(Place(path, "key")).holds(within.start)):
         return
     is_source = path != payload.request.path and path[-1] == "source"
+    if is_source != isinstance(payload.document.find(path).node.value, str) and path != payload.request.path:
+        return  # It is under the wrong key, which has a quick fix.
     if changes := _to_spec(payload) if is_source else _to_source(payload):
         title = "Convert `source` to `spec`" if is_source else "Convert `spec` to `source`"
         yield Action(title, text_edits(payload.document, changes))
