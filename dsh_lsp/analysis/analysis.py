@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 from dsh_lsp.analysis.markdown import json_fences
-from dsh_lsp.analysis.payload import Payload, call_in, called_name, check_payload, is_evidently_ours
+from dsh_lsp.analysis.payload import Payload, call_in, check_payload, is_evidently_ours, name_and_arguments
 from dsh_lsp.analysis.tools import BY_CALL, call_meant_by
 from dsh_lsp.compiler.request import MediaProbe
 from dsh_lsp.model.findings import Finding
@@ -79,12 +79,11 @@ def _lines(file: Excerpt) -> Iterator[Excerpt]:
         start += len(line) + 1
 
 
-def _calls_another_tool(value: Any) -> bool:
+def _calls_another_tool(value: object) -> bool:
     """Model output has calls to all sorts of tools. A near miss for one of ours is a mistake, though."""
     if (call := call_in(value)) is None:
         return False
-    holder = value[call[0]] if call else value
-    return call_meant_by(called_name(value, call), holder["arguments"]) is None
+    return call_meant_by(*name_and_arguments(value, call)) is None
 
 
 def _logged_call(line: Document, settings: Settings) -> Payload | None:
@@ -93,7 +92,7 @@ def _logged_call(line: Document, settings: Settings) -> Payload | None:
     if not (line.is_valid and isinstance(event, dict) and event.get("type") in _CALL_EVENTS):
         return None
     data = event.get("data")
-    if call_in(data) != () or called_name(data, ()) not in BY_CALL or not isinstance(data, dict):
+    if call_in(data) != () or name_and_arguments(data, ())[0] not in BY_CALL or not isinstance(data, dict):
         return None
     payload = check_payload(line, settings, call=("data",))
     payload.call_id = str(data.get("subCallId") or data.get("callId") or "without an id")

@@ -83,9 +83,9 @@ def call_in(value: object) -> JsonPath | None:
     return ("function",) if call_in(value.get("function")) == () else None
 
 
-def called_name(value: Any, call: JsonPath) -> str:
-    name = (value["function"] if call else value)["name"]
-    return name if isinstance(name, str) else ""
+def name_and_arguments(value: Any, call: JsonPath) -> tuple[str, Any]:
+    holder = value[call[0]] if call else value
+    return holder["name"] if isinstance(holder["name"], str) else "", holder["arguments"]
 
 
 def is_lone_node(value: object) -> bool:
@@ -94,7 +94,7 @@ def is_lone_node(value: object) -> bool:
 
 def is_evidently_ours(value: object) -> bool:
     if (call := call_in(value)) is not None:
-        return called_name(value, call) in BY_CALL
+        return name_and_arguments(value, call)[0] in BY_CALL
     return isinstance(value, dict) and (is_lone_node(value) or any(tool.is_evident(value) for tool in TOOLS))
 
 
@@ -113,14 +113,13 @@ def check_payload(
     request = Request(document, (), value, settings, tool, probe_media=probe_media)
     cut_off = document.cut_off
     if call is not None:
-        holder = value[call[0]] if call else value
-        path, arguments = (*call, "arguments"), holder["arguments"]
+        name, arguments = name_and_arguments(value, call)
+        path = (*call, "arguments")
         if isinstance(arguments, str):
             inner = document.document_at(path)
             findings += inner.syntax_findings(path)
             arguments = inner.root.value
             cut_off |= {path + below for below in inner.cut_off}
-        name = holder["name"] if isinstance(holder["name"], str) else ""
         request = request._replace(path=path, value=arguments, tool=tool or name, is_call=True)
     elif allow_fragment and is_lone_node(value) and not any(tool.is_evident(value) for tool in TOOLS):
         request = request._replace(is_fragment=True)

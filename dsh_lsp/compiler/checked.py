@@ -63,7 +63,7 @@ class CardNode(Fields):
         self.parent = parent
         self.children: list[CardNode] = []
         self.level: int = parent.level + 1 if parent else 1
-        self.in_list: CardNode | None = parent and (parent if parent.kind == "list" else parent.in_list)
+        self.in_list: CardNode | None = parent and parent.nearest_list
         self.id: str | None = None  # As written, even if it is no identifier.
         self.start: Value = None  # A control's starting value, if it has a good one.
 
@@ -71,6 +71,11 @@ class CardNode(Fields):
     def noun(self) -> str:
         article = "an" if self.kind in ("image", "input") else "a"
         return self.model.noun or (f"{article} {self.kind} node" if self.kind else "a node")
+
+    @property
+    def nearest_list(self) -> "CardNode | None":
+        """This node if it is a list, else the one that it is in."""
+        return self if self.kind == "list" else self.in_list
 
     @property
     def is_control(self) -> bool:
@@ -110,6 +115,11 @@ class CardNode(Fields):
     def item_fields(self) -> tuple[str, ...]:
         """Of a list: the keys of all its items."""
         return tuple(dict.fromkeys(key for item in self.each("items") for key in item))
+
+    @property
+    def shared_fields(self) -> list[str]:
+        """Of a list: the keys that every item has."""
+        return [key for key in self.item_fields if all(key in item for item in self.each("items"))]
 
     @cached_property
     def row_control(self) -> "CardNode | None":

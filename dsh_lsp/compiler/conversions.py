@@ -9,7 +9,7 @@ from dsh_lsp.model.fixes import Fix, Remove, RenameKey, SetValue, Unwrap, Wrap, 
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code, folded
 from dsh_lsp.syntax.javascript import number_text, parse_number
-from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.json_writer import json_text, text_of
 from dsh_lsp.syntax.rewrites import literal
 
 _LABEL_KEYS = ("label", "title", "header", "name", "text", "value")
@@ -60,13 +60,9 @@ def _write(path: JsonPath, value: object, *, safe: bool = True) -> Fix:
     return Fix(f"write {code(json_text(value, spaced=True))}", safe, (SetValue(path, value),))
 
 
-def _text_of(value: object) -> str:
-    return value if isinstance(value, str) else json_text(value)
-
-
 def to_scalar(path: JsonPath, value: object, shape: Shape) -> Fix | None:
     if isinstance(shape, Boolean):
-        word = _text_of(value).lower() if isinstance(value, str | float) else ""
+        word = text_of(value).lower() if isinstance(value, str | float) else ""
         truth = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
         return _write(path, truth[word]) if word in truth else None
     if isinstance(shape, Text):
@@ -91,7 +87,7 @@ def _to_text(slot: Slot, value: object) -> Fix | None:
     if isinstance(value, list) and all(isinstance(item, str | float) for item in value):
         is_checklist = slot.spec.name in ("initial", "state")
         joint = "," if is_checklist else "\n" if slot.spec.name in ("code", "text") else ", "
-        return _write(slot.path, joint.join(map(_text_of, value)), safe=is_checklist or slot.spec.name == "code")
+        return _write(slot.path, joint.join(map(text_of, value)), safe=is_checklist or slot.spec.name == "code")
     if isinstance(value, dict) and (key := next((key for key in _LABEL_KEYS if key in value), None)):
         # A table's rows may be read by their columns' keys, so both have to change at once.
         safe = slot.spec.name != "columns" and value.keys() <= {key, "type"}
@@ -146,5 +142,5 @@ def _table_row(slot: Slot, row: dict[str, Any]) -> Fix | None:
     keys = [next((c[key] for key in _COLUMN_KEYS if key in c), None) if isinstance(c, dict) else c for c in columns]
     named = {folded(key): cell for key, cell in row.items()}
     by_key = all(isinstance(key, str) and folded(key) in named for key in keys)
-    cells = [_text_of(cell) for cell in ([named[folded(str(key))] for key in keys] if by_key else row.values())]
+    cells = [text_of(cell) for cell in ([named[folded(str(key))] for key in keys] if by_key else row.values())]
     return Fix("make it an array of cells", by_key and len(row) == len(keys), (SetValue(slot.path, cells),))

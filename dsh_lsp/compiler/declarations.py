@@ -115,7 +115,7 @@ def _check_list(card: Card, node: CardNode, renamer: _Renamer) -> Iterator[Findi
     label = node.values.get("itemLabel")
     lacking = [index for index, item in enumerate(items) if item is not None and label not in item]
     if label is not None and lacking:
-        shared = [key for key in node.item_fields if all(key in item for item in node.each("items"))]
+        shared = node.shared_fields
         near = nearest(label, shared)
         fix = safe_fix(f"write {code(near)}", SetValue(node.path_of("itemLabel"), near)) if near else None
         message = f"`itemLabel` must be a key of every item, but item {lacking[0]} has no {code(label)}"

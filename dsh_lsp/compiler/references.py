@@ -90,8 +90,7 @@ def _check_state(card: Card, state: JsonPath, loose: Uses) -> Iterator[Finding]:
             fix = safe_fix(help, RenameKey(path, near))
         else:
             help = "`state` cannot hold constants: write the value where it is used, or add a control with this id"
-            source = _as_expression(value)
-            splices = (Splice(Place(site.path, "string", span), source) for site, span in uses)
+            splices = _written_at(uses, _as_expression(value))
             fix = unsafe_fix("write the value where it is used" if uses else "remove it", Remove(path), *splices)
         yield UNKNOWN_STATE_KEY.at(Place(path, "key"), f"{code(key)} is not the id of a card-wide control", help, fix)
 
@@ -109,13 +108,15 @@ def _flatten_state(card: Card, spec: Fields, loose: Uses, findings: list[Finding
             changes = [SetValue(path, starts | {name: other for name, other in state.items() if name != key})]
         for name, member in members.items():
             source = name if name in starts else _as_expression(member)
-            changes += [
-                Splice(Place(site.path, "string", span), source) for site, span in loose.pop(f"{key}.{name}", [])
-            ]
+            changes += _written_at(loose.pop(f"{key}.{name}", []), source)
         is_used = any(name.partition(".")[0] == key for name in loose)
         fix = None if is_used else unsafe_fix("write its values where they are used", *changes)
         help = "`state` holds one starting value for each control; write other data where it is used"
         findings[:] = [f._replace(fix=fix, help=help) if f.path == (*path, key) else f for f in findings]
+
+
+def _written_at(uses: list[tuple[Site, Span]], source: str) -> list[Splice]:
+    return [Splice(Place(site.path, "string", span), source) for site, span in uses]
 
 
 def _as_expression(value: str | float | bool) -> str:
@@ -139,7 +140,7 @@ def _inline_variables(path: JsonPath, variables: object, loose: Uses, findings: 
             source = source[: token.start] + sources.get(token.text, token.text) + source[token.end :]
         sources[name] = source[:2000]
         uses = [(site, span) for site, span in loose.pop(name, []) if site.path[: len(path)] != path]
-        splices += [Splice(Place(site.path, "string", span), source) for site, span in uses]
+        splices += _written_at(uses, source)
     fix = unsafe_fix("write each formula where it is used", Remove(path), *splices)
     findings[:] = [finding._replace(fix=fix) if finding.path == path else finding for finding in findings]
 

@@ -11,7 +11,8 @@ from dsh_lsp.syntax.json_writer import json_text, string_text
 def text_edits(document: Document, changes: Sequence[Change]) -> list[TextEdit]:
     """Edits to the file, in order."""
     removed = [document.find(change.path) for change in changes if isinstance(change, Remove)]
-    edits = [_removal(found, {each.node for each in removed}) for found in removed]
+    gone = {found.node for found in removed}
+    edits = [_removal(found, gone) for found in removed]
     edits += (edit for change in changes for edit in _edits(document, change))
     return sorted((edit for edit in edits if edit.text or edit.start < edit.end), key=lambda edit: edit[:2])
 

@@ -20,7 +20,7 @@ from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
-from dsh_lsp.syntax.json_writer import json_text, string_text
+from dsh_lsp.syntax.json_writer import json_text, string_text, text_of
 
 
 def complete(analysis: Analysis, offset: int) -> Completions:
@@ -126,8 +126,7 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
         for kind in _legal_kinds(node.parent, node):
             yield _value(kind, docs.record_doc(kind, record_of(NODES[kind])))
     elif node and node.path == cursor.container_path and cursor.step in ("initial", "itemLabel"):
-        shared = [key for key in node.item_fields if all(key in item for item in node.each("items"))]
-        yield from (_value(key, docs.item_field_doc(node, key)) for key in shared)
+        yield from (_value(key, docs.item_field_doc(node, key)) for key in node.shared_fields)
         yield from _control_values(node, cursor)
     elif isinstance(container, MapOf):
         if card and cursor.container_path[-1] == "state":
@@ -153,7 +152,7 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
 
 
 def _value(value: str | bool, doc: str) -> Offer:
-    return Offer(value if isinstance(value, str) else json_text(value), "value", (json_text(value),), doc=doc)
+    return Offer(text_of(value), "value", (json_text(value),), doc=doc)
 
 
 def _control_values(node: CardNode | None, cursor: Cursor) -> Iterator[Offer]:
@@ -165,13 +164,13 @@ def _control_values(node: CardNode | None, cursor: Cursor) -> Iterator[Offer]:
 
 
 def _has_other_row_control(parent: CardNode | None, own: CardNode | None) -> bool:
-    in_list = parent and (parent if parent.kind == "list" else parent.in_list)
+    in_list = parent and parent.nearest_list
     return bool(in_list and any(node.is_control and node is not own for node in in_list.descendants()))
 
 
 def _legal_kinds(parent: CardNode | None, own: CardNode | None) -> list[str]:
     is_last_level = parent is not None and parent.level + 1 >= MAX_LEVELS
-    is_in_list = parent is not None and (parent.kind == "list" or parent.in_list is not None)
+    is_in_list = parent is not None and parent.nearest_list is not None
     barred = (*[Container] * is_last_level, *[Control] * _has_other_row_control(parent, own))
     return [
         kind for kind, model in NODES.items() if not issubclass(model, barred) and not (is_in_list and kind == "list")

@@ -89,7 +89,7 @@ def literal_expression(card: Card, plain: PlainText) -> Iterator[Finding]:
         return  # A formula in `state` is already an error.
     for embed in parse_rich_text(text).embeds:
         expression, is_legacy = embed.expression, text.startswith("{{", embed.start)
-        in_list = owner and (owner if owner.kind == "list" else owner.in_list)
+        in_list = owner and owner.nearest_list
         is_known = bool(expression.names) and all(card.knows(name, in_list) for name in expression.names)
         # Code is full of braces, and `{{ }}` belongs to many template languages.
         is_code = isinstance(shape, Code) and path[-1] == "code"

@@ -8,7 +8,7 @@ from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code, codes, quoted
 from dsh_lsp.syntax.javascript import trim
-from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.json_writer import text_of
 
 _UNNAMED_ROW = {"ru": "Вариант", "en": "Option", "zh": "选项"}
 _RECOMMENDED = re.compile(r"(?:\(Recommended\)|（推荐）)\s*\Z")
@@ -19,7 +19,7 @@ def row_label(row: Fields, number: int, language: str) -> str:
     named = next((row.raw[key] for key in ("title", "id") if row.raw.get(key) is not None), None)
     if named is None:
         return f"{_UNNAMED_ROW[language]} {number}"
-    return named if isinstance(named, str) else json_text(named)
+    return text_of(named)
 
 
 def board_sends(board: Fields, language: str) -> list[str]:

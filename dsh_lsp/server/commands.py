@@ -10,7 +10,7 @@ from pygls.uris import to_fs_path
 
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.server.diagnostics import to_diagnostic
+from dsh_lsp.server.diagnostics import diagnostics_for
 from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.previews import Previews, range_of_pointer
 from dsh_lsp.server.state import Server
@@ -56,8 +56,7 @@ def compile_document(ls: Server, *arguments: Any) -> dict[str, Any]:
     # A file that is named to this command is read whatever its name, as on the command line.
     analysis = document.analysis if document.analysis.payloads else document.analyse(document.text)
     program = analysis.payloads[0].program if analysis.payloads else None
-    diagnostics = [to_diagnostic(document, span, finding) for span, _, finding in analysis.located()]
-    result = {"program": _sendable(program), "diagnostics": diagnostics}
+    result = {"program": _sendable(program), "diagnostics": diagnostics_for(document, analysis)}
     if _option(arguments, "write"):
         if program is None:
             reason = "has errors" if analysis.payloads else "holds no card"

@@ -2,6 +2,7 @@
 
 from lsprotocol import types
 
+from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import Span
 from dsh_lsp.server.documents import OpenDocument
@@ -20,8 +21,8 @@ def to_diagnostic(document: OpenDocument, span: Span, finding: Finding) -> types
     return types.Diagnostic(document.range(span), message, severity=severity, code=finding.rule.code, source="dsh-lsp")
 
 
-def diagnostics_for(document: OpenDocument) -> list[types.Diagnostic]:
-    return [to_diagnostic(document, span, finding) for span, _, finding in document.analysis.located()]
+def diagnostics_for(document: OpenDocument, analysis: Analysis | None = None) -> list[types.Diagnostic]:
+    return [to_diagnostic(document, span, finding) for span, _, finding in (analysis or document.analysis).located()]
 
 
 def pull(ls: Server, params: types.DocumentDiagnosticParams) -> types.RelatedFullDocumentDiagnosticReport:

@@ -52,6 +52,11 @@ def json_text(value: object, *, spaced: bool = False) -> str:
     return escape_surrogates("".join(pieces))
 
 
+def text_of(value: object) -> str:
+    """A string as it is, and anything else as JSON."""
+    return value if isinstance(value, str) else json_text(value)
+
+
 def _scalar_text(value: object) -> str:
     if isinstance(value, str):
         return encode_basestring(value)

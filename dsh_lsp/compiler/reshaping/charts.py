@@ -5,7 +5,7 @@ from typing import Any
 from dsh_lsp.catalog.charts import CategoryChart, Heatmap
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.model.fixes import Fix, Remove, RenameKey, SetValue, Wrap, safe_fix, unsafe_fix
-from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.json_writer import text_of
 
 _DATA_KEYS = ("data", "series", "datasets", "items", "values", "slices")
 _CATEGORY_KEYS = ("xKey", "xField", "x", "nameKey", "categoryKey", "labelKey")
@@ -39,9 +39,8 @@ def from_records(card: Card, node: CardNode, key: str) -> Fix | None:
         category = next(iter([*named, *(name for name in shared if name not in numeric), *shared[:1]]), None)
         columns = [name for name in numeric if name != category]
         if columns and key in (*involved, source, "categories", "series"):
-            labels = [each[category] for each in records]
             series = [_series_name(node, name) | {"values": [each[name] for each in records]} for name in columns]
-            categories = [label if isinstance(label, str) else json_text(label) for label in labels]
+            categories = [text_of(each[category]) for each in records]
             return _instead_of(node, [source, *involved], categories=categories, series=series)
     return None
 

@@ -4,7 +4,7 @@ from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.model.fixes import Fix, Remove, SetValue, Wrap, unsafe_fix
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.json_writer import json_text, text_of
 
 _TITLES = ("title", "label", "heading", "header")
 _NOTES = ("description", "hint", "help", "helpText", "subtitle", "caption", "note")
@@ -40,7 +40,7 @@ def into_own_text(card: Card, node: CardNode, key: str) -> Fix | None:
     present = node.written(name) if node.has(name) or name != "hint" else ""
     if not isinstance(present, str | float):
         return None
-    joined = before + (present if isinstance(present, str) else json_text(present)) + after
+    joined = before + text_of(present) + after
     return unsafe_fix(f"move it into {code(name)}", Remove((*node.path, key)), SetValue(node.path_of(name), joined))
 
 
