@@ -132,7 +132,7 @@ def ineffective_required(card: Card, node: CardNode) -> Iterator[Finding]:
         )
         path = node.path_of("required")
         fix = unsafe_fix("remove it", Remove(path))
-        yield INEFFECTIVE_REQUIRED.at(Place(path, "key"), f"`required` has no effect: {why}", fix.title, fix)
+        yield INEFFECTIVE_REQUIRED.at(Place(path, "key"), f"`required` has no effect: {why}", fix=fix)
 
 
 def confusing_message(controls: list[CardNode]) -> Iterator[Finding]:

@@ -141,7 +141,7 @@ def _check_extension(row: Fields) -> Iterator[Finding]:
     if re.split("[?#]", row.get("src") or "")[0].lower().endswith(extensions):
         fix = unsafe_fix(f"make the row an {code(other)}", SetValue(row.path_of("kind"), other))
         message = f"the row's kind is {code(row.get('kind'))}, but this is an {other} file"
-        yield DOUBTFUL_MEDIA.at(row.path_of("src"), message, fix.title, fix)
+        yield DOUBTFUL_MEDIA.at(row.path_of("src"), message, fix=fix)
 
 
 def lint_questions(form: Fields, request: Request) -> Iterator[Finding]:
