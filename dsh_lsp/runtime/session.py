@@ -11,7 +11,7 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code, codes, nearest, quoted
 from dsh_lsp.runtime.evaluate import Scope, holds, render, show
 from dsh_lsp.syntax.expression_tree import Value
-from dsh_lsp.syntax.javascript import parse_number, trim
+from dsh_lsp.syntax.javascript import number_text, parse_number, trim
 
 _ROW_KEY = re.compile(r"(.*)\[(\d{1,4})\]")
 _TRUTH = {"true": True, "on": True, "false": False, "off": False}
@@ -88,15 +88,16 @@ class Session:
         if nodes[0].in_list is None:
             if row is not None:
                 raise DshError(f"{code(name)} is not in a list, so it has no rows")
-            self.scope[name] = _accepted(nodes[0], value)
+            self.scope[name] = _accepted(nodes[0], value, starting_value(nodes[0]))
             return
-        sizes = {node: len(node.in_list.each("items")) for node in nodes if node.in_list}
-        if row is None or row >= max(sizes.values()):
-            last = max(sizes.values()) - 1
+        items = {node: node.in_list.each("items") for node in nodes if node.in_list}
+        last = max(map(len, items.values())) - 1
+        if row is None or row > last:
             raise DshError(
                 f"{code(name)} has a value for each row: set {code(f'{name}[0]')} to {code(f'{name}[{last}]')}"
             )
-        self._rows |= {(node, row): _accepted(node, value) for node, size in sizes.items() if row < size}
+        starts = {node: starting_value(node, rows[row]) for node, rows in items.items() if row < len(rows)}
+        self._rows |= {(node, row): _accepted(node, value, start) for node, start in starts.items()}
 
     def children(self, instance: Instance | None) -> list[Instance]:
         """The visible nodes in a node, or at the top of the card."""
@@ -163,7 +164,7 @@ def _satisfies(node: CardNode, value: Value) -> bool:
     return True
 
 
-def _accepted(node: CardNode, value: object) -> Value:
+def _accepted(node: CardNode, value: object, start: Value) -> Value:
     if isinstance(value, str) and node.value_type is not str:
         if node.kind == "number" and not value:
             return ""  # A cleared box.
@@ -180,4 +181,18 @@ def _accepted(node: CardNode, value: object) -> Value:
         raise DshError(f"{code(node.id or '')} {objection}")
     if node.kind == "rating" and isinstance(value, float) and not value.is_integer():
         raise DshError(f"{code(node.id or '')} takes a whole number of stars, not {show(value)}")
+    # The host does not align a starting value to the step.
+    if node.kind in ("slider", "stepper") and isinstance(value, float) and value != start:
+        _require_on_step(node, value)
     return ",".join(ticked(node, value)) if node.kind == "checklist" else value
+
+
+def _require_on_step(node: CardNode, value: float) -> None:
+    """Moves snap to `min` plus whole steps. A stepper then clamps, so it also reaches a `max` between two steps."""
+    low, step = node.bounds[0] or 0.0, node.get("step") or 1.0
+    if node.kind == "stepper" and value == node.bounds[1]:
+        return
+    past = (value - low) % step
+    if min(past, step - past) > max(step * 1e-6, (abs(value) + abs(low)) * 1e-14):  # More than rounding explains.
+        moves = f"moves from {number_text(low)} in steps of {number_text(step)}"
+        raise DshError(f"{code(node.id or '')} {moves}, so it cannot be {number_text(value)}")

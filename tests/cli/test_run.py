@@ -35,6 +35,27 @@ def test_a_row_of_a_list_is_set_by_its_index(dsh):
     assert outcome["values"] == {"n[0]": 3, "n[1]": 7}
 
 
+@pytest.mark.parametrize(
+    ("kind", "step", "value", "reachable"),
+    [
+        ("slider", 3, 7, True),
+        ("slider", 3, 6, False),
+        ("slider", 0.1, 1.3, True),
+        ("slider", 0.1, 1.35, False),
+        ("slider", 3, 5, True),  # It starts there.
+        ("slider", 3, 11, False),
+        ("stepper", 3, 11, True),
+        ("stepper", 3, 6, False),
+        ("number", 3, 6, True),
+    ],
+)
+def test_a_value_between_two_steps_is_refused(dsh, kind, step, value, reachable):
+    control = {"kind": kind, "id": "n", "label": "N", "min": 1, "max": 11, "step": step, "initial": 5}
+    result = dsh("run", "-", "--set", f"n={value}", stdin=ask(json.dumps(control)))
+    refusal = f"error: `n` moves from 1 in steps of {step}, so it cannot be {value}\n"
+    assert (result.status, result.err) == ((0, "") if reachable else (2, refusal))
+
+
 def test_a_pick_sends_its_reply(dsh):
     assert dsh("run", "-", "--pick", "2", stdin=THREE_REPLIES).out == "1. Yes\n2. No\n3. Later\n\nSends:\nNo\n"
 
