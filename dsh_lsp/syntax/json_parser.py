@@ -152,7 +152,7 @@ class _Parser:
             self._report(*fence.span(1), "a Markdown code fence is not part of JSON", fix.title, fix)
         rest = self.text[self.at :].rstrip()
         if _MEMBER.search(rest):  # Removing it would drop data.
-            help = "look for a bracket that closes too early; for JSON Lines, the file's name must end in `.jsonl`"
+            help = "look for a bracket that closes too early; JSON Lines needs a `.jsonl` name and LF or CRLF line ends"
             self._report(self.at, self.at + 1, "there is more JSON after the end of the first value", help)
         elif rest:
             self._remove(self.at, self.at + len(rest), "there is text after the end of the JSON", safe=rest in ",;")

@@ -29,6 +29,13 @@ def test_a_bad_line_does_not_stop_the_rest(dsh):
     ]
 
 
+def test_lines_that_end_in_a_lone_carriage_return_get_the_cause(dsh):
+    dsh.write({"a.dsh.jsonl": f"{CLEAN}\r{CLEAN}\r".encode()})
+    result = dsh("check")
+    assert result.status == 1
+    assert "LF or CRLF line ends" in result.out
+
+
 def test_a_log_reads_the_same_plain_in_one_frame_and_in_many(dsh):
     echo = json.dumps({"type": "assistant/message", "data": {"name": "render_ui", "arguments": "{"}}) + "\n"
     log = LOG + echo + call_event("other", "bash", "{") + '{"type": "turn/end"}\n' * 300
