@@ -11,7 +11,7 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code, codes, nearest, quoted
 from dsh_lsp.runtime.evaluate import Scope, holds, render, show
 from dsh_lsp.syntax.expression_tree import Value
-from dsh_lsp.syntax.javascript import number_text, parse_number, trim
+from dsh_lsp.syntax.javascript import parse_number, trim
 
 _ROW_KEY = re.compile(r"(.*)\[(\d{1,4})\]")
 _TRUTH = {"true": True, "on": True, "false": False, "off": False}
@@ -189,10 +189,10 @@ def _accepted(node: CardNode, value: object, start: Value) -> Value:
 
 def _require_on_step(node: CardNode, value: float) -> None:
     """Moves snap to `min` plus whole steps. A stepper then clamps, so it also reaches a `max` between two steps."""
-    low, step = node.bounds[0] or 0.0, node.get("step") or 1.0
+    low, step = node.bounds[0] or 0.0, node.get("step")
     if node.kind == "stepper" and value == node.bounds[1]:
         return
     past = (value - low) % step
     if min(past, step - past) > max(step * 1e-6, (abs(value) + abs(low)) * 1e-14):  # More than rounding explains.
-        moves = f"moves from {number_text(low)} in steps of {number_text(step)}"
-        raise DshError(f"{code(node.id or '')} {moves}, so it cannot be {number_text(value)}")
+        moves = f"moves from {show(low)} in steps of {show(step)}"
+        raise DshError(f"{code(node.id or '')} {moves}, so it cannot be {show(value)}")
