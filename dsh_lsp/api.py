@@ -14,7 +14,7 @@ from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import code, codes, count
-from dsh_lsp.runtime.outcome import Actions, RunResult
+from dsh_lsp.runtime.outcome import ReaderInput, RunResult
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.project import Projects
@@ -103,11 +103,11 @@ def run(
     Raises `CompileError` if the payload has errors, and `DshError` for an action that the reader could not take.
     """
     analysis = _analyse(source, settings, tool)
-    payload, actions = analysis.payloads[0], Actions(values or {}, note, pick, answers or {})
+    payload, actions = analysis.payloads[0], ReaderInput(values or {}, note, pick, answers or {})
     if not (payload.compiles and payload.tool):
         raise CompileError(diagnostics_of(analysis, _NAME))
     for name, given in vars(actions).items():
-        if name not in payload.tool.actions and given != getattr(Actions(), name):
+        if name not in payload.tool.actions and given != getattr(ReaderInput(), name):
             raise DshError(f"{code(payload.tool.name)} takes {codes(payload.tool.actions, 'and')}, not {code(name)}")
     return payload.tool.run(payload.checked, actions, payload.request.settings)
 

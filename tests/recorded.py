@@ -9,6 +9,9 @@ DRAFTS = sorted((DATA / "cards" / "drafts").glob("*.dsh.json"))
 # For measuring only: a fix that is written to mend one of these spoils the measure.
 UNSEEN_DRAFTS = sorted((DATA / "cards" / "unseen").glob("*.dsh.json"))
 ACCEPTED = sorted((DATA / "cards" / "accepted").glob("*.dsh.json"))
+PROMPTED = sorted((DATA / "cards" / "prompted").glob("*.dsh.json"))
+WITH_FORMULAS = sorted((DATA / "cards" / "formulas").glob("*.dshx.json"))
+FAULTS = DATA / "faults"
 EXAMPLES = sorted((ROOT / "examples").glob("*.dsh.json"))
 
 

@@ -46,8 +46,8 @@ jobs:
           python-version: "3.13"
       - run: python -m pip install --editable ".[dev]"
       - run: >-
-          python -m pytest tests/test_conformance.py tests/test_errors.py tests/test_lints.py
-          tests/test_embedded.py tests/test_ide.py
+          python -m pytest tests/compiler tests/lints
+          tests/sources tests/ide
 
   action:
     name: The action on the examples

@@ -6,17 +6,17 @@ from typing import Any
 
 from dsh_lsp.catalog.card import CardArguments
 from dsh_lsp.catalog.fields import Model
-from dsh_lsp.catalog.siblings import Board, Followup, Questions
-from dsh_lsp.compiler import siblings
+from dsh_lsp.catalog.question_tools import Board, Followup, Questions
+from dsh_lsp.compiler import question_tools
 from dsh_lsp.compiler.card import check_card
 from dsh_lsp.compiler.program import Program, emit_card
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints.card import lint_card
-from dsh_lsp.lints.siblings import lint_board, lint_followup, lint_questions
+from dsh_lsp.lints.question_tools import lint_board, lint_followup, lint_questions
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import folded, nearest
-from dsh_lsp.runtime.outcome import Actions, RunResult, run_board, run_card, run_followup, run_questions
+from dsh_lsp.runtime.outcome import ReaderInput, RunResult, run_board, run_card, run_followup, run_questions
 from dsh_lsp.syntax.json_parser import parse_json
 
 
@@ -30,8 +30,8 @@ class Tool:
     check: Callable[[Request], tuple[Any, list[Finding]]]  # Its first result is what the next three take.
     lint: Callable[[Any, Request], Iterable[Finding]]
     emit: Callable[[Any, Settings], Program]
-    run: Callable[[Any, Actions, Settings], RunResult]
-    actions: tuple[str, ...]  # The fields of `Actions` that apply.
+    run: Callable[[Any, ReaderInput, Settings], RunResult]
+    actions: tuple[str, ...]  # The fields of `ReaderInput` that apply.
 
 
 def spec_in(arguments: dict[str, Any]) -> dict[str, Any] | None:
@@ -55,17 +55,17 @@ CARD = Tool(
 FOLLOWUP = Tool(
     "followup", ("followup",), Followup, ("replies", "hook"),
     _list_of("replies", lambda reply: isinstance(reply, str)),
-    siblings.check_followup, lint_followup, siblings.emit_followup, run_followup, ("pick",),
+    question_tools.check_followup, lint_followup, question_tools.emit_followup, run_followup, ("pick",),
 )  # fmt: skip
 QUESTIONS = Tool(
     "ask_user_question", ("ask_user_question",), Questions, ("questions",),
     _list_of("questions", lambda question: isinstance(question, dict) and "question" in question),
-    siblings.check_questions, lint_questions, siblings.emit_questions, run_questions, ("answers",),
+    question_tools.check_questions, lint_questions, question_tools.emit_questions, run_questions, ("answers",),
 )  # fmt: skip
 BOARD = Tool(
     "ask_user_choice", ("ask_user_choice",), Board, ("options", "noneLabel"),
     _list_of("options", lambda option: isinstance(option, dict) and "kind" in option),
-    siblings.check_board, lint_board, siblings.emit_board, run_board, ("pick",),
+    question_tools.check_board, lint_board, question_tools.emit_board, run_board, ("pick",),
 )  # fmt: skip
 
 TOOLS = (CARD, FOLLOWUP, QUESTIONS, BOARD)

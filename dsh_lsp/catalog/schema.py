@@ -4,8 +4,8 @@ from dsh_lsp.catalog.card import KIND_DOC, NODES, Ask, CardArguments, Spec
 from dsh_lsp.catalog.charts import CHARTS, SELECTION_FIELDS, CategoryChart, Chart
 from dsh_lsp.catalog.fields import ListOf, MapOf, Model, Record, record_of
 from dsh_lsp.catalog.node import Node
+from dsh_lsp.catalog.question_tools import Board, BoardOption, Followup, Questions
 from dsh_lsp.catalog.shapes import AnyNode, Identifier, JsonSchema, Shape
-from dsh_lsp.catalog.siblings import Board, BoardOption, Followup, Questions
 
 _ARGUMENTS: dict[str, type[Model]] = {
     "render_ui": CardArguments,

@@ -20,3 +20,4 @@ class Request(NamedTuple):
     is_call: bool = False
     is_fragment: bool = False  # A lone node.
     probe_media: MediaProbe | None = None
+    formulas: bool = False  # The card may use formulas, as in a `*.dshx.json`.

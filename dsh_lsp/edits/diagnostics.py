@@ -2,7 +2,7 @@
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.edits.changes import text_edits
-from dsh_lsp.model.diagnostics import Diagnostic, Repair, Replacement
+from dsh_lsp.model.diagnostics import Diagnostic, DiagnosticFix, Replacement
 from dsh_lsp.syntax.lines import Lines
 
 _CONTEXT = 100  # Characters kept on each side of a finding: a whole card can be on one line.
@@ -29,7 +29,7 @@ def diagnostics_of(analysis: Analysis, file: str, first_line: int = 1) -> list[D
         if (fix := finding.fix) and analysis.form != "log":
             edits = text_edits(payload.document, fix.changes)
             replacements = tuple(Replacement(*position(e.start), *position(e.end), e.text) for e in edits)
-            repair = Repair(fix.title, fix.safe, replacements)
+            repair = DiagnosticFix(fix.title, fix.safe, replacements)
         about = file, payload.pointer(finding.path), finding.rule.code, finding.severity
         words = finding.message, finding.help
         diagnostics.append(Diagnostic(*region, *about, *words, repair, payload.call_id, context(start, end)))

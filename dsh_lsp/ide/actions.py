@@ -24,21 +24,21 @@ from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.rewrites import rounded
 
 
-class Action(NamedTuple):
+class OfferedEdit(NamedTuple):
     title: str
     edits: list[TextEdit]
     mends: tuple[Span, Finding] | None = None
     is_safe: bool = False
 
 
-def quick_fixes(analysis: Analysis, within: Span) -> Iterator[Action]:
+def quick_fixes(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
     for span, payload, finding in analysis.located():
         if (fix := finding.fix) and span.start <= within.end and within.start <= span.end:
             title = fix.title[0].upper() + fix.title[1:]
-            yield Action(title, text_edits(payload.document, fix.changes), (span, finding), fix.safe)
+            yield OfferedEdit(title, text_edits(payload.document, fix.changes), (span, finding), fix.safe)
 
 
-def roundings(analysis: Analysis, offset: int) -> Iterator[Action]:
+def roundings(analysis: Analysis, offset: int) -> Iterator[OfferedEdit]:
     cursor = cursor_at(analysis, offset)
     if not (cursor and cursor.in_expression and cursor.payload.card):
         return
@@ -51,10 +51,10 @@ def roundings(analysis: Analysis, offset: int) -> Iterator[Action]:
         source = rounded(expression.text, decimals)
         if length(source) <= getattr(site.shape, "longest_expression", MAX_LENGTH):
             edit = content.edit(embed.offset, embed.offset + len(expression.text), source)
-            yield Action(f"Round to {count(decimals, 'decimal')}", [edit])
+            yield OfferedEdit(f"Round to {count(decimals, 'decimal')}", [edit])
 
 
-def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Iterator[Action]:
+def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Iterator[OfferedEdit]:
     """Between `spec` and `source`. Unless it was asked for, it is offered only on that key."""
     payload = analysis.payload_at(within.start)
     if not (payload and payload.card and payload.card.spec and payload.document.is_valid):
@@ -67,7 +67,7 @@ def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Itera
         return  # It is under the wrong key, which has a quick fix.
     if changes := _to_spec(payload) if is_source else _to_source(payload):
         title = "Convert `source` to `spec`" if is_source else "Convert `spec` to `source`"
-        yield Action(title, text_edits(payload.document, changes))
+        yield OfferedEdit(title, text_edits(payload.document, changes))
 
 
 def _to_source(payload: Payload) -> list[Change]:

@@ -11,11 +11,11 @@ from dsh_lsp.catalog.shapes import RichString, Shape
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type_faults, value_faults
+from dsh_lsp.lints.context import NodeContext, StringContext, Surroundings
 from dsh_lsp.lints.host_bugs import host_bugs
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.lints.setting import NodeSetting, Setting, Surroundings
 from dsh_lsp.model.caches import card_cache
-from dsh_lsp.model.findings import Finding, Problem
+from dsh_lsp.model.findings import Finding, TextFinding
 from dsh_lsp.syntax.rich_text import RichText
 
 EXPRESSION_LINTS = (
@@ -33,8 +33,8 @@ MAX_EXPRESSIONS = 2000  # Later nodes are compiled but not linted. A large real 
 
 
 class _Verdict(NamedTuple):
-    problems: tuple[tuple[int, Problem], ...]  # Each with the offset that it counts from.
-    lookalikes: tuple[tuple[tuple[str, ...], Problem], ...]
+    problems: tuple[tuple[int, TextFinding], ...]  # Each with the offset that it counts from.
+    lookalikes: tuple[tuple[tuple[str, ...], TextFinding], ...]
 
 
 _CLEAN = _Verdict((), ())
@@ -86,7 +86,7 @@ def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
 
 @card_cache(2 * MAX_NODES)
 def _lint_node(
-    riches: tuple[RichText, ...], shapes: tuple[Shape, ...], place: NodeSetting | None
+    riches: tuple[RichText, ...], shapes: tuple[Shape, ...], place: NodeContext | None
 ) -> tuple[list[tuple[int, _Verdict]], int]:
     """What is wrong with a node's strings, by their index, and how many expressions they have."""
     verdicts, spent = [], 0
@@ -95,7 +95,7 @@ def _lint_node(
         if not rich.embeds:
             verdict = _lint_text(rich, shape, [], [])
         elif place and spent <= MAX_EXPRESSIONS:
-            verdict = _lint_expressions(rich, place.setting(rich, shape))
+            verdict = _lint_expressions(rich, place.context(rich, shape))
         else:
             continue
         if verdict is not _CLEAN:
@@ -104,26 +104,26 @@ def _lint_node(
 
 
 @card_cache()
-def _lint_expressions(rich: RichText, setting: Setting) -> _Verdict:
-    found: list[tuple[int, Problem]] = []
+def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
+    found: list[tuple[int, TextFinding]] = []
     probes = []
     for embed in rich.embeds:
-        if setting.can_try(embed.expression):
-            probes.append(probe := Probe(embed.expression, rich, setting))
+        if context.can_try(embed.expression):
+            probes.append(probe := Probe(embed.expression, rich, context))
             found += [(embed.offset, problem) for lint in EXPRESSION_LINTS for problem in lint(probe)]
-    if not setting.is_condition:
-        return _lint_text(rich, setting.shape, probes, found)
+    if not context.is_condition:
+        return _lint_text(rich, context.shape, probes, found)
     if probes and not found:  # A more exact rule has not already said why.
         found += [(rich.embeds[0].offset, problem) for problem in conditions.never_visible(probes[0])]
     return _Verdict(tuple(found), ()) if found else _CLEAN
 
 
-def _lint_text(rich: RichText, shape: Shape, probes: list[Probe], found: list[tuple[int, Problem]]) -> _Verdict:
+def _lint_text(rich: RichText, shape: Shape, probes: list[Probe], found: list[tuple[int, TextFinding]]) -> _Verdict:
     """Adds what is wrong with the string as a whole to what was `found` in its expressions."""
     if isinstance(shape, RichString) and not found and _UNMARKED.fullmatch(rich.text):
         return _CLEAN
     lookalikes = tuple(delimiters.lookalikes(rich))
-    whole: list[Problem] = []
+    whole: list[TextFinding] = []
     if "{{" in rich.text and not rich.problems and len(probes) == len(rich.embeds):
         whole += delimiters.legacy_delimiters(rich)
     if isinstance(shape, RichString):

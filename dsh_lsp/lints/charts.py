@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.lints.context import NodeContext
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.lints.setting import NodeSetting
-from dsh_lsp.model.findings import Finding, Problem, Rule, example
+from dsh_lsp.model.findings import Finding, Rule, TextFinding, example
 from dsh_lsp.model.fixes import Remove, SetValue, TextFix, replacement, unsafe_fix
 from dsh_lsp.model.places import Place
 from dsh_lsp.model.wording import code, quoted
@@ -43,7 +43,7 @@ MISLEADING_CHART = Rule(
 _DECORATION = re.compile(r"^\s*[$¥￥€£]\s*|\s*[%％元]\s*$|(?<=\d),(?=\d{3}(?!\d))")
 
 
-def non_numeric_value(rich: RichText, probes: list[Probe]) -> Iterator[Problem]:
+def non_numeric_value(rich: RichText, probes: list[Probe]) -> Iterator[TextFinding]:
     if len(probes) < len(rich.embeds) or (len(rich.parts) == 1 and probes and not probes[0].types[-1] & {str, bool}):
         return
     for trial in probes[0].trials(40) if probes else [None]:
@@ -59,7 +59,7 @@ def non_numeric_value(rich: RichText, probes: list[Probe]) -> Iterator[Problem]:
             evidence = probes[0].evidence(trial).replace("the card shows", "it gives")
             help = f"{evidence}; make it one expression for a number"
         message = f"{quoted(text)} is not a number, so the chart has a gap here"
-        yield Problem(NON_NUMERIC_VALUE, 0, len(rich.text), message, help, _as_number(rich))
+        yield TextFinding(NON_NUMERIC_VALUE, 0, len(rich.text), message, help, _as_number(rich))
         return
 
 
@@ -76,7 +76,7 @@ def _as_number(rich: RichText) -> TextFix | None:
     return replacement(f"write {code(new)}", 0, len(rich.text), new, safe=False) if is_good else None
 
 
-def misleading_pie(node: CardNode, place: NodeSetting) -> Iterator[Finding]:
+def misleading_pie(node: CardNode, place: NodeContext) -> Iterator[Finding]:
     kind, series = node.raw.get("chart"), node.each("series")
     if kind not in ("pie", "donut") or not series:
         return
@@ -92,14 +92,14 @@ def misleading_pie(node: CardNode, place: NodeSetting) -> Iterator[Finding]:
                 break
 
 
-def _slice_sizes(value: Site | float | None, place: NodeSetting) -> Iterator[tuple[float | None, str]]:
+def _slice_sizes(value: Site | float | None, place: NodeContext) -> Iterator[tuple[float | None, str]]:
     """Each with the values that give it."""
     if not isinstance(value, Site):
         yield value, ""
     elif not value.rich.embeds:
         yield parse_number(value.rich.text), ""
-    elif (setting := place.setting(value.rich, value.shape)).can_try(expression := value.rich.embeds[0].expression):
-        probe = Probe(expression, value.rich, setting)
+    elif (context := place.context(value.rich, value.shape)).can_try(expression := value.rich.embeds[0].expression):
+        probe = Probe(expression, value.rich, context)
         for trial in probe.trials(40):
             yield parse_number(render(value.rich, trial.scope)), probe.given(trial)
 

@@ -9,7 +9,7 @@ from dsh_lsp.lints.probe import Probe
 from dsh_lsp.lints.sampling import COMPARISONS, Sampler, constant
 from dsh_lsp.lints.type_faults import YEARS
 from dsh_lsp.lints.types import TEXT
-from dsh_lsp.model.findings import SEATS, Problem, Rule, example, text_example
+from dsh_lsp.model.findings import SEATS, Rule, TextFinding, example, text_example
 from dsh_lsp.model.wording import code, codes, nearest, quoted
 from dsh_lsp.runtime.evaluate import BINARY, evaluate, show
 from dsh_lsp.syntax.expression import Expression
@@ -41,7 +41,7 @@ _TERMS_PER_PROOF = 30_000
 _SOUNDS_FALSE = ("false", "0", "no", "off")
 
 
-def impossible_comparison(probe: Probe) -> Iterator[Problem]:
+def impossible_comparison(probe: Probe) -> Iterator[TextFinding]:
     for term in probe.terms:
         if term.op not in COMPARISONS:
             continue
@@ -55,18 +55,18 @@ def impossible_comparison(probe: Probe) -> Iterator[Problem]:
                 yield from _out_of_reach(probe, term, domain, name, value)
 
 
-def always_true_text(probe: Probe) -> Iterator[Problem]:
+def always_true_text(probe: Probe) -> Iterator[TextFinding]:
     """An option such as `"false"` or `"0"` is true, like all text that is not empty."""
     for term in probe.terms if TEXT in probe.types else ():
         if not (domain := probe.domain(term)) or domain.kind not in ("select", "radio", "choice"):
             continue
         falsy = next((choice for choice in domain.choices if choice.lower() in _SOUNDS_FALSE), None)
-        if falsy and (_is_tested(term, probe.expression) or (term.parent < 0 and probe.setting.is_condition)):
+        if falsy and (_is_tested(term, probe.expression) or (term.parent < 0 and probe.context.is_condition)):
             source = f"{domain.name} != {literal(falsy)}"
             is_negated = term.parent >= 0 and probe.terms[term.parent].op == "!"
             fix = probe.rewrite(f"write {code(source)}", term, f"({source})" if is_negated else source, safe=True)
             message = f"{code(domain.name)} is text, so it is true even when it is {quoted(falsy)}"
-            yield Problem(IMPOSSIBLE_COMPARISON, term.start, term.end, message, f"write {code(source)}", fix)
+            yield TextFinding(IMPOSSIBLE_COMPARISON, term.start, term.end, message, f"write {code(source)}", fix)
 
 
 def _is_tested(term: Term, expression: Expression) -> bool:
@@ -74,7 +74,7 @@ def _is_tested(term: Term, expression: Expression) -> bool:
     return term.parent >= 0 and (parent.op in ("!", "&&", "||") or (parent.op == "?:" and term is parent.operands[0]))
 
 
-def _no_such_option(probe: Probe, term: Term, domain: Domain, other: Term, value: str) -> Iterator[Problem]:
+def _no_such_option(probe: Probe, term: Term, domain: Domain, other: Term, value: str) -> Iterator[TextFinding]:
     if not value or value in (domain.every_value or ()):
         return
     if value in domain.labels:
@@ -89,45 +89,45 @@ def _no_such_option(probe: Probe, term: Term, domain: Domain, other: Term, value
         meant, help = nearest(value, domain.choices), f"it can be {codes(domain.choices)}"
     fix = meant and probe.rewrite(f"write {code(literal(meant))}", other, literal(meant), safe=value in domain.labels)
     message = f"{code(domain.name)} is never {quoted(value)}, so this is always {show(term.op == '!=')}"
-    yield Problem(IMPOSSIBLE_COMPARISON, term.start, term.end, message, help, fix or None)
+    yield TextFinding(IMPOSSIBLE_COMPARISON, term.start, term.end, message, help, fix or None)
 
 
-def _out_of_reach(probe: Probe, term: Term, domain: Domain, name: Term, value: float) -> Iterator[Problem]:
+def _out_of_reach(probe: Probe, term: Term, domain: Domain, name: Term, value: float) -> Iterator[TextFinding]:
     if not domain.low <= value <= domain.high:
         operands = (domain.start, value) if name is term.operands[0] else (value, domain.start)
         message = (
             f"{code(domain.name)} never reaches {show(value)}, so this is always {show(BINARY[term.op](*operands))}"
         )
         help = f"the {domain.kind} runs from {show(domain.low)} to {show(domain.high)}"
-        yield Problem(IMPOSSIBLE_COMPARISON, term.start, term.end, message, help)
+        yield TextFinding(IMPOSSIBLE_COMPARISON, term.start, term.end, message, help)
 
 
-def never_visible(probe: Probe) -> Iterator[Problem]:
+def never_visible(probe: Probe) -> Iterator[TextFinding]:
     # With no trial at all, a condition further out is what hides the node.
     if not any(probe.trials(1)) or any(trial.values[-1] for trial in probe.trials(40)):
         return
-    setting, sampler = probe.setting, Sampler(probe.expression, probe.setting)
+    context, sampler = probe.context, Sampler(probe.expression, probe.context)
     axes: list[list[dict[str, Value]]] = []
     for name in sampler.names:
-        if domain := setting.domains.get(name):
+        if domain := context.domains.get(name):
             if (values := _decisive_values(sampler, domain)) is None:
                 return
             axes.append([{name: value} for value in values])
-    if setting.rows:
-        axes.append(setting.rows.scopes)
+    if context.rows:
+        axes.append(context.rows.scopes)
     if math.prod(map(len, axes)) * sum(len(expression.terms) for expression in sampler.related) > _TERMS_PER_PROOF:
         return
     for changes in product(*axes):
         scope = {name: value for change in changes for name, value in change.items()}
-        if evaluate(probe.expression, scope) and setting.shows(scope):
+        if evaluate(probe.expression, scope) and context.shows(scope):
             return
     ranges = [
-        f"{code(name)} {_reach(domain)}" for name in probe.expression.names if (domain := setting.domains.get(name))
+        f"{code(name)} {_reach(domain)}" for name in probe.expression.names if (domain := context.domains.get(name))
     ]
-    ranges += [f"some rows have no {code(n)}" for n in probe.expression.names if type(None) in setting.types[n]]
-    also = " together with the conditions round it" if setting.guards else ""
+    ranges += [f"some rows have no {code(n)}" for n in probe.expression.names if type(None) in context.types[n]]
+    also = " together with the conditions round it" if context.guards else ""
     root, message = probe.expression.root, f"this is never true{also}, so the node never shows"
-    yield Problem(
+    yield TextFinding(
         NEVER_VISIBLE, root.start, root.end, message, "; ".join(ranges[:4]) or "change or remove the condition"
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dsh_lsp.catalog.shapes import Code, Scalar, Url
 from dsh_lsp.compiler.checked import Card, PlainText
-from dsh_lsp.model.findings import SEATS, Finding, Problem, Rule, example, text_example
+from dsh_lsp.model.findings import SEATS, Finding, Rule, TextFinding, example, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression import parse_expression
@@ -44,7 +44,7 @@ LEGACY_DELIMITER = Rule(
 _LOOKALIKE = re.compile(r"\$?[{｛](?:\s*[=＝])?(?P<braced>[^{}｛｝]{1,300})[}｝]|<%?=(?P<angled>[^{}<]{1,300}>)")
 
 
-def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], Problem]]:
+def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
     """Each is a mistake if its names turn out to be in scope."""
     for run in rich.parts:
         if not isinstance(run, Run) or not ("{" in run.text or "<" in run.text or "｛" in run.text):
@@ -59,7 +59,7 @@ def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], Problem]]:
                     start, end, new = run.start + match.start(), run.start + end, f"{{= {body} }}"
                     fix = replacement(f"write {code(new)}", start, end, new, safe=match[0][0] != "$")
                     message = f"{code(rich.text[start:end])} is shown as it stands: an expression is written `{{= … }}`"
-                    yield expression.names, Problem(WRONG_DELIMITER, start, end, message, fix.title, fix)
+                    yield expression.names, TextFinding(WRONG_DELIMITER, start, end, message, fix.title, fix)
                     break
 
 
@@ -75,12 +75,12 @@ def _readings(match: re.Match[str]) -> Iterator[tuple[str, int]]:
             yield match["angled"][:index].removesuffix("%").strip(), match.start("angled") + index + 1
 
 
-def legacy_delimiters(rich: RichText) -> Iterator[Problem]:
+def legacy_delimiters(rich: RichText) -> Iterator[TextFinding]:
     for embed in rich.embeds:
         start, end = embed.start, embed.end
         if rich.text.startswith("{{", start) and embed.expression.terms:
             fix = TextFix("write `{= … }`", True, (TextEdit(start, start + 2, "{="), TextEdit(end - 2, end, "}")))
-            yield Problem(LEGACY_DELIMITER, start, end, "`{{ }}` is the older spelling of `{= }`", fix.title, fix)
+            yield TextFinding(LEGACY_DELIMITER, start, end, "`{{ }}` is the older spelling of `{= }`", fix.title, fix)
 
 
 def literal_expression(card: Card, plain: PlainText) -> Iterator[Finding]:
@@ -100,5 +100,5 @@ def literal_expression(card: Card, plain: PlainText) -> Iterator[Finding]:
         )
         help = "only rich text takes expressions; move it to a label, a `text` node or the card's `description`"
         message = f"{what} is plain text, so this expression is shown raw"
-        yield Problem(LITERAL_EXPRESSION, embed.start, embed.end, message, help).finding(path)
+        yield TextFinding(LITERAL_EXPRESSION, embed.start, embed.end, message, help).finding(path)
         return

@@ -7,7 +7,7 @@ from typing import Any
 
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints.host_bugs import HOST_BUG
-from dsh_lsp.model.findings import Finding, Problem, Rule, example
+from dsh_lsp.model.findings import Finding, Rule, TextFinding, example
 from dsh_lsp.model.fixes import SetValue, replacement, safe_fix
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
@@ -53,7 +53,7 @@ def _duplicate_keys(document: Document, base: JsonPath) -> Iterator[Finding]:
                 is_same = document.text[child.start : child.end] == document.text[last.node.start : last.node.end]
                 fix = replacement("remove it", key.start, node.entries[index + 1].start, "", safe=is_same)
                 message = f"{code(key.value)} comes again below, so this value is lost"
-                problem = Problem(DUPLICATE_KEY, key.start, key.end, message, "keep one of them", fix)
+                problem = TextFinding(DUPLICATE_KEY, key.start, key.end, message, "keep one of them", fix)
                 yield problem.finding(base, part="json")._replace(path=(*path, key.value))
             elif isinstance(child.value, dict | list) and len(path) < _DEEPEST:
                 stack.append((child, (*path, key.value if key else index)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dsh_lsp.catalog.shapes import Code, Scalar, Url
 from dsh_lsp.compiler.checked import PlainText
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.model.findings import Finding, Problem, Rule, text_example
+from dsh_lsp.model.findings import Finding, Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code, quoted
 from dsh_lsp.syntax.markup import Styled, parse_markup
@@ -82,7 +82,7 @@ def _without_markers(span: Styled) -> TextFix | None:
     return None if span.kind == "link" else TextFix("remove the markers", False, edits)
 
 
-def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[Problem]:
+def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[TextFinding]:
     if not any([MARKERS.search(part.text) for part in rich.parts if isinstance(part, Run)]):
         return
     text = "".join(part.text if isinstance(part, Run) else _HOLE * (part.end - part.start) for part in rich.parts)
@@ -96,7 +96,7 @@ def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[Problem]:
             if not _is_accidental(text, span) and (span.kind != "em" or not text[span.start + 1].isspace()):
                 message = f"{_NOUNS[span.kind]} cannot span an expression, so the reader sees the markers"
                 help = "put the markup beside the expression; a `stat` or `badge` makes a value stand out"
-                yield Problem(BROKEN_MARKUP, span.start, span.end, message, help, _without_markers(span))
+                yield TextFinding(BROKEN_MARKUP, span.start, span.end, message, help, _without_markers(span))
         elif _is_accidental(text, span):
             inner = text[span.inner_start : span.inner_end]
             message = f"these asterisks vanish, and put {code(inner)} in italics"
@@ -105,7 +105,9 @@ def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[Problem]:
                 if inner[0] == "."
                 else replacement("put blanks round them", span.start, span.end, f" * {inner} * ", safe=False)
             )
-            yield Problem(BROKEN_MARKUP, span.start, span.end, message, "put blanks round them, or use backticks", fix)
+            yield TextFinding(
+                BROKEN_MARKUP, span.start, span.end, message, "put blanks round them, or use backticks", fix
+            )
     samples = [span for span in spans if span.kind == "code"]
     for match in _UNSUPPORTED.finditer(text):
         what = next(name for name in _INSTEAD if match[name])
@@ -115,10 +117,12 @@ def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[Problem]:
                 return
     for match in re.finditer(rf"\[[^\]\[]{{1,200}}\]\({_HOLE}+\)", text):
         message = "a link's target cannot be an expression, so the reader sees the brackets"
-        yield Problem(BROKEN_MARKUP, *match.span(), message, "use a `link` node for each address, with `visibleWhen`")
+        yield TextFinding(
+            BROKEN_MARKUP, *match.span(), message, "use a `link` node for each address, with `visibleWhen`"
+        )
 
 
-def _unsupported(match: re.Match[str], what: str) -> Problem:
+def _unsupported(match: re.Match[str], what: str) -> TextFinding:
     start, end = match.span()
     fix = None
     if what == "underscores":
@@ -131,13 +135,13 @@ def _unsupported(match: re.Match[str], what: str) -> Problem:
         fix = replacement("write a Markdown link", start, end, f"[{match['words']}]({match['target']})")
     elif match[0].startswith("<br"):
         fix = replacement("write a line break", start, end, "\n")
-    return Problem(BROKEN_MARKUP, start, end, *_INSTEAD[what], fix)
+    return TextFinding(BROKEN_MARKUP, start, end, *_INSTEAD[what], fix)
 
 
-def _unparsed(text: str, what: str) -> Iterator[Problem]:
+def _unparsed(text: str, what: str) -> Iterator[TextFinding]:
     for span in _intended(text)[:1]:
         message = f"{what} takes no markup, so the reader sees the markers"
-        yield Problem(BROKEN_MARKUP, span.start, span.end, message, "remove them", _without_markers(span))
+        yield TextFinding(BROKEN_MARKUP, span.start, span.end, message, "remove them", _without_markers(span))
 
 
 def markup_in_plain_text(plain: PlainText) -> Iterator[Finding]:
@@ -150,17 +154,17 @@ def markup_in_plain_text(plain: PlainText) -> Iterator[Finding]:
         yield from (problem.finding(plain.path) for problem in _unparsed(plain.text, "plain text"))
 
 
-def markup_in_values(probe: Probe) -> Iterator[Problem]:
-    setting = probe.setting
-    if setting.is_condition or setting.is_plotted or not (setting.rows or str in probe.types[-1]):
+def markup_in_values(probe: Probe) -> Iterator[TextFinding]:
+    context = probe.context
+    if context.is_condition or context.is_plotted or not (context.rows or str in probe.types[-1]):
         return
     for term in probe.shown():
-        if term.op == "ref" and setting.rows:
-            values = [scope.get(str(term.value)) for scope in setting.rows.scopes]
+        if term.op == "ref" and context.rows:
+            values = [scope.get(str(term.value)) for scope in context.rows.scopes]
         else:
             values = [term.value] if term.op == "lit" else []
         marked = next((v for v in values if isinstance(v, str) and MARKERS.search(v) and _intended(v)), None)
         if marked is not None and probe.witness(term):
             message = f"a value is never parsed for markup, so the reader sees {quoted(marked)}"
             help = "remove the markers, or use one node for each case, with `visibleWhen`"
-            yield Problem(BROKEN_MARKUP, term.start, term.end, message, help)
+            yield TextFinding(BROKEN_MARKUP, term.start, term.end, message, help)

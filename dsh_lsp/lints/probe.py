@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import count, islice
 from typing import NamedTuple
 
+from dsh_lsp.lints.context import StringContext
 from dsh_lsp.lints.domains import ROW, Domain
 from dsh_lsp.lints.sampling import Sampler
-from dsh_lsp.lints.setting import Setting
 from dsh_lsp.lints.types import Type, infer
 from dsh_lsp.model.fixes import TextFix, replacement
 from dsh_lsp.model.wording import quoted, series
@@ -23,12 +23,12 @@ class Trial(NamedTuple):
 
 
 class Probe:
-    def __init__(self, expression: Expression, rich: RichText, setting: Setting) -> None:
+    def __init__(self, expression: Expression, rich: RichText, context: StringContext) -> None:
         self.rich = rich
         self.expression = expression
         self.terms = expression.terms
-        self.setting = setting
-        self.types = infer(expression, setting.types)
+        self.context = context
+        self.types = infer(expression, context.types)
         self._tried: list[Trial] = []
         self._scopes: Iterator[Scope] | None = None
 
@@ -36,14 +36,14 @@ class Probe:
         return self.types[term.index]
 
     def domain(self, term: Term) -> Domain | None:
-        return self.setting.domains.get(str(term.value)) if term.op == "ref" else None
+        return self.context.domains.get(str(term.value)) if term.op == "ref" else None
 
     def source(self, term: Term) -> str:
         return self.expression.text[term.outer_start : term.outer_end]
 
     def trials(self, most: int | None = None) -> Iterator[Trial]:
         """Each is worked out once, and only when a lint gets that far."""
-        self._scopes = self._scopes or Sampler(self.expression, self.setting).scopes()
+        self._scopes = self._scopes or Sampler(self.expression, self.context).scopes()
         for index in islice(count(), most):
             if index == len(self._tried):
                 if (scope := next(self._scopes, None)) is None:
@@ -81,20 +81,20 @@ class Probe:
 
     def given(self, trial: Trial) -> str:
         """`with years = "30" `, ready for what follows from that."""
-        setting, scope = self.setting, trial.scope
-        changed = (name for name in setting.domains if scope[name] != setting.start[name])
-        names = [name for name in dict.fromkeys([*changed, *self.expression.names]) if name in setting.domains]
+        context, scope = self.context, trial.scope
+        changed = (name for name in context.domains if scope[name] != context.start[name])
+        names = [name for name in dict.fromkeys([*changed, *self.expression.names]) if name in context.domains]
         given = [f"{name} = {written(scope[name])}" for name in names[:5]]
-        when = [f"in row {show(scope[ROW])}"] if setting.rows and len(names) < len(self.expression.names) else []
+        when = [f"in row {show(scope[ROW])}"] if context.rows and len(names) < len(self.expression.names) else []
         when += [f"with {series(given, 'and')}"] if given else []
         return " ".join([*when, ""])
 
     def evidence(self, trial: Trial) -> str:
         """`with years = "30" the card shows "202630"`."""
-        setting, scope = self.setting, trial.scope
-        if setting.is_condition:
+        context, scope = self.context, trial.scope
+        if context.is_condition:
             seen = f"the node is {'shown' if trial.values[-1] else 'hidden'}"
-        elif setting.is_plotted and not render(self.rich, scope):
+        elif context.is_plotted and not render(self.rich, scope):
             seen = "the chart has a gap"
         else:
             seen = f"the card shows {quoted(text)}" if (text := self._excerpt(scope)) else "the card shows nothing"
@@ -110,7 +110,7 @@ class Probe:
 
     def rewrite(self, title: str, term: Term, source: str, *, safe: bool = False) -> TextFix | None:
         """A fix that replaces a term, unless the result would be too long for the host."""
-        shape, growth = self.setting.shape, length(source) - (term.end - term.start)
+        shape, growth = self.context.shape, length(source) - (term.end - term.start)
         too_long = length(self.expression.text) + growth > getattr(shape, "longest_expression", MAX_LENGTH)
         if too_long or length(self.rich.text) + growth > (getattr(shape, "longest", None) or float("inf")):
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, combinations, islice, product
 
-from dsh_lsp.lints.setting import Setting
+from dsh_lsp.lints.context import StringContext
 from dsh_lsp.runtime.evaluate import Scope
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Term, Value
@@ -21,9 +21,9 @@ def constant(term: Term) -> Value:
 
 
 class Sampler:
-    def __init__(self, expression: Expression, setting: Setting) -> None:
-        self.setting = setting
-        self.related = [expression, *[guard.embeds[0].expression for guard in setting.guards]]
+    def __init__(self, expression: Expression, context: StringContext) -> None:
+        self.context = context
+        self.related = [expression, *[guard.embeds[0].expression for guard in context.guards]]
         self.names = list({name: None for expression in self.related for name in expression.names})
 
     def literals(self) -> list[Value]:
@@ -37,22 +37,22 @@ class Sampler:
     def scopes(self) -> Iterator[Scope]:
         """The starting values first, then one name changed, then pairs; only those under which the node shows."""
         budget = max(_TERMS_PER_EXPRESSION // sum(len(expression.terms) for expression in self.related), 8)
-        setting = self.setting
-        base: Scope | None = setting.start
-        if not setting.shows(setting.start):
-            guarding = {name for guard in setting.guards for name in guard.names}
-            base = next(filter(setting.shows, islice(self._variations(setting.start, guarding), budget)), None)
+        context = self.context
+        base: Scope | None = context.start
+        if not context.shows(context.start):
+            guarding = {name for guard in context.guards for name in guard.names}
+            base = next(filter(context.shows, islice(self._variations(context.start, guarding), budget)), None)
         if base is None:
             return iter(())
         scopes = islice(chain([base], self._variations(base, set(self.names))), budget)
-        return filter(setting.shows, scopes) if setting.guards else scopes
+        return filter(context.shows, scopes) if context.guards else scopes
 
     def _variations(self, base: Scope, names: set[str]) -> Iterator[Scope]:
-        setting, literals = self.setting, self.literals()[:8]
-        domains = [setting.domains[name] for name in self.names if name in names and name in setting.domains]
+        context, literals = self.context, self.literals()[:8]
+        domains = [context.domains[name] for name in self.names if name in names and name in context.domains]
         axes: list[list[dict[str, Value]]] = []
-        if setting.rows and not names <= setting.domains.keys():
-            axes.append(setting.rows.scopes)
+        if context.rows and not names <= context.domains.keys():
+            axes.append(context.rows.scopes)
         for domain in domains:
             values = dict.fromkeys([*domain.samples[:_PAIR_SAMPLES], *domain.around(literals), *domain.samples])
             axes.append([{domain.name: value} for value in values])

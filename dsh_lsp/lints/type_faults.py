@@ -6,7 +6,7 @@ from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import Probe
 from dsh_lsp.lints.sampling import COMPARISONS, constant
 from dsh_lsp.lints.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, describe_type
-from dsh_lsp.model.findings import Problem, Rule, text_example
+from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix
 from dsh_lsp.model.wording import code
 from dsh_lsp.runtime.evaluate import show
@@ -45,7 +45,7 @@ BOOLEAN_AS_TEXT = Rule(
 )
 
 
-def type_mismatch(probe: Probe) -> Iterator[Problem]:
+def type_mismatch(probe: Probe) -> Iterator[TextFinding]:
     if UNDEFINED not in probe.types:
         return
     for term in probe.terms:
@@ -54,7 +54,7 @@ def type_mismatch(probe: Probe) -> Iterator[Problem]:
         if _asks_if_cleared(probe, term) or not (trial := probe.witness(term)):
             continue
         message, advice, fix = (_bad_comparison if term.op in COMPARISONS else _bad_arithmetic)(probe, term)
-        yield Problem(TYPE_MISMATCH, term.start, term.end, message, f"{probe.evidence(trial)}; {advice}", fix)
+        yield TextFinding(TYPE_MISMATCH, term.start, term.end, message, f"{probe.evidence(trial)}; {advice}", fix)
 
 
 def _asks_if_cleared(probe: Probe, term: Term) -> bool:
@@ -130,7 +130,7 @@ def _as_number(probe: Probe, term: Term) -> TextFix | None:
     return probe.rewrite(f"turn {code(domain.name)} into a number", term, f"({''.join(cases)}{numbers[-1]})")
 
 
-def string_addition(probe: Probe) -> Iterator[Problem]:
+def string_addition(probe: Probe) -> Iterator[TextFinding]:
     for term in probe.terms:
         if term.op != "+" or probe.type(term) != TEXT:
             continue
@@ -139,7 +139,7 @@ def string_addition(probe: Probe) -> Iterator[Problem]:
         if len(domains) == len(texts) and (trial := probe.witness(term)):
             message = f"{code(domains[0].name)} is text, so `+` joins instead of adding"
             help = f"{probe.evidence(trial)}; a {domains[0].kind}'s value is always text"
-            yield Problem(STRING_ADDITION, term.start, term.end, message, help, _as_numbers(probe, texts))
+            yield TextFinding(STRING_ADDITION, term.start, term.end, message, help, _as_numbers(probe, texts))
 
 
 def _as_numbers(probe: Probe, terms: list[Term]) -> TextFix | None:
@@ -149,8 +149,8 @@ def _as_numbers(probe: Probe, terms: list[Term]) -> TextFix | None:
     return fixes[0]._replace(edits=edits) if len(fixes) == len(terms) and fits else None
 
 
-def boolean_as_text(probe: Probe) -> Iterator[Problem]:
-    if probe.setting.is_condition or BOOLEAN not in probe.types:
+def boolean_as_text(probe: Probe) -> Iterator[TextFinding]:
+    if probe.context.is_condition or BOOLEAN not in probe.types:
         return
     for term in probe.shown():
         if term.op not in ("||", "&&"):
@@ -170,6 +170,6 @@ def boolean_as_text(probe: Probe) -> Iterator[Problem]:
                 source += f"{probe.source(left.operands[1])} || {b}"
             fix = probe.rewrite("choose with `? :`", term, source, safe=term.op == "||" and left.op == "ref")
             message = f"{code(term.op)} gives `true` or `false`, never one of its operands"
-            yield Problem(
+            yield TextFinding(
                 BOOLEAN_AS_TEXT, term.start, term.end, message, f"{probe.evidence(trial)}; write {code(source)}", fix
             )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dsh_lsp.lints.probe import Probe, Trial
 from dsh_lsp.lints.ranges import is_guarded, may_be_zero
 from dsh_lsp.lints.sampling import constant
-from dsh_lsp.model.findings import Problem, Rule, example, text_example
+from dsh_lsp.model.findings import Rule, TextFinding, example, text_example
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.javascript import number_text
@@ -47,10 +47,10 @@ _LONG_FRACTION = re.compile(r"\.\d{7,}$|e-")
 _ROUNDING_TRIALS = 150
 
 
-def blanks(probe: Probe) -> Iterator[Problem]:
+def blanks(probe: Probe) -> Iterator[TextFinding]:
     """Follows each undefined value that the reader would see back to the term where it began."""
-    rows, domains = probe.setting.rows, probe.setting.domains
-    if probe.setting.is_condition:  # There, undefined only hides the node.
+    rows, domains = probe.context.rows, probe.context.domains
+    if probe.context.is_condition:  # There, undefined only hides the node.
         return
     suspects = {
         term
@@ -88,37 +88,41 @@ def _origins(probe: Probe, trial: Trial) -> Iterator[Term]:
             yield term
 
 
-def _zero_divisor(probe: Probe, term: Term, trial: Trial) -> Problem:
+def _zero_divisor(probe: Probe, term: Term, trial: Trial) -> TextFinding:
     divisor, root = probe.source(term.operands[1]), probe.expression.root
     guarded = f"{divisor} ? {probe.expression.source(term)} : 0"
     fix = probe.rewrite("use 0 when the divisor is 0", term, guarded if term is root else f"({guarded})")
     if constant(term.operands[1]) is not None:
-        return Problem(DIVISION_BY_ZERO, term.start, term.end, "dividing by 0 gives no value", probe.evidence(trial))
+        return TextFinding(
+            DIVISION_BY_ZERO, term.start, term.end, "dividing by 0 gives no value", probe.evidence(trial)
+        )
     help = (
         f"{probe.evidence(trial)}; guard it with {code(f'{divisor} ? … : …')}, or keep the control away from that value"
     )
-    return Problem(DIVISION_BY_ZERO, term.start, term.end, f"{code(divisor)} can be 0, which gives no value", help, fix)
+    return TextFinding(
+        DIVISION_BY_ZERO, term.start, term.end, f"{code(divisor)} can be 0, which gives no value", help, fix
+    )
 
 
-def _missing_field(probe: Probe, term: Term, trial: Trial) -> Problem:
+def _missing_field(probe: Probe, term: Term, trial: Trial) -> TextFinding:
     name = str(term.value)
     guarded = f"{name} ? {name} : {literal(0.0 if float in probe.type(term) else '')}"
     help = f"{probe.evidence(trial)}; give every item the field, or write {code(guarded)}"
     fix = probe.rewrite("give it a fallback", term, guarded if term.parent < 0 else f"({guarded})")
-    return Problem(MISSING_ITEM_FIELD, term.start, term.end, f"some rows have no {code(name)}", help, fix)
+    return TextFinding(MISSING_ITEM_FIELD, term.start, term.end, f"some rows have no {code(name)}", help, fix)
 
 
-def frozen_field(probe: Probe) -> Iterator[Problem]:
-    frozen = probe.setting.rows and probe.setting.rows.frozen
+def frozen_field(probe: Probe) -> Iterator[TextFinding]:
+    frozen = probe.context.rows and probe.context.rows.frozen
     if frozen in probe.expression.names:
         term = next(term for term in probe.terms if term.op == "ref" and term.value == frozen)
         message = f"{code(frozen or '')} is where the row's control starts, and does not follow the reader's changes"
         help = "no expression can read a row's control; to show the fixed value, copy it to a field with another name"
-        yield Problem(MISSING_ITEM_FIELD, term.start, term.end, message, help)
+        yield TextFinding(MISSING_ITEM_FIELD, term.start, term.end, message, help)
 
 
-def unrounded_number(probe: Probe) -> Iterator[Problem]:
-    if probe.setting.is_condition or probe.setting.is_plotted or not _may_have_fraction(probe):
+def unrounded_number(probe: Probe) -> Iterator[TextFinding]:
+    if probe.context.is_condition or probe.context.is_plotted or not _may_have_fraction(probe):
         return
     pending = {term for term in probe.shown() if float in probe.type(term) and len(term.operands) > 1}
     for trial in probe.trials(_ROUNDING_TRIALS) if pending else ():
@@ -132,14 +136,14 @@ def unrounded_number(probe: Probe) -> Iterator[Problem]:
 
 
 def _may_have_fraction(probe: Probe) -> bool:
-    if probe.setting.rows or any([domain.has_fraction for domain in probe.setting.domains.values()]):
+    if probe.context.rows or any([domain.has_fraction for domain in probe.context.domains.values()]):
         return True
     return any([term.op == "/" or (isinstance(term.value, float) and term.value % 1 > 0) for term in probe.terms])
 
 
-def _unrounded(probe: Probe, term: Term, trial: Trial, text: str) -> Problem:
+def _unrounded(probe: Probe, term: Term, trial: Trial, text: str) -> TextFinding:
     source = rounded(probe.expression.source(term), 2)
     fix = probe.rewrite("round to 2 decimals", term, source if term.parent < 0 else f"({source})")
     advice = "round it with `%`" if fix else "rounding it with `%` would be too long here, so move or simplify it"
     message = f"this number is shown in full, as in {text}"
-    return Problem(UNROUNDED_NUMBER, term.start, term.end, message, f"{probe.evidence(trial)}; {advice}", fix)
+    return TextFinding(UNROUNDED_NUMBER, term.start, term.end, message, f"{probe.evidence(trial)}; {advice}", fix)

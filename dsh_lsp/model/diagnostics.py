@@ -28,7 +28,7 @@ class Replacement(Region):
 
 
 @dataclass(frozen=True)
-class Repair:
+class DiagnosticFix:
     title: str
     safe: bool
     edits: tuple[Replacement, ...]
@@ -42,7 +42,7 @@ class Diagnostic(Region):
     severity: Severity
     message: str
     help: str | None = None
-    fix: Repair | None = None
+    fix: DiagnosticFix | None = None
     call_id: str | None = None  # In a session log.
     context: tuple[str, str, str] = field(default=("", "", ""), repr=False)  # Its line: before, at and after it.
 

@@ -1,4 +1,8 @@
-"""Rules, and the findings that they make."""
+"""Rules, and the findings that they make.
+
+A `TextFinding` knows only its offsets in one string. A `Finding` knows its place in a payload. A `Diagnostic`
+(see `diagnostics`) knows its line and column in a file.
+"""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -50,7 +54,7 @@ class Finding(NamedTuple):
     fix: Fix | None
 
 
-class Problem(NamedTuple):
+class TextFinding(NamedTuple):
     """A finding within one text that does not know where the text lies, so that it can be cached by that text."""
 
     rule: Rule

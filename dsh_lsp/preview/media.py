@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from dsh_lsp.catalog.siblings import MAX_MEDIA_BYTES
+from dsh_lsp.catalog.question_tools import MAX_MEDIA_BYTES
 
 _CONTENT_TYPES = {
     "png": "image/png",

@@ -9,7 +9,7 @@ from dsh_lsp.analysis.tools import BOARD, FOLLOWUP, QUESTIONS
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.compiler.program import Program, emit_card
-from dsh_lsp.compiler.siblings import local_media
+from dsh_lsp.compiler.question_tools import local_media
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.model.places import JsonPath, pointer_of
 from dsh_lsp.syntax.json_writer import ascii_json, json_text

@@ -6,7 +6,7 @@ from typing import Any
 
 from dsh_lsp.compiler.checked import Card, Fields
 from dsh_lsp.model.settings import Settings
-from dsh_lsp.runtime import siblings
+from dsh_lsp.runtime import question_tools
 from dsh_lsp.runtime.as_text import card_text
 from dsh_lsp.runtime.session import Session
 from dsh_lsp.syntax.javascript import trim
@@ -14,7 +14,7 @@ from dsh_lsp.syntax.json_writer import json_text
 
 
 @dataclass(frozen=True)
-class Actions:
+class ReaderInput:
     values: Mapping[str, object] = field(default_factory=dict)
     note: str = ""
     pick: int | None = None
@@ -35,7 +35,7 @@ class RunResult:
     """For `ask_user_question`: the message, parsed."""
 
 
-def run_card(card: Card, actions: Actions, settings: Settings) -> RunResult:
+def run_card(card: Card, actions: ReaderInput, settings: Settings) -> RunResult:
     session = Session(card)
     for key, value in actions.values.items():
         session.set(key, value)
@@ -43,16 +43,18 @@ def run_card(card: Card, actions: Actions, settings: Settings) -> RunResult:
     return RunResult(card_text(session), session.blocked(), session.message(actions.note), values)
 
 
-def run_followup(followup: Fields, actions: Actions, settings: Settings) -> RunResult:
+def run_followup(followup: Fields, actions: ReaderInput, settings: Settings) -> RunResult:
     replies = [trim(reply) for reply in followup.each("replies")]
-    return RunResult(siblings.followup_text(followup), [], siblings.picked(replies, actions.pick))
+    return RunResult(question_tools.followup_text(followup), [], question_tools.picked(replies, actions.pick))
 
 
-def run_board(board: Fields, actions: Actions, settings: Settings) -> RunResult:
-    sends = siblings.board_sends(board, settings.choice_language)
-    return RunResult(siblings.board_text(board, settings.choice_language), [], siblings.picked(sends, actions.pick))
+def run_board(board: Fields, actions: ReaderInput, settings: Settings) -> RunResult:
+    sends = question_tools.board_sends(board, settings.choice_language)
+    return RunResult(
+        question_tools.board_text(board, settings.choice_language), [], question_tools.picked(sends, actions.pick)
+    )
 
 
-def run_questions(form: Fields, actions: Actions, settings: Settings) -> RunResult:
-    blocked, answer = siblings.answer(form, actions.answers)
-    return RunResult(siblings.questions_text(form), blocked, json_text(answer) if answer else None, answer=answer)
+def run_questions(form: Fields, actions: ReaderInput, settings: Settings) -> RunResult:
+    blocked, answer = question_tools.answer(form, actions.answers)
+    return RunResult(question_tools.questions_text(form), blocked, json_text(answer) if answer else None, answer=answer)

@@ -79,7 +79,7 @@ def code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeA
     def is_wanted(kind: str) -> bool:
         return not only or any(f"{kind}.".startswith(f"{getattr(asked, 'value', asked)}.") for asked in only)
 
-    found: list[tuple[str, actions.Action]] = []
+    found: list[tuple[str, actions.OfferedEdit]] = []
     if analysis.form == "log":  # A log is never rewritten.
         return []
     if is_wanted("quickfix"):
@@ -95,7 +95,7 @@ def code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeA
         fixed = fix_all(analysis, document.analyse).analysis.text
         if edits := document.edits_to(fixed):
             kind = FIX_ALL if FIX_ALL in (only or ()) else "source.fixAll"
-            found.append((kind, actions.Action("Apply all safe dsh-lsp fixes", edits)))
+            found.append((kind, actions.OfferedEdit("Apply all safe dsh-lsp fixes", edits)))
     return [
         types.CodeAction(
             action.title,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dsh_lsp.model.caches import card_cache
-from dsh_lsp.model.findings import Problem
+from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_habits import explain_habits
@@ -22,7 +22,7 @@ class Expression:
     tokens: tuple[Token, ...] = ()  # Also of text that does not parse.
     terms: tuple[Term, ...] = ()  # Empty if it does not.
     names: tuple[str, ...] = ()  # Each once.
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[TextFinding, ...] = ()
 
     @property
     def root(self) -> Term:
@@ -37,11 +37,11 @@ class Expression:
 
 @card_cache()
 def parse_expression(text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH) -> Expression:
-    problems: list[Problem] = []
+    problems: list[TextFinding] = []
     if (units := length(text)) > longest:
         message = f"this expression is {units:,} characters long; the most is {longest:,}"
         help = "move it into a `text` node, where it may be longer" if longest < MAX_LENGTH else "split it in two"
-        problems.append(Problem(INVALID_EXPRESSION, 0, len(text), message, help))
+        problems.append(TextFinding(INVALID_EXPRESSION, 0, len(text), message, help))
         if units > 4 * MAX_LENGTH:
             return Expression(text, problems=tuple(problems))
     tokens = tokenize(text, odd_names, problems)
@@ -53,9 +53,9 @@ def parse_expression(text: str, odd_names: tuple[str, ...] = (), longest: int = 
     return Expression(text, tuple(tokens), terms, names, tuple(problems))
 
 
-def _parse_or_explain(text: str, tokens: list[Token], problems: list[Problem]) -> tuple[Term, ...]:
+def _parse_or_explain(text: str, tokens: list[Token], problems: list[TextFinding]) -> tuple[Term, ...]:
     if not tokens:
-        problems.append(Problem(INVALID_EXPRESSION, 0, len(text), "the expression is empty"))
+        problems.append(TextFinding(INVALID_EXPRESSION, 0, len(text), "the expression is empty"))
         return ()
     outcome = build_terms(tokens)
     if isinstance(outcome, Token):
@@ -67,7 +67,7 @@ def _parse_or_explain(text: str, tokens: list[Token], problems: list[Problem]) -
     return ()
 
 
-def _unexpected(tokens: list[Token], token: Token) -> Problem:
+def _unexpected(tokens: list[Token], token: Token) -> TextFinding:
     index = tokens.index(token)
     after_operand = index > 0 and ends_operand(tokens[index - 1])
     help, fix = None, None
@@ -83,20 +83,22 @@ def _unexpected(tokens: list[Token], token: Token) -> Problem:
         return _unfinished(tokens[:index])
     else:
         message = f"this {code(token.text)} has no {code('(' if token.type == 'CLOSE' else '?')}"
-    return Problem(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
+    return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
 
 
-def _unfinished(tokens: list[Token]) -> Problem:
+def _unfinished(tokens: list[Token]) -> TextFinding:
     last, unclosed = tokens[-1], _innermost_unclosed(tokens)
     if unclosed is None or not ends_operand(last):
         help = "`%` is the remainder; for a percentage, divide by 100" if last.text == "%" else None
-        return Problem(INVALID_EXPRESSION, last.start, last.end, f"a value is missing after {code(last.text)}", help)
+        return TextFinding(
+            INVALID_EXPRESSION, last.start, last.end, f"a value is missing after {code(last.text)}", help
+        )
     if unclosed.type == "OPEN":
         message, fix = "this `(` is never closed", replacement("add the `)`", last.end, last.end, ")", safe=False)
     else:
         message = "this `?` has no `:`"
         fix = replacement("add the other branch, such as `: ''`", last.end, last.end, " : ''", safe=False)
-    return Problem(INVALID_EXPRESSION, unclosed.start, unclosed.end, message, fix.title, fix)
+    return TextFinding(INVALID_EXPRESSION, unclosed.start, unclosed.end, message, fix.title, fix)
 
 
 def _innermost_unclosed(tokens: list[Token]) -> Token | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from dsh_lsp.model.findings import Problem
+from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, OPERANDS, ends_operand
@@ -34,7 +34,7 @@ _ARROW_FUNCTION = re.compile(r"\s*(?:\w+|\([\w\s,]*\))\s*=>")
 _LOOSER_THAN_NOT = ("AND", "OR", "QUESTION", "COLON", "CLOSE")
 
 
-def explain_habits(text: str, tokens: list[Token], problems: list[Problem]) -> tuple[list[Token], bool]:
+def explain_habits(text: str, tokens: list[Token], problems: list[TextFinding]) -> tuple[list[Token], bool]:
     """Reports them. Returns the tokens as they were meant, and whether those are still worth parsing."""
     tokens = list(tokens)
     partners = _pair_parentheses(tokens)
@@ -68,7 +68,7 @@ def explain_habits(text: str, tokens: list[Token], problems: list[Problem]) -> t
 
 
 def _skip_arrow_function(
-    text: str, tokens: list[Token], opening: int, partners: dict[int, int], problems: list[Problem]
+    text: str, tokens: list[Token], opening: int, partners: dict[int, int], problems: list[TextFinding]
 ) -> None:
     """Its parameters are no names, and its arrow is no slip for `>=`."""
     start, closing = tokens[opening].end, partners.get(opening, len(tokens) - 1)
@@ -96,7 +96,7 @@ def _operand_start(tokens: list[Token], last: int, partners: dict[int, int]) -> 
     return None if first and tokens[first - 1].type in ("CALL", "NAME") else tokens[first].start
 
 
-def _not(tokens: list[Token], index: int, partners: dict[int, int]) -> Problem:
+def _not(tokens: list[Token], index: int, partners: dict[int, int]) -> TextFinding:
     token, first = tokens[index], index + 1
     last = operand_end = partners.get(first, first)
     while last + 1 < len(tokens) and tokens[last + 1].type not in _LOOSER_THAN_NOT:
@@ -106,10 +106,10 @@ def _not(tokens: list[Token], index: int, partners: dict[int, int]) -> Problem:
     if last != operand_end:
         edits.append(TextEdit(tokens[last].end, tokens[last].end, ")"))
     fix = TextFix("write `!`", True, tuple(edits))
-    return Problem(INVALID_EXPRESSION, token.start, token.end, "there is no `not` operator", fix.title, fix)
+    return TextFinding(INVALID_EXPRESSION, token.start, token.end, "there is no `not` operator", fix.title, fix)
 
 
-def _call(text: str, tokens: list[Token], index: int, partners: dict[int, int]) -> Problem:
+def _call(text: str, tokens: list[Token], index: int, partners: dict[int, int]) -> TextFinding:
     token = tokens[index]
     receiver, _, function = token.text.rpartition(".")
     start: int | None = token.start
@@ -123,7 +123,7 @@ def _call(text: str, tokens: list[Token], index: int, partners: dict[int, int]) 
         fix = _rewrite(text, start, tokens[close].end, without_call(function, arguments))
     help = _CALL_ADVICE.get(function, "use the operators, or work the value out beforehand")
     message = f"there are no functions, so {code(token.text)} cannot be called"
-    return Problem(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
+    return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
 
 
 def _arguments(text: str, tokens: list[Token], opening: int, closing: int, partners: dict[int, int]) -> list[str]:
@@ -136,7 +136,7 @@ def _arguments(text: str, tokens: list[Token], opening: int, closing: int, partn
     return [argument for argument in arguments if argument]
 
 
-def _symbol(text: str, tokens: list[Token], index: int, partners: dict[int, int]) -> Problem:
+def _symbol(text: str, tokens: list[Token], index: int, partners: dict[int, int]) -> TextFinding:
     token = tokens[index]
     message, help = _SYMBOL_ADVICE.get(token.text, (f"an expression cannot hold {code(token.text)}", None))
     fix = None
@@ -149,7 +149,7 @@ def _symbol(text: str, tokens: list[Token], index: int, partners: dict[int, int]
     elif token.text in ("$", "@", "#") and following and following.type == "NAME":
         help = "write the name alone"
         fix = replacement(help, token.start, token.end, "")
-    return Problem(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
+    return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
 
 
 def _rewrite(text: str, start: int, end: int, source: str | None) -> TextFix | None:

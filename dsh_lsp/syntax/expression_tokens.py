@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from dsh_lsp.model.findings import Problem, Rule, text_example
+from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_grammar import grammar
@@ -62,7 +62,7 @@ def _token_pattern(odd_names: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(f"(?:{token})(?:{patterns['BLANK']})?")
 
 
-def tokenize(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> list[Token]:
+def tokenize(text: str, odd_names: tuple[str, ...], problems: list[TextFinding]) -> list[Token]:
     """`odd_names` are declared names that are no identifiers. They are reported where they are declared, not here."""
     if not text.isascii() or "`" in text:
         text = _in_ascii(text, odd_names, problems)
@@ -79,7 +79,7 @@ def tokenize(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> 
     return tokens
 
 
-def _as_meant(token: Token, follows_operand: bool, problems: list[Problem]) -> Token:
+def _as_meant(token: Token, follows_operand: bool, problems: list[TextFinding]) -> Token:
     if token.type in ("ODD_NAME", "WIDE_NAME"):
         return token.read_as("NAME")
     if token.type in ("FOREIGN_NUMBER", "NUMBER"):
@@ -95,16 +95,18 @@ def ends_operand(token: Token) -> bool:
     return token.type == "CLOSE" or (token.type in OPERANDS and token.text != "not")
 
 
-def _respell(token: Token, spelling: str, message: str, problems: list[Problem]) -> None:
+def _respell(token: Token, spelling: str, message: str, problems: list[TextFinding]) -> None:
     safe = token.text not in _UNSURE_OPERATORS
     fix = replacement(f"write {code(spelling)}", token.start, token.end, spelling, safe=safe)
-    problems.append(Problem(INVALID_EXPRESSION, token.start, token.end, message, fix.title, fix))
+    problems.append(TextFinding(INVALID_EXPRESSION, token.start, token.end, message, fix.title, fix))
 
 
-def _number(token: Token, problems: list[Problem]) -> Token:
+def _number(token: Token, problems: list[TextFinding]) -> Token:
     number = parse_number(token.text.replace("_", ""))
     if number is None or not math.isfinite(number):
-        problems.append(Problem(INVALID_EXPRESSION, token.start, token.end, "this is not a number that can be stored"))
+        problems.append(
+            TextFinding(INVALID_EXPRESSION, token.start, token.end, "this is not a number that can be stored")
+        )
         return token.read_as("NUMBER", "1")
     if token.type == "NUMBER":
         return token
@@ -112,7 +114,7 @@ def _number(token: Token, problems: list[Problem]) -> Token:
     return token.read_as("NUMBER", plain_decimal(number))
 
 
-def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[Problem]) -> str:
+def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[TextFinding]) -> str:
     """The text, at the same length, with full-width punctuation and curly quotes outside strings made plain."""
 
     def respell(match: re.Match[str]) -> str:
@@ -123,7 +125,9 @@ def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[Problem]) ->
                 return old
             edits = TextEdit(start, start + 1, quote), TextEdit(end - 1, end, quote)
             fix = TextFix(f"write it between {code(quote)} and {code(quote)}", True, edits)
-            problems.append(Problem(INVALID_EXPRESSION, start, end, "a string takes straight quotes", fix.title, fix))
+            problems.append(
+                TextFinding(INVALID_EXPRESSION, start, end, "a string takes straight quotes", fix.title, fix)
+            )
             return quote + old[1:-1] + quote
         if match["wide"]:
             new = "".join(" " if char.isspace() else unicodedata.normalize("NFKC", char) for char in old)

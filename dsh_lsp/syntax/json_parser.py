@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from dsh_lsp.model.findings import Problem, Rule
+from dsh_lsp.model.findings import Rule, TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
@@ -42,7 +42,7 @@ _FULL_WIDTH = dict(zip("，：｛｝［］", ",:{}[]", strict=True))
 
 class Parsed(NamedTuple):
     root: JsonNode
-    problems: list[tuple[JsonPath, Problem]]  # Each with the path of the container that it is in.
+    problems: list[tuple[JsonPath, TextFinding]]  # Each with the path of the container that it is in.
     has_duplicate_keys: bool
     cut_off: frozenset[JsonPath]  # The innermost containers that were still open when the text ended.
     may_be_misread: bool = False  # Its problems may all follow from the first.
@@ -52,12 +52,12 @@ def parse_json(text: str) -> Parsed:
     return _Parser(text).parse()
 
 
-def _refusal(text: str) -> Problem | None:
+def _refusal(text: str) -> TextFinding | None:
     if len(text) > MAX_CHARACTERS:
         message = f"the text has more than {MAX_CHARACTERS:,} characters, which is too large to check"
-        return Problem(INPUT_LIMIT, 0, 1, message, "the host takes a spec of at most 131,072 bytes")
+        return TextFinding(INPUT_LIMIT, 0, 1, message, "the host takes a spec of at most 131,072 bytes")
     if "\0" in text[:2]:  # Repairs would ruin such a file.
-        return Problem(INVALID_JSON, 0, 1, "the text has null bytes, as UTF-16 does", "save it as UTF-8")
+        return TextFinding(INVALID_JSON, 0, 1, "the text has null bytes, as UTF-16 does", "save it as UTF-8")
     return None
 
 
@@ -84,7 +84,7 @@ class _Parser:
         self.last_end = 0  # Of the last token, which is where a missing one belongs.
         self.stack: list[_Open] = []
         self.root: JsonNode | None = None
-        self.problems: list[tuple[JsonPath, Problem]] = []
+        self.problems: list[tuple[JsonPath, TextFinding]] = []
         self.failed_tries = 0
         self.ends_in_string = False
         self.duplicates: list[bool] = []
@@ -126,7 +126,7 @@ class _Parser:
                 return True
             if len(self.stack) > MAX_DEPTH:
                 message = f"the JSON is nested more than {MAX_DEPTH:,} levels deep"
-                self.problems = [((), Problem(INPUT_LIMIT, self.last_end - 1, self.last_end, message))]
+                self.problems = [((), TextFinding(INPUT_LIMIT, self.last_end - 1, self.last_end, message))]
                 self.root, self.stack = None, []
                 return False
             if len(self.problems) >= _MAX_PROBLEMS:
@@ -134,7 +134,7 @@ class _Parser:
             self._read_token()
             self.last_end = self.at
         message = "the JSON is too broken to be read past this point"
-        self.problems.append(((), Problem(INPUT_LIMIT, self.at, self.at, message)))
+        self.problems.append(((), TextFinding(INPUT_LIMIT, self.at, self.at, message)))
         return False
 
     def _finish(self, fence: re.Match[str] | None) -> None:
@@ -236,7 +236,7 @@ class _Parser:
         self.at += 1
 
     def _scalar(self, char: str) -> None:
-        problems: list[Problem] = []
+        problems: list[TextFinding] = []
         if char in CLOSING_QUOTES:
             node = read_string(self.text, self.at, problems)
         else:
@@ -334,7 +334,7 @@ class _Parser:
         self._report(start, end, message, "remove it", replacement("remove it", start, end, "", safe=safe))
 
     def _report(self, start: int, end: int, message: str, help: str | None = None, fix: TextFix | None = None) -> None:
-        self.problems.append((self._path(), Problem(INVALID_JSON, start, end, message, help, fix)))
+        self.problems.append((self._path(), TextFinding(INVALID_JSON, start, end, message, help, fix)))
 
     def _path(self, depth: int = 32) -> JsonPath:
         return tuple(container.step for container in self.stack[1:depth])

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from dsh_lsp.model.findings import Problem
+from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import TextEdit, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.excerpt import Excerpt
@@ -31,7 +31,7 @@ _BRACKET_SLIPS = (
 )
 
 
-def mend_slip(excerpt: Excerpt) -> tuple[Excerpt, Problem] | None:
+def mend_slip(excerpt: Excerpt) -> tuple[Excerpt, TextFinding] | None:
     """The text as it was meant, if one character makes it valid, and the mistake in that text's offsets."""
     text = excerpt.text
     if len(text) > _LONGEST_TEXT or (stop := _first_fault(text)) is None:
@@ -64,7 +64,7 @@ def _guesses(text: str, stop: int) -> Iterator[TextEdit]:
             yield TextEdit(at, at + (not new), new)
 
 
-def _problem(mended: str, at: int, new: str, old: str) -> Problem:
+def _problem(mended: str, at: int, new: str, old: str) -> TextFinding:
     start, end = at, at + 1
     if not new:
         message, title = f"this {code(old)} is one too many", "remove it"
@@ -76,4 +76,4 @@ def _problem(mended: str, at: int, new: str, old: str) -> Problem:
         message, title = f"a {code(new)} is missing {'after' if closes else 'before'} this", f"add the {code(new)}"
     # Another bracket might have made the text valid too, with another meaning.
     fix = replacement(title, at, at + 1, new, safe='"' in (new, old))
-    return Problem(INVALID_JSON, start, end, message, title, fix)
+    return TextFinding(INVALID_JSON, start, end, message, title, fix)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from dsh_lsp.model.findings import Problem, Rule, example
+from dsh_lsp.model.findings import Rule, TextFinding, example
 from dsh_lsp.model.fixes import TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.javascript import number_text, parse_number
@@ -45,7 +45,7 @@ def _string_body(closers: str) -> re.Pattern[str]:
     return re.compile(rf"(?:[^{closers}\\\r\n]++|\\[^\r\n]?)*+")
 
 
-def read_string(text: str, start: int, problems: list[Problem]) -> JsonNode:
+def read_string(text: str, start: int, problems: list[TextFinding]) -> JsonNode:
     quote = text[start]
     body_end, fault = _find_body_end(text, start)
     closed = fault != "unclosed"
@@ -56,7 +56,7 @@ def read_string(text: str, start: int, problems: list[Problem]) -> JsonNode:
 
     def report(at: int, end: int, message: str, help: str, *, safe: bool = True) -> None:
         fix = replacement(help, start, node.end, string_text(value), safe=safe)
-        problems.append(Problem(INVALID_JSON, at, end, message, help, fix))
+        problems.append(TextFinding(INVALID_JSON, at, end, message, help, fix))
 
     if not closed:
         report(start, node.end, "this string has no closing quote", 'close it with `"`', safe=False)
@@ -109,14 +109,14 @@ def _before_punctuation(text: str, start: int, end: int) -> int:
     return cut if text[cut:end].strip() else end
 
 
-def read_word(text: str, start: int, problems: list[Problem], *, is_key: bool) -> JsonNode:
+def read_word(text: str, start: int, problems: list[TextFinding], *, is_key: bool) -> JsonNode:
     end = _end_of(WORD, text, start)
     word = text[start:end]
 
     def wrong(value: object, message: str, spelling: str | None, *, safe: bool = True) -> JsonNode:
         help = f"write {code(spelling)}" if spelling else None
         fix: TextFix | None = replacement(help, start, end, spelling, safe=safe) if help and spelling else None
-        problems.append(Problem(INVALID_JSON, start, end, message, help, fix))
+        problems.append(TextFinding(INVALID_JSON, start, end, message, help, fix))
         return JsonNode(text, start, end, value)
 
     if is_key:

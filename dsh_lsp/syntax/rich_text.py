@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from dsh_lsp.model.caches import card_cache
-from dsh_lsp.model.findings import Problem, Rule, text_example
+from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression import MAX_LENGTH, Expression, parse_expression
@@ -53,10 +53,10 @@ class RichText:
     parts: tuple[Run | Embed, ...]
     embeds: tuple[Embed, ...] = ()
     names: frozenset[str] = frozenset()
-    problems: tuple[tuple[int, Problem], ...] = ()  # Each with the offset that it counts from.
+    problems: tuple[tuple[int, TextFinding], ...] = ()  # Each with the offset that it counts from.
 
 
-def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, Problem]]) -> RichText:
+def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, TextFinding]]) -> RichText:
     embeds: list[Embed] = []
     names: list[str] = []
     for part in parts:
@@ -73,7 +73,7 @@ def parse_rich_text(text: str, odd_names: tuple[str, ...] = (), longest: int = M
     if "{" not in text:
         return RichText(text, (Run(0, text),))
     parts: list[Run | Embed] = []
-    problems: list[tuple[int, Problem]] = []
+    problems: list[tuple[int, TextFinding]] = []
     at = 0
     while opener := _OPENER.search(text, at):
         if opener.start() > at:
@@ -93,7 +93,7 @@ def parse_rich_text(text: str, odd_names: tuple[str, ...] = (), longest: int = M
             # The editor can use the tokens, but they are not known to be names or mistakes.
             expression = Expression(expression.text, expression.tokens)
         elif not expression.text:
-            problems.append((0, Problem(INVALID_EXPRESSION, opener.start(), at, "the expression is empty")))
+            problems.append((0, TextFinding(INVALID_EXPRESSION, opener.start(), at, "the expression is empty")))
             expression = Expression("")
         parts.append(Embed(opener.start(), at, offset, expression))
     if at < len(text):
@@ -107,7 +107,7 @@ def _inner_opener(expression: Expression) -> int | None:
     return next((start for start in starts if _OPENER.match(expression.text, start)), None)
 
 
-def _unclosed(opener: re.Match[str], stopped_by: str, offset: int, expression: Expression) -> Problem:
+def _unclosed(opener: re.Match[str], stopped_by: str, offset: int, expression: Expression) -> TextFinding:
     closer = "}" if opener[0] == "{=" else "}}"
     help, fix = f"close it with {code(closer)}, or show it as text with `{{= '{opener[0]}' }}`", None
     ends = (token.end for token in reversed(expression.tokens[:_MOST_TOKENS]))
@@ -117,7 +117,7 @@ def _unclosed(opener: re.Match[str], stopped_by: str, offset: int, expression: E
         end := next((offset + end for end in ends if not parse_expression(expression.text[:end]).problems), None)
     ):
         fix = replacement(f"add the {code(closer)}", end, end, " " + closer, safe=False)
-    return Problem(UNCLOSED_EXPRESSION, *opener.span(), f"this {code(opener[0])} is never closed", help, fix)
+    return TextFinding(UNCLOSED_EXPRESSION, *opener.span(), f"this {code(opener[0])} is never closed", help, fix)
 
 
 @card_cache()
@@ -134,6 +134,6 @@ def parse_condition(text: str, odd_names: tuple[str, ...] = ()) -> RichText:
             bare = bare[:start] + "(".ljust(first - start) + match["body"] + ")".rjust(end - last) + bare[end:]
         fix = TextFix("remove the delimiters", True, tuple(edits))
         message = "`visibleWhen` takes a bare expression, with no delimiters"
-        problems.append((0, Problem(INVALID_EXPRESSION, edits[0].start, edits[-1].end, message, fix.title, fix)))
+        problems.append((0, TextFinding(INVALID_EXPRESSION, edits[0].start, edits[-1].end, message, fix.title, fix)))
         expression = parse_expression(bare, odd_names)
     return _rich_text(text, [Embed(0, len(text), 0, expression)], problems)

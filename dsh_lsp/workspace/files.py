@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from dsh_lsp.analysis.analysis import Form
-from dsh_lsp.catalog.siblings import MAX_MEDIA_BYTES
+from dsh_lsp.catalog.question_tools import MAX_MEDIA_BYTES
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
 

@@ -1,8 +1,8 @@
 import { drawCard, formOf } from "../card/card.js";
 import { h } from "../dom.js";
-import { drawBoard } from "../siblings/board.js";
-import { drawFollowup } from "../siblings/followup.js";
-import { drawQuestions } from "../siblings/questions.js";
+import { drawBoard } from "../question_tools/board.js";
+import { drawFollowup } from "../question_tools/followup.js";
+import { drawQuestions } from "../question_tools/questions.js";
 
 /** @import { Field } from "../card/form.js" */
 /** @import { Child } from "../dom.js" */

@@ -13,7 +13,7 @@ from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
 
 
-class Setting:
+class StringContext:
     """A string's field, the conditions above it, and the controls and rows that either of them reads."""
 
     def __init__(self, shape: Shape, guards: tuple[RichText, ...], domains: tuple[Domain, ...], rows: Rows | None):
@@ -41,21 +41,21 @@ class Setting:
         return bool(expression.terms) and all(map(self.types.__contains__, expression.names))
 
 
-# Equal settings are one object, so an edit elsewhere in the card leaves a string's findings cached.
-_shared_setting = card_cache(1024)(Setting)
+# Equal contexts are one object, so an edit elsewhere in the card leaves a string's findings cached.
+_shared_context = card_cache(1024)(StringContext)
 
 
-class NodeSetting(NamedTuple):
+class NodeContext(NamedTuple):
     """The same for all the strings of a node."""
 
     guards: tuple[RichText, ...]  # The node's own condition comes last.
     domains: tuple[Domain, ...]
     rows: Rows | None
 
-    def setting(self, rich: RichText, shape: Shape) -> Setting:
+    def context(self, rich: RichText, shape: Shape) -> StringContext:
         guards = self.guards[:-1] if isinstance(shape, Condition) else self.guards
         names = rich.names.union(*[guard.names for guard in guards]) if guards else rich.names
-        return _shared_setting(shape, guards, tuple([d for d in self.domains if d.name in names]), self.rows)
+        return _shared_context(shape, guards, tuple([d for d in self.domains if d.name in names]), self.rows)
 
 
 class Surroundings:
@@ -63,8 +63,8 @@ class Surroundings:
         self._domains = tuple(filter(None, map(domain_of, card.controls.values())))
         self._rows = {node: rows_of(node) for node in card.nodes if node.kind == "list"}
 
-    def of(self, node: CardNode | None) -> NodeSetting:
+    def of(self, node: CardNode | None) -> NodeContext:
         """None stands for the card itself."""
         if node is None:
-            return NodeSetting((), self._domains, None)
-        return NodeSetting(node.guards, self._domains, self._rows[node.in_list] if node.in_list else None)
+            return NodeContext((), self._domains, None)
+        return NodeContext(node.guards, self._domains, self._rows[node.in_list] if node.in_list else None)

@@ -11,9 +11,9 @@ import yaml
 
 from tests.cli.samples import CLEAN, MISSPELT, UNFIXABLE, WARNED
 from tests.cli.shell import Shell, posix_only
+from tests.packaging.test_install import git, publish, run
 from tests.programs import require
 from tests.recorded import ROOT
-from tests.test_install import git, publish, run
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 _, INSTALL, CHECK = ACTION["runs"]["steps"]

@@ -3,7 +3,7 @@
 import re
 
 from dsh_lsp.catalog.fields import Count, FieldSpec, ListOf, Model, record_of
-from dsh_lsp.catalog.siblings import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, Board, BoardOption, Followup, Questions
+from dsh_lsp.catalog.question_tools import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, Board, BoardOption, Followup, Questions
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.compiler.request import Request
@@ -39,7 +39,7 @@ INVALID_MEDIA = Rule(
 _ABSOLUTE_PATH = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
 
 
-class _SiblingWalk(Walk):
+class _QuestionToolWalk(Walk):
     def __init__(self, request: Request) -> None:
         super().__init__(request.path)
         self.settings = request.settings
@@ -53,7 +53,7 @@ class _SiblingWalk(Walk):
 
 
 def _check(model: type[Model], request: Request) -> Checked:
-    walk = _SiblingWalk(request)
+    walk = _QuestionToolWalk(request)
     return walk.record(record_of(model), request.value, request.path), walk.findings
 
 

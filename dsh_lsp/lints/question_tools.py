@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from dsh_lsp.catalog.siblings import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS
+from dsh_lsp.catalog.question_tools import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS
 from dsh_lsp.compiler.checked import Fields
+from dsh_lsp.compiler.question_tools import board_example, local_media
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.compiler.siblings import board_example, local_media
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import SetValue, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import code, quoted
-from dsh_lsp.runtime.siblings import board_sends
+from dsh_lsp.runtime.question_tools import board_sends
 from dsh_lsp.syntax.javascript import trim
 
 _BOLD = '{"kind": "text", "title": "Bold"}'
