@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dsh_lsp.model.findings import Severity
+from dsh_lsp.model.wording import printable
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,15 @@ class Diagnostic(Region):
     fix: DiagnosticFix | None = None
     call_id: str | None = None  # In a session log.
     context: tuple[str, str, str] = field(default=("", "", ""), repr=False)  # Its line: before, at and after it.
+
+    def __str__(self) -> str:
+        return f"{printable(self.file)}:{self.line}:{self.column}: {self.describe(self.pointer)}"
+
+    def describe(self, place: str) -> str:
+        """The finding on one line, said to be at `place`."""
+        at = f" at {place}" if place else ""
+        help = f" (help: {self.help})" if self.help else ""
+        return printable(f"{self.severity}[{self.code}]{at}: {self.message}{help}")
 
     def to_json(self) -> dict[str, Any]:
         data = {"file": self.file} | super().to_json()
