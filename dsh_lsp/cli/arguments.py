@@ -7,7 +7,6 @@ from pathlib import Path
 
 from dsh_lsp import __version__
 
-TOOL_NAMES = ("render_ui", "ask_with_ui", "followup", "ask_user_choice", "ask_user_question")
 SETTING_FLAGS = ("image-hosts", "allow-http-images", "language", "max-replies", "choice-language", "host-config")
 
 
@@ -41,12 +40,13 @@ def build_parser() -> ArgumentParser:
 
     check = command("check", "report every mistake")
     _add_paths(check)
-    _add_format(check, "full", "concise", "json", "github", "sarif")
+    _add_format(check, "full", "concise", "json", "github", "sarif", "agent", "records")
     _add_switch(check, "--strict", "fail on warnings too")
     _add_switch(check, "--fix", "apply the safe fixes")
     _add_switch(check, "--unsafe-fixes", "with --fix or --diff: also those that drop content or guess")
     _add_switch(check, "--diff", "print the fixes as a diff and write nothing")
-    _add_switch(check, "--statistics", "rank the findings by rule, and give the share of payloads that compile")
+    _add_switch(check, "--statistics", "give the shares that compile, and rank the findings by rule and field")
+    check.add_argument("--by", metavar="file|/POINTER", help="the statistics of each file, or each value of a field")
     _add_switch(check, "--watch", "check again whenever a file changes")
     check.add_argument(
         "--jobs", "-j", type=_positive, metavar="N", help="processes for a long run (default: all cores)"
@@ -59,8 +59,14 @@ def build_parser() -> ArgumentParser:
     _add_switch(compile, "--check", "write nothing, and fail if a program is missing or stale")
     _add_format(compile, "full", "concise", "json", "github")
 
+    expand = command("expand", "turn a card with formulas into a plain one")
+    _add_paths(expand)
+    _add_switch(expand, "--write", "write a.spec.json beside each a.dshx.json")
+    _add_switch(expand, "--check", "write nothing, and fail if such a file is missing or stale")
+    _add_format(expand, "full", "concise", "json", "github")
+
     run = command("run", "show a payload as text, and what submitting it sends")
-    run.add_argument("file", metavar="FILE", help="a JSON file, or - for standard input")
+    run.add_argument("file", metavar="FILE", help="a file, or - for standard input")
     run.add_argument("--set", action="append", default=[], metavar="ID=VALUE", help="for a list's row: ID[i]=VALUE")
     run.add_argument("--note", default="", metavar="TEXT", help="the reader's note")
     run.add_argument("--pick", type=int, metavar="N", help="the reply or row to pick, from 1")
@@ -78,12 +84,36 @@ def build_parser() -> ArgumentParser:
     _add_switch(format, "--check", "write nothing, and fail if a file would change")
     _add_config(format)
 
-    command("schema", "print the JSON Schema").add_argument("--tool", choices=TOOL_NAMES, help="of one tool only")
+    schema = command("schema", "print the JSON Schema")
+    schema.add_argument("--tool", type=_tool_name, metavar="NAME", help="of one tool only, such as render_ui")
+    _add_switch(schema, "--formulas", "of cards with formulas")
+
     command("rule", "list the rules, or explain one").add_argument("code", nargs="?", metavar="CODE")
-    _add_switch(command("server", "run the language server"), "--stdio", "talk on standard input and output (always)")
-    for reader in (check, compile, run, preview):
+
+    prompt = command("prompt", "print instructions that teach a model to write cards")
+    _add_switch(prompt, "--formulas", "teach it formulas too")
+
+    plugin = command("plugin", "put dsh-lsp between the model and the card tools of DSH")
+    help = "install it, uninstall it, say whether it works, or print its row for DSH's --patch"
+    plugin.add_argument("action", choices=("install", "uninstall", "status", "patch"), help=help)
+
+    server = command("server", "run the language server")
+    _add_switch(server, "--stdio", "talk on standard input and output (always)")
+    server.add_argument("--clientProcessId", dest="client_process_id", type=int, metavar="PID", help="end when it does")
+
+    for reader in (check, compile, expand, run, preview):
         _add_input_flags(reader)
+    for reader in (compile, expand, run, preview):
+        reader.add_argument("--payload", type=_positive, metavar="N", help="take the file's Nth payload, from 1")
     return parser
+
+
+def _tool_name(name: str) -> str:
+    from dsh_lsp.analysis.tools import BY_CALL  # It brings in the compiler, which `--help` should not wait for.
+
+    if name not in BY_CALL:
+        raise ArgumentTypeError(f"invalid choice: {name!r} (choose from {', '.join(BY_CALL)})")
+    return name
 
 
 def _positive(text: str) -> int:
@@ -111,7 +141,8 @@ def _add_config(parser: _ActionsContainer) -> None:
 
 
 def _add_input_flags(parser: ArgumentParser) -> None:
-    parser.add_argument("--tool", choices=TOOL_NAMES, metavar="NAME", help=f"read it as: {', '.join(TOOL_NAMES)}")
+    parser.add_argument("--tool", type=_tool_name, metavar="NAME", help="read it as this tool's, such as ask_with_ui")
+    _add_switch(parser, "--formulas", "read every card as one with formulas, as a *.dshx.json is")
     parser.add_argument("--stdin-filename", metavar="PATH", help="the name, form and settings of standard input")
     parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="(default: auto)")
     settings = parser.add_argument_group("settings", "These override the settings file.")
