@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from dsh_lsp.api import CompileError, CompileResult, check, compile, fix, load_settings, run
     from dsh_lsp.model.diagnostics import Diagnostic
     from dsh_lsp.model.errors import DshError
+    from dsh_lsp.model.feedback import feedback
     from dsh_lsp.model.settings import Settings
     from dsh_lsp.runtime.outcome import RunResult
 
@@ -24,6 +25,7 @@ __all__ = [
     "Settings",
     "check",
     "compile",
+    "feedback",
     "fix",
     "load_settings",
     "run",

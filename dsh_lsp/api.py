@@ -12,6 +12,7 @@ from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.feedback import feedback as feedback
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import code, codes, count
 from dsh_lsp.runtime.outcome import ReaderInput, RunResult

@@ -96,6 +96,13 @@ def build_parser() -> ArgumentParser:
     plugin = command("plugin", "put dsh-lsp between the model and the card tools of DSH")
     help = "install it, uninstall it, say whether it works, or print its row for DSH's --patch"
     plugin.add_argument("action", choices=("install", "uninstall", "status", "patch"), help=help)
+    plugin.add_argument("--dsh-home", type=Path, metavar="DIR", help="(default: $DSH_HOME, or ~/.dsh)")
+    for flag, what in (
+        ("--repairs", "apply safe fixes"),
+        ("--formulas", "expand formulas"),
+        ("--warnings", "tell the model about warnings"),
+    ):
+        plugin.add_argument(flag, action=BooleanOptionalAction, help=f"with install or patch: {what}")
 
     server = command("server", "run the language server")
     _add_switch(server, "--stdio", "talk on standard input and output (always)")
