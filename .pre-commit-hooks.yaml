@@ -4,7 +4,7 @@
   description: Report every mistake in DeepSeek Harness cards.
   entry: dsh-lsp check --force-exclude
   language: python
-  files: (?i)\.dsh\.jsonl?$
+  files: (?i)\.dshx?\.jsonl?$
   require_serial: true
 
 - id: dsh-lsp-fix
@@ -12,7 +12,7 @@
   description: Apply the safe fixes to DeepSeek Harness cards, and report what is left.
   entry: dsh-lsp check --force-exclude --fix
   language: python
-  files: (?i)\.dsh\.jsonl?$
+  files: (?i)\.dshx?\.jsonl?$
   require_serial: true
 
 - id: dsh-lsp-format
@@ -20,5 +20,5 @@
   description: Lay out DeepSeek Harness cards.
   entry: dsh-lsp format --force-exclude
   language: python
-  files: (?i)\.dsh\.json$
+  files: (?i)\.dshx?\.json$
   require_serial: true

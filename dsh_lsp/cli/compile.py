@@ -13,9 +13,9 @@ from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.syntax.json_writer import json_text
-from dsh_lsp.workspace.files import write_text
 from dsh_lsp.workspace.programs import is_current, program_path, program_text
 from dsh_lsp.workspace.project import absolute
+from dsh_lsp.workspace.writing import write_output
 
 
 def run(options: Namespace) -> int:
@@ -42,7 +42,7 @@ def run(options: Namespace) -> int:
                 payloads += len(analysis.payloads)
                 failed |= not all(payload.compiles for payload in analysis.payloads)
                 for program in (payload.program for payload in analysis.payloads if payload.program is not None):
-                    store.keep(program, *target) if target else _print(program, source)
+                    store.keep(program, source, *target) if target else _print(program, source)
             if not payloads:
                 raise DshError(f"{source.name} holds no payload to compile")
         except DshError as error:
@@ -86,12 +86,12 @@ class _Store:
             raise DshError(f"{owner} and {source.name} would both compile to {path}")
         return path, within
 
-    def keep(self, program: Program, path: Path, within: Path) -> None:
+    def keep(self, program: Program, source: Input, path: Path, within: Path) -> None:
         if is_current(path, program):
             self.current += 1
             return
         if self.only_checks:
             self.stale.append(f"{path} is {'stale' if os.path.lexists(path) else 'missing'}")
         else:
-            write_text(path, program_text(program), within=within)
+            write_output(path, program_text(program), within=within, source=source.path)
         self.changed += 1

@@ -7,7 +7,7 @@ from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, complain, tell, write_
 from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
-from dsh_lsp.workspace.files import write_text
+from dsh_lsp.workspace.writing import write_text
 
 
 def run(options: Namespace) -> int:
@@ -39,5 +39,5 @@ def _format(source: Input, *, only_check: bool) -> str:
     elif source.path is None:
         write_source(formatted)
     elif formatted != text:
-        write_text(source.path, formatted, within=source.boundary)
+        write_text(source.path, formatted, within=source.boundary, was=text)
     return "same" if formatted == text else "changed"

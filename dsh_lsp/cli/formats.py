@@ -8,6 +8,7 @@ from typing import TextIO
 
 from dsh_lsp.cli.terminal import Painter, write_json
 from dsh_lsp.model.diagnostics import Diagnostic
+from dsh_lsp.model.feedback import Digest
 from dsh_lsp.model.wording import printable
 from dsh_lsp.syntax.json_writer import escape_surrogates
 from dsh_lsp.workspace.project import absolute
@@ -131,6 +132,21 @@ class Json(Format):
         write_json((self.opening if self.is_empty else "\n") + self.closing + "\n", self.stream)
 
 
+class Agent(Format):
+    """One text of bounded length for a model, which can be written only at the end."""
+
+    def __init__(self, stream: TextIO, colour: str = "auto") -> None:
+        super().__init__(stream, colour)
+        self.digest = Digest()
+
+    def write(self, diagnostics: list[Diagnostic]) -> None:
+        self.digest.add(diagnostics)
+
+    def finish(self) -> None:
+        if text := self.digest.text():
+            self.stream.write(text + "\n")
+
+
 def dumped(value: object) -> str:
     return escape_surrogates(json.dumps(value, ensure_ascii=False))
 
@@ -140,4 +156,4 @@ def open_format(name: str, stream: TextIO, colour: str = "auto") -> Format:
         from dsh_lsp.cli.sarif import Sarif
 
         return Sarif(stream)
-    return {"full": Full, "concise": Concise, "json": Json, "github": GitHub}[name](stream, colour)
+    return {"full": Full, "concise": Concise, "json": Json, "github": GitHub, "agent": Agent}[name](stream, colour)

@@ -13,7 +13,7 @@ from dsh_lsp.workspace.json_lines import is_log
 from dsh_lsp.workspace.patterns import is_pattern, pattern_set
 from dsh_lsp.workspace.project import Project, Projects, absolute
 
-_OUR_ENDINGS = (".dsh.json", ".dsh.jsonl")
+_OUR_ENDINGS = (".dsh.json", ".dsh.jsonl", ".dshx.json", ".dshx.jsonl")
 _NEVER_SEARCHED = (".git", ".hg", ".venv", "node_modules", "__pycache__")
 _LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
 

@@ -1,10 +1,9 @@
-"""Reading text, and writing it so that a failure never leaves half a file."""
+"""Reading files, with a message for each way in which that can fail."""
 
 import os
 import stat
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -71,37 +70,9 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 
 def write_text(path: Path, text: str, *, within: Path) -> None:
-    """Replaces the file in one step. A link is followed, but never out of the folder `within`."""
-    with explained("write", path):
-        target, boundary = Path(os.path.realpath(path)), Path(os.path.realpath(within))
-        if not target.is_relative_to(boundary):
-            raise DshError(f"cannot write {path}: it leads outside {boundary}")
-        old = target.stat() if target.exists() else None
-        if old and not stat.S_ISREG(old.st_mode):
-            raise DshError(f"cannot write {path}: it is not a regular file")
-        if old and not old.st_mode & stat.S_IWUSR:
-            raise DshError(f"cannot write {path}: it is read-only")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".dsh-lsp-{os.urandom(6).hex()}.tmp")
-        try:
-            with draft.open("xb") as stream:
-                if old:
-                    _pass_on_access(old, draft)
-                stream.write(text.encode("utf-8", "backslashreplace"))
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    from dsh_lsp.workspace.writing import write_text
 
-
-def _pass_on_access(old: os.stat_result, draft: Path) -> None:
-    """A fix made as root, as in a container, must not take the file from its owner."""
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.chown(draft, old.st_uid, old.st_gid)
-    with suppress(PermissionError):  # Some mounted drives have no modes.
-        draft.chmod(stat.S_IMODE(old.st_mode))
+    write_text(path, text, within=within)
 
 
 def probe_media(source: str) -> str | None:

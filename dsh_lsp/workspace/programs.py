@@ -11,13 +11,28 @@ from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.files import read_text
 from dsh_lsp.workspace.project import absolute
 
+PROGRAM_ENDING = ".program.json"
+_CARD_ENDINGS = (".dsh.json", ".dshx.json")
+_SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
+
 
 def program_path(source: Path, tree: Path | None = None, out_dir: Path | None = None) -> Path:
-    """Beside the source; or in `out_dir`, where the source is in `tree`."""
-    name = re.sub(r"(?i)(\.dsh)?\.json$", "", source.name) + ".program.json"
-    if out_dir is None or tree is None or not absolute(source).is_relative_to(absolute(tree)):
-        return source.with_name(name)
-    return out_dir / absolute(source).relative_to(absolute(tree)).with_name(name)
+    """Beside the source; or in `out_dir`, where the source is in `tree`. No two sources of a folder share one."""
+    stem = _SOURCE_ENDING.sub("", source.name)
+    path = source.with_name(stem + PROGRAM_ENDING)
+    if out_dir and tree and absolute(path).is_relative_to(absolute(tree)):
+        path = out_dir / absolute(path).relative_to(absolute(tree))
+    if rival := _rival(source, stem):
+        raise DshError(f"cannot write {path}: {rival} and {source} would both compile to {path.name}; rename one")
+    return path
+
+
+def _rival(source: Path, stem: str) -> Path | None:
+    """Another file that has a claim on the source's program. Beside `a.dsh.json`, `a.json` has none: it may be data."""
+    ending = source.name[len(stem) :].lower()
+    claims = _CARD_ENDINGS if ending else (*_CARD_ENDINGS, ".json")
+    others = (source.with_name(stem + claim) for claim in claims if claim != ending)
+    return next(filter(os.path.isfile, others), None)
 
 
 def program_text(program: Program) -> str:

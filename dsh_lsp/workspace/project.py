@@ -57,15 +57,16 @@ class Projects:
         self.overrides = overrides or {}
         self.origin = origin
         self.settings_file = settings_file
-        self._by_folder: dict[Path | None, Project] = {}
+        self._by_folder: dict[tuple[Path | None, Path | None], Project] = {}
         self._by_file: dict[Path, Project | None] = {}
         self._stamps: dict[Path, object] = {}
 
     def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
         """Relative paths in the overrides start at `fallback_root`, if there is no settings file."""
-        if folder not in self._by_folder:
-            self._by_folder[folder] = self._find(folder, fallback_root)
-        return self._by_folder[folder]
+        key = folder, fallback_root
+        if key not in self._by_folder:
+            self._by_folder[key] = self._find(folder, fallback_root)
+        return self._by_folder[key]
 
     def forget_if_changed(self) -> bool:
         changed = any(stamp(path) != seen for path, seen in self._stamps.items())

@@ -1,0 +1,117 @@
+"""Writing files, so that nothing of the user's is lost: not to a failure, a link, or another writer."""
+
+import os
+import stat
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.workspace.files import explained
+
+# Files that people write by hand, or that DSH does: cards, their logs, and settings.
+_SOURCE_ENDINGS = (".json", ".jsonl", ".ndjson", ".zst", ".zstd", ".md", ".markdown", ".mdx", ".toml", ".yml", ".yaml")
+_OUTPUT_ENDINGS = (".program.json", ".spec.json")
+# Windows cannot replace a file that is open, and virus scanners and indexers open each new one for a moment.
+_PAUSES_BETWEEN_TRIES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
+
+
+def write_text(path: Path, text: str, *, within: Path, was: str | None = None) -> None:
+    """Replaces the file in one step. A link is followed, but never out of the folder `within`.
+
+    `was` is the text that the new one was made from. If the file no longer holds it, the file is left alone.
+    """
+    with explained("write", path):
+        target, boundary = _real(path), _real(within)
+        if not target.is_relative_to(boundary):
+            raise DshError(f"cannot write {path}: it leads outside {boundary}")
+        old = target.stat() if target.exists() else None
+        if old and (obstacle := _obstacle(old)):
+            raise DshError(f"cannot write {path}: {obstacle}")
+        if was is None:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".dsh-lsp-{os.urandom(6).hex()}.tmp")
+        try:
+            _write_draft(draft, _encoded(text), old)
+            if not _replace(target, draft, was):
+                raise DshError(f"cannot write {path}: it has changed since it was read; run the command again")
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_output(path: Path, text: str, *, within: Path, source: Path | None) -> None:
+    """Writes what was made from `source`, such as a program or a page, but never over that or any other source."""
+    with explained("write", path):
+        target = _real(path)
+        if target.is_file():
+            is_own_source = source is not None and source.exists() and target.samefile(source)
+            if is_own_source or _is_named_as_source(target, path):
+                shown = source if is_own_source else target.name
+                raise DshError(f"cannot write {path}: that would overwrite {shown}")
+    write_text(path, text, within=within)
+
+
+def _is_named_as_source(target: Path, path: Path) -> bool:
+    """`path` may be a link to `target`. A program may replace another program, but not an expanded card."""
+    name = target.name.lower()
+    is_same_output = any(name.endswith(ending) and path.name.lower().endswith(ending) for ending in _OUTPUT_ENDINGS)
+    return name.endswith(_SOURCE_ENDINGS) and not is_same_output
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links.
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _obstacle(old: os.stat_result) -> str | None:
+    if not stat.S_ISREG(old.st_mode):
+        return "it is not a regular file"
+    if not old.st_mode & stat.S_IWUSR:
+        return "it is read-only"
+    if old.st_nlink > 1:
+        return "it has another hard link, which would keep the old text"
+    return None
+
+
+def _write_draft(draft: Path, data: bytes, old: os.stat_result | None) -> None:
+    with draft.open("xb") as stream:
+        if old:
+            _pass_on_access(old, draft)
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def _pass_on_access(old: os.stat_result, draft: Path) -> None:
+    """A fix made as root, as in a container, must not take the file from its owner."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(draft, old.st_uid, old.st_gid)
+    with suppress(PermissionError):  # Some mounted drives have no modes.
+        draft.chmod(stat.S_IMODE(old.st_mode))
+
+
+def _replace(target: Path, draft: Path, was: str | None) -> bool:
+    """False if the file has changed. That is looked at last of all, to leave another writer the least time."""
+
+    def attempt() -> bool:
+        if was is not None and not _holds(target, _encoded(was)):
+            return False
+        draft.replace(target)
+        return True
+
+    for pause in _PAUSES_BETWEEN_TRIES:
+        with suppress(PermissionError):
+            return attempt()
+        time.sleep(pause)
+    return attempt()
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    with suppress(FileNotFoundError), path.open("rb") as stream:
+        return stream.read(len(data) + 1) == data
+    return False
