@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from dsh_lsp.catalog.controls import ID_DOC, INITIAL_NAMES, ControlId
+from dsh_lsp.catalog.controls import ID_DOC, INITIAL_NAMES, ControlId, ValueHolder
 from dsh_lsp.catalog.fields import Count, Model, optional, required
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import Code, Flag, Number, OneOf, Plain, PlottedValue, Rich, whole
+from dsh_lsp.catalog.values import OneOption
 
 CHART_TYPES = OneOf(
     {
@@ -61,9 +62,10 @@ class Series(NamedSeries):
     values: list[PlottedValue] = required("One value for each category.", also="data points y")
 
 
-class CategoryChart(Chart):
+class CategoryChart(Chart, ValueHolder):
     """A bar, line, area, pie or donut chart. With an `id` it is a control, whose value is the selected category."""
 
+    unlabelled = "选择"  # In every language.
     categories: Annotated[list[Plain], Count(1, 32)] = required("The labels along the axis.", also=_CATEGORY_NAMES)
     series: Annotated[list[Series], Count(1, 6)] = required("The sets of values.", also=_SERIES_NAMES)
     id: ControlId = optional(f"Lets the reader select a category. {ID_DOC}")
@@ -71,6 +73,9 @@ class CategoryChart(Chart):
     select: Annotated[str, OneOf({"category": ""})] = optional("What a click selects. Needs `id`.")
     initial: Annotated[str, Code()] = optional("The category that starts selected. Needs `id`.", also=INITIAL_NAMES)
     required: Flag = optional("On an ask card, blocks the submit until a category is selected. Needs `id`.")
+
+    def values(self) -> OneOption:
+        return OneOption(tuple(self.categories or ()), "category", may_be_empty=True)
 
 
 class Point(Model):

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 from dsh_lsp.catalog.fields import Count, Model, optional, required
 from dsh_lsp.catalog.node import DESCRIPTION_NAMES, LABEL_NAMES, Node
 from dsh_lsp.catalog.shapes import Code, Flag, Identifier, Number, Numeric, Plain, Rich, RichString, whole
+from dsh_lsp.catalog.values import ControlValues, FreeText, OneOption, OnOrOff, Range, Stars, Subset, TypedNumber
 
 ControlId = Annotated[str, Identifier(40)]
 _Whole = Annotated[float, Numeric(whole=True)]
@@ -18,8 +19,17 @@ _MIN_NAMES, _MAX_NAMES = "minimum minValue from", "maximum maxValue to"
 _OPTIONS_NAMES = "items choices values enum data"
 
 
-class Control(Node):
-    value_type: ClassVar[type] = str
+class ValueHolder(Node):
+    """A node that is a control if it has an `id`."""
+
+    unlabelled: ClassVar[str] = ""  # What the submitted message calls it if it has no label, if not by its id.
+
+    def values(self) -> ControlValues:
+        """While a card has errors, any field may be None here: it is missing, or was refused."""
+        raise NotImplementedError
+
+
+class Control(ValueHolder):
     always_satisfied: ClassVar[bool] = False  # `required` never blocks a submit.
     instead = {
         "default defaultValue value": "`initial` takes a fixed value of the control's own type",
@@ -36,7 +46,7 @@ class Control(Node):
 
 
 class NumberControl(Control):
-    value_type, always_satisfied = float, True
+    always_satisfied = True
     initial: Number = optional("The starting value. Without it: `state`, else the lowest value.", also=INITIAL_NAMES)
 
 
@@ -48,6 +58,9 @@ class Slider(NumberControl):
     max: Number = required("The highest value.", also=_MAX_NAMES)
     step: _Step = optional("The distance between values, counted from `min`.", also="increment", default=1.0)
 
+    def values(self) -> Range:
+        return Range(self.min, self.max, self.step, may_be_single=False)
+
 
 class NumberBox(NumberControl):
     """A box to type a number into. What is typed is neither clamped nor rounded, and a cleared box gives `""`."""
@@ -56,6 +69,9 @@ class NumberBox(NumberControl):
     min: Number = optional("The lowest starting value.", also=_MIN_NAMES)
     max: Number = optional("The highest starting value.", also=_MAX_NAMES)
     step: _Step = optional("How far the arrow keys move the value.", also="increment")
+
+    def values(self) -> Range:
+        return TypedNumber(self.min, self.max, self.step)
 
 
 class Stepper(NumberControl):
@@ -68,6 +84,9 @@ class Stepper(NumberControl):
         "How far one press moves the value.", also="increment", default=1.0
     )
 
+    def values(self) -> Range:
+        return Range(self.min, self.max, self.step, reaches_high=True)
+
 
 class Rating(NumberControl):
     """A row of stars. The value is 0 until one is pressed."""
@@ -75,12 +94,18 @@ class Rating(NumberControl):
     kind, also, always_satisfied = "rating", "stars rate star starRating", False
     max: Annotated[float, whole(3, 10)] = optional("How many stars.", also="count stars " + _MAX_NAMES, default=5.0)
 
+    def values(self) -> Range:
+        return Stars(0.0, self.max, 1.0)
+
 
 class Switch(Control):
     """An on/off toggle."""
 
-    kind, also, value_type = "switch", "toggle Input.Toggle boolean bool", bool
+    kind, also = "switch", "toggle Input.Toggle boolean bool"
     initial: Flag = optional("Whether it starts on. Without it: `state`, else off.", also=INITIAL_NAMES)
+
+    def values(self) -> OnOrOff:
+        return OnOrOff()
 
 
 class Checkbox(Switch):
@@ -96,6 +121,9 @@ class Input(Control):
     kind, also = "input", "textInput textField textbox Input.Text plain_text_input string email"
     placeholder: Plain = optional("Shown while the box is empty.", also="hint")
     initial: Plain = optional("The starting text. Without it: `state`, else empty.", also=INITIAL_NAMES)
+
+    def values(self) -> FreeText:
+        return FreeText()
 
 
 class Textarea(Input):
@@ -140,6 +168,12 @@ class OptionControl(Control):
         "The value of the starting option. Without it: `state`, else the first.", also=INITIAL_NAMES
     )
 
+    def values(self) -> ControlValues:
+        return OneOption(self.option_values())
+
+    def option_values(self) -> tuple[str | None, ...]:
+        return tuple(option.value if option else None for option in self.options or ())  # type: ignore[attr-defined]
+
 
 class Select(OptionControl):
     """A dropdown. Its value is text, even where it looks like a number."""
@@ -173,6 +207,9 @@ class Checklist(Choice):
     initial: Annotated[str, Code()] = optional(
         "The values that start ticked, joined by commas. Without it: `state`, else none.", also=INITIAL_NAMES
     )
+
+    def values(self) -> ControlValues:
+        return Subset(self.option_values())
 
 
 CONTROLS = (Slider, NumberBox, Stepper, Rating, Switch, Checkbox, Input, Textarea, Select, Radio, Choice, Checklist)

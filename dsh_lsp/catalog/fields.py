@@ -80,6 +80,11 @@ class Record(Shape):
         return " ".join((self.model.__doc__ or "").split())
 
     @cached_property
+    def kind(self) -> str:
+        """Empty for an object that is no node."""
+        return getattr(self.model, "kind", "")
+
+    @cached_property
     def fields(self) -> dict[str, "FieldSpec"]:
         """Required fields first."""
         fields = []

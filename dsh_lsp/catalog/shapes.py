@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic_core import CoreSchema, SchemaValidator, core_schema
 
-from dsh_lsp.model.wording import codes, folded
+from dsh_lsp.model.wording import code, codes, folded, quoted
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.javascript import WHITESPACE, length, number_text, trim
 
@@ -34,6 +34,16 @@ class Shape:
     @cached_property
     def accepts(self) -> Callable[[object], bool]:
         return SchemaValidator(self.core_schema()).isinstance_python
+
+
+def describe_value(value: object) -> str:
+    if isinstance(value, bool) or value is None:
+        return code("null" if value is None else str(value).lower())
+    if isinstance(value, float):
+        return f"the number {number_text(value)}"
+    if isinstance(value, str):
+        return f"the string {quoted(value)}"
+    return "an array" if isinstance(value, list) else "an object"
 
 
 def _refined(schema: CoreSchema, test: Callable[[Any], bool]) -> CoreSchema:

@@ -4,7 +4,7 @@ from typing import Any
 
 from dsh_lsp.catalog.card import MAX_SOURCE_BYTES, MAX_SPEC_BYTES, Ask, CardArguments, Spec
 from dsh_lsp.catalog.fields import record_of
-from dsh_lsp.compiler.card_walk import CardWalk
+from dsh_lsp.compiler.card_walk import CardWalk, ParseText, parse_as_host
 from dsh_lsp.compiler.checked import Card, Fields
 from dsh_lsp.compiler.declarations import declare, odd_names
 from dsh_lsp.compiler.keys import IGNORED_FIELD, MISSING_FIELD
@@ -28,10 +28,10 @@ SPEC_OR_SOURCE = Rule(
 )
 
 
-def check_card(request: Request) -> tuple[Card, list[Finding]]:
-    walk = _walk(request, ())
+def check_card(request: Request, parse: ParseText = parse_as_host) -> tuple[Card, list[Finding]]:
+    walk = _walk(request, parse, ())
     if names := odd_names(walk.card):
-        walk = _walk(request, names)
+        walk = _walk(request, parse, names)
     card, findings = walk.card, walk.findings
     findings += declare(card)
     findings += check_structure(card)
@@ -48,9 +48,9 @@ def is_bare_spec(value: object) -> bool:
     )
 
 
-def _walk(request: Request, names: tuple[str, ...]) -> CardWalk:
+def _walk(request: Request, parse: ParseText, names: tuple[str, ...]) -> CardWalk:
     value, path = request.value, request.path
-    walk = CardWalk(path, request.settings, names)
+    walk = CardWalk(path, request.settings, parse, names)
     if request.is_fragment:
         walk.card.is_fragment = True
         walk.node(value, path)

@@ -1,9 +1,10 @@
 """The walk over a card: it dispatches on `kind`, parses expressions, and records every node and text."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dsh_lsp.catalog.card import KIND_NAMES, MAX_LEVELS
-from dsh_lsp.catalog.fields import FieldSpec, ListOf, Record, record_of
+from dsh_lsp.catalog.fields import FieldSpec, Record, record_of
 from dsh_lsp.catalog.layout import Column
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Identifier, Plotted, RichString, Shape, Url
 from dsh_lsp.compiler.checked import Card, CardNode, Fields, PlainText, Site
@@ -18,10 +19,20 @@ from dsh_lsp.syntax.rich_text import RichText, parse_condition, parse_rich_text
 
 _DEEPEST_PATH = 20 * MAX_LEVELS  # What lies deeper is long past the host's limit, and is not looked at.
 
+# Parses a string that may hold expressions, given its text, path and shape, and the card's odd names.
+ParseText = Callable[[str, JsonPath, Shape, tuple[str, ...]], RichText]
+
+
+def parse_as_host(text: str, path: JsonPath, shape: Shape, odd_names: tuple[str, ...]) -> RichText:
+    if isinstance(shape, RichString):
+        return parse_rich_text(text, odd_names, shape.longest_expression)
+    return parse_condition(text, odd_names) if isinstance(shape, Condition) else parse_rich_text(text, odd_names)
+
 
 class CardWalk(Walk):
-    def __init__(self, root: JsonPath, settings: Settings, odd_names: tuple[str, ...] = ()) -> None:
+    def __init__(self, root: JsonPath, settings: Settings, parse: ParseText, odd_names: tuple[str, ...]) -> None:
         super().__init__(root)
+        self.parse = parse
         self.settings = settings
         self.odd_names = odd_names
         self.card = Card()
@@ -32,12 +43,9 @@ class CardWalk(Walk):
             if type(shape) is RichString:
                 if shape.longest and not shape.accepts(value):
                     self.refuse(shape, value, path, owner, spec)
-                return self._site(parse_rich_text(value, self.odd_names, shape.longest_expression), shape, path)
+                return self._site(value, shape, path)
             if str in shape.types:
                 return self._string(shape, value, path, owner, spec)
-        elif type(value) is list and type(shape) is ListOf and type(shape.item) is RichString:
-            if shape.count.allows(len(value)) and set(map(type, value)) == {str}:
-                return self._cells(value, shape.item, path)
         elif type(value) is dict:
             if isinstance(shape, AnyNode):
                 return self.node(value, path)
@@ -46,10 +54,8 @@ class CardWalk(Walk):
         return super().value(shape, value, path, owner, spec)
 
     def _string(self, shape: Shape, text: str, path: JsonPath, owner: Fields, spec: FieldSpec) -> Any:
-        if isinstance(shape, Plotted):
-            return self._site(parse_rich_text(text, self.odd_names), shape, path)
-        if isinstance(shape, Condition):
-            return self._site(parse_condition(text, self.odd_names), shape, path)
+        if isinstance(shape, Plotted | Condition):
+            return self._site(text, shape, path)
         if isinstance(shape, Identifier):
             return text  # Judged with the other names, once its uses are known.
         if not shape.accepts(text):
@@ -60,17 +66,8 @@ class CardWalk(Walk):
         self.card.plain_texts.append(PlainText(path, text, shape, self.current))
         return text
 
-    def _cells(self, texts: list[str], shape: Shape, path: JsonPath) -> list[Site]:
-        """A table's row. Most strings of a large card are in one, so they are spared the general walk."""
-        node, names = self.current, self.odd_names
-        sites = [Site((*path, index), parse_rich_text(text, names), shape, node) for index, text in enumerate(texts)]
-        self.card.sites += sites
-        for site in sites:
-            for offset, problem in site.rich.problems:
-                self.findings.append(problem.finding(site.path, offset))
-        return sites
-
-    def _site(self, rich: RichText, shape: Shape, path: JsonPath) -> Site:
+    def _site(self, text: str, shape: Shape, path: JsonPath) -> Site:
+        rich = self.parse(text, path, shape, self.odd_names)
         self.card.sites.append(site := Site(path, rich, shape, self.current))
         for offset, problem in rich.problems:
             self.findings.append(problem.finding(path, offset))
@@ -81,7 +78,7 @@ class CardWalk(Walk):
             return None
         model, settled, findings = identify(raw, path, guess=self.guesses)
         self.findings += findings
-        node = CardNode(record_of(model), path, raw, self.current)
+        node = CardNode(record_of(model), path, raw, self.current, len(self.card.nodes))
         self.card.nodes.append(node)
         if self.current:
             self.current.children.append(node)
@@ -116,7 +113,10 @@ class CardWalk(Walk):
         if isinstance(value, dict) and ("kind" in value or (KIND_NAMES[0] in value and "children" in path[-2:])):
             self.node(value, path)
         elif isinstance(value, str) and "{=" in value:
-            self.card.stray_sites.append(Site(path, parse_rich_text(value, self.odd_names), RichString(), self.current))
+            shape = RichString()
+            self.card.stray_sites.append(
+                Site(path, self.parse(value, path, shape, self.odd_names), shape, self.current)
+            )
         elif isinstance(value, dict | list):
             for step, item in value.items() if isinstance(value, dict) else enumerate(value):
                 self.salvage(item, (*path, step))

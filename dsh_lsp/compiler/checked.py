@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from dsh_lsp.catalog.charts import CategoryChart
-from dsh_lsp.catalog.controls import Control
-from dsh_lsp.catalog.fields import Record
+from dsh_lsp.catalog.controls import Control, ValueHolder
+from dsh_lsp.catalog.fields import Model, Record
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import Shape
+from dsh_lsp.catalog.values import ControlValues, FreeText, Range
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
@@ -33,6 +33,11 @@ class Fields:
     def noun(self) -> str:
         return self.record.model.noun
 
+    @cached_property
+    def instance(self) -> Model:
+        """The object as an instance of its model, with None for what is missing or was refused."""
+        return self.record.model.model_construct(**{name: _unchecked(self.get(name)) for name in self.record.fields})
+
     def has(self, name: str) -> bool:
         """Whether the field is there, good or bad."""
         return name in self.raw or name in self.written_as
@@ -55,11 +60,20 @@ class Fields:
         return (*self.path, self.written_as.get(name, name))
 
 
+def _unchecked(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_unchecked(item) for item in value]
+    if isinstance(value, Site):
+        return value.rich.text
+    return value.instance if isinstance(value, Fields) else value
+
+
 class CardNode(Fields):
-    def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: "CardNode | None") -> None:
+    def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: "CardNode | None", index: int):
         super().__init__(record, path, raw)
+        self.index = index  # In `Card.nodes`.
         self.model: type[Node] = record.model  # type: ignore[assignment]
-        self.kind: str = getattr(self.model, "kind", "")  # Empty if it is not known.
+        self.kind: str = record.kind  # Empty if it is not known.
         self.parent = parent
         self.children: list[CardNode] = []
         self.level: int = parent.level + 1 if parent else 1
@@ -79,24 +93,25 @@ class CardNode(Fields):
 
     @property
     def is_control(self) -> bool:
-        return issubclass(self.model, Control) or (self.model is CategoryChart and self.has("id"))
+        return ValueHolder in self.model.__mro__ and (Control in self.model.__mro__ or self.has("id"))
+
+    @cached_property
+    def takes(self) -> ControlValues:
+        """Of a control: the values that it can take. A node of unknown kind is taken to hold text."""
+        return self.instance.values() if isinstance(self.instance, ValueHolder) else FreeText()
 
     @property
     def value_type(self) -> type:
-        return self.model.value_type if issubclass(self.model, Control) else str
+        return self.takes.value_type
 
     @cached_property
     def choices(self) -> tuple[str, ...] | None:
         """The option values or the categories; None if there are none, or not all of them are good."""
-        if self.kind == "chart":
-            choices = self.values.get("categories", ())
-        else:
-            choices = [option and option.get("value") for option in self.values.get("options", ())]
-        return tuple(choices) if choices and None not in choices else None
+        return self.takes.choices or None
 
     @property
     def bounds(self) -> tuple[float | None, float | None]:
-        return 0.0 if self.kind == "rating" else self.get("min"), self.get("max")
+        return (self.takes.low, self.takes.high) if isinstance(self.takes, Range) else (None, None)
 
     @property
     def guards(self) -> tuple[RichText, ...]:
@@ -142,6 +157,10 @@ class Site:
     owner: CardNode | None  # None for the card's description.
 
     @property
+    def owner_index(self) -> int | None:
+        return self.owner.index if self.owner else None
+
+    @property
     def in_list(self) -> CardNode | None:
         return self.owner.in_list if self.owner else None
 
@@ -176,6 +195,29 @@ class Card:
     @property
     def roots(self) -> list[CardNode]:
         return [node for node in self.nodes if node.parent is None]
+
+    def owner_of(self, site: Site) -> CardNode | None:
+        """None for the card's description."""
+        return site.owner
+
+    def children_of(self, node: CardNode) -> list[CardNode]:
+        return node.children
+
+    def descendants_of(self, node: CardNode) -> Iterator[CardNode]:
+        return node.descendants()
+
+    def row_control_of(self, a_list: CardNode) -> CardNode | None:
+        """The control in a list's template."""
+        return a_list.row_control
+
+    @cached_property
+    def _nodes_by_path(self) -> dict[JsonPath, CardNode]:
+        return {node.path: node for node in self.nodes}
+
+    def node_at(self, path: JsonPath) -> CardNode | None:
+        """The innermost node at or around a path."""
+        found = (self._nodes_by_path.get(path[:length]) for length in range(len(path), -1, -1))
+        return next(filter(None, found), None)
 
     @property
     def state(self) -> dict[str, Value]:

@@ -6,9 +6,9 @@ from dsh_lsp.catalog.card import INSTEAD_OF_KINDS, KIND_NAMES, KINDS, NODES
 from dsh_lsp.catalog.charts import CHART_TYPES, CHARTS, CategoryChart, Chart, Heatmap, ScatterChart
 from dsh_lsp.catalog.fields import record_of
 from dsh_lsp.catalog.node import Node
-from dsh_lsp.catalog.shapes import OneOf
+from dsh_lsp.catalog.shapes import OneOf, describe_value
 from dsh_lsp.compiler.keys import MISSING_FIELD
-from dsh_lsp.compiler.values import INVALID_VALUE, WRONG_TYPE, describe
+from dsh_lsp.compiler.values import INVALID_VALUE, WRONG_TYPE
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.fixes import Change, RenameKey, SetValue, safe_fix
 from dsh_lsp.model.places import JsonPath, Place
@@ -28,6 +28,11 @@ class Identity(NamedTuple):
     model: type[Node]  # `Node` itself if the kind is not known.
     settled: dict[str, str]  # The fields dealt with here, and the keys that they are written under.
     findings: list[Finding]
+
+
+def model_of(raw: dict[str, Any]) -> type[Node]:
+    """The model that the walk checks this node against: `Node` itself if the kind is not known."""
+    return identify(raw, (), guess=True).model
 
 
 def identify(raw: dict[str, Any], path: JsonPath, *, guess: bool) -> Identity:
@@ -84,7 +89,9 @@ def _read(
         findings.append(MISSING_FIELD.at(Place(value_path, "key"), message, fix=fix, path=(*path, name)))
     if not isinstance(value, str):
         if value is not BROKEN:
-            findings.append(WRONG_TYPE.at(value_path, f"{code(key)} must be a string, not {describe(value)}", allowed))
+            findings.append(
+                WRONG_TYPE.at(value_path, f"{code(key)} must be a string, not {describe_value(value)}", allowed)
+            )
         return None
     if value in shape.values:
         return value

@@ -4,12 +4,12 @@ import re
 
 from dsh_lsp.catalog.fields import Count, FieldSpec, ListOf, Model, record_of
 from dsh_lsp.catalog.question_tools import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, Board, BoardOption, Followup, Questions
+from dsh_lsp.catalog.shapes import describe_value
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.compiler.structure import DUPLICATE_OPTION
 from dsh_lsp.compiler.urls import HTTP_PREFIX
-from dsh_lsp.compiler.values import describe
 from dsh_lsp.compiler.walk import Walk
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import Remove, SetValue, safe_fix, unsafe_fix
@@ -76,7 +76,7 @@ def check_board(request: Request) -> Checked:
         path = option.path_of("src")
         if option.get("kind") in ("image", "audio") and (source := option.raw.get(path[-1], BROKEN)) is not BROKEN:
             if not isinstance(source, str):
-                refused.append(INVALID_MEDIA.at(path, f"`src` must be a URL or a path, not {describe(source)}"))
+                refused.append(INVALID_MEDIA.at(path, f"`src` must be a URL or a path, not {describe_value(source)}"))
             elif objection := _objection_to(source):
                 fix = (
                     None if _objection_to(trim(source)) else safe_fix("remove the blanks", SetValue(path, trim(source)))

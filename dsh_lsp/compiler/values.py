@@ -3,7 +3,7 @@
 import math
 
 from dsh_lsp.catalog.fields import Count, MapOf, Record
-from dsh_lsp.catalog.shapes import Identifier, Numeric, OneOf, Text
+from dsh_lsp.catalog.shapes import Identifier, Numeric, OneOf, Text, describe_value
 from dsh_lsp.compiler.conversions import Slot, convert
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.fixes import Change, Fix, Remove, SetValue, safe_fix, unsafe_fix
@@ -56,16 +56,6 @@ UNCHECKED_TYPE = Rule(
 _WORTH_KEEPING = ("spec", "source", "ask", "state", "options", "visibleWhen")
 
 
-def describe(value: object) -> str:
-    if isinstance(value, bool) or value is None:
-        return code("null" if value is None else str(value).lower())
-    if isinstance(value, float):
-        return f"the number {number_text(value)}"
-    if isinstance(value, str):
-        return f"the string {quoted(value)}"
-    return "an array" if isinstance(value, list) else "an object"
-
-
 def subject(path: JsonPath) -> str:
     """How a message names the value at `path`."""
     if isinstance(path[-1], str):
@@ -74,7 +64,7 @@ def subject(path: JsonPath) -> str:
 
 
 def wrong_root(record: Record, value: object, path: JsonPath) -> Finding:
-    message = f"{record.model.noun} must be an object, not {describe(value)}"
+    message = f"{record.model.noun} must be an object, not {describe_value(value)}"
     return WRONG_TYPE.at(Place(path, "head"), message, f"write {record.describe()}")
 
 
@@ -95,7 +85,7 @@ def bad_value(slot: Slot, value: object, *, guess: bool) -> Finding:
         wanted = (
             "a string" if isinstance(shape, Text) else "an object" if isinstance(shape, MapOf) else shape.describe()
         )
-        return rule.at(path, f"{name} must be {wanted}, not {describe(value)}", fix=fix)
+        return rule.at(path, f"{name} must be {wanted}, not {describe_value(value)}", fix=fix)
     if isinstance(value, float):
         return _bad_number(slot, value)
     assert isinstance(value, str)

@@ -34,6 +34,7 @@ class Rule:
         fix: Fix | None = None,
         *,
         path: JsonPath | None = None,
+        fact: object = None,
     ) -> "Finding":
         """A finding that marks `where`. Give `path` if its pointer is to name something else.
 
@@ -41,10 +42,12 @@ class Rule:
         """
         help = help or (fix.title if fix else None)
         place = where if isinstance(where, Place) else Place(where)
-        return Finding(self, self.severity, message, place.path if path is None else path, place, help, fix)
+        return Finding(self, self.severity, message, place.path if path is None else path, place, help, fix, fact)
 
 
 class Finding(NamedTuple):
+    """Front ends get `help` and `fix` through `fixes.adviser`, which works out from `fact` those that take a guess."""
+
     rule: Rule
     severity: Severity
     message: str
@@ -52,6 +55,7 @@ class Finding(NamedTuple):
     place: Place
     help: str | None
     fix: Fix | None
+    fact: object = None  # What was found, as a small record. Its type picks the fixer.
 
 
 class TextFinding(NamedTuple):
@@ -63,6 +67,7 @@ class TextFinding(NamedTuple):
     message: str
     help: str | None = None
     fix: TextFix | None = None
+    fact: object = None
 
     def finding(self, path: JsonPath, shift: int = 0, part: Literal["string", "json"] = "string") -> Finding:
         """The finding, given that the text starts at `shift` in the string at `path`."""
@@ -74,11 +79,11 @@ class TextFinding(NamedTuple):
         if self.fix:
             splices = tuple(Splice(place(start, end), text) for start, end, text in self.fix.edits)
             fix = Fix(self.fix.title, self.fix.safe, splices)
-        return self.rule.at(place(self.start, self.end), self.message, self.help, fix)
+        return self.rule.at(place(self.start, self.end), self.message, self.help, fix, fact=self.fact)
 
 
 def example(*nodes: str, state: str = "", ask: bool = False) -> str:
-    """A whole card round some nodes, for a rule's documentation."""
+    """A whole card around some nodes, for a rule's documentation."""
     state = f' "state": {state},' if state else ""
     spec = f'{{"title": "Example",{state} "controls": [\n  ' + ",\n  ".join(nodes) + "\n]}"
     return f'{{"ask": {{"prompt": "Ready?"}}, "spec": {spec}}}' if ask else spec

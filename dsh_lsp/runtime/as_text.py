@@ -4,7 +4,7 @@ from typing import Any
 
 from dsh_lsp.compiler.checked import Fields, Site
 from dsh_lsp.runtime.evaluate import Scope, render, show
-from dsh_lsp.runtime.session import Instance, Session, label_of, submitted_text, ticked
+from dsh_lsp.runtime.session import Instance, Session, label_of
 from dsh_lsp.syntax.javascript import parse_number
 from dsh_lsp.syntax.markup import parse_markup, without_markup
 
@@ -117,8 +117,8 @@ def _chart(chart: Fields, scope: Scope) -> list[str]:
 def _control(session: Session, instance: Instance) -> list[str]:
     node, value = instance.node, session.value_of(instance)
     label = _shown(node.get("label"), instance.scope) or label_of(node, instance.scope)
-    lines = [f"{label} [{instance.key} = {submitted_text(node, value)}]"]
-    chosen = ticked(node, value) if node.kind == "checklist" else [value]
+    lines = [f"{label} [{instance.key} = {node.takes.submitted(value) or ''}]"]
+    chosen = node.takes.picked(value)
     for option in node.each("options"):
         mark = "x" if option.get("value") in chosen else " "
         texts = filter(None, (_shown(option.get(name), instance.scope) for name in ("label", "description")))

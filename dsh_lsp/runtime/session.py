@@ -2,19 +2,19 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from dsh_lsp.catalog.controls import ValueHolder
 from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.compiler.starting_values import objection_to
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code, codes, nearest, quoted
 from dsh_lsp.runtime.evaluate import Scope, holds, render, show
 from dsh_lsp.syntax.expression_tree import Value
-from dsh_lsp.syntax.javascript import parse_number, trim
+from dsh_lsp.syntax.javascript import trim
 
 _ROW_KEY = re.compile(r"(.*)\[(\d{1,4})\]")
-_TRUTH = {"true": True, "on": True, "false": False, "off": False}
 
 
 class Instance(NamedTuple):
@@ -33,12 +33,7 @@ class Instance(NamedTuple):
 def starting_value(node: CardNode, item: Scope | None = None) -> Value:
     """A row starts from its item's field of the control's name, if that is of the right type."""
     seed = item.get(node.id or "") if item else None
-    value = seed if isinstance(seed, node.value_type) else node.start
-    if isinstance(value, float):
-        low, high = node.bounds
-        value = float(math.floor(value + 0.5)) if node.kind == "rating" else value
-        value = min(max(value, -math.inf if low is None else low), math.inf if high is None else high)
-    return value
+    return node.takes.started_from(seed if isinstance(seed, node.takes.value_type) else node.start)
 
 
 def starting_scope(card: Card) -> dict[str, Value]:
@@ -59,7 +54,12 @@ def row_labels(owner: CardNode) -> list[str]:
 
 def label_of(node: CardNode, scope: Scope) -> str:
     label = node.get("label")
-    return (label and trim(render(label.rich, scope))) or ("选择" if node.kind == "chart" else node.id or "")
+    return (label and trim(render(label.rich, scope))) or stand_in_label(node)
+
+
+def stand_in_label(node: CardNode) -> str:
+    """What the submitted message calls a control whose label is missing or blank."""
+    return (issubclass(node.model, ValueHolder) and node.model.unlabelled) or node.id or ""
 
 
 class Session:
@@ -105,9 +105,9 @@ class Session:
             found = [Instance(node, self.scope) for node in self.card.roots]
         elif (node := instance.node).kind == "list":
             scopes = [self.scope | item_scope(node, item) for item in node.each("items")]
-            found = [Instance(node.children[0], scope, row) for row, scope in enumerate(scopes)]
+            found = [Instance(self.card.children_of(node)[0], scope, row) for row, scope in enumerate(scopes)]
         else:
-            found = [instance._replace(node=child) for child in node.children]
+            found = [instance._replace(node=child) for child in self.card.children_of(node)]
         return [
             child for child in found if not (site := child.node.get("visibleWhen")) or holds(site.rich, child.scope)
         ]
@@ -121,7 +121,7 @@ class Session:
 
     def blocked(self) -> list[str]:
         required = (control for control in self.controls() if self.card.ask and control.node.get("required"))
-        return [control.key for control in required if not _satisfies(control.node, self.value_of(control))]
+        return [control.key for control in required if not control.node.takes.is_filled(self.value_of(control))]
 
     def message(self, note: str = "") -> str | None:
         """What the model is sent, or None if the card cannot be submitted as it stands."""
@@ -129,70 +129,27 @@ class Session:
             return None
         lines = []
         for control in self.controls():
-            node, value = control.node, self.value_of(control)
-            if node.kind in ("input", "textarea") and not trim(show(value)):
+            node = control.node
+            if (text := node.takes.submitted(self.value_of(control))) is None:
                 continue
             row = f"{row_labels(node.in_list)[control.row]} / " if node.in_list and control.row is not None else ""
-            lines.append(f"- {row}{label_of(node, control.scope)}: {submitted_text(node, value)}")
+            lines.append(f"- {row}{label_of(node, control.scope)}: {text}")
         if trim(note) and self.card.ask.get("allowNote"):
             lines.append(f"note: {trim(note)}")
         return "\n".join([f"[Intelligent UI] {self.card.spec.get('title')}", *lines]) if lines else None
 
 
-def ticked(node: CardNode, value: Value) -> list[str]:
-    """A checklist's ticked options, in their own order."""
-    parts = {trim(part) for part in show(value).split(",")}
-    return [choice for choice in node.choices or () if choice in parts]
-
-
-def submitted_text(node: CardNode, value: Value) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    return ",".join(ticked(node, value)) if node.kind == "checklist" else show(value)
-
-
-def _satisfies(node: CardNode, value: Value) -> bool:
-    match node.kind:
-        case "input" | "textarea":
-            return bool(trim(show(value)))
-        case "switch" | "checkbox" | "rating":
-            return bool(value)
-        case "checklist":
-            return bool(ticked(node, value))
-        case "chart":
-            return bool(value) and value in (node.choices or ())
-    return True
-
-
-def _accepted(node: CardNode, value: object, start: Value) -> Value:
-    if isinstance(value, str) and node.value_type is not str:
-        if node.kind == "number" and not value:
-            return ""  # A cleared box.
-        typed = parse_number(value) if node.value_type is float else _TRUTH.get(value.lower())
-        value = value if typed is None else typed
-    elif isinstance(value, int) and not isinstance(value, bool):
-        value = float(value)
-    elif isinstance(value, list | tuple) and node.kind == "checklist":
-        value = ",".join(map(str, value))
+def _accepted(node: CardNode, given: object, start: Value) -> Value:
+    """The value that a reader gets by entering `given`. A starting value can be kept even if no move leads to it."""
+    name = code(node.id or "")
+    if type(given) is int:
+        if abs(given) > sys.float_info.max:
+            raise DshError(f"{name} cannot take a number this large")
+        given = float(given)
+    value = node.takes.entered(given)
     if not isinstance(value, str | float | bool) or (isinstance(value, float) and not math.isfinite(value)):
-        raise DshError(f"{code(node.id or '')} cannot take {quoted(repr(value))}")
-    unclamped = node.kind == "number" and isinstance(value, float)  # The host takes whatever is typed into the box.
-    if not unclamped and (objection := objection_to(node, value)):
-        raise DshError(f"{code(node.id or '')} {objection}")
-    if node.kind == "rating" and isinstance(value, float) and not value.is_integer():
-        raise DshError(f"{code(node.id or '')} takes a whole number of stars, not {show(value)}")
-    # The host does not align a starting value to the step.
-    if node.kind in ("slider", "stepper") and isinstance(value, float) and value != start:
-        _require_on_step(node, value)
-    return ",".join(ticked(node, value)) if node.kind == "checklist" else value
-
-
-def _require_on_step(node: CardNode, value: float) -> None:
-    """Moves snap to `min` plus whole steps. A stepper then clamps, so it also reaches a `max` between two steps."""
-    low, step = node.bounds[0] or 0.0, node.get("step")
-    if node.kind == "stepper" and value == node.bounds[1]:
-        return
-    past = (value - low) % step
-    if min(past, step - past) > max(step * 1e-6, (abs(value) + abs(low)) * 1e-14):  # More than rounding explains.
-        moves = f"moves from {show(low)} in steps of {show(step)}"
-        raise DshError(f"{code(node.id or '')} {moves}, so it cannot be {show(value)}")
+        raise DshError(f"{name} cannot take {quoted(repr(value))}")
+    is_start = type(value) is type(start) and value == start
+    if not is_start and (objection := node.takes.objection_to_move(value)):
+        raise DshError(f"{name} {objection}")
+    return value

@@ -1,0 +1,61 @@
+"""What a fixer is given, and what it gives back."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from dsh_lsp.compiler.checked import Card, Site
+from dsh_lsp.compiler.request import Request
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.fixes import Fix
+from dsh_lsp.model.places import JsonPath, Place
+from dsh_lsp.syntax.rich_text import Embed
+
+Result = TypeVar("Result")
+
+
+class Advice(NamedTuple):
+    """Without `help`, the fix's title is the help."""
+
+    help: str | None = None
+    fix: Fix | None = None
+
+
+# Takes a finding, its fact and its scene. Each module of fixers lists them in `FIXERS`, by the type of the fact.
+Fixer = Callable[[Finding, Any, "Scene"], Advice | Fix | None]
+
+
+class Scene:
+    """The checked payload that a finding is about."""
+
+    def __init__(self, request: Request, checked: Any, findings: Sequence[Finding], fixers: Mapping[type, Fixer]):
+        self.request = request
+        self.checked = checked
+        self.card: Card = checked if isinstance(checked, Card) else Card()  # Empty for the other tools.
+        self.findings = findings
+        self._fixers = fixers
+        self._shared: dict[object, Any] = {}
+
+    def advice_for(self, finding: Finding) -> Advice:
+        """What the finding brings with it, and the rest from the fixer of its fact."""
+        fixer = self._fixers.get(type(finding.fact))
+        found = fixer(finding, finding.fact, self) if fixer else None
+        help, fix = found if isinstance(found, Advice) else (None, found)
+        fix = fix or finding.fix
+        return Advice(finding.help or help or (fix.title if fix else None), fix)
+
+    def once(self, work: Callable[["Scene"], Result]) -> Result:
+        """`work(self)`, remembered: for what the fixes of several findings share."""
+        if work not in self._shared:
+            self._shared[work] = work(self)
+        result: Result = self._shared[work]
+        return result
+
+    @cached_property
+    def sites(self) -> dict[JsonPath, Site]:
+        return {site.path: site for site in self.card.sites}
+
+    def embed_at(self, place: Place) -> Embed | None:
+        """The expression in which a place of a string starts."""
+        embeds = site.rich.embeds if (site := self.sites.get(place.path)) else ()
+        return next((embed for embed in reversed(embeds) if embed.start <= place.span.start <= embed.end), None)
