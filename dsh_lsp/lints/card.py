@@ -14,7 +14,7 @@ from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type
 from dsh_lsp.lints.context import NodeContext, StringContext, Surroundings
 from dsh_lsp.lints.host_bugs import host_bugs
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.model.caches import card_cache
+from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, TextFinding
 from dsh_lsp.syntax.rich_text import RichText
 
@@ -84,7 +84,7 @@ def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
                     yield problem.finding(site.path)
 
 
-@card_cache(2 * MAX_NODES)
+@cached
 def _lint_node(
     riches: tuple[RichText, ...], shapes: tuple[Shape, ...], place: NodeContext | None
 ) -> tuple[list[tuple[int, _Verdict]], int]:
@@ -103,13 +103,13 @@ def _lint_node(
     return verdicts, spent
 
 
-@card_cache()
+@cached
 def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
     found: list[tuple[int, TextFinding]] = []
     probes = []
     for embed in rich.embeds:
         if context.can_try(embed.expression):
-            probes.append(probe := Probe(embed.expression, rich, context))
+            probes.append(probe := Probe(embed, rich, context))
             found += [(embed.offset, problem) for lint in EXPRESSION_LINTS for problem in lint(probe)]
     if not context.is_condition:
         return _lint_text(rich, context.shape, probes, found)

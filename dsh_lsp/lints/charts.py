@@ -98,8 +98,8 @@ def _slice_sizes(value: Site | float | None, place: NodeContext) -> Iterator[tup
         yield value, ""
     elif not value.rich.embeds:
         yield parse_number(value.rich.text), ""
-    elif (context := place.context(value.rich, value.shape)).can_try(expression := value.rich.embeds[0].expression):
-        probe = Probe(expression, value.rich, context)
+    elif (context := place.context(value.rich, value.shape)).can_try(value.rich.embeds[0].expression):
+        probe = Probe(value.rich.embeds[0], value.rich, context)
         for trial in probe.trials(40):
             yield parse_number(render(value.rich, trial.scope)), probe.given(trial)
 

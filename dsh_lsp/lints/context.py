@@ -6,7 +6,7 @@ from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
 from dsh_lsp.lints.types import type_of
-from dsh_lsp.model.caches import card_cache
+from dsh_lsp.model.caches import cached
 from dsh_lsp.runtime.evaluate import Scope, holds
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
@@ -42,7 +42,7 @@ class StringContext:
 
 
 # Equal contexts are one object, so an edit elsewhere in the card leaves a string's findings cached.
-_shared_context = card_cache(1024)(StringContext)
+_shared_context = cached(StringContext)
 
 
 class NodeContext(NamedTuple):

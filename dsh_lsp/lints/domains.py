@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import combinations
 
 from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.model.caches import card_cache
+from dsh_lsp.model.caches import cached
 from dsh_lsp.runtime.session import item_scope, starting_value
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
@@ -128,10 +128,10 @@ def rows_of(node: CardNode) -> Rows | None:
     )
 
 
-_domain = card_cache(512, typed=True)(Domain)
+_domain = cached(Domain)
 
 
-@card_cache(64)
+@cached
 def _rows(scopes: tuple[tuple[tuple[str, Value, bool], ...], ...], frozen: str | None) -> Rows:
     blank: dict[str, Value] = {name: None for scope in scopes for name, _, _ in scope}
     rows = [blank | {name: value for name, value, _ in scope} | {ROW: float(i)} for i, scope in enumerate(scopes, 1)]

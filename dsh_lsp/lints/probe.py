@@ -1,7 +1,9 @@
 """What a lint can ask about one expression: its types, and what it gives for values that a reader can reach."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import count, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from dsh_lsp.lints.context import StringContext
@@ -11,10 +13,10 @@ from dsh_lsp.lints.types import Type, infer
 from dsh_lsp.model.fixes import TextFix, replacement
 from dsh_lsp.model.wording import quoted, series
 from dsh_lsp.runtime.evaluate import Scope, render, show, trace
-from dsh_lsp.syntax.expression import MAX_LENGTH, Expression
+from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.javascript import length
-from dsh_lsp.syntax.rich_text import RichText
+from dsh_lsp.syntax.rich_text import Embed, RichText
 
 
 class Trial(NamedTuple):
@@ -23,7 +25,9 @@ class Trial(NamedTuple):
 
 
 class Probe:
-    def __init__(self, expression: Expression, rich: RichText, context: StringContext) -> None:
+    def __init__(self, embed: Embed, rich: RichText, context: StringContext) -> None:
+        expression = embed.expression
+        self.embed = embed
         self.rich = rich
         self.expression = expression
         self.terms = expression.terms
@@ -103,7 +107,7 @@ class Probe:
     def _excerpt(self, scope: Scope) -> str:
         """The text, from just before this expression if it is long."""
         rich = self.rich
-        index = next(i for i, part in enumerate(rich.parts) if getattr(part, "expression", None) is self.expression)
+        index = bisect_left(rich.parts, self.embed.start, key=attrgetter("start"))
         before = render(RichText("", rich.parts[max(index - 8, 0) : index]), scope)
         after = render(RichText("", rich.parts[index : index + 8]), scope)
         return before + after if len(before + after) <= 60 or len(before) <= 20 else "…" + before[-20:] + after

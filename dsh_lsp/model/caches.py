@@ -1,25 +1,82 @@
-"""Caches of work on one card's text. They let an edit pay only for what it touched."""
+"""Results of work on a card's strings, kept so that the next version of a text reuses what an edit did not touch.
 
-from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, TypeVar, cast
+A `Cache` belongs to whoever checks one text again and again, such as an open document, and is freed with its owner.
+While no cache is in use, a `cached` function just runs.
+"""
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
-MOST_STRINGS = 4096  # Enough for the largest card, and few enough to keep a long-lived server's memory flat.
-_clearers: list[Callable[[], None]] = []
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# In characters of the arguments. A parsed character takes up to 300 bytes, and one of plain text two or three.
+_GENERATION_SIZE = 16_000
+_ENTRY_SIZE = 8
+_MISSING: Any = object()
 
 
-def card_cache(size: int = MOST_STRINGS, *, typed: bool = False) -> Callable[[Function], Function]:
-    def decorate(function: Function) -> Function:
-        cached = lru_cache(size, typed)(function)
-        _clearers.append(cached.cache_clear)
-        return cast(Function, cached)
+class Cache:
+    """Holds two generations of results. Each time enough new text has been worked on, the older one is dropped,
+    but for what has been asked for since. So it outgrows the text in use by a fixed size, however long it lives."""
 
-    return decorate
+    def __init__(self) -> None:
+        self.recent: dict[object, Any] = {}
+        self._older: dict[object, Any] = {}
+        self._added_size = 0
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Serves the `cached` functions that this thread calls. Nothing is dropped meanwhile."""
+        if self._added_size > _GENERATION_SIZE:
+            self.recent, self._older, self._added_size = {}, self.recent, 0
+        token = _in_use.set(self)
+        try:
+            yield
+        finally:
+            _in_use.reset(token)
+
+    def fill(self, key: object, work: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        result = self._older.get(key, _MISSING)
+        if result is _MISSING:
+            result = work(*arguments, **keywords)
+            self._added_size += _ENTRY_SIZE + _size(key)
+        self.recent[key] = result
+        return result
+
+
+_in_use: ContextVar[Cache | None] = ContextVar("cache", default=None)
+
+
+def _size(value: object) -> int:
+    if isinstance(value, tuple):
+        return sum(map(_size, value))
+    return len(value) if isinstance(value, str) else 1
+
+
+def cached(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For a function whose result depends on its hashable arguments alone. Results are shared: never change one."""
+
+    @wraps(work)
+    def look_up(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        cache = _in_use.get()
+        if cache is None:
+            return work(*arguments, **keywords)
+        key = (work, arguments, *keywords.items()) if keywords else (work, arguments)
+        result: Result = cache.recent.get(key, _MISSING)
+        if result is _MISSING:
+            result = cache.fill(key, work, arguments, keywords)
+        return result
+
+    return look_up
+
+
+def card_cache() -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    return cached
 
 
 def forget_cards() -> None:
-    """A run over many files never comes back to one, and is faster if each reuses the memory of the last."""
-    for clear in _clearers:
-        clear()
+    pass
