@@ -1,5 +1,6 @@
 """One JSON text within a file: its tree, and the way from a path to offsets in the file."""
 
+from copy import copy
 from typing import NamedTuple
 
 from dsh_lsp.model.findings import Finding
@@ -39,6 +40,16 @@ class Document:
         self._contents: dict[int, Excerpt] = {}
         self._embedded: dict[int, Document] = {}
         self._found: dict[JsonPath, Found] = {}
+
+    def within(self, outer: Excerpt) -> "Document":
+        """The same tree, given that the text that it took for the file is `outer`. Nothing is parsed again."""
+        placed = copy(self)
+        placed.excerpt = self.excerpt.within(outer)
+        # The tables are copied first, since another thread may be adding to them.
+        placed._contents = {start: content.within(outer) for start, content in self._contents.copy().items()}
+        placed._embedded = {start: inner.within(outer) for start, inner in self._embedded.copy().items()}
+        placed._found = {}
+        return placed
 
     def syntax_findings(self, path: JsonPath) -> list[Finding]:
         """The JSON's mistakes, given the path at which this document lies in its payload."""

@@ -27,6 +27,12 @@ class Excerpt:
         line_end = line_end_of(text)
         return Excerpt(text, escape=lambda new: new.replace("\n", line_end))
 
+    def within(self, outer: "Excerpt") -> "Excerpt":
+        """This excerpt, given that the text that it took for the file is `outer`, a part of a larger one."""
+        if self.parent is None:
+            return outer
+        return Excerpt(self.text, self.parent.within(outer), self.inner, self.outer, self.escape)
+
     def to_file(self, offset: int) -> int:
         if self.parent is None:
             return offset
