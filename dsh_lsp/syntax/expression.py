@@ -1,8 +1,9 @@
 """Parsing an expression. Results are cached by their text, so offsets count from the expression's own start."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 
-from dsh_lsp.model.caches import card_cache
+from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.wording import code
@@ -35,8 +36,10 @@ class Expression:
         return [token for token in self.tokens if token.type == "NAME"]
 
 
-@card_cache()
-def parse_expression(text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH) -> Expression:
+@cached
+def parse_expression(
+    text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH, formulas: bool = False
+) -> Expression:
     problems: list[TextFinding] = []
     if (units := length(text)) > longest:
         message = f"this expression is {units:,} characters long; the most is {longest:,}"
@@ -44,20 +47,26 @@ def parse_expression(text: str, odd_names: tuple[str, ...] = (), longest: int = 
         problems.append(TextFinding(INVALID_EXPRESSION, 0, len(text), message, help))
         if units > 4 * MAX_LENGTH:
             return Expression(text, problems=tuple(problems))
-    tokens = tokenize(text, odd_names, problems)
-    terms = build_terms(tokens)
+    tokens = tokenize(text, odd_names, formulas, problems)
+    terms = build_terms(tokens, formulas)
     if terms is None or isinstance(terms, Token):
-        tokens, parsable = explain_habits(text, tokens, problems)
-        terms = _parse_or_explain(text, tokens, problems) if parsable else ()
+        tokens, parsable = explain_habits(text, tokens, formulas, problems)
+        terms = _parse_or_explain(text, tokens, formulas, problems) if parsable else ()
+    if formulas:
+        tokens = [_as_function(token, following) for token, following in zip_longest(tokens, tokens[1:])]
     names = tuple({token.text: None for token in tokens if token.type == "NAME"})
     return Expression(text, tuple(tokens), terms, names, tuple(problems))
 
 
-def _parse_or_explain(text: str, tokens: list[Token], problems: list[TextFinding]) -> tuple[Term, ...]:
+def _as_function(token: Token, following: Token | None) -> Token:
+    return token.read_as("FUNCTION") if token.type == "NAME" and following and following.type == "OPEN" else token
+
+
+def _parse_or_explain(text: str, tokens: list[Token], formulas: bool, problems: list[TextFinding]) -> tuple[Term, ...]:
     if not tokens:
         problems.append(TextFinding(INVALID_EXPRESSION, 0, len(text), "the expression is empty"))
         return ()
-    outcome = build_terms(tokens)
+    outcome = build_terms(tokens, formulas)
     if isinstance(outcome, Token):
         problems.append(_unexpected(tokens, outcome))
     elif outcome is None:
@@ -79,6 +88,8 @@ def _unexpected(tokens: list[Token], token: Token) -> TextFinding:
     elif token.type in (*OPERANDS, "OPEN", "NOT"):
         message = f"an operator is missing before {code(token.text)}"
         help = "write `test ? a : b`" if token.text == "if" else "text goes in quotes, and is joined with `+`"
+    elif token.type == "COMMA":
+        message, help = "a comma stands only between a function's arguments", "write numbers without separators"
     elif (unclosed := _innermost_unclosed(tokens[:index])) and unclosed.type == "QUESTION":
         return _unfinished(tokens[:index])
     else:

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     from lark import Lark
 
+_LONGEST_SHARED_FORM = 48  # In tokens. Longer forms seldom recur, and would take much memory.
+
 
 class _Slot(NamedTuple):
     type: str
@@ -26,7 +28,7 @@ class Step:
     first: int
     last: int
     children: tuple["Step", ...] = ()
-    parentheses: int = 0  # How many pairs stand round it.
+    parentheses: int = 0  # How many pairs stand around it.
     index: int = 0
     parent: int = -1
 
@@ -48,6 +50,10 @@ class _Builder:
         parts[1].parentheses += 1
         return parts[1]
 
+    def call(self, parts: list[Step | _Slot]) -> Step:
+        name, *_, closer = (part.number for part in parts if isinstance(part, _Slot))
+        return Step("call", name, name, closer, tuple(part for part in parts if isinstance(part, Step)))
+
     def leaf(self, parts: tuple[_Slot]) -> Step:
         kind, number = parts[0]
         return Step(kind, number, number, number)
@@ -59,7 +65,7 @@ def _joined(rule: str, operator: _Slot, operands: tuple[Step, ...]) -> Step:
 
 
 @cache
-def grammar() -> "Lark":
+def grammar(formulas: bool) -> "Lark":
     """The parser, built on first use. It is fed our tokens, which the editor needs even where parsing fails."""
     from lark import Lark
     from lark.lexer import Lexer
@@ -71,19 +77,27 @@ def grammar() -> "Lark":
         def lex(self, slots: Iterable[_Slot]) -> Iterator[_Slot]:  # type: ignore[override]
             return iter(slots)
 
+    return Lark.open(
+        str(grammar_path(formulas)), start="expression", parser="lalr", lexer=GivenTokens, transformer=_Builder()
+    )
+
+
+def grammar_path(formulas: bool) -> Path:
     package = Path(__file__).parent.parent
     # A wheel has the grammar inside the package, and a checkout beside it.
     folder = package / "grammar" if (package / "grammar").is_dir() else package.parent / "grammar"
-    source = (folder / "expression.lark").read_text(encoding="utf-8")
-    return Lark(source, start="expression", parser="lalr", lexer=GivenTokens, transformer=_Builder())
+    return folder / ("formula.lark" if formulas else "expression.lark")
 
 
-@lru_cache(maxsize=1024)
-def parse_form(types: tuple[str, ...]) -> tuple[Step, ...] | int | None:
+def parse_form(types: tuple[str, ...], formulas: bool) -> tuple[Step, ...] | int | None:
     """The steps, operands first; or the index of the token that does not fit; or None if the text ends early."""
+    return (_parse_shared_form if len(types) <= _LONGEST_SHARED_FORM else _parse_form)(types, formulas)
+
+
+def _parse_form(types: tuple[str, ...], formulas: bool) -> tuple[Step, ...] | int | None:
     from lark import UnexpectedToken
 
-    parser: Any = grammar()
+    parser: Any = grammar(formulas)
     try:
         stack: list[Step] = [parser.parse([_Slot(kind, number) for number, kind in enumerate(types)])]
     except UnexpectedToken as error:
@@ -98,3 +112,6 @@ def parse_form(types: tuple[str, ...]) -> tuple[Step, ...] | int | None:
         for child in step.children:
             child.parent = index
     return tuple(steps)
+
+
+_parse_shared_form = lru_cache(maxsize=1024)(_parse_form)

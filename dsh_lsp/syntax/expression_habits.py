@@ -34,19 +34,22 @@ _ARROW_FUNCTION = re.compile(r"\s*(?:\w+|\([\w\s,]*\))\s*=>")
 _LOOSER_THAN_NOT = ("AND", "OR", "QUESTION", "COLON", "CLOSE")
 
 
-def explain_habits(text: str, tokens: list[Token], problems: list[TextFinding]) -> tuple[list[Token], bool]:
+def explain_habits(
+    text: str, tokens: list[Token], formulas: bool, problems: list[TextFinding]
+) -> tuple[list[Token], bool]:
     """Reports them. Returns the tokens as they were meant, and whether those are still worth parsing."""
     tokens = list(tokens)
     partners = _pair_parentheses(tokens)
     parsable, in_arguments_until = True, -1
     for index, token in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else None
+        is_method = index > 0 and tokens[index - 1].text == "."
         if token.text == "not" and following and following.type in (*OPERANDS, "OPEN", "NOT"):
             tokens[index] = token.read_as("NOT", "!")
             problems.append(problem := _not(tokens, index, partners))
             # Where `!` needs parentheses, the tokens alone would parse as something that nobody wrote.
             parsable = parsable and problem.fix is not None and len(problem.fix.edits) == 1
-        elif token.type == "NAME" and following and following.type == "OPEN":
+        elif token.type == "NAME" and following and following.type == "OPEN" and (is_method or not formulas):
             problems.append(_call(text, tokens, index, partners))
             receiver = token.text.rpartition(".")[0]
             is_name = receiver not in ("", "Math", "math", "Number")

@@ -10,8 +10,8 @@ from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_grammar import grammar
 from dsh_lsp.syntax.expression_tree import Token
+from dsh_lsp.syntax.expression_writer import STRINGS
 from dsh_lsp.syntax.javascript import parse_number, plain_decimal
-from dsh_lsp.syntax.rewrites import STRINGS
 
 INVALID_EXPRESSION = Rule(
     "invalid-expression",
@@ -20,7 +20,8 @@ INVALID_EXPRESSION = Rule(
 
     Expressions look like JavaScript, but have only `? :`, `||`, `&&`, `==`, `!=`, `<`, `<=`, `>`, `>=`, `+`, `-`,
     `*`, `/`, `%`, `!` and parentheses, over numbers, strings, `true`, `false` and names. Spellings such as `===`,
-    `and`, `1e6` or full-width punctuation have a safe fix. There are no calls; common ones have a rewrite.""",
+    `and`, `1e6` or full-width punctuation have a safe fix. There are no calls or powers: common ones
+    have a rewrite, and a `*.dshx.json` card takes them as they are.""",
     wrong=text_example("{= seats === 1 ? 'seat' : 'seats' }"),
     right=text_example("{= seats == 1 ? 'seat' : 'seats' }"),
 )
@@ -40,11 +41,17 @@ _OPERATORS = {
 _UNSURE_OPERATORS = ("&", "|", "=>")  # They mean something else in JavaScript.
 _UNUSUAL = frozenset({"BLANK", "ODD_NAME", "WIDE_NAME", "FOREIGN_NUMBER", "FOREIGN"})
 _LONGEST_SAFE_NUMBER = 300  # With more digits it may be infinite.
-_FOREIGN_TOKENS = (
-    r"(?P<FOREIGN_NUMBER>0[xXbBoO][0-9a-fA-F]+|[0-9]++(?:_[0-9]++)++(?:\.[0-9]+)?|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+)"
-    r"|(?P<FOREIGN>[=!]==|<>|=[<>]|[<>] =(?!=)|\*\*|\?\?)"
-    r"|(?P<WIDE_NAME>(?:[A-Za-z_][A-Za-z0-9_]*+\.?)?[^\W\x00-\x7f]\w*+(?:\.\w+)?)"
-)
+
+
+def _foreign_pattern(formulas: bool) -> str:
+    """Tokens of other languages, which the grammar would cut into pieces."""
+    numbers = r"0[xXbBoO][0-9a-fA-F]+|[0-9]++(?:_[0-9]++)++(?:\.[0-9]+)?"
+    operators = r"[=!]==|<>|=[<>]|[<>] =(?!=)|\?\?"
+    wide_name = r"(?:[A-Za-z_][A-Za-z0-9_]*+\.?)?[^\W\x00-\x7f]\w*+(?:\.\w+)?"
+    if not formulas:
+        numbers += r"|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+"
+        operators += r"|\*\*"
+    return f"(?P<FOREIGN_NUMBER>{numbers})|(?P<FOREIGN>{operators})|(?P<WIDE_NAME>{wide_name})"
 
 
 def _odd_names_pattern(odd_names: tuple[str, ...]) -> str:
@@ -53,25 +60,31 @@ def _odd_names_pattern(odd_names: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=16)
-def _token_pattern(odd_names: tuple[str, ...]) -> re.Pattern[str]:
+def _token_pattern(odd_names: tuple[str, ...], formulas: bool) -> re.Pattern[str]:
     """A token and the blanks after it."""
-    terminals = sorted(grammar().terminals, key=lambda terminal: -terminal.priority)
+    terminals = sorted(grammar(formulas).terminals, key=lambda terminal: -terminal.priority)
     patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
     ours = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
-    token = rf"(?P<ODD_NAME>{_odd_names_pattern(odd_names)})|{_FOREIGN_TOKENS}|{ours}|(?P<OTHER>[\s\S])"
+    foreign = _foreign_pattern(formulas)
+    token = rf"(?P<ODD_NAME>{_odd_names_pattern(odd_names)})|{foreign}|{ours}|(?P<OTHER>[\s\S])"
     return re.compile(f"(?:{token})(?:{patterns['BLANK']})?")
 
 
-def tokenize(text: str, odd_names: tuple[str, ...], problems: list[TextFinding]) -> list[Token]:
+def tokenize(text: str, odd_names: tuple[str, ...], formulas: bool, problems: list[TextFinding]) -> list[Token]:
     """`odd_names` are declared names that are no identifiers. They are reported where they are declared, not here."""
     if not text.isascii() or "`" in text:
         text = _in_ascii(text, odd_names, problems)
     tokens: list[Token] = []
-    for match in _token_pattern(odd_names).finditer(text):
+    for match in _token_pattern(odd_names, formulas).finditer(text):
         kind = match.lastgroup or "OTHER"
         word, start = match[kind], match.start()
         token = Token(kind, word, start, start + len(word))
-        if kind in _UNUSUAL or word in _OPERATORS or len(word) > _LONGEST_SAFE_NUMBER:
+        if (
+            kind in _UNUSUAL
+            or word in _OPERATORS
+            or len(word) > _LONGEST_SAFE_NUMBER
+            or (formulas and kind == "NUMBER")
+        ):
             if kind == "BLANK":
                 continue
             token = _as_meant(token, bool(tokens) and ends_operand(tokens[-1]), problems)

@@ -1,8 +1,11 @@
 """An expression's tokens, and the tree of terms that is built from them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.expression_grammar import parse_form
 
 Value = float | str | bool | None  # None is JavaScript's `undefined`.
@@ -21,9 +24,16 @@ class Token:
         return replace(self, type=type, text=text or self.text)
 
 
+class Origin(NamedTuple):
+    """The formula of a `let`, for a term that is written out in the place of its name."""
+
+    path: JsonPath
+    text: str
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Term:
-    op: str  # `lit`, `ref` (with the name as its value), `neg`, `!`, `?:` or a binary operator.
+    op: str  # `lit`, `neg`, `!`, `?:`, a binary operator; or `ref` or `call`, with the name as its value.
     operands: tuple["Term", ...]
     value: Value
     start: int
@@ -32,11 +42,13 @@ class Term:
     outer_end: int
     index: int  # In the expression's `terms`,
     parent: int  # and so is this; the root has -1.
+    apply: Callable[..., Value] | None = None  # What a call gives for its operands' values, once its name is resolved.
+    origin: Origin | None = None  # The text that its spans are in, if that is not the expression's.
 
 
-def build_terms(tokens: list[Token]) -> tuple[Term, ...] | Token | None:
+def build_terms(tokens: list[Token], formulas: bool) -> tuple[Term, ...] | Token | None:
     """The terms, operands first and the root last; or the token that does not fit; or None if the text ends early."""
-    steps = parse_form(tuple([token.type for token in tokens]))
+    steps = parse_form(tuple([token.type for token in tokens]), formulas)
     if not isinstance(steps, tuple):
         return None if steps is None else tokens[steps]
     terms: list[Term] = []
@@ -46,6 +58,8 @@ def build_terms(tokens: list[Token]) -> tuple[Term, ...] | Token | None:
         value: Value = None
         if rule == "NAME":
             op, value = "ref", text
+        elif rule == "call" or text == "**":
+            op, value, operands = "call", text, tuple(terms[child.index] for child in step.children)
         elif rule == "binary":
             op, operands = text, (terms[step.children[0].index], terms[-1])
         elif rule == "prefix":

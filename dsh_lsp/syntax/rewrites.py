@@ -1,30 +1,11 @@
 """How to say in the expression language what it has no function for."""
 
 import re
-from itertools import accumulate
 
-from dsh_lsp.syntax.expression_tree import Value
-from dsh_lsp.syntax.javascript import plain_decimal
+from dsh_lsp.syntax.expression_writer import STRINGS, literal
+from dsh_lsp.syntax.expression_writer import as_operand as grouped
 
-STRINGS = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-_SIMPLE = re.compile(r"[\w.]+")
-_STRINGS = re.compile(STRINGS)
-_STRING_ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\t": "\\t", "\r": "\\r"})
-
-
-def grouped(source: str) -> str:
-    """The source, safe to use as an operand."""
-    depths = list(accumulate((char == "(") - (char == ")") for char in _STRINGS.sub("s", source)))
-    is_in_parentheses = len(depths) > 1 and min(depths[:-1]) > 0 == depths[-1]
-    return source if is_in_parentheses or _SIMPLE.fullmatch(source) else f"({source})"
-
-
-def literal(value: Value) -> str:
-    if isinstance(value, str):
-        return f"'{value.translate(_STRING_ESCAPES)}'"
-    if isinstance(value, float):
-        return plain_decimal(value)
-    return "true" if value else "false"
+__all__ = ["STRINGS", "grouped", "literal", "rounded", "without_call"]
 
 
 def truncated(source: str) -> str:

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from dsh_lsp.model.caches import card_cache
+from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression import MAX_LENGTH, Expression, parse_expression
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION
+from dsh_lsp.syntax.expression_writer import as_operand
 from dsh_lsp.syntax.javascript import WHITESPACE, trim
-from dsh_lsp.syntax.rewrites import grouped
 
 UNCLOSED_EXPRESSION = Rule(
     "unclosed-expression",
@@ -68,8 +68,10 @@ def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, Te
     return RichText(text, tuple(parts), tuple(embeds), frozenset(names), tuple(problems))
 
 
-@card_cache()
-def parse_rich_text(text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH) -> RichText:
+@cached
+def parse_rich_text(
+    text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH, formulas: bool = False
+) -> RichText:
     if "{" not in text:
         return RichText(text, (Run(0, text),))
     parts: list[Run | Embed] = []
@@ -83,13 +85,13 @@ def parse_rich_text(text: str, odd_names: tuple[str, ...] = (), longest: int = M
         closed = text.startswith("}", body_end)
         source = text[opener.end() : body_end if closed else None]
         offset = opener.end() + len(source) - len(source.lstrip(WHITESPACE))
-        expression = parse_expression(trim(source), odd_names, longest)
+        expression = parse_expression(trim(source), odd_names, longest, formulas)
         at = body_end + (1 if opener[0] == "{=" else 2) if closed else len(text)
         if closed and expression.problems and (inner := _inner_opener(expression)) is not None:
             closed, at = False, offset + inner
-            expression = parse_expression(trim(text[offset:at]), odd_names, longest)
+            expression = parse_expression(trim(text[offset:at]), odd_names, longest, formulas)
         if not closed:
-            problems.append((0, _unclosed(opener, text[body_end : body_end + 1], offset, expression)))
+            problems.append((0, _unclosed(opener, text[body_end : body_end + 1], offset, expression, formulas)))
             # The editor can use the tokens, but they are not known to be names or mistakes.
             expression = Expression(expression.text, expression.tokens)
         elif not expression.text:
@@ -107,33 +109,38 @@ def _inner_opener(expression: Expression) -> int | None:
     return next((start for start in starts if _OPENER.match(expression.text, start)), None)
 
 
-def _unclosed(opener: re.Match[str], stopped_by: str, offset: int, expression: Expression) -> TextFinding:
+def _unclosed(
+    opener: re.Match[str], stopped_by: str, offset: int, expression: Expression, formulas: bool
+) -> TextFinding:
     closer = "}" if opener[0] == "{=" else "}}"
     help, fix = f"close it with {code(closer)}, or show it as text with `{{= '{opener[0]}' }}`", None
     ends = (token.end for token in reversed(expression.tokens[:_MOST_TOKENS]))
+    sound_ends = (
+        offset + end for end in ends if not parse_expression(expression.text[:end], formulas=formulas).problems
+    )
     if stopped_by in ("'", '"'):
         help = f"the quote {code(stopped_by)} inside it is never closed, which hides the {code(closer)}"
-    elif "}" not in expression.text and (
-        end := next((offset + end for end in ends if not parse_expression(expression.text[:end]).problems), None)
-    ):
+    elif "}" not in expression.text and (end := next(sound_ends, None)):
         fix = replacement(f"add the {code(closer)}", end, end, " " + closer, safe=False)
     return TextFinding(UNCLOSED_EXPRESSION, *opener.span(), f"this {code(opener[0])} is never closed", help, fix)
 
 
-@card_cache()
-def parse_condition(text: str, odd_names: tuple[str, ...] = ()) -> RichText:
+@cached
+def parse_condition(
+    text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH, formulas: bool = False
+) -> RichText:
     """A bare expression, in the same form as rich text so that every later step treats both alike."""
-    expression, problems = parse_expression(text, odd_names), []
+    expression, problems = parse_expression(text, odd_names, longest, formulas), []
     if expression.problems and len(text) <= 2 * MAX_LENGTH and (wrapped := list(_WRAPPED.finditer(text))):
         edits: list[TextEdit] = []
         bare = text
         for match in wrapped:
             (start, end), (first, last) = match.span(), match.span("body")
-            is_operand = match[0] == text.strip() or grouped(match["body"]) == match["body"]
+            is_operand = match[0] == text.strip() or as_operand(match["body"]) == match["body"]
             edits += TextEdit(start, first, "" if is_operand else "("), TextEdit(last, end, "" if is_operand else ")")
             bare = bare[:start] + "(".ljust(first - start) + match["body"] + ")".rjust(end - last) + bare[end:]
         fix = TextFix("remove the delimiters", True, tuple(edits))
-        message = "`visibleWhen` takes a bare expression, with no delimiters"
+        message = "this field takes a bare expression, with no delimiters"
         problems.append((0, TextFinding(INVALID_EXPRESSION, edits[0].start, edits[-1].end, message, fix.title, fix)))
-        expression = parse_expression(bare, odd_names)
+        expression = parse_expression(bare, odd_names, longest, formulas)
     return _rich_text(text, [Embed(0, len(text), 0, expression)], problems)
