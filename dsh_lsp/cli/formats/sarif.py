@@ -1,30 +1,42 @@
 """Findings as SARIF 2.1.0, for code scanning."""
 
 import os
-from typing import Any, TextIO
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 from urllib.parse import quote
 
 from dsh_lsp import __version__
 from dsh_lsp.analysis.rules import all_rules, paragraphs, rule_markdown
-from dsh_lsp.cli.formats import Json, dumped, message_with_help, path_in_checkout
+from dsh_lsp.cli.formats.base import message_with_help, path_in_checkout
+from dsh_lsp.cli.formats.json_array import Json, dumped
 from dsh_lsp.model.diagnostics import Diagnostic, Region
+from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.findings import Rule
 
 _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
-# In a message, `[text](target)` is a link and `{0}` a placeholder.
-_LITERAL = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 class Sarif(Json):
-    closing = "]}]}"
+    """The array of findings is the `results` of a log's only run."""
 
-    def __init__(self, stream: TextIO) -> None:
-        super().__init__(stream)
-        self.indexes = {code: index for index, code in enumerate(all_rules())}
+    @cached_property
+    def indexes(self) -> dict[str, int]:
+        return {code: index for index, code in enumerate(all_rules())}
+
+    def opening(self) -> str:
         driver = {"name": "dsh-lsp", "version": __version__, "rules": [_rule(rule) for rule in all_rules().values()]}
         run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": []}
         log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
-        self.opening = dumped(log).removesuffix(self.closing)
+        return dumped(log).removesuffix("]}]}")
+
+    def closing(self, failures: Sequence[DshError]) -> str:
+        notifications = [{"level": "error", "message": _message(str(failure))} for failure in failures]
+        invocation = {"executionSuccessful": not failures, "toolExecutionNotifications": notifications}
+        return '], "invocations": ' + dumped([invocation]) + "}]}"
+
+    def abort(self, failure: DshError) -> None:
+        self.finish([failure])
 
     def render(self, diagnostic: Diagnostic) -> str:
         artifact = {"uri": _uri(diagnostic.file)}
@@ -32,16 +44,15 @@ class Sarif(Json):
             "ruleId": diagnostic.code,
             "ruleIndex": self.indexes[diagnostic.code],
             "level": _LEVELS[diagnostic.severity],
-            "message": {"text": message_with_help(diagnostic).translate(_LITERAL)},
+            "message": _message(message_with_help(diagnostic)),
             "locations": [{"physicalLocation": {"artifactLocation": artifact, "region": _region(diagnostic)}}],
             "properties": {"pointer": diagnostic.pointer},
         }
         if fix := diagnostic.fix:
             edits = [{"deletedRegion": _region(edit), "insertedContent": {"text": edit.text}} for edit in fix.edits]
             change = {"artifactLocation": artifact, "replacements": edits}
-            description = {"text": fix.title.translate(_LITERAL)}
             result["fixes"] = [
-                {"description": description, "artifactChanges": [change], "properties": {"safe": fix.safe}}
+                {"description": _message(fix.title), "artifactChanges": [change], "properties": {"safe": fix.safe}}
             ]
         return dumped(result)
 
@@ -50,11 +61,22 @@ def _rule(rule: Rule) -> dict[str, Any]:
     text = paragraphs(rule)
     return {
         "id": rule.code,
-        "shortDescription": {"text": text[0]},
-        "fullDescription": {"text": " ".join(text)},
-        "help": {"text": "\n\n".join(text), "markdown": rule_markdown(rule)},
+        "shortDescription": _message(text[0]),
+        "fullDescription": _message(" ".join(text)),
+        "help": _message("\n\n".join(text)) | {"markdown": _without_placeholders(rule_markdown(rule))},
         "defaultConfiguration": {"level": _LEVELS[rule.severity]},
     }
+
+
+def _message(text: str) -> dict[str, str]:
+    if "](" in text:  # Even in plain text, `[words](target)` is a link.
+        text = text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    return {"text": _without_placeholders(text)}
+
+
+def _without_placeholders(text: str) -> str:
+    """In every message string `{0}` is a placeholder, so a brace is written twice."""
+    return text.replace("{", "{{").replace("}", "}}")
 
 
 def _uri(name: str) -> str:

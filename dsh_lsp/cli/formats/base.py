@@ -1,0 +1,55 @@
+"""What the output formats have in common."""
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TextIO
+
+from dsh_lsp.cli.terminal import Painter
+from dsh_lsp.model.diagnostics import Diagnostic
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.wording import printable
+from dsh_lsp.workspace.project import absolute
+
+
+class Format:
+    is_for_people = True
+
+    def __init__(self, stream: TextIO, colour: str = "auto") -> None:
+        self.stream = stream
+        self.paint = Painter(stream, colour)
+        self.is_empty = True
+
+    def write(self, diagnostics: list[Diagnostic]) -> None:
+        if diagnostics:
+            self.emit([self.render(diagnostic) for diagnostic in diagnostics])
+            self.is_empty = False
+
+    def render(self, diagnostic: Diagnostic) -> str:
+        raise NotImplementedError
+
+    def emit(self, texts: list[str]) -> None:
+        self.stream.write("\n".join(texts) + "\n")
+
+    def finish(self, failures: Sequence[DshError] = ()) -> None:
+        """Ends the output of a run, in which `failures` kept some files from being read or written."""
+
+    def abort(self, failure: DshError) -> None:
+        """Stands in for the output of a run that could not start."""
+
+
+def call_note(diagnostic: Diagnostic) -> str:
+    return printable(f" (call {diagnostic.call_id})") if diagnostic.call_id else ""
+
+
+def message_with_help(diagnostic: Diagnostic) -> str:
+    return diagnostic.message + call_note(diagnostic) + (f"\nhelp: {diagnostic.help}" if diagnostic.help else "")
+
+
+@lru_cache(maxsize=16)
+def path_in_checkout(name: str) -> Path:
+    """A code host finds a file by its path from the repository's top, wherever the command ran."""
+    path = absolute(Path(name))
+    tops = (Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd()), Path.cwd())
+    return next((path.relative_to(top) for top in tops if path.is_relative_to(top)), path)
