@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from dsh_lsp.analysis.analysis import Analysis, Form, analyse
+from dsh_lsp.analysis.analysis import Analysis, analyse
 from dsh_lsp.analysis.tools import BY_CALL
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
@@ -16,6 +16,7 @@ from dsh_lsp.model.feedback import feedback as feedback
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import code, codes, count
 from dsh_lsp.runtime.outcome import ReaderInput, RunResult
+from dsh_lsp.sources.forms import FORMS
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.project import Projects
@@ -23,7 +24,7 @@ from dsh_lsp.workspace.settings_file import validate
 
 Source = str | Mapping[str, Any]
 _NAME = "<input>"
-_FORMS = ("json", "markdown", "lines")
+FormName = Literal["json", "markdown", "lines"]
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class CompileError(DshError):
 
 
 def check(
-    source: Source, settings: Settings | None = None, *, tool: str | None = None, form: Form = "json"
+    source: Source, settings: Settings | None = None, *, tool: str | None = None, form: FormName = "json"
 ) -> list[Diagnostic]:
     """Every finding in a text or an already parsed value. `form` may also be `markdown` or `lines`."""
     return diagnostics_of(_analyse(source, settings, tool, form), _NAME)
@@ -80,13 +81,11 @@ def fix(
     *,
     unsafe: bool = False,
     tool: str | None = None,
-    form: Form = "json",
+    form: FormName = "json",
 ) -> str:
     """The text with its safe fixes applied, or with all of them."""
     analysis = _analyse(source, settings, tool, form)
-    return fix_all(
-        analysis, lambda text: analyse(text, settings or Settings(), form, tool), unsafe=unsafe
-    ).analysis.text
+    return fix_all(analysis, analysis.of, unsafe=unsafe).analysis.text
 
 
 def run(
@@ -119,11 +118,11 @@ def load_settings(path: str | Path = ".") -> Settings:
     return Projects().for_folder(path if path.is_dir() else path.parent).settings_for(path)
 
 
-def _analyse(source: Source, settings: Settings | None, tool: str | None, form: Form = "json") -> Analysis:
+def _analyse(source: Source, settings: Settings | None, tool: str | None, form: FormName = "json") -> Analysis:
     if tool is not None and tool not in BY_CALL:
         raise DshError(f"the tool must be {codes(BY_CALL)}, not {code(tool)}")
-    if form not in _FORMS:
-        raise DshError(f"the form must be {codes(_FORMS)}, not {code(form)}")
+    if form not in FORMS:
+        raise DshError(f"the form must be {codes(FORMS)}, not {code(form)}")
     if settings:
         plain = {field.name.replace("_", "-"): getattr(settings, field.name) for field in fields(settings)}
         hosts = settings.image_hosts
@@ -133,4 +132,4 @@ def _analyse(source: Source, settings: Settings | None, tool: str | None, form: 
         text = source if isinstance(source, str) else json.dumps(source, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError) as error:
         raise DshError(f"the value cannot be written as JSON: {error}") from error
-    return analyse(text, settings or Settings(), form, tool)
+    return analyse(text, settings or Settings(), FORMS[form], tool)

@@ -1,99 +1,118 @@
-"""Finding the payloads of a text, in whichever form it holds them."""
+"""One version of a text: its payloads, checked. The next version takes over the blocks that an edit left alone."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from dsh_lsp.analysis.markdown import json_fences
-from dsh_lsp.analysis.payload import Payload, call_in, check_payload, is_evidently_ours, name_and_arguments
-from dsh_lsp.analysis.tools import BY_CALL, call_meant_by
+from dsh_lsp.analysis.blocks import CheckedBlock, Options, check_block
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
 from dsh_lsp.compiler.request import MediaProbe
-from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.places import Span
 from dsh_lsp.model.settings import Settings
+from dsh_lsp.sources.blocks import Block, Marks
+from dsh_lsp.sources.forms import FORMS, JSON, LOG, MARKDOWN, Form, form_by_text
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
-from dsh_lsp.syntax.json_parser import MAX_CHARACTERS, parse_json
+from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
 
-Form = Literal["json", "markdown", "lines", "log"]
 
-_CALL_EVENTS = ("tool/call", "tool/code-dispatch-start", "tool/ptc-dispatch-start")
-_OUR_TOOL = re.compile("|".join(f'"{name}"' for name in BY_CALL))
+class Record(NamedTuple):
+    """One reply, as far as the form can tell: a line, a call in a log, or else the whole file."""
+
+    start: int
+    payloads: Sequence[Payload]
+    document: Document | None  # Its JSON. Markdown has none.
+
+
+class _PlacedBlock(NamedTuple):
+    block: Block
+    checked: CheckedBlock
+    payloads: list[Payload]
 
 
 @dataclass(frozen=True)
 class Analysis:
     text: str
     form: Form
-    payloads: list[Payload]
+    payloads: Sequence[Payload] = ()  # In the order of the text.
+    options: Options | None = field(default=None, repr=False)
+    _blocks: Sequence[_PlacedBlock] = field(default=(), repr=False)
 
     def located(self) -> Iterator[tuple[Span, Payload, Finding]]:
-        """The findings to show, in the order of the text. The count of those left out comes last."""
+        """The findings to show, in the order of the text."""
+        told: set[Rule] = set()
         for payload in self.payloads:
-            spans = [(payload.document.span_of(finding.place), payload, finding) for finding in payload.shown]
-            yield from sorted(spans, key=lambda row: (row[2].rule.code == "more-findings", row[0].start))
+            for span, finding in payload.located():
+                if finding.rule not in told:
+                    yield span, payload, finding
+                if finding.rule in ONCE_IN_A_FILE:
+                    told.add(finding.rule)
 
     def payload_at(self, offset: int) -> Payload | None:
-        if self.form == "json":
-            return self.payloads[0] if self.payloads else None
-        excerpts = ((payload, payload.document.excerpt) for payload in self.payloads)
-        return next((payload for payload, e in excerpts if e.span(0, len(e.text)).holds(offset)), None)
+        """A payload that is a whole file has every offset, even that before a BOM."""
+        index = max(bisect_right(self.payloads, offset, key=lambda payload: payload.span.start) - 1, 0)
+        for payload in self.payloads[index : index + 1]:
+            if payload.span.holds(offset) or (self.form.is_one_json and not payload.prefix):
+                return payload
+        return None
+
+    def block_at(self, offset: int) -> Block | None:
+        """The fence, line or JSON file around an offset, even if it holds no payload yet."""
+        blocks = (placed.block for placed in self._blocks)
+        return next(
+            (b for b in blocks if self.form.is_one_json or b.excerpt.span(0, len(b.excerpt.text)).holds(offset)), None
+        )
+
+    def records(self) -> list[Record]:
+        if not (self.form.is_by_line or self.form.is_one_json):
+            return [Record(0, self.payloads, None)]
+        blocks = (placed for placed in self._blocks if placed.payloads or not self.form.is_mixed)
+        return [Record(block.excerpt.to_file(0), payloads, checked.document) for block, checked, payloads in blocks]
+
+    def only(self, payloads: Sequence[Payload]) -> "Analysis":
+        return replace(self, payloads=payloads)
+
+    def is_current(self) -> bool:
+        """False once a media file that was looked at has come or gone."""
+        return all(placed.checked.is_current() for placed in self._blocks)
+
+    def of(self, text: str) -> "Analysis":
+        """The analysis of another version of the text, which checks only the blocks that differ."""
+        return _analyse(text, self.form, self.options or Options(Settings()), self)
 
 
 def analyse(
-    text: str, settings: Settings, form: Form = "json", tool: str | None = None, probe_media: MediaProbe | None = None
+    text: str,
+    settings: Settings,
+    form: Form = JSON,
+    tool: str | None = None,
+    probe_media: MediaProbe | None = None,
+    *,
+    formulas: bool = False,
+    previous: Analysis | None = None,
 ) -> Analysis:
+    """`previous`, the analysis of any other text, saves time and never changes the result."""
+    form = {**FORMS, "log": LOG}[form] if isinstance(form, str) else form  # For callers that still pass names.
+    return _analyse(text, form, Options(settings, tool, formulas, probe_media), previous)
+
+
+def _analyse(text: str, form: Form, options: Options, previous: Analysis | None) -> Analysis:
     file = Excerpt.of_file(text)
     if text.startswith("\ufeff"):
         file = Excerpt(text[1:], file, (0,), (1,))
-    if form != "markdown" and is_log_header(file.text.partition("\n")[0]):
-        form = "log"
-    payloads = []
-    if form == "json" or (form == "markdown" and len(text) > MAX_CHARACTERS):
-        payloads.append(check_payload(Document(file), settings, tool, probe_media))
-    elif form == "markdown":
-        for document in map(Document, json_fences(file)):
-            if is_evidently_ours(document.root.value):
-                payloads.append(check_payload(document, settings, None, probe_media, allow_fragment=True))
-    elif form == "lines":
-        for document in map(Document, _lines(file)):
-            if tool or not _calls_another_tool(document.root.value):
-                payloads.append(check_payload(document, settings, tool, probe_media))
-    else:
-        lines = (line for line in _lines(file) if _OUR_TOOL.search(line.text))
-        payloads += filter(None, (_logged_call(Document(line), settings) for line in lines))
-    return Analysis(text, form, payloads)
-
-
-def is_log_header(line: str) -> bool:
-    header = parse_json(line).root.value if '"session"' in line else None
-    return isinstance(header, dict) and header.get("type") == "session"
-
-
-def _lines(file: Excerpt) -> Iterator[Excerpt]:
-    start = 0
-    for line in file.text.split("\n"):
-        if line.strip():
-            yield Excerpt(line.rstrip("\r"), file, (0,), (start,))
-        start += len(line) + 1
-
-
-def _calls_another_tool(value: object) -> bool:
-    """Model output has calls to all sorts of tools. A near miss for one of ours is a mistake, though."""
-    if (call := call_in(value)) is None:
-        return False
-    return call_meant_by(*name_and_arguments(value, call)) is None
-
-
-def _logged_call(line: Document, settings: Settings) -> Payload | None:
-    """A log's last line may be cut off, and other events echo a call; neither counts."""
-    event = line.root.value
-    if not (line.is_valid and isinstance(event, dict) and event.get("type") in _CALL_EVENTS):
-        return None
-    data = event.get("data")
-    if call_in(data) != () or name_and_arguments(data, ())[0] not in BY_CALL or not isinstance(data, dict):
-        return None
-    payload = check_payload(line, settings, call=("data",))
-    payload.call_id = str(data.get("subCallId") or data.get("callId") or "without an id")
-    return payload
+    form = form_by_text(form, file.text)
+    # As JSON, a text that is too large is refused at once, with a finding that says so.
+    reader = JSON if form is MARKDOWN and len(text) > MAX_CHARACTERS else form
+    known: Mapping[tuple[str, Marks], CheckedBlock] = {}
+    if previous and previous.form is form and previous.options == options:
+        known = {(block.excerpt.text, block.marks): checked for block, checked, _ in previous._blocks}
+    blocks = []
+    for block in reader.blocks(file):
+        checked = known.get((block.excerpt.text, block.marks))
+        if checked is None or not checked.is_current():
+            checked = check_block(block.excerpt.text, block.marks, reader, options)
+        blocks.append(_PlacedBlock(block, checked, [payload.within(block.excerpt) for payload in checked.payloads]))
+    return Analysis(text, form, [payload for block in blocks for payload in block.payloads], options, blocks)

@@ -15,7 +15,6 @@ from dsh_lsp.lints.card import lint_card
 from dsh_lsp.lints.question_tools import lint_board, lint_followup, lint_questions
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.settings import Settings
-from dsh_lsp.model.wording import folded, nearest
 from dsh_lsp.runtime.outcome import ReaderInput, RunResult, run_board, run_card, run_followup, run_questions
 from dsh_lsp.syntax.json_parser import parse_json
 
@@ -32,6 +31,8 @@ class Tool:
     emit: Callable[[Any, Settings], Program]
     run: Callable[[Any, ReaderInput, Settings], RunResult]
     actions: tuple[str, ...]  # The fields of `ReaderInput` that apply.
+    rows: str | None = None  # In a tool without nodes, the list that holds what the reader chooses from.
+    media: Callable[[Any], list[str]] = lambda checked: []  # The local files that it shows or plays.
 
 
 def spec_in(arguments: dict[str, Any]) -> dict[str, Any] | None:
@@ -55,37 +56,20 @@ CARD = Tool(
 FOLLOWUP = Tool(
     "followup", ("followup",), Followup, ("replies", "hook"),
     _list_of("replies", lambda reply: isinstance(reply, str)),
-    question_tools.check_followup, lint_followup, question_tools.emit_followup, run_followup, ("pick",),
+    question_tools.check_followup, lint_followup, question_tools.emit_followup, run_followup, ("pick",), "replies",
 )  # fmt: skip
 QUESTIONS = Tool(
     "ask_user_question", ("ask_user_question",), Questions, ("questions",),
     _list_of("questions", lambda question: isinstance(question, dict) and "question" in question),
     question_tools.check_questions, lint_questions, question_tools.emit_questions, run_questions, ("answers",),
+    "questions",
 )  # fmt: skip
 BOARD = Tool(
     "ask_user_choice", ("ask_user_choice",), Board, ("options", "noneLabel"),
     _list_of("options", lambda option: isinstance(option, dict) and "kind" in option),
-    question_tools.check_board, lint_board, question_tools.emit_board, run_board, ("pick",),
+    question_tools.check_board, lint_board, question_tools.emit_board, run_board, ("pick",), "options",
+    lambda board: [row.get("src") for row in question_tools.local_media(board)],
 )  # fmt: skip
 
 TOOLS = (CARD, FOLLOWUP, QUESTIONS, BOARD)
 BY_CALL = {name: tool for tool in TOOLS for name in tool.calls}
-
-
-def tool_by_keys(raw: dict[str, Any]) -> Tool | None:
-    """The hosts ignore other keys beside their own, so where the keys disagree the strong signs decide."""
-    tools = [tool for tool in TOOLS if any(key in raw for key in tool.keys)]
-    if (len(tools) > 1 or "kind" in raw) and (evident := next((t for t in tools if t.is_evident(raw)), None)):
-        return evident
-    if "kind" in raw and not raw.keys() & {"spec", "controls"}:  # A lone node's `options` make no board.
-        return None
-    return tools[0] if tools else CARD if raw.keys() & {"title", "ask", "state"} else None
-
-
-def call_meant_by(name: str, arguments: object) -> str | None:
-    """Ours, if the name is, or if it is a near miss with arguments to match: `render_url` is someone else's."""
-    near = name if name in BY_CALL else nearest(name, BY_CALL)
-    if near is None or folded(near) == folded(name):
-        return near
-    raw = parse_json(arguments).root.value if isinstance(arguments, str) else arguments
-    return near if isinstance(raw, dict) and BY_CALL[near].is_evident(raw) else None

@@ -31,7 +31,11 @@ def run(options: Namespace) -> int:
 
 def check_once(options: Namespace) -> int:
     inputs = Inputs(options)
-    sources = inputs.all()
+    try:
+        sources = inputs.all()
+    except DshError as error:
+        open_format(options.format, sys.stdout).abort(error)
+        raise
     lists_findings = not (options.statistics or options.diff)
     plan = Plan(options.fix or options.diff, options.unsafe_fixes, not options.diff, lists_findings)
     # Fixed standard input goes to standard output, so the findings make way.
@@ -62,7 +66,7 @@ def check_once(options: Namespace) -> int:
         else:
             print(tally.statistics_text(), file=output.stream)
     else:
-        output.finish()
+        output.finish(inputs.failures)
         if output.is_for_people and (tally.files or not inputs.failed):
             tell(tally.summary())
     fails = tally.total("error") or (options.strict and tally.total("warning")) or (options.diff and tally.fixed)

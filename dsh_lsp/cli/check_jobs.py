@@ -9,11 +9,11 @@ from dsh_lsp.cli.inputs import Input
 from dsh_lsp.cli.tally import Tally
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
-from dsh_lsp.model.caches import forget_cards
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.files import MAX_BYTES, write_text
+from dsh_lsp.workspace.files import MAX_BYTES
 from dsh_lsp.workspace.json_lines import Batch, batches, is_log
+from dsh_lsp.workspace.writing import write_text
 
 _FILES_PER_JOB = 25
 _MAX_BYTES_TO_FIX = 8 * MAX_BYTES  # JSON Lines are streamed to be checked, but held whole to be fixed.
@@ -52,7 +52,7 @@ def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
 
 def _parts(source: Input, plan: Plan) -> Iterator[Part]:
     try:
-        if source.form == "lines" and (not plan.fix or (source.path and is_log(source.path))):
+        if source.form.is_by_line and (not plan.fix or (source.path and is_log(source.path))):
             yield from source.batches()
         else:
             yield None if source.path else _read_whole(source)  # A worker has no standard input.
@@ -61,13 +61,12 @@ def _parts(source: Input, plan: Plan) -> Iterator[Part]:
 
 
 def _read_whole(source: Input) -> str:
-    return source.read(_MAX_BYTES_TO_FIX if source.form == "lines" else MAX_BYTES)
+    return source.read(_MAX_BYTES_TO_FIX if source.form.is_by_line else MAX_BYTES)
 
 
 def do_job(plan: Plan, job: Job) -> Report:
     report = Report()
     for source, part in job:
-        forget_cards()
         try:
             for batch in _to_check(source, part, plan, report):
                 analysis = source.analyse(batch.text, batch.form)
@@ -91,7 +90,7 @@ def _to_check(source: Input, part: Part, plan: Plan, report: Report) -> Iterable
 
 def _in_batches(source: Input, text: str) -> Iterator[Batch]:
     """The trees of a long JSON Lines file would not fit in memory together."""
-    if source.form != "lines":
+    if not source.form.is_by_line:
         yield Batch(1, text, source.form)
         return
     for batch in batches(io.BytesIO(text.encode("utf-8", "backslashreplace")), source.name):
@@ -104,7 +103,10 @@ def _fix(source: Input, text: str, plan: Plan, report: Report) -> str:
     """The text that is left to check."""
     pieces, total = [], 0
     for batch in _in_batches(source, text):
-        analysis, count = fix_all(source.analyse(batch.text, batch.form), source.analyse, unsafe=plan.unsafe)
+        if not batch.form.is_rewritable:  # A log on standard input.
+            break
+        before = source.analyse(batch.text, batch.form)
+        analysis, count = fix_all(before, before.of, unsafe=plan.unsafe)
         pieces.append(analysis.text)
         total += count
     fixed = "".join(pieces) if total else text
@@ -112,7 +114,7 @@ def _fix(source: Input, text: str, plan: Plan, report: Report) -> str:
         report.unwritten.append((source.name, text, fixed))
     elif total:
         try:
-            write_text(source.path, fixed, within=source.boundary)
+            write_text(source.path, fixed, within=source.boundary, was=text)
         except DshError as error:
             report.errors.append(error)
             return text

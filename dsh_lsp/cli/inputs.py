@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from dsh_lsp.analysis.analysis import Analysis, Form, analyse
+from dsh_lsp.analysis.analysis import Analysis, analyse
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.arguments import SETTING_FLAGS
 from dsh_lsp.cli.terminal import complain, tell
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
+from dsh_lsp.model.wording import count
+from dsh_lsp.sources.forms import Form, form_of, has_formulas, is_compressed
 from dsh_lsp.workspace.discovery import search
-from dsh_lsp.workspace.files import MAX_BYTES, form_of, is_compressed, probe_media, read_stream, read_text
+from dsh_lsp.workspace.files import MAX_BYTES, probe_media, read_stream, read_text
 from dsh_lsp.workspace.json_lines import Batch, batches, read_batches
 from dsh_lsp.workspace.project import Project, Projects, absolute
 
@@ -26,6 +29,7 @@ class Input:
     project: Project
     settings: Settings
     tool: str | None
+    formulas: bool
     tree: Path  # The folder that was named, or that of the file that was.
     is_named: bool
 
@@ -46,12 +50,27 @@ class Input:
 
     def batches(self) -> Iterator[Batch | DshError]:
         """Lines a run at a time, and any other form whole."""
-        if self.form != "lines":
+        if not self.form.is_by_line:
             return iter([Batch(1, self.read(), self.form)])
         return read_batches(self.path) if self.path else batches(sys.stdin.buffer, self.name)
 
+    def nth_payload(self, number: int) -> tuple[Analysis, Payload, int]:
+        """An analysis that has only this payload (from 1), the payload, and the line at which its text starts."""
+        seen = 0
+        for batch in self.batches():
+            if isinstance(batch, DshError):  # The count would be wrong from here on.
+                raise batch
+            analysis = self.analyse(batch.text, batch.form)
+            if number - seen <= len(analysis.payloads):
+                payload = analysis.payloads[number - seen - 1]
+                return analysis.only([payload]), payload, batch.first_line
+            seen += len(analysis.payloads)
+        if not seen:
+            raise DshError(f"{self.name} holds no payload")
+        raise DshError(f"{self.name} holds {count(seen, 'payload')}, so there is no payload {number}")
+
     def analyse(self, text: str, form: Form | None = None) -> Analysis:
-        return analyse(text, self.settings, form or self.form, self.tool, probe_media)
+        return analyse(text, self.settings, form or self.form, self.tool, probe_media, formulas=self.formulas)
 
 
 def is_folder(name: str) -> bool:
@@ -71,13 +90,17 @@ class Inputs:
         overrides = {key: value for key, value in flags.items() if value is not None}
         self.options = options
         self.projects = Projects(overrides, "the command line", options.config)
-        self.failed = False
+        self.failures: list[DshError] = []
         self._told: set[str] = set()
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.failures)
 
     def fail(self, error: DshError) -> None:
         """One bad path does not stop the rest, but it decides the exit status."""
         complain(error)
-        self.failed = True
+        self.failures.append(error)
 
     def all(self) -> list[Input]:
         """Empty only if `--force-exclude` leaves nothing."""
@@ -94,7 +117,9 @@ class Inputs:
                 else:
                     found.setdefault(absolute(path), self._input(str(path), path, Path(name), is_named=False))
         if names and not found:
-            looked = "looked for *.dsh.json, *.dsh.jsonl, session logs and `include`, less `exclude` and .gitignore"
+            looked = (
+                "looked for *.dsh.json(l), *.dshx.json(l), session logs and `include`, less `exclude` and .gitignore"
+            )
             raise DshError(f"no files found in {', '.join(given)}: {looked}")
         return list(found.values())
 
@@ -120,4 +145,5 @@ class Inputs:
                 tell(f"warning: {note}")
                 self._told.add(note)
         tool = getattr(self.options, "tool", None)
-        return Input(name, path, project, project.settings_for(place), tool, tree, is_named)
+        formulas = getattr(self.options, "formulas", False) or has_formulas(name)
+        return Input(name, path, project, project.settings_for(place), tool, formulas, tree, is_named)

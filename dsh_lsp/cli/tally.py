@@ -25,7 +25,7 @@ class Tally:
             if kinds := [(finding.rule.code, finding.severity) for finding in payload.findings]:
                 self.findings.update(kinds)
                 self.affected.update(set(kinds))
-                self.fixable.update(f.fix.safe for f in payload.findings if f.fix and analysis.form != "log")
+                self.fixable.update(fix.safe for fix in map(payload.fix_for, payload.findings) if fix)
 
     def add(self, other: "Tally") -> None:
         for name, value in vars(other).items():

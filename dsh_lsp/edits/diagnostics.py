@@ -26,11 +26,11 @@ def diagnostics_of(analysis: Analysis, file: str, first_line: int = 1) -> list[D
     diagnostics = []
     for (start, end), payload, finding in analysis.located():
         region, repair = (*position(start), *position(end)), None
-        if (fix := finding.fix) and analysis.form != "log":
+        if fix := payload.fix_for(finding):
             edits = text_edits(payload.document, fix.changes)
             replacements = tuple(Replacement(*position(e.start), *position(e.end), e.text) for e in edits)
             repair = DiagnosticFix(fix.title, fix.safe, replacements)
         about = file, payload.pointer(finding.path), finding.rule.code, finding.severity
-        words = finding.message, finding.help
+        words = finding.message, payload.adviser.help_for(finding)
         diagnostics.append(Diagnostic(*region, *about, *words, repair, payload.call_id, context(start, end)))
     return diagnostics

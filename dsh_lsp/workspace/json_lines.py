@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from dsh_lsp.analysis.analysis import Form, is_log_header
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.files import MAX_BYTES, explained, is_compressed
+from dsh_lsp.sources.forms import LINES, LOG, Form, is_compressed
+from dsh_lsp.sources.lines import goes_on
+from dsh_lsp.sources.logs import CallLines, is_log_header
+from dsh_lsp.workspace.files import MAX_BYTES, explained
 
 _BATCH_BYTES = 256 * 1024
 _BATCH_LINES = 250
+_LARGEST_BATCH = 4 * _BATCH_BYTES  # Up to here, a batch grows to the end of JSON that is laid out over several lines.
 _NOT_UTF8 = "is not UTF-8; save it as UTF-8"
 _TOO_LARGE = f"is too large: the limit for a line is {MAX_BYTES >> 20} MiB"
 
@@ -23,7 +26,7 @@ class Batch(NamedTuple):
 
 def is_log(path: Path) -> bool:
     first = next(read_batches(path))
-    return isinstance(first, Batch) and first.form == "log"
+    return isinstance(first, Batch) and first.form is LOG
 
 
 def read_batches(path: Path) -> Iterator[Batch | DshError]:
@@ -33,28 +36,29 @@ def read_batches(path: Path) -> Iterator[Batch | DshError]:
 
 def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
     """Runs of whole lines, at least one. A line that cannot be read gives an error in its place, and the rest go on."""
-    form: Form = "lines"
+    form, calls = LINES, None
     lines: list[str] = []
     first, size = 1, 0
     try:
         for number, (line, fault) in enumerate(_unpacked(stream, name) if is_compressed(name) else _lines(stream), 1):
             if number == 1 and fault == _NOT_UTF8:  # Then the whole file is in another encoding.
                 raise DshError(f"{name}:1 {fault}")
-            if number == 1 and is_log_header(line.removeprefix("\ufeff")):
-                form = "log"
-            if fault and form != "log":  # A log has other tools' large results, and may be cut off in a character.
-                yield DshError(f"{name}:{number} {fault}")
-            lines.append(line)
-            size += len(line)
-            if size >= _BATCH_BYTES or len(lines) >= _BATCH_LINES:
+            if number == 1 and is_log_header(line):
+                form, calls = LOG, CallLines(line)
+            is_full = size >= _BATCH_BYTES or len(lines) >= _BATCH_LINES
+            if is_full and (size >= _LARGEST_BATCH or not goes_on(lines[-1], line)):
                 yield Batch(first, "".join(lines), form)
-                lines, first, size = [], number + 1, 0
+                lines, first, size = [], number, 0
+            if fault and not calls:  # A log has other tools' large results, and may be cut off in a character.
+                yield DshError(f"{name}:{number} {fault}")
+            # A later batch has no header to tell it which calls a fork inherited, so they are left out here.
+            lines.append(line if not calls or calls.is_own_call(line) else "\n")
+            size += len(lines[-1])
     except DshError:
         if lines:  # What comes before the damage still counts.
             yield Batch(first, "".join(lines), form)
         raise
-    if lines or first == 1:
-        yield Batch(first, "".join(lines), form)
+    yield Batch(first, "".join(lines), form)
 
 
 class _ShortReads(io.RawIOBase):

@@ -1,0 +1,93 @@
+"""From a payload's location to its findings: its JSON, its tool's rules, then the lints."""
+
+from dsh_lsp.analysis import recognition
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.compiler.keys import MISSING_FIELD
+from dsh_lsp.compiler.request import MediaProbe, Request
+from dsh_lsp.lints.json_quirks import lint_json
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.model.settings import Settings
+from dsh_lsp.sources.blocks import Location, Marks
+from dsh_lsp.sources.calls import call_by_any_keys, call_in
+from dsh_lsp.syntax.document import Document
+from dsh_lsp.syntax.excerpt import Excerpt
+
+
+def check_location(
+    location: Location, marks: Marks, settings: Settings, named_tool: str | None, probe_media: MediaProbe | None
+) -> Payload:
+    request = _request(location, settings, named_tool, probe_media, marks.formulas or location.formulas)
+    findings, cut_off = _read_json(location)
+    tool, checked = recognition.tool_for(request), None
+    if marks.is_laid_out:
+        tool, findings, cut_off = None, [recognition.not_json_lines()], set()
+    elif location.call and not named_tool and (foreign := recognition.other_plugin(location.call, request.value)):
+        tool, findings = None, [foreign]
+    elif tool:
+        checked, found = tool.check(request)
+        # What a cut-off text lacks follows from the cut.
+        findings += [f for f in found if not (cut_off and f.rule is MISSING_FIELD and f.path[:-1] in cut_off)]
+    elif not findings:
+        findings.append(recognition.unknown_payload(request, location.call))
+    compiles = not any(finding.severity == "error" for finding in findings)
+    if tool and checked:
+        findings += lint_json(request)
+        findings += tool.lint(checked, request)
+    return Payload(
+        request,
+        tool,
+        checked,
+        _at_levels(findings, settings) if settings.rules else findings,
+        compiles,
+        location.prefix,
+        location.logged_id,
+        is_cut_off=bool(cut_off),
+        is_template=marks.is_template,
+        is_rewritable=location.logged_id is None,
+    )
+
+
+def would_compile(payload: Payload, text: str) -> bool:
+    """Whether the host would take the payload if its own text were this one."""
+    request, document = payload.request, Document(Excerpt(text))
+    value = document.root.value
+    call = call_in(value) or (call_by_any_keys(value) if request.is_call and isinstance(value, dict) else None)
+    location = Location(document, call, may_be_node=True)
+    return check_location(location, Marks(formulas=request.formulas), request.settings, request.tool, None).compiles
+
+
+def _request(
+    location: Location, settings: Settings, named_tool: str | None, probe_media: MediaProbe | None, formulas: bool
+) -> Request:
+    document, call, value = location.document, location.call, location.document.root.value
+    request = Request(document, (), value, settings, named_tool, probe_media=probe_media, formulas=formulas)
+    if call:
+        path, arguments = call.arguments_path, call.arguments
+        value = document.document_at(path).root.value if isinstance(arguments, str) else arguments
+        name = named_tool or recognition.unprefixed(call.name)
+        return request._replace(path=path, value=value, tool=name, is_call=True)
+    if location.may_be_node and recognition.is_lone_node(value) and not recognition.is_evident(value):
+        return request._replace(is_fragment=True)
+    return request
+
+
+def _read_json(location: Location) -> tuple[list[Finding], set[JsonPath]]:
+    """The mistakes in the JSON, and the containers that it ends in the middle of. Arguments may be JSON text too."""
+    call = location.call
+    findings: list[Finding] = []
+    cut_off: set[JsonPath] = set()
+    for path in [(), call.arguments_path] if call and isinstance(call.arguments, str) else [()]:
+        document = location.document.document_at(path)
+        findings += document.syntax_findings(path)
+        cut_off.update(path + below for below in document.cut_off)
+    return findings, cut_off
+
+
+def _at_levels(findings: list[Finding], settings: Settings) -> list[Finding]:
+    kept = []
+    for finding in findings:
+        level = "error" if finding.severity == "error" else settings.rules.get(finding.rule.code, finding.severity)
+        if level != "off":
+            kept.append(finding._replace(severity=level))
+    return kept

@@ -1,0 +1,149 @@
+"""Which tool a payload is for, and what to say when it is for none of ours."""
+
+import re
+
+from dsh_lsp.analysis.tools import BY_CALL, CARD, TOOLS, Tool, spec_in
+from dsh_lsp.catalog.card import NODES
+from dsh_lsp.compiler.request import Request
+from dsh_lsp.model.findings import Finding, Rule, example
+from dsh_lsp.model.fixes import SetValue, Wrap, safe_fix, unsafe_fix
+from dsh_lsp.model.places import Place, Span
+from dsh_lsp.model.wording import code, codes, folded, nearest
+from dsh_lsp.sources.blocks import Signs
+from dsh_lsp.sources.calls import Call, call_in
+from dsh_lsp.syntax.json_parser import parse_json
+from dsh_lsp.syntax.json_tree import BROKEN
+
+UNKNOWN_PAYLOAD = Rule(
+    "unknown-payload",
+    "error",
+    """The JSON is neither a card, nor the arguments of one of the tools, nor a call to one.
+
+    The keys tell the tool: `controls`, `spec` or `source` for a card, `replies`, `options` or `questions` for the
+    others, and `name` with `arguments` for a call. `--tool` overrides them.""",
+    wrong='{"kind": "divider"}',
+    right=example('{"kind": "divider"}'),
+)
+OTHER_PLUGIN = Rule(
+    "other-plugin",
+    "error",
+    """A call to `render_ui` is written for another plugin's tool of that name, such as that of dsh-genui.
+
+    Its `items` with a `type` are not checked as a card. Only the first such call of a file is listed.""",
+    wrong='{"name": "render_ui", "arguments": {"spec": {"items": [{"type": "divider"}]}}}',
+    right='{"name": "render_ui", "arguments": {"spec": ' + example('{"kind": "divider"}') + "}}",
+)
+NOT_JSON_LINES = Rule(
+    "not-json-lines",
+    "error",
+    """A file of JSON Lines has JSON that is laid out over several lines.
+
+    Such JSON is neither checked nor fixed, and only its first occurrence in a file is listed.""",
+)
+ONCE_IN_A_FILE = (OTHER_PLUGIN, NOT_JSON_LINES)
+
+# MCP clients and others put a server's name before the tool's: `mcp__dsh__render_ui`, `dsh.render_ui`.
+_PREFIXED_NAME = re.compile(rf"(?:__|[./:]|^mcp_.+_(?=\w+_ui$))({'|'.join(BY_CALL)})$")
+_LONGEST_NAME = 200
+
+
+def is_lone_node(value: object) -> bool:
+    return isinstance(value, dict) and isinstance(kind := value.get("kind"), str) and kind in NODES
+
+
+def is_evident(value: object) -> bool:
+    return isinstance(value, dict) and any(tool.is_evident(value) for tool in TOOLS)
+
+
+def tool_by_keys(raw: object) -> Tool | None:
+    """The hosts ignore other keys beside their own, so where the keys disagree the strong signs decide."""
+    if not isinstance(raw, dict):
+        return None
+    tools = [tool for tool in TOOLS if any(key in raw for key in tool.keys)]
+    if (len(tools) > 1 or "kind" in raw) and (evident := next((t for t in tools if t.is_evident(raw)), None)):
+        return evident
+    if "kind" in raw and not raw.keys() & {"spec", "controls"}:  # A lone node's `options` make no board.
+        return None
+    return tools[0] if tools else CARD if raw.keys() & {"title", "ask", "state"} else None
+
+
+def tool_for(request: Request) -> Tool | None:
+    if request.is_fragment:
+        return CARD
+    if request.tool is not None:
+        return BY_CALL.get(request.tool) if request.value is not BROKEN else None
+    return tool_by_keys(request.value)
+
+
+def unprefixed(name: str) -> str:
+    match = _PREFIXED_NAME.search(name[-_LONGEST_NAME:])
+    return match[1] if match else name
+
+
+def call_meant_by(name: str, arguments: object) -> str | None:
+    """Ours, if the name is, or if it is a near miss with arguments to match: `render_url` is someone else's."""
+    near = name if name in BY_CALL else nearest(name, BY_CALL)
+    if near is None or folded(near) == folded(name):
+        return near
+    raw = parse_json(arguments).root.value if isinstance(arguments, str) else arguments
+    return near if isinstance(raw, dict) and BY_CALL[near].is_evident(raw) else None
+
+
+SIGNS = Signs(
+    names_our_tool=lambda call: unprefixed(call.name) in BY_CALL,
+    means_our_tool=lambda call: call_meant_by(unprefixed(call.name), call.arguments) is not None,
+    is_evident=is_evident,
+    is_plausible=lambda value: tool_by_keys(value) is not None,
+    is_node=is_lone_node,
+)
+
+
+def is_evidently_ours(value: object, *, is_saved: bool = False) -> bool:
+    """For JSON whose name does not say. A saved file of someone else's may well have `questions` or `options`."""
+    if call := call_in(value):
+        return SIGNS.names_our_tool(call)
+    if not is_saved:
+        return is_evident(value) or is_lone_node(value)
+    spec = spec_in(value) if isinstance(value, dict) else None
+    return spec is not None and any(map(is_lone_node, spec["controls"]))
+
+
+def other_plugin(call: Call, arguments: object) -> Finding | None:
+    if unprefixed(call.name) != "render_ui" or not isinstance(arguments, dict):
+        return None
+    spec = arguments.get("spec", arguments)
+    spec = parse_json(spec).root.value if isinstance(spec, str) else spec
+    if not isinstance(spec, dict) or "controls" in spec or not _has_typed_items(spec.get("items")):
+        return None
+    message = "this call is for another plugin's `render_ui`, such as dsh-genui's, which takes `items` with a `type`"
+    help = "the `render_ui` of intelligent-ui takes `spec`, with `title` and `controls`, each with a `kind`"
+    return OTHER_PLUGIN.at(call.name_path, message, help)
+
+
+def _has_typed_items(items: object) -> bool:
+    return isinstance(items, list) and any(isinstance(item, dict) and "type" in item for item in items)
+
+
+def not_json_lines() -> Finding:
+    help = "name the file `*.json`, or put each record on one line, as `jq -c .` does"
+    return NOT_JSON_LINES.at(
+        Place((), "json", Span(0, 1)), "this is JSON, not JSON Lines: it runs over several lines", help
+    )
+
+
+def unknown_payload(request: Request, call: Call | None) -> Finding:
+    if call:
+        near = call_meant_by(call.name, request.value)
+        fix = safe_fix(f"write {code(near)}", SetValue(call.name_path, near)) if near else None
+        return UNKNOWN_PAYLOAD.at(call.name_path, f"the tool must be {codes(BY_CALL)}", fix=fix)
+    place, value = Place((), "head"), request.value
+    if are_nodes(value):
+        opening, closing = ("", "") if isinstance(value, list) else ("[", "]")
+        fix = unsafe_fix("put it in a card", Wrap((), '{"title": "Untitled", "controls": ' + opening, closing + "}"))
+        return UNKNOWN_PAYLOAD.at(place, "nodes alone are not a card", "a card has `title` and `controls`", fix)
+    help = "a card has `title` and `controls`; the other tools have `replies`, `options` or `questions`"
+    return UNKNOWN_PAYLOAD.at(place, "this is not a card or the arguments of a DSH tool", help)
+
+
+def are_nodes(value: object) -> bool:
+    return all(map(is_lone_node, value)) if isinstance(value, list) and value else is_lone_node(value)

@@ -1,0 +1,45 @@
+"""What a form gives: the JSON texts of a file, and the places in them that hold a payload."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.sources.calls import Call
+from dsh_lsp.syntax.document import Document
+from dsh_lsp.syntax.excerpt import Excerpt
+
+
+class Marks(NamedTuple):
+    """What the text around a block says about it."""
+
+    is_tagged: bool = False  # The fence's language is `dsh` or `dshx`.
+    formulas: bool = False
+    is_template: bool = False
+    ignored: tuple[str, ...] | None = None  # The words after `ignore` in a comment, if there is such a comment.
+    is_laid_out: bool = False  # In JSON Lines, it runs over several lines.
+
+
+class Block(NamedTuple):
+    """A whole JSON file, a fence or a line. Its payloads depend on its text and its marks, and on nothing else."""
+
+    excerpt: Excerpt
+    marks: Marks = Marks()
+
+
+class Location(NamedTuple):
+    document: Document  # The payload's own text, which may be a part of its block.
+    call: Call | None = None
+    prefix: JsonPath = ()  # The path from the block's root to that text.
+    logged_id: str | None = None  # The id of a call in a session log.
+    may_be_node: bool = False  # A lone node counts here, as it does in a manual.
+    formulas: bool = False
+
+
+class Signs(NamedTuple):
+    """How to tell our payloads from other JSON. The table of tools provides it, so no form knows a tool."""
+
+    names_our_tool: Callable[[Call], bool]
+    means_our_tool: Callable[[Call], bool]  # It names one, or nearly does and has arguments to match.
+    is_evident: Callable[[object], bool]  # It is a payload, even among JSON that might be anything.
+    is_plausible: Callable[[object], bool]  # It has a key of a payload.
+    is_node: Callable[[object], bool]

@@ -1,0 +1,39 @@
+"""Tool calls, as APIs and agents write them: an object with a name, and the arguments beside it."""
+
+from typing import Any, NamedTuple
+
+from dsh_lsp.model.places import JsonPath
+
+_NAME_KEYS = ("name", "tool_name", "toolName", "tool")
+_ARGUMENT_KEYS = ("arguments", "input", "tool_input", "args")
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: Any  # Parsed, or still JSON text.
+    name_path: JsonPath
+    arguments_path: JsonPath
+
+
+def call_in(value: object, path: JsonPath = ()) -> Call | None:
+    """The call that is this whole value: `name` and `arguments`, which chat APIs put under `function`."""
+    if not isinstance(value, dict):
+        return None
+    if "name" in value and "arguments" in value:
+        return _call(value, path, "name", "arguments")
+    function = value.get("function")
+    if isinstance(function, dict) and "name" in function and "arguments" in function:
+        return _call(function, (*path, "function"), "name", "arguments")
+    return None
+
+
+def call_by_any_keys(value: dict[str, Any]) -> Call | None:
+    """The call that this object is, whichever vendor spelled its keys."""
+    name_key = next((key for key in _NAME_KEYS if isinstance(value.get(key), str)), None)
+    arguments_key = name_key and next((key for key in _ARGUMENT_KEYS if key in value), None)
+    return _call(value, (), name_key, arguments_key) if name_key and arguments_key else None
+
+
+def _call(holder: dict[str, Any], path: JsonPath, name_key: str, arguments_key: str) -> Call:
+    name = holder[name_key] if isinstance(holder[name_key], str) else ""
+    return Call(name, holder[arguments_key], (*path, name_key), (*path, arguments_key))

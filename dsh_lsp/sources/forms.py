@@ -1,0 +1,64 @@
+"""The table of forms. A form is one record: how a file holds its payloads, and what can be done with such a file."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from dsh_lsp.sources.blocks import Block, Location, Marks, Signs
+from dsh_lsp.sources.lines import locate_in_line, records
+from dsh_lsp.sources.logs import call_events, is_log_header, locate_in_event
+from dsh_lsp.sources.markdown import fences, locate_in_fence
+from dsh_lsp.sources.replies import locate_in_record
+from dsh_lsp.syntax.document import Document
+from dsh_lsp.syntax.excerpt import Excerpt
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    name: str
+    endings: tuple[str, ...]
+    blocks: Callable[[Excerpt], Iterable[Block]]
+    locate: Callable[[Document, Marks, Signs], list[Location]]
+    is_one_json: bool = False  # The whole file is one JSON text, so it can be formatted and have a program file.
+    is_by_line: bool = False  # Each line is a record, and the file can be read a few lines at a time.
+    is_mixed: bool = False  # Most of it is about other things: only payloads count, and they say their own tool.
+    is_rewritable: bool = True
+
+    def __eq__(self, other: object) -> bool:  # For callers that still compare names.
+        return self.name == getattr(other, "name", other)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+
+def _whole(file: Excerpt) -> list[Block]:
+    return [Block(file)]
+
+
+_COMPRESSED = (".zstd", ".zst")
+
+JSON = Form("json", (), _whole, locate_in_record, is_one_json=True)
+MARKDOWN = Form("markdown", (".md", ".markdown", ".mdx"), fences, locate_in_fence, is_mixed=True)
+LINES = Form("lines", (".jsonl", ".ndjson", *_COMPRESSED), records, locate_in_line, is_by_line=True)
+LOG = Form("log", (), call_events, locate_in_event, is_by_line=True, is_mixed=True, is_rewritable=False)
+
+# Those that a caller can ask for. A log is told by its first line.
+FORMS = {form.name: form for form in (JSON, MARKDOWN, LINES)}
+
+
+def form_of(file_name: str) -> Form:
+    return next((form for form in FORMS.values() if file_name.lower().endswith(form.endings)), JSON)
+
+
+def form_by_text(expected: Form, text: str) -> Form:
+    """A session log is one under any name but a manual's. Alone in a JSON file, a header is only a faulty payload."""
+    first_line, _, rest = text.partition("\n")
+    may_be_log = expected.is_by_line or (expected.is_one_json and rest.startswith("{"))
+    return LOG if may_be_log and is_log_header(first_line) else expected
+
+
+def is_compressed(file_name: str) -> bool:
+    return file_name.lower().endswith(_COMPRESSED)
+
+
+def has_formulas(file_name: str) -> bool:
+    return ".dshx.json" in file_name.lower().replace("\\", "/").rpartition("/")[2]
