@@ -1,5 +1,6 @@
 """Doing something again whenever files change."""
 
+import os
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
@@ -18,42 +19,80 @@ _POLL_MS = 300
 
 def changes(paths: Iterable[Path], settings_file: Path | None = None) -> Iterator[None]:
     """Yields as soon as the watch is set, and then after every change to these files or folders, or their settings."""
-    names, projects = [str(path) for path in paths], Projects(settings_file=settings_file)
-    folders = list(filter(is_folder, names))
-    seen, in_folders = None, {}
-    for is_stirred in _ticks(folders):
-        has_new_settings = projects.forget_if_changed()
-        # Only the files that a search finds count, or a report written to the folder would set off the next one.
-        if is_stirred or has_new_settings or seen is None:
-            in_folders = {path: stamp(path) for folder in folders for path in _found(Path(folder), projects)}
-        # Editors save by replacing a file, which would end a watch on the file itself. So named files are polled.
-        named = [Path(match) for name in names if name not in folders for match in expanded(name)]
+    watched, home = _Watched([str(path) for path in paths], Projects(settings_file=settings_file)), Path.cwd()
+    while True:
+        with suppress(OSError):
+            os.chdir(home)  # It may be a new folder by now, under the old name.
+        try:
+            for is_stirred in _ticks(watched.folders, home):
+                if watched.has_changed(is_stirred):
+                    yield
+        except FileNotFoundError:  # A folder has just gone. It may come back.
+            time.sleep(_POLL_MS / 1000)
+
+
+class _Watched:
+    """Only the files that a search finds count, or a report written to the folder would set off the next one."""
+
+    def __init__(self, names: list[str], projects: Projects) -> None:
+        self.names = names
+        self.projects = projects
+        self.in_folders: dict[Path, object] = {}
+        self.links: set[Path] = set()
+        self.seen: dict[Path, object] | None = None
+
+    def folders(self) -> list[str]:
+        return [match for name in self.names for match in expanded(name) if is_folder(match)]
+
+    def has_changed(self, is_stirred: bool) -> bool:
+        has_new_settings = self.projects.forget_if_changed()
+        if is_stirred or has_new_settings:
+            self.in_folders = {path: stamp(path) for folder in self.folders() for path in self._found(Path(folder))}
+            self.links.update(filter(os.path.islink, self.in_folders))
+        named = [Path(match) for name in self.names for match in expanded(name) if not is_folder(match)]
         for path in named:
             with suppress(DshError):
-                projects.for_folder(path.parent)  # From now on it notices changes to these settings.
-        now = in_folders | {path: stamp(path) for path in named}
-        if now != seen or has_new_settings:
-            seen = now
-            yield
+                self.projects.for_folder(path.parent)  # From now on it notices changes to these settings.
+        # These are polled. Editors save by replacing a file, which would end a watch on the file itself,
+        # and a link's folder is told nothing of its target.
+        now = self.in_folders | {path: stamp(path) for path in [*named, *self.links]}
+        before, self.seen = self.seen, now
+        return now != before or has_new_settings
+
+    def _found(self, folder: Path) -> Iterator[Path]:
+        with suppress(DshError):  # The check that follows reports it.
+            yield from (path for path in search(folder, self.projects) if isinstance(path, Path))
 
 
-def _found(folder: Path, projects: Projects) -> Iterator[Path]:
-    with suppress(DshError):  # The check that follows reports it.
-        yield from (path for path in search(folder, projects) if isinstance(path, Path))
+def _ticks(list_folders: Callable[[], list[str]], home: Path) -> Iterator[bool]:
+    """A few times a second: whether anything has happened in the folders. It ends when one of them comes or goes."""
+
+    def identities() -> dict[Path, int]:
+        paths = [home, *(home / folder for folder in list_folders())]
+        return {path: path.stat().st_ino for path in paths if is_folder(str(path))}
+
+    folders, at_start = list_folders(), identities()
+    tops = {os.path.realpath(folder) for folder in folders}
+    for number, touched in enumerate(_events(sorted(tops))):
+        # A folder that was made again may have got its old inode, so an event on the folder itself counts too.
+        if touched & tops or identities() != at_start:
+            return
+        yield number == 0 or bool(touched)
 
 
-def _ticks(folders: list[str]) -> Iterator[bool]:
-    """A few times a second: whether anything has happened in the folders."""
+def _events(folders: list[str]) -> Iterator[set[str]]:
     while not folders:
-        yield False
+        yield set()
         time.sleep(_POLL_MS / 1000)
-    from watchfiles import watch
+    from watchfiles import Change, watch
 
     try:
-        events = watch(
+        for events in watch(
             *folders, watch_filter=None, rust_timeout=_POLL_MS, yield_on_timeout=True, ignore_permission_denied=True
-        )
-        yield from map(bool, events)
+        ):
+            yield {path for change, path in events if change != Change.modified or path not in folders}
+    except FileNotFoundError:
+        raise
     except (OSError, RuntimeError) as error:
         raise DshError(f"cannot watch {', '.join(folders)}: {error}") from error
 
@@ -68,5 +107,7 @@ def watch_and_check(options: Namespace, check_once: Callable[[Namespace], int]) 
             check_once(options)
         except DshError as error:
             complain(error)
+        except FileNotFoundError:  # Files explain their own failures.
+            complain("the current folder is gone")
         tell("Watching for changes. Press Ctrl+C to stop.")
     return FINE
