@@ -1,51 +1,58 @@
 """The host's own settings, from a `cordis.patch.yml`."""
 
+import re
 from pathlib import Path
-from typing import Any
-
-import yaml
+from typing import Any, NamedTuple
 
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import read_text
+from dsh_lsp.workspace.patch_file import UNKNOWN, Row, read_patches, running_rows
 from dsh_lsp.workspace.settings_file import validate
 
-_KEYS = {
-    "intelligent-ui": {"imageHosts": "image-hosts", "allowHttpImages": "allow-http-images", "language": "language"},
-    "hook-followup": {"max_replies": "max-replies"},
-}
-_UNKNOWN = object()
+
+class _Plugin(NamedTuple):
+    id: str  # That of the row which installing the plugin makes.
+    package: str
+    keys: dict[str, str]  # Its settings, with our names for them.
+
+    def is_loaded_by(self, row: Row) -> bool:
+        """A row may have any id: its `name` is the package, or the path of a copy."""
+        name = row.get("name")
+        if not isinstance(name, str):
+            return row.get("id") == self.id
+        if name.startswith("@"):
+            return f"{name}/".startswith(f"{self.package}/")
+        folders = re.split(r"[/\\]", name)
+        return self.package.rpartition("/")[2] in folders or (len(folders) > 1 and row.get("id") == self.id)
 
 
-class _Loader(yaml.SafeLoader):
-    """Reads a tagged value, such as `!!js …`, as unknown. It is never evaluated."""
-
-
-_Loader.add_multi_constructor("", lambda loader, tag, node: _UNKNOWN)
+_PLUGINS = (
+    _Plugin(
+        "intelligent-ui",
+        "@an-an-618/dsh-intelligent-ui",
+        {"imageHosts": "image-hosts", "allowHttpImages": "allow-http-images", "language": "language"},
+    ),
+    _Plugin("hook-followup", "dsh-hook-followup", {"max_replies": "max-replies"}),
+)
 
 
 def read_host_config(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
-    """The settings, and a note for each whose value cannot be known; both under our names."""
+    """The settings, and a note for each that is left at its default against appearances; both under our names."""
+    installed = [{"id": plugin.id, "name": plugin.package} for plugin in _PLUGINS]
     try:
-        patches = yaml.load(read_text(path), _Loader) or []
-    except (yaml.YAMLError, RecursionError, ValueError, KeyError, AttributeError) as error:  # As for `!!bool x`.
-        raise DshError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(patches, list):
-        raise DshError(f"{path} must be a YAML list of patches")
-    configs = {}
-    for patch in (patch for patch in patches if isinstance(patch, dict)):
-        inserted = patch.get("insert")
-        for row in inserted if isinstance(inserted, list) else [patch]:
-            if isinstance(row, dict) and isinstance(row.get("id"), str) and "config" in row:
-                configs[row["id"]] = row["config"]  # A later patch replaces the whole config.
-
+        rows = running_rows(installed, read_patches(read_text(path), path))
+    except RecursionError as error:
+        raise DshError(f"{path} has groups nested too deeply") from error
     values: dict[str, Any] = {}
     notes = {}
-    for row_id, keys in _KEYS.items():
-        config = configs.get(row_id)
-        for theirs, ours in keys.items():
-            value = config.get(theirs) if isinstance(config, dict) else config if config is _UNKNOWN else None
-            if value is _UNKNOWN or (isinstance(value, list) and _UNKNOWN in value):
+    for plugin in _PLUGINS:
+        config = next((row["config"] for row in reversed(rows) if plugin.is_loaded_by(row) and "config" in row), None)
+        for theirs, ours in plugin.keys.items():
+            value = config.get(theirs) if isinstance(config, dict) else None
+            if config is UNKNOWN or value is UNKNOWN or (isinstance(value, list) and UNKNOWN in value):
                 notes[ours] = f"{path} computes `{theirs}` with a tag such as `!!js`, which is not run; set `{ours}`"
+            elif ours == "allow-http-images" and not isinstance(value, bool | None):
+                notes[ours] = f"{path} leaves `{theirs}` off: to DSH only `true` is true, and `yes` or `on` is text"
             elif value is not None:
                 values[ours] = _reply_limit(value) if ours == "max-replies" else value
                 validate({ours: values[ours]}, f"{path}, `{theirs}`")
