@@ -27,13 +27,13 @@ def is_compressed(name: str) -> bool:
     return name.lower().endswith((".zstd", ".zst"))
 
 
-def stamp(path: Path) -> tuple[int, int] | None:
+def stamp(path: Path) -> tuple[int, ...] | None:
     """What changes when the file does. None if there is no such file."""
     try:
         status = os.stat(path)  # noqa: PTH116 (this runs on every edit)
     except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 @contextmanager

@@ -26,14 +26,19 @@ class Project:
     notes: tuple[str, ...] = ()  # What the user should know about these settings.
 
     def matches(self, patterns: Sequence[str], path: Path, *, is_folder: bool = False) -> bool:
-        if not patterns:
-            return False
-        path = absolute(path)
-        relative = path.relative_to(self.root).as_posix() if self.root and path.is_relative_to(self.root) else path.name
-        return pattern_set(tuple(patterns)).match_file(relative + "/" * is_folder)
+        return bool(patterns) and pattern_set(tuple(patterns)).match(self._relative(path), is_folder=is_folder)
 
     def excludes(self, path: Path, *, is_folder: bool = False) -> bool:
-        return self.matches(self.exclude, path, is_folder=is_folder) and absolute(path) != self.root
+        """A folder counts also if `folder/**` excludes what is in it."""
+        if self.matches(self.exclude, path, is_folder=is_folder):
+            return True
+        return is_folder and bool(pattern_set(tuple(self.exclude)).verdict(self._relative(path) + "/"))
+
+    def _relative(self, path: Path) -> str:
+        path = absolute(path)
+        return (
+            "/".join(path.relative_to(self.root).parts) if self.root and path.is_relative_to(self.root) else path.name
+        )
 
     def settings_for(self, path: Path) -> Settings:
         ignored = [

@@ -1,0 +1,71 @@
+"""What git ignores, by the `.gitignore` files and the `info/exclude` of a repository."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from dsh_lsp.workspace.patterns import Patterns, pattern_set
+from dsh_lsp.workspace.project import absolute
+
+
+class GitIgnores(NamedTuple):
+    """The patterns that hold in one folder, weakest first, each set with the folder that its paths start from."""
+
+    sets: tuple[tuple[Path, Patterns], ...] = ()
+
+    @staticmethod
+    def above(folder: Path) -> "GitIgnores":
+        """What a folder inherits. Nothing, if it is ignored as a whole: naming such a folder is asking for it."""
+        chain = [absolute(folder), *absolute(folder).parents]
+        top = next((index for index, above in enumerate(chain) if os.path.lexists(above / ".git")), 0)
+        ignores = GitIgnores()
+        for below in reversed(chain[:top]):
+            ignores = ignores.entering(below.parent)
+            if ignores.has(below, is_folder=True) or (below == chain[0] and ignores._has(below, "/")):
+                ignores = GitIgnores()
+        return ignores
+
+    def entering(self, folder: Path) -> "GitIgnores":
+        """A repository inside another takes nothing from the outer one."""
+        folder = absolute(folder)
+        inherited, files = self.sets, [folder / ".gitignore"]
+        if os.path.lexists(folder / ".git"):
+            inherited, files = (), [_git_folder(folder) / "info" / "exclude", *files]
+        own = [(folder, pattern_set(lines)) for file in files if (lines := _lines(file))]
+        return GitIgnores((*inherited, *own))
+
+    def has(self, path: Path, *, is_folder: bool) -> bool:
+        return self._has(path, "", is_folder=is_folder)
+
+    def _has(self, path: Path, ending: str, *, is_folder: bool = False) -> bool:
+        """With the ending `/`, a folder's path is matched by `folder/**` alone."""
+        for folder, patterns in reversed(self.sets):
+            relative = _bytewise(os.fsencode(absolute(path).relative_to(folder).as_posix()))
+            if (verdict := patterns.verdict(relative + ending, is_folder=is_folder)) is not None:
+                return verdict
+        return False
+
+
+def _git_folder(top: Path) -> Path:
+    """In a submodule or a linked work tree, `.git` is a file that names it. Work trees share their `info`."""
+    own = top / ".git"
+    if pointer := _read(own):
+        own = top / os.fsdecode(pointer.removeprefix(b"gitdir:").strip())
+    return own / os.fsdecode(_read(own / "commondir").strip())
+
+
+def _lines(file: Path) -> tuple[str, ...]:
+    text = _bytewise(_read(file).removeprefix(b"\xef\xbb\xbf"))
+    return tuple(line.removesuffix("\r") for line in text.split("\n") if line)
+
+
+def _bytewise(data: bytes) -> str:
+    """To git, a `?` stands for one byte, not one character."""
+    return data.decode("latin-1")
+
+
+def _read(file: Path) -> bytes:
+    try:
+        return file.read_bytes() if file.is_file() else b""
+    except (OSError, ValueError):
+        return b""
