@@ -6,9 +6,10 @@ from typing import NamedTuple
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.syntax.excerpt import Excerpt
+from dsh_lsp.syntax.json_escapes import escapes_in
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_slips import mend_slip
-from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES, ESCAPE, unescape
+from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
 from dsh_lsp.syntax.json_tree import JsonNode
 from dsh_lsp.syntax.json_writer import string_text
 
@@ -28,8 +29,8 @@ class Found(NamedTuple):
 
 
 class Document:
-    def __init__(self, excerpt: Excerpt) -> None:
-        parsed = parse_json(excerpt.text)
+    def __init__(self, excerpt: Excerpt, *, is_template: bool = False) -> None:
+        parsed = parse_json(excerpt.text, is_template=is_template)
         if parsed.may_be_misread and (slip := mend_slip(excerpt)):
             excerpt, problem = slip
             parsed = parse_json(excerpt.text)._replace(problems=[((), problem)])
@@ -59,11 +60,12 @@ class Document:
         """A string's decoded text."""
         if string.start not in self._contents:
             is_quoted = self.text[string.start] in CLOSING_QUOTES  # A bare key has no escapes.
-            start = string.start + is_quoted
+            start = string.start + 1 if is_quoted else string.start
+            body = self.text[start : string.end - 1 if string.closed else string.end]
             inner, outer = [0], [start]
-            for escape in ESCAPE.finditer(self.text, start, string.end) if is_quoted else ():
-                inner.append(inner[-1] + escape.start() - outer[-1] + len(unescape(escape[0])))
-                outer.append(escape.end())
+            for escape in escapes_in(body) if is_quoted else ():
+                inner.append(inner[-1] + start + escape.start - outer[-1] + len(escape.meaning))
+                outer.append(start + escape.end)
             self._contents[string.start] = Excerpt(string.value, self.excerpt, inner, outer, _string_content)
         return self._contents[string.start]
 

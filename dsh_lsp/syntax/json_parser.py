@@ -1,4 +1,4 @@
-"""A JSON parser that never fails. The standard parser reads whatever is valid; ours steps in round the mistakes."""
+"""A JSON parser that never fails. The standard parser reads whatever is valid; ours steps in around the mistakes."""
 
 import re
 from dataclasses import dataclass
@@ -6,10 +6,12 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.model.findings import Rule, TextFinding
-from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
+from dsh_lsp.model.fixes import TextFix, replacement
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES, INVALID_JSON, read_string, read_word
+from dsh_lsp.syntax.json_numbers import WITH_COMMAS, has_commas_in_numbers
+from dsh_lsp.syntax.json_surroundings import Surroundings
+from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES, INVALID_JSON, read_string, read_with_commas, read_word
 from dsh_lsp.syntax.json_tree import BROKEN, Entry, JsonNode, strict_scanner
 
 MAX_CHARACTERS = 4 * 1024 * 1024
@@ -32,11 +34,14 @@ _HEADROOM = 64
 
 _BLANKS = re.compile(r"[ \t\n\r]*")
 _NOISE = re.compile(r"(?://|#)[^\r\n]*|/\*.*?(?:\*/|\Z)|(?P<space>(?:[^\S \t\r\n]|[\ufeff\u200b])+)", re.DOTALL)
-_OPENING_FENCE = re.compile(r"\s*(`{3,}|~{3,})[^\r\n{]*\r?\n?")
-_CLOSING_FENCE = re.compile(r"\s*(?:`{3,}|~{3,})(?=\s*\Z)")
-_PROSE = re.compile(r"\s*[^\W\d][^{\[\"]*(?=\{)")
+_REST_OF_LINE = re.compile(r"[ \t]*\r?\n")
+_COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}\s*[,}\]]")  # With its quotes left out, it looks like a comment.
 _COLON_NEXT = re.compile(r"[ \t]*[:：]")
-_MEMBER = re.compile(r'"\s*:')
+_SPACED_THOUSANDS = re.compile(r"[0-9] [0-9]{3}(?![0-9])")
+_PLACEHOLDER = re.compile(
+    r'<[^<>\r\n]*+>|\{\{[^{}"\r\n]*+\}\}|\$\{[^{}"\r\n]*+\}'
+    r'|(?P<more>(?:\.{3,}|…+)(?:[ \t]*+\(?[^\W\d][^"{}\[\],\r\n]*+)?)'
+)
 _FULL_WIDTH = dict(zip("，：｛｝［］", ",:{}[]", strict=True))
 
 
@@ -44,12 +49,13 @@ class Parsed(NamedTuple):
     root: JsonNode
     problems: list[tuple[JsonPath, TextFinding]]  # Each with the path of the container that it is in.
     has_duplicate_keys: bool
-    cut_off: frozenset[JsonPath]  # The innermost containers that were still open when the text ended.
+    cut_off: frozenset[JsonPath]  # The containers that lack some entries: the text ended, or a template has `...`.
     may_be_misread: bool = False  # Its problems may all follow from the first.
 
 
-def parse_json(text: str) -> Parsed:
-    return _Parser(text).parse()
+def parse_json(text: str, *, is_template: bool = False) -> Parsed:
+    """A template may have comments, and placeholders, which are read as broken values without a word."""
+    return _Parser(text, is_template).parse()
 
 
 def _refusal(text: str) -> TextFinding | None:
@@ -71,6 +77,8 @@ class _Open:
     expects: Literal["entry", "colon", "value", "comma"] = "entry"
     key: JsonNode | None = None
     comma: int | None = None  # A comma that no entry has followed yet.
+    needs_comma: bool = True  # A template's `...` needs none on either side.
+    has_commas_in_numbers: bool | None = None  # Worked out at most once for an array.
 
     @property
     def wants_key(self) -> bool:
@@ -78,8 +86,10 @@ class _Open:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, is_template: bool) -> None:
         self.text = text
+        self.is_template = is_template
+        self.cut_off: set[JsonPath] = set()
         self.at = 0
         self.last_end = 0  # Of the last token, which is where a missing one belongs.
         self.stack: list[_Open] = []
@@ -94,20 +104,16 @@ class _Parser:
         text = self.text
         if refusal := _refusal(text):
             return Parsed(JsonNode(text, 0, 0, BROKEN), [((), refusal)], False, frozenset())
-        fence = _OPENING_FENCE.match(text)
-        if fence:
-            self.at = fence.end()
-        elif prose := _PROSE.match(text):
-            self.at = prose.end()
-            self._remove(0, self.at, "there is text before the JSON", safe=False)
-        finished = self._read_tokens()
-        cut_off = frozenset(self._path(depth) for depth in range(1, min(len(self.stack), 32) + 1))
+        surroundings = Surroundings(text)
+        self.at = surroundings.json_start
+        finished = self._read_tokens(surroundings)
+        self.cut_off.update(self._path(depth) for depth in range(1, min(len(self.stack), 32) + 1))
         if finished:
-            self._finish(fence)
+            self._finish(surroundings)
         for container in self.stack:
             container.node.end, container.node.closed = len(text), False
         root = self.root or JsonNode(text, len(text), len(text), BROKEN)
-        return Parsed(root, self.problems, bool(self.duplicates), cut_off, self._may_be_misread(root))
+        return Parsed(root, self.problems, bool(self.duplicates), frozenset(self.cut_off), self._may_be_misread(root))
 
     def _may_be_misread(self, root: JsonNode) -> bool:
         """Even a lone problem is suspect if the root ended early, or if a key ran on over its colon."""
@@ -116,13 +122,13 @@ class _Parser:
         problem = self.problems[0][1]
         return bool(self.text[root.end :].strip()) or ":" in self.text[problem.start : problem.end]
 
-    def _read_tokens(self) -> bool:
+    def _read_tokens(self, surroundings: Surroundings) -> bool:
         """Reads the root value. False if the text is too broken to go on."""
         for _ in range(_MAX_TOKENS):
             if self.root and not self.stack:
                 return True
             self._skip_noise()
-            if self.at >= len(self.text) or (self.text[self.at] in "`~" and _CLOSING_FENCE.match(self.text, self.at)):
+            if self.at >= len(self.text) or surroundings.is_closing_fence(self.at):
                 return True
             if len(self.stack) > MAX_DEPTH:
                 message = f"the JSON is nested more than {MAX_DEPTH:,} levels deep"
@@ -137,27 +143,18 @@ class _Parser:
         self.problems.append(((), TextFinding(INPUT_LIMIT, self.at, self.at, message)))
         return False
 
-    def _finish(self, fence: re.Match[str] | None) -> None:
+    def _finish(self, surroundings: Surroundings) -> None:
         if self.stack:
             self._report_cut_off()
         elif self.root is None:
             self._report(0, 0, "there is no JSON here", 'a card starts like `{"title": "…", "controls": […]}`')
         self._skip_noise()
-        if fence:
-            edits = [TextEdit(0, fence.end(), "")]
-            if closing := _CLOSING_FENCE.match(self.text, self.at):
-                edits.append(TextEdit(len(self.text[: self.at].rstrip()), closing.end(), ""))
-                self.at = len(self.text)
-            fix = TextFix("remove the fence", True, tuple(edits))
-            self._report(*fence.span(1), "a Markdown code fence is not part of JSON", fix.title, fix)
-        rest = self.text[self.at :].rstrip()
-        if _MEMBER.search(rest):  # Removing it would drop data.
-            help = "look for a bracket that closes too early; JSON Lines needs a `.jsonl` name and LF or CRLF line ends"
-            self._report(self.at, self.at + 1, "there is more JSON after the end of the first value", help)
-        elif rest:
-            self._remove(self.at, self.at + len(rest), "there is text after the end of the JSON", safe=rest in ",;")
+        self.problems += [((), mistake) for mistake in surroundings.mistakes(self.at)]
 
     def _read_token(self) -> None:
+        if self.is_template and self.stack and (placeholder := _PLACEHOLDER.match(self.text, self.at)):
+            self._placeholder(placeholder)
+            return
         char = self.text[self.at]
         if char in _FULL_WIDTH:
             wide, char = char, _FULL_WIDTH[char]
@@ -171,6 +168,21 @@ class _Parser:
             self._separator(char)
         else:
             self._scalar(char)
+
+    def _placeholder(self, placeholder: re.Match[str]) -> None:
+        top, self.at = self.stack[-1], placeholder.end()
+        node = JsonNode(self.text, *placeholder.span(), BROKEN)
+        if top.wants_key and _COLON_NEXT.match(self.text, self.at):
+            node.value = placeholder[0]
+            self._add_key(node)
+        elif top.wants_key or (top.closer == "]" and placeholder["more"]):  # It stands for any number of entries.
+            self.cut_off.add(self._path())
+            top.needs_comma = False
+            if top.closer == "]":
+                self._add_value(node)
+            top.expects, top.comma, top.needs_comma = "comma", None, False
+        else:
+            self._add_value(node)
 
     def _open(self, bracket: str) -> None:
         if len(self.stack) > 1 and self.stack[-1].wants_key and self.stack[-2].closer == "]":
@@ -232,13 +244,23 @@ class _Parser:
             self._end_member()
             top.expects, top.comma = "entry", self.at
         else:
-            self._remove(self.at, self.at + 1, f"this {code(char)} separates nothing")
+            is_safe = self._is_plainly_stray(char)
+            self._remove(self.at, self.at + 1, f"this {code(char)} separates nothing", safe=is_safe)
         self.at += 1
+
+    def _is_plainly_stray(self, separator: str) -> bool:
+        """`[12:30]` may be a time, and `[1,,3]` may have a gap."""
+        if separator == ":" or not self.stack:
+            return self.text[self.last_end - 1 : self.last_end] == ":"
+        top = self.stack[-1]
+        return top.closer == "}" or (bool(top.node.value) and isinstance(top.node.value[-1], dict))
 
     def _scalar(self, char: str) -> None:
         problems: list[TextFinding] = []
         if char in CLOSING_QUOTES:
             node = read_string(self.text, self.at, problems)
+        elif written := self._number_with_commas():
+            node = read_with_commas(written, problems, in_array=self.stack[-1].closer == "]")
         else:
             node = read_word(self.text, self.at, problems, is_key=bool(self.stack) and self.stack[-1].wants_key)
         if self.stack and isinstance(node.value, str) and _COLON_NEXT.match(self.text, node.end):
@@ -247,20 +269,32 @@ class _Parser:
                 self._abandon()
         self.at, self.ends_in_string = node.end, not node.closed
         if self.stack and self.stack[-1].wants_key:
-            top = self._start_entry(node)
-            top.key, top.expects = node, "colon"
+            self._add_key(node)
         else:
             self._add_value(node)
         self.problems += [(self._path(), problem) for problem in problems]
 
+    def _number_with_commas(self) -> re.Match[str] | None:
+        if not self.stack or self.stack[-1].wants_key:
+            return None
+        top = self.stack[-1]
+        if top.closer == "]" and top.has_commas_in_numbers is None:
+            top.has_commas_in_numbers = has_commas_in_numbers(self.text, self.at)
+        return WITH_COMMAS.match(self.text, self.at) if top.closer == "}" or top.has_commas_in_numbers else None
+
     def _start_entry(self, first: JsonNode) -> _Open:
         top = self.stack[-1]
-        if top.expects == "comma" and (not top.node.entries or top.node.entries[-1].node.closed):
-            fix = replacement("add the comma", self.last_end, self.last_end, ",")
+        if top.expects == "comma" and top.needs_comma and (not top.node.entries or top.node.entries[-1].node.closed):
+            may_be_one_number = _SPACED_THOUSANDS.match(self.text, self.last_end - 1)
+            fix = replacement("add the comma", self.last_end, self.last_end, ",", safe=not may_be_one_number)
             end = first.start + 1 if isinstance(first.value, dict | list) else first.end
             self._report(first.start, end, "a comma is missing before this", fix.title, fix)
-        top.comma = None
+        top.comma, top.needs_comma = None, True
         return top
+
+    def _add_key(self, key: JsonNode) -> None:
+        top = self._start_entry(key)
+        top.key, top.expects = key, "colon"
 
     def _add_value(self, node: JsonNode) -> str | int:
         """Puts a value into the open container, and returns its key or index there."""
@@ -292,8 +326,9 @@ class _Parser:
     def _end_member(self, *, quietly: bool = False) -> None:
         """Gives a key that is still waiting for its value a broken one."""
         if key := self.stack[-1].key:
-            reported = self.problems and self.problems[-1][1].start == key.start
-            if not (quietly or reported):
+            if not quietly and key.closed:
+                if self.problems and self.problems[-1][1].start == key.start:  # Mending its quotes would not do.
+                    self.problems.pop()
                 self._report(key.start, key.end, f"{code(key.value)} has no value")
             at = self.last_end if self.stack[-1].expects == "value" else key.end
             self._add_value(JsonNode(self.text, at, at, BROKEN))
@@ -312,22 +347,22 @@ class _Parser:
             blanks = _BLANKS.match(self.text, self.at)
             self.at = blanks.end() if blanks else self.at
             noise = _NOISE.match(self.text, self.at)
-            if not noise:
+            if not noise or _COLOUR.match(self.text, self.at):
                 return
             start, self.at = noise.span()
             if noise["space"]:
                 fix = replacement("use plain spaces", start, self.at, " " * len(noise[0].strip("\ufeff\u200b")))
                 self._report(start, self.at, f"U+{ord(noise[0][0]):04X} is not a blank in JSON", fix.title, fix)
-            else:
+            elif not self.is_template:
                 self._report_comment(start, self.at)
 
     def _report_comment(self, start: int, end: int) -> None:
         cut = start
         while cut and self.text[cut - 1] in " \t":
             cut -= 1
-        rest = re.compile(r"[ \t]*\r?\n").match(self.text, end)
+        rest = _REST_OF_LINE.match(self.text, end)
         fills_line = rest and (cut == 0 or self.text[cut - 1] == "\n")
-        fix = replacement("remove the comment", cut, rest.end() if rest and fills_line else end, "")
+        fix = replacement("remove the comment", cut, rest.end() if rest and fills_line else end, "", safe=False)
         self._report(start, end, "JSON has no comments", fix.title, fix)
 
     def _remove(self, start: int, end: int, message: str, *, safe: bool = True) -> None:
