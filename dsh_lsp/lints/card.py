@@ -7,39 +7,48 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from dsh_lsp.catalog.card import MAX_NODES
+from dsh_lsp.catalog.charts import Chart
 from dsh_lsp.catalog.shapes import RichString, Shape
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.lints import charts, conditions, controls, delimiters, markup, type_faults, value_faults
+from dsh_lsp.lints import blanks, charts, comparisons, controls, delimiters, figures, markup, type_faults
+from dsh_lsp.lints.checklists import checklist_equals
 from dsh_lsp.lints.context import NodeContext, StringContext, Surroundings
 from dsh_lsp.lints.host_bugs import host_bugs
+from dsh_lsp.lints.json_quirks import json_texts
 from dsh_lsp.lints.probe import Probe
+from dsh_lsp.lints.raw_values import raw_values
+from dsh_lsp.lints.stray_characters import accidental_escapes, stray_braces
+from dsh_lsp.lints.visibility import never_visible
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, TextFinding
 from dsh_lsp.syntax.rich_text import RichText
 
 EXPRESSION_LINTS = (
-    type_faults.type_mismatch,
-    type_faults.string_addition,
+    type_faults.wrong_types,
     type_faults.boolean_as_text,
-    conditions.impossible_comparison,
-    conditions.always_true_text,
-    value_faults.blanks,
-    value_faults.frozen_field,
-    value_faults.unrounded_number,
+    comparisons.impossible_comparisons,
+    comparisons.always_true_options,
+    comparisons.lone_alternatives,
+    blanks.division_by_zero,
+    blanks.missing_field,
+    blanks.frozen_field,
+    figures.unrounded,
+    figures.unpadded_time,
+    raw_values,
     markup.markup_in_values,
 )
 MAX_EXPRESSIONS = 2000  # Later nodes are compiled but not linted. A large real card has a few hundred.
 
 
 class _Verdict(NamedTuple):
-    problems: tuple[tuple[int, TextFinding], ...]  # Each with the offset that it counts from.
-    lookalikes: tuple[tuple[tuple[str, ...], TextFinding], ...]
+    found: tuple[tuple[int, TextFinding], ...]  # Each with the offset that it counts from.
+    lookalikes: tuple[tuple[tuple[str, ...], TextFinding], ...]  # Each with the names that it needs to be a mistake.
 
 
 _CLEAN = _Verdict((), ())
-# No marker and no wrong delimiter, outside every `{= }` that plainly ends at its first brace.
-_UNMARKED = re.compile(rf"(?:[^{markup.MARKER_CHARACTERS}{{｛]++|\{{=[^{{}}\\]*+\}})*+")
+# No marker, brace or control character, outside every `{= }` that plainly ends at its first brace.
+_PLAIN = re.compile(rf"(?:[^{markup.MARKER_CHARACTERS}{{}}｛\x00-\x1f]++|\{{=[^{{}}\\\x00-\x1f]*+\}})*+")
 
 
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
@@ -47,41 +56,49 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
         return
     surroundings = Surroundings(card)
     yield from (in_strings := list(_lint_sites(card, surroundings)))
+    yield from checklist_equals(card, surroundings)
     for plain in card.plain_texts:
         if "{" in plain.text:
             yield from delimiters.literal_expression(card, plain)
         if "*" in plain.text or "]" in plain.text:
             yield from markup.markup_in_plain_text(plain)
+        if not plain.text.isprintable():
+            yield from (found.finding(plain.path) for found in accidental_escapes(plain.text))
     all_controls = [node for node in card.nodes if node.is_control]
     for node in all_controls:
         yield from controls.bad_starting_value(card, node)
         yield from controls.ineffective_required(card, node)
     for node in card.nodes:
-        if node.kind == "chart":
-            yield from charts.misleading_pie(node, surroundings.of(node))
-            yield from charts.fractions_as_percent(card, node)
+        if Chart in node.model.__mro__:
+            yield from charts.misleading_chart(card, node, surroundings.of(node))
     yield from controls.cannot_submit(card, all_controls)
     if card.ask:
         yield from controls.confusing_message(all_controls)
-    elif not any(finding.rule is delimiters.WRONG_DELIMITER for finding in in_strings):  # It hides a use.
+    elif not _may_hide_a_use(request, in_strings):
         yield from controls.unused_controls(card)
     yield from host_bugs(card)
 
 
+def _may_hide_a_use(request: Request, in_strings: list[Finding]) -> bool:
+    """A control may be read behind a wrong delimiter, or in what was cut off."""
+    is_cut_off = any(document.cut_off for document in json_texts(request).values())
+    return is_cut_off or any(finding.rule is delimiters.WRONG_DELIMITER for finding in in_strings)
+
+
 def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
     budget = MAX_EXPRESSIONS
-    for owner, group in groupby(card.sites, attrgetter("owner")):
+    for _, group in groupby(card.sites, attrgetter("owner_index")):
         sites = list(group)
         riches, shapes = tuple([site.rich for site in sites]), tuple([site.shape for site in sites])
-        verdicts, spent = _lint_node(riches, shapes, surroundings.of(owner) if budget > 0 else None)
+        verdicts, spent = _lint_node(riches, shapes, surroundings.of(card.owner_of(sites[0])) if budget > 0 else None)
         budget -= spent
         for index, verdict in verdicts:
             site = sites[index]
-            for offset, problem in verdict.problems:
-                yield problem.finding(site.path, offset)
-            for needed, problem in verdict.lookalikes:
+            for offset, found in verdict.found:
+                yield found.finding(site.path, offset)
+            for needed, found in verdict.lookalikes:
                 if all(card.knows(name, site.in_list) for name in needed):
-                    yield problem.finding(site.path)
+                    yield found.finding(site.path)
 
 
 @cached
@@ -107,29 +124,38 @@ def _lint_node(
 def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
     found: list[tuple[int, TextFinding]] = []
     probes = []
+    said: set[str] = set()  # Expressions that touch make one figure, whose faults are said once.
+    end = 0
     for embed in rich.embeds:
+        if embed.start > end:
+            said = set()
+        end = embed.end
         if context.can_try(embed.expression):
             probes.append(probe := Probe(embed, rich, context))
-            found += [(embed.offset, problem) for lint in EXPRESSION_LINTS for problem in lint(probe)]
+            if new := [each for lint in EXPRESSION_LINTS for each in lint(probe) if each.message not in said]:
+                found += [(embed.offset, each) for each in new]
+                said.update(each.message for each in new)
     if not context.is_condition:
         return _lint_text(rich, context.shape, probes, found)
     if probes and not found:  # A more exact rule has not already said why.
-        found += [(rich.embeds[0].offset, problem) for problem in conditions.never_visible(probes[0])]
+        found += [(rich.embeds[0].offset, each) for each in never_visible(probes[0])]
     return _Verdict(tuple(found), ()) if found else _CLEAN
 
 
 def _lint_text(rich: RichText, shape: Shape, probes: list[Probe], found: list[tuple[int, TextFinding]]) -> _Verdict:
     """Adds what is wrong with the string as a whole to what was `found` in its expressions."""
-    if isinstance(shape, RichString) and not found and _UNMARKED.fullmatch(rich.text):
+    if isinstance(shape, RichString) and not found and _PLAIN.fullmatch(rich.text):
         return _CLEAN
     lookalikes = tuple(delimiters.lookalikes(rich))
-    whole: list[TextFinding] = []
+    whole = list(accidental_escapes(rich.text))
+    if not rich.problems:
+        whole += stray_braces(rich)
     if "{{" in rich.text and not rich.problems and len(probes) == len(rich.embeds):
         whole += delimiters.legacy_delimiters(rich)
     if isinstance(shape, RichString):
         whole += markup.markup_in_text(rich, is_parsed=shape.markup)
-    elif not found and not lookalikes and not rich.problems:
+    elif not (found or whole or lookalikes or rich.problems):
         whole += charts.non_numeric_value(rich, probes)
     if not (found or whole or lookalikes):
         return _CLEAN
-    return _Verdict((*found, *((0, problem) for problem in whole)), lookalikes)
+    return _Verdict((*found, *((0, each) for each in whole)), lookalikes)

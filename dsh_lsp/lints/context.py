@@ -7,35 +7,57 @@ from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
 from dsh_lsp.lints.types import type_of
 from dsh_lsp.model.caches import cached
-from dsh_lsp.runtime.evaluate import Scope, holds
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
+
+# How many terms a search may evaluate. It is a count and not a time, so that results repeat.
+_EFFORT_PER_EXPRESSION = 200_000
+_EFFORT_PER_CARD = 8_000_000
+
+
+class NodeContext(NamedTuple):
+    """The same for all the strings of a node."""
+
+    guards: tuple[RichText, ...]  # The conditions above it. Its own comes last.
+    domains: tuple[Domain, ...]
+    effort: int
+    rows: Rows | None = None
+    frozen_field: str | None = None  # The item's field from which the row's control starts.
+    hidden_with_it: frozenset[str] = frozenset()  # Controls that the node's own condition both reads and hides.
+
+    def context(self, rich: RichText, shape: Shape) -> "StringContext":
+        guards = self.guards[:-1] if isinstance(shape, Condition) else self.guards
+        names = rich.names.union(*[guard.names for guard in guards]) if guards else rich.names
+        domains = tuple([domain for domain in self.domains if domain.name in names])
+        narrowed = NodeContext(guards, domains, self.effort, self.rows, self.frozen_field, self.hidden_with_it)
+        return _shared_context(shape, narrowed)
 
 
 class StringContext:
     """A string's field, the conditions above it, and the controls and rows that either of them reads."""
 
-    def __init__(self, shape: Shape, guards: tuple[RichText, ...], domains: tuple[Domain, ...], rows: Rows | None):
+    def __init__(self, shape: Shape, node: NodeContext):
         self.shape = shape
         self.is_condition = isinstance(shape, Condition)
         self.is_plotted = isinstance(shape, Plotted)
-        self.guards = guards
-        self.rows = rows
-        self.domains = {domain.name: domain for domain in domains}
-        self.types = {domain.name: type_of(domain.start) for domain in domains}
-        self.start: dict[str, Value] = {domain.name: domain.start for domain in domains}
-        if rows:
-            self.types |= rows.types
-            self.start |= rows.scopes[0]
+        self.is_text = not (self.is_condition or self.is_plotted)
+        self.guards = [guard.embeds[0].expression for guard in node.guards]
+        self.effort = node.effort
+        self.rows = node.rows
+        self.frozen_field = node.frozen_field
+        self.hidden_with_it = node.hidden_with_it
+        self.domains = {domain.name: domain for domain in node.domains}
+        self.types = {domain.name: type_of(domain.start) for domain in node.domains}
+        self.start: dict[str, Value] = {domain.name: domain.start for domain in node.domains}
+        if self.rows:
+            self.types |= self.rows.types
+            self.start |= self.rows.scopes[0]
         # Under a guard that cannot be read, anything might be ruled out.
-        self._is_readable = all(self._knows(guard.embeds[0].expression) for guard in guards)
+        self._is_readable = all(map(self._knows, self.guards))
 
     def can_try(self, expression: Expression) -> bool:
         return self._is_readable and self._knows(expression)
-
-    def shows(self, scope: Scope) -> bool:
-        return all(holds(guard, scope) for guard in self.guards)
 
     def _knows(self, expression: Expression) -> bool:
         return bool(expression.terms) and all(map(self.types.__contains__, expression.names))
@@ -45,26 +67,26 @@ class StringContext:
 _shared_context = cached(StringContext)
 
 
-class NodeContext(NamedTuple):
-    """The same for all the strings of a node."""
-
-    guards: tuple[RichText, ...]  # The node's own condition comes last.
-    domains: tuple[Domain, ...]
-    rows: Rows | None
-
-    def context(self, rich: RichText, shape: Shape) -> StringContext:
-        guards = self.guards[:-1] if isinstance(shape, Condition) else self.guards
-        names = rich.names.union(*[guard.names for guard in guards]) if guards else rich.names
-        return _shared_context(shape, guards, tuple([d for d in self.domains if d.name in names]), self.rows)
-
-
 class Surroundings:
     def __init__(self, card: Card) -> None:
+        self._card = card
         self._domains = tuple(filter(None, map(domain_of, card.controls.values())))
-        self._rows = {node: rows_of(node) for node in card.nodes if node.kind == "list"}
+        self._rows = {node: rows_of(node) for node in card.nodes if node.nearest_list is node}
+        # Shared out by powers of two, so that adding an expression seldom outdates the findings of the others.
+        expressions = sum([len(site.rich.embeds) for site in card.sites])
+        self._effort = min(_EFFORT_PER_CARD >> expressions.bit_length(), _EFFORT_PER_EXPRESSION)
 
     def of(self, node: CardNode | None) -> NodeContext:
         """None stands for the card itself."""
         if node is None:
-            return NodeContext((), self._domains, None)
-        return NodeContext(node.guards, self._domains, self._rows[node.in_list] if node.in_list else None)
+            return NodeContext((), self._domains, self._effort)
+        rows = frozen_field = None
+        if node.in_list:
+            rows, control = self._rows[node.in_list], self._card.row_control_of(node.in_list)
+            frozen_field = f"{node.in_list.item_name}.{control.id}" if control else None
+        return NodeContext(node.guards, self._domains, self._effort, rows, frozen_field, self._hidden_with(node))
+
+    def _hidden_with(self, node: CardNode) -> frozenset[str]:
+        condition = node.values.get("visibleWhen")
+        read = [self._card.controls.get(name) for name in condition.rich.names] if condition else []
+        return frozenset(each.id or "" for each in read if each and each.path[: len(node.path)] == node.path)

@@ -1,16 +1,17 @@
 """Controls that do not start, block or report as their author expects."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from dsh_lsp.catalog.values import Range, Subset
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.compiler.conversions import to_scalar
-from dsh_lsp.compiler.starting_values import objection_to
 from dsh_lsp.model.findings import SEATS, Finding, Rule, example, text_example
-from dsh_lsp.model.fixes import Remove, SetValue, unsafe_fix
+from dsh_lsp.model.fixes import Remove, unsafe_fix
 from dsh_lsp.model.places import Place
 from dsh_lsp.model.wording import code, quoted
 from dsh_lsp.runtime.evaluate import show
-from dsh_lsp.runtime.session import row_labels
+from dsh_lsp.runtime.session import row_labels, stand_in_label
 from dsh_lsp.syntax.javascript import trim
 from dsh_lsp.syntax.json_writer import json_text
 
@@ -65,6 +66,11 @@ CONFUSING_MESSAGE = Rule(
 )
 
 
+class Untickable(NamedTuple):
+    value: str
+    options: tuple[str, ...]
+
+
 def cannot_submit(card: Card, controls: list[CardNode]) -> Iterator[Finding]:
     if (
         card.ask
@@ -75,21 +81,20 @@ def cannot_submit(card: Card, controls: list[CardNode]) -> Iterator[Finding]:
     ):
         message = "the card has no control and no note box, so its button is always disabled"
         yield CANNOT_SUBMIT.at(card.ask.path_of("allowNote"), message, "add a control, allow the note, or drop `ask`")
-    for option in (option for node in controls if node.kind == "checklist" for option in node.each("options")):
-        if (value := option.get("value")) and ("," in value or value != trim(value)):
-            new, path = trim(value.replace(",", " ").replace("  ", " ")), option.path_of("value")
-            fix = unsafe_fix(f"write {quoted(new)}", SetValue(path, new)) if new else None
-            what = "a comma" if "," in value else "outer blanks"
-            message = f"a checklist's value cannot hold {what}: it never counts as ticked"
-            yield CANNOT_SUBMIT.at(path, message, "the label can keep the text", fix)
+    for node in controls:
+        for option in node.each("options") if isinstance(node.takes, Subset) else ():
+            if (value := option.get("value")) and Subset.parts(value) != [value]:
+                what = "a comma" if "," in value else "outer blanks"
+                message = f"a {node.kind}'s value cannot hold {what}: it never counts as ticked"
+                fact = Untickable(value, node.takes.choices)
+                yield CANNOT_SUBMIT.at(option.path_of("value"), message, "the label can keep the text", fact=fact)
 
 
 def bad_starting_value(card: Card, node: CardNode) -> Iterator[Finding]:
-    name, (low, high), step = node.id or "", node.bounds, node.get("step")
-    if node.kind == "slider" and low is not None and high is not None and step and 0 < (high - low) * 1.000001 < step:
-        message = (
-            f"a step of {show(step)} is more than the range of {show(low)} to {show(high)}, so the slider cannot move"
-        )
+    name, takes = node.id or "", node.takes
+    if isinstance(takes, Range) and takes.step and takes.lowest < takes.highest and takes.count == 1:
+        ends = f"{show(takes.lowest)} to {show(takes.highest)}"
+        message = f"a step of {show(takes.step)} is more than the range of {ends}, so the {node.kind} cannot move"
         yield BAD_STARTING_VALUE.at(node.path_of("step"), message, "give it a smaller `step`")
     if node.in_list:
         yield from _row_starts(node, node.in_list)
@@ -98,13 +103,15 @@ def bad_starting_value(card: Card, node: CardNode) -> Iterator[Finding]:
         if stated is not None and initial is not None and json_text(stated) != json_text(initial):
             path = (*card.spec.path_of("state"), name)
             message = f"this has no effect: {code(name)} starts at its own `initial`, {code(json_text(initial))}"
-            yield BAD_STARTING_VALUE.at(path, message, "keep one of the two", unsafe_fix("remove it", Remove(path)))
+            yield BAD_STARTING_VALUE.at(
+                path, message, "keep one of the two", unsafe_fix("remove this value", Remove(path))
+            )
 
 
 def _row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
     for index, item in enumerate(owner.values.get("items", ())):
-        if item and (seed := item.get(node.id)) is not None and (objection := objection_to(node, seed)):
-            path, fits = (*owner.path_of("items"), index, node.id or ""), isinstance(seed, node.value_type)
+        if item and (seed := item.get(node.id)) is not None and (objection := node.takes.objection_to(seed)):
+            path, fits = (*owner.path_of("items"), index, node.id or ""), isinstance(seed, node.takes.value_type)
             outcome = "starts with nothing selected" if isinstance(seed, str) else "starts at the end of the range"
             help = f"this row {outcome if fits else 'ignores the field and starts like the others'}"
             fix = None if fits else to_scalar(path, seed, node.record.fields["initial"].shape)
@@ -126,7 +133,7 @@ def unused_controls(card: Card) -> Iterator[Finding]:
 
 def ineffective_required(card: Card, node: CardNode) -> Iterator[Finding]:
     is_display_only = not (card.has_ask or card.is_fragment)
-    if node.get("required") and (is_display_only or getattr(node.model, "always_satisfied", False)):
+    if node.get("required") and (is_display_only or node.takes.is_always_filled):
         why = (
             "a card without `ask` is never submitted" if is_display_only else f"{node.noun} always counts as filled in"
         )
@@ -141,8 +148,7 @@ def confusing_message(controls: list[CardNode]) -> Iterator[Finding]:
         label = node.get("label")
         text = trim(label.rich.text) if label else ""
         if not text and (label or not node.has("label")):
-            stand_in = "选择" if node.kind == "chart" else node.id or ""
-            message = f"with no label, the submitted message calls this {quoted(stand_in)}"
+            message = f"with no label, the submitted message calls this {quoted(stand_in_label(node))}"
             yield CONFUSING_MESSAGE.at(Place(node.path, "head"), message, "add a `label`")
         elif label and node.in_list:
             names = row_labels(node.in_list)

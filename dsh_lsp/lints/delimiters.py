@@ -27,7 +27,8 @@ WRONG_DELIMITER = Rule(
     "warning",
     """An expression over known names is marked off with `<= >`, `{ }` or `${ }`, which the host shows as plain text.
 
-    The fix for `${ }` is unsafe, because its `$` may be meant as a currency sign.""",
+    The fix is safe only where a `=` shows that an expression was meant: `{name}` may be a placeholder that the text
+    speaks of, and the `$` of `${ }` a currency sign. One in a path, such as `/users/{name}`, is left alone.""",
     wrong=text_example("<= seats * 2 > in all"),
     right=text_example("{= seats * 2 } in all"),
 )
@@ -42,6 +43,8 @@ LEGACY_DELIMITER = Rule(
 )
 
 _LOOKALIKE = re.compile(r"\$?[{｛](?:\s*[=＝])?(?P<braced>[^{}｛｝]{1,300})[}｝]|<%?=(?P<angled>[^{}<]{1,300}>)")
+_HAS_EQUALS = re.compile(r"(?:[{｛]\s*|<%?)[=＝]")
+_PATH = re.compile(r"(?<![\w}])/[\w./{}-]*[A-Za-z}]/$")
 
 
 def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
@@ -51,13 +54,14 @@ def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
             continue
         samples = [span for span in parse_markup(run.text) if isinstance(span, Styled) and span.kind == "code"]
         for match in _LOOKALIKE.finditer(run.text):
-            if any(span.start < match.start() < span.end for span in samples[:20]):
+            is_in_path = _PATH.search(run.text, max(match.start() - 80, 0), match.start())
+            if is_in_path or any(span.start < match.start() < span.end for span in samples[:20]):
                 continue
             for body, end in _readings(match):
                 expression = parse_expression(body)
                 if expression.names and not expression.problems:
                     start, end, new = run.start + match.start(), run.start + end, f"{{= {body} }}"
-                    fix = replacement(f"write {code(new)}", start, end, new, safe=match[0][0] != "$")
+                    fix = replacement(f"write {code(new)}", start, end, new, safe=bool(_HAS_EQUALS.match(match[0])))
                     message = f"{code(rich.text[start:end])} is shown as it stands: an expression is written `{{= … }}`"
                     yield expression.names, TextFinding(WRONG_DELIMITER, start, end, message, fix.title, fix)
                     break

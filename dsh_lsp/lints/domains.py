@@ -1,93 +1,96 @@
-"""The values that a reader can give a name. Equal domains are one object, so that results can be cached by them."""
+"""The values that a reader can give a name. A cache makes equal domains one object, so results are cached by them."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from random import Random
 
-from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.catalog.values import ControlValues, FreeText, OneOption, Range, Subset
+from dsh_lsp.compiler.checked import CardNode, Fields
 from dsh_lsp.model.caches import cached
 from dsh_lsp.runtime.session import item_scope, starting_value
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
 
 ROW = "row number"  # Its key in a scope. The space keeps it apart from any name.
-_MOST_LISTED = 2048
+_MOST_LISTED = 10_001
+_MOST_ROWS = 50
+_NEAR_STEPS = 200
+_FAR_VALUES = 600
+_FARTHEST_STEPS = 10_000  # Where a number box has no end.
 
 
 @dataclass(frozen=True, eq=False)
 class Domain:
-    """A number box that the reader has cleared does not count as reachable."""
+    """A number box counts as reaching what its arrow keys do. One that the reader has cleared does not count."""
 
     name: str
-    kind: str
+    noun: str  # "slider"
+    takes: ControlValues
     start: float | str | bool
-    low: float = -math.inf
-    high: float = math.inf
-    step: float = 1.0
-    choices: tuple[str, ...] = ()
-    labels: tuple[str, ...] = ()
+    label: str
+    option_labels: tuple[str, ...]
+
+    @property
+    def range(self) -> Range | None:
+        return self.takes if isinstance(self.takes, Range) else None
+
+    @property
+    def is_typed(self) -> bool:
+        return self.takes.count == math.inf
 
     @property
     def looks_numeric(self) -> bool:
-        return self.kind != "checklist" and bool(self.choices) and None not in map(parse_number, self.choices)
-
-    @cached_property
-    def has_fraction(self) -> bool:
-        return any(isinstance(number, float) and number % 1 > 0 for number in (self.start, self.step, self.low))
+        return isinstance(self.takes, OneOption) and None not in map(parse_number, self.takes.choices)
 
     @cached_property
     def samples(self) -> tuple[Value, ...]:
-        """The start, then the ends and zero, then a few values between; or each option."""
-        values: list[Value]
-        if isinstance(self.start, bool):
-            values = [not self.start]
-        elif isinstance(self.start, float):
-            targets = [self.low, self.high, 0.0, *(self.start + steps * self.step for steps in (1, -1, 2, 3, 5, 7, 13))]
-            values = [value for target in targets if (value := self._closest(target)) is not None]
-        elif self.kind == "checklist":
-            values = ["", *self.choices, ",".join(self.choices)]
-        else:
-            values = [*self.choices, *[""] * (self.kind == "chart")] if self.choices else ["", "text"]
-        return tuple(dict.fromkeys([self.start, *values]))
+        return self.takes.samples(self.start)
 
     @cached_property
     def every_value(self) -> tuple[Value, ...] | None:
-        """None if there are too many to list."""
-        if self.kind == "checklist":
-            subsets = (combinations(self.choices, size) for size in range(len(self.choices) + 1))
-            return (self.start, *(",".join(subset) for group in subsets for subset in group))
-        if isinstance(self.start, bool) or self.choices:
-            return self.samples
-        if (
-            self.kind in ("slider", "stepper", "rating")
-            and (steps := (self.high - self.low) / self.step) < _MOST_LISTED
-        ):
-            grid = (self._closest(self.low + index * self.step) for index in range(int(steps) + 2))
-            return tuple(dict.fromkeys([*self.samples, *(value for value in grid if value is not None)]))
-        return None
+        """The start first. None if there are too many to list."""
+        return _listed(self.takes, self.start) if self.takes.count <= _MOST_LISTED else None
+
+    @cached_property
+    def _some_values(self) -> tuple[Value, ...]:
+        if self.range and isinstance(self.start, float):
+            return _spread(self.range, self.start)
+        return self.every_value or self.samples
+
+    def values(self, most: int) -> tuple[Value, ...]:
+        """Every value if there are about `most` or fewer, else some from all over."""
+        return (self.takes.count <= max(most, _FAR_VALUES) and self.every_value) or self._some_values
 
     def around(self, values: Iterable[Value]) -> list[Value]:
         """The reachable values at and next to these."""
-        if isinstance(self.start, float):
-            targets = [v + steps * self.step for v in values if isinstance(v, float) for steps in (0, 1, -1)]
-            return [value for target in targets if (value := self._closest(target)) is not None]
-        if self.kind in ("input", "textarea", "checklist"):
-            texts: list[Value] = [value for value in values if isinstance(value, str)]
-            return [text for text in texts if self.kind != "checklist" or text in (self.every_value or ())]
-        return []
+        if numbers := self.range:
+            targets = [v + steps * numbers.stride for v in values if isinstance(v, float) for steps in (0, 1, -1)]
+            return [value for target in targets if (value := numbers.closest(target)) is not None]
+        texts: list[Value] = [value for value in values if isinstance(value, str)]
+        if isinstance(self.takes, Subset):
+            return [text for text in texts if text == self.takes.submitted(text)]
+        return texts if isinstance(self.takes, FreeText) else []
 
-    def _closest(self, target: float) -> float | None:
-        target = min(max(target, self.low), self.high)
-        steps = (target - self.low) / self.step if self.kind != "number" else 0.0
-        if not (math.isfinite(target) and math.isfinite(steps)):
-            return None
-        if self.kind != "number" and not (self.kind == "stepper" and target == self.high):
-            target = self.low + round(steps) * self.step
-            target -= self.step * (target - self.high > self.step * 1e-6)
-        # The browser snaps to clean decimals: three steps of 0.1 are 0.3.
-        return 0.0 if abs(target) < self.step * 1e-9 else float(f"{target:.15g}")
+
+@cached
+def _listed(takes: ControlValues, start: Value) -> tuple[Value, ...]:
+    return tuple(dict.fromkeys([start, *takes.reachable()]))
+
+
+@cached
+def _spread(numbers: Range, start: float) -> tuple[Value, ...]:
+    """The values near the start, and random ones from the whole range."""
+    first, last = ((end - start) / numbers.stride for end in (numbers.lowest, numbers.highest))
+    first = first if math.isfinite(first) else -_FARTHEST_STEPS
+    last = last if math.isfinite(last) else _FARTHEST_STEPS
+    random = Random(0)
+    shares = [random.random() for _ in range(_FAR_VALUES)]
+    steps = [sign * step for step in range(1, _NEAR_STEPS) for sign in (1, -1)]
+    steps += [round(first * share + last * (1 - share)) for share in shares]
+    values = (numbers.closest(start + step * numbers.stride) for step in steps)
+    return tuple(dict.fromkeys([*numbers.samples(start), *(value for value in values if value is not None)]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,43 +99,36 @@ class Rows:
 
     scopes: list[dict[str, Value]]  # Each has every field, undefined where its item lacks it.
     types: dict[str, frozenset[type]]
-    frozen: str | None  # The name of the field from which the row's control starts.
 
 
 def domain_of(node: CardNode) -> Domain | None:
     """None if the control is too broken to tell."""
-    start, name = starting_value(node), node.id or ""
-    if start is None or (node.choices is None and (node.has("options") or node.kind == "chart")):
+    start, takes = starting_value(node), node.takes
+    if start is None or not takes.is_known or (isinstance(takes, Range) and takes.has_wrong_ends):
         return None
-    if isinstance(start, float):
-        (low, high), step = node.bounds, node.get("step") or 1.0
-        if node.kind != "number" and (low is None or high is None):
-            return None
-        return _domain(
-            name, node.kind, start, -math.inf if low is None else low, math.inf if high is None else high, step
-        )
-    labels = tuple(label.rich.text if (label := option.get("label")) else "" for option in node.each("options"))
-    return _domain(name, node.kind, start, choices=node.choices or (), labels=labels)
+    labels = tuple(map(_label, node.each("options")))
+    return _shared_domain(node.id or "", node.kind, takes, start, _label(node), labels)
+
+
+def _label(fields: Fields) -> str:
+    label = fields.get("label")
+    return label.rich.text if label else ""
 
 
 def rows_of(node: CardNode) -> Rows | None:
     items = node.values.get("items")
     if not items or any(item is None or None in item.values() for item in items):
         return None
-    control = node.row_control
-    frozen = f"{node.item_name}.{control.id}" if control else None
-    # To Python `true` equals 1, so the cache key has to say which it is.
-    scopes = (item_scope(node, item).items() for item in items[:50])
-    return _rows(
-        tuple(tuple((name, value, isinstance(value, bool)) for name, value in scope) for scope in scopes), frozen
-    )
+    scopes = (item_scope(node, item).items() for item in items[:_MOST_ROWS])
+    # To Python `true` equals 1, so the cache's key has to hold the type too.
+    return _shared_rows(tuple(tuple((name, value, type(value)) for name, value in scope) for scope in scopes))
 
 
-_domain = cached(Domain)
+_shared_domain = cached(Domain)
 
 
 @cached
-def _rows(scopes: tuple[tuple[tuple[str, Value, bool], ...], ...], frozen: str | None) -> Rows:
+def _shared_rows(scopes: tuple[tuple[tuple[str, Value, type], ...], ...]) -> Rows:
     blank: dict[str, Value] = {name: None for scope in scopes for name, _, _ in scope}
     rows = [blank | {name: value for name, value, _ in scope} | {ROW: float(i)} for i, scope in enumerate(scopes, 1)]
-    return Rows(rows, {name: frozenset(type(row[name]) for row in rows) for name in blank}, frozen)
+    return Rows(rows, {name: frozenset(type(row[name]) for row in rows) for name in blank})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from dsh_lsp.catalog.controls import Radio
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.fixes import SetValue, unsafe_fix
@@ -22,11 +23,13 @@ HOST_BUG = Rule(
 )
 
 _TITLE_CUT = 80
+_FIRST_HALVES = range(0xD800, 0xDC00)  # Of the characters that take two UTF-16 units.
 
 
 def host_bugs(card: Card) -> Iterator[Finding]:
     title = (card.spec and card.spec.get("title")) or ""
-    if card.spec and b"\xd8" <= utf16(title)[2 * _TITLE_CUT - 2 : 2 * _TITLE_CUT - 1] <= b"\xdb":
+    last_unit = int.from_bytes(utf16(title)[2 * (_TITLE_CUT - 1) : 2 * _TITLE_CUT])
+    if card.spec and last_unit in _FIRST_HALVES:
         message = f"the host cuts the title after {_TITLE_CUT} units, in mid-character, and fails to draw the card"
         yield HOST_BUG.at(card.spec.path_of("title"), message, "shorten the title, or move the emoji")
     for node in card.nodes:
@@ -37,11 +40,11 @@ def host_bugs(card: Card) -> Iterator[Finding]:
             yield HOST_BUG.at(
                 node.path_of("id"), "the client cannot store a value under `__proto__`", "choose another id"
             )
-        if node.kind == "radio" and node.in_list and len(node.in_list.each("items")) > 1:
+        if issubclass(node.model, Radio) and node.in_list and len(node.in_list.each("items")) > 1:
             message = "radio buttons in a list share one group, so only the last row shows its dot"
             fix = unsafe_fix("make it a `select`", SetValue(node.path_of("kind"), "select"))
             yield HOST_BUG.at(Place(node.path, "head"), message, "use a `select`", fix)
-        if node.kind == "list" and "__proto__" in node.item_fields:
+        if node.nearest_list is node and "__proto__" in node.item_fields:
             index = next(i for i, item in enumerate(node.values["items"]) if item and "__proto__" in item)
             place = Place((*node.path_of("items"), index, "__proto__"), "key")
             yield HOST_BUG.at(place, "the host loses an item's `__proto__` field", "choose another key")

@@ -25,18 +25,23 @@ _MINUS_ZERO = re.compile(r"-0(?:\.0+)?(?![.\d])")
 _DEEPEST = 32
 
 
-def lint_json(request: Request) -> Iterator[Finding]:
+def json_texts(request: Request) -> dict[JsonPath, Document]:
+    """The payload's own text, and those that its strings hold: a call's arguments, and `source`."""
     outer, value = request.document, request.value
     paths: list[JsonPath] = [()]
     if request.is_call and isinstance(_at(outer.root.value, request.path), str):
         paths.append(request.path)
     if isinstance(value, dict) and isinstance(value.get("source"), str):
         paths.append((*request.path, "source"))
-    for path in paths:
-        if (document := outer.document_at(path)).has_duplicate_keys:
+    return {path: outer.document_at(path) for path in paths}
+
+
+def lint_json(request: Request) -> Iterator[Finding]:
+    for path, document in json_texts(request).items():
+        if document.has_duplicate_keys:
             yield from _duplicate_keys(document, path)
-    if _MINUS_ZERO.search(outer.text):
-        yield from _minus_zeros(value, request.path)
+    if _MINUS_ZERO.search(request.document.text):
+        yield from _minus_zeros(request.value, request.path)
 
 
 def _at(value: Any, path: JsonPath) -> object:
@@ -51,7 +56,11 @@ def _duplicate_keys(document: Document, base: JsonPath) -> Iterator[Finding]:
             last = node.entry(key.value) if key else None
             if key and last and last.node is not child:
                 is_same = document.text[child.start : child.end] == document.text[last.node.start : last.node.end]
-                fix = replacement("remove it", key.start, node.entries[index + 1].start, "", safe=is_same)
+                end = node.entries[index + 1].start
+                has_comment = bool(
+                    (document.text[key.end : child.start] + document.text[child.end : end]).strip(":, \t\r\n")
+                )
+                fix = replacement("remove the earlier value", key.start, end, "", safe=is_same and not has_comment)
                 message = f"{code(key.value)} comes again below, so this value is lost"
                 problem = TextFinding(DUPLICATE_KEY, key.start, key.end, message, "keep one of them", fix)
                 yield problem.finding(base, part="json")._replace(path=(*path, key.value))

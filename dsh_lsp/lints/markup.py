@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from dsh_lsp.catalog.shapes import Code, Scalar, Url
 from dsh_lsp.compiler.checked import PlainText
-from dsh_lsp.lints.probe import Probe
+from dsh_lsp.lints.probe import HOLE, Probe
+from dsh_lsp.lints.trials import Trials
 from dsh_lsp.model.findings import Finding, Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code, quoted
@@ -24,23 +25,24 @@ BROKEN_MARKUP = Rule(
     right=text_example("{= seats } **seats**"),
 )
 
-MARKER_CHARACTERS = r"*`\[~#<_|&"
+MARKER_CHARACTERS = r"*`\[~#<_|&\\"
 MARKERS = re.compile(f"[{MARKER_CHARACTERS}]")
-_HOLE = "\ufffc"  # Stands for an expression.
 _NOUNS = {"strong": "bold", "em": "italics", "code": "code markup", "link": "a link"}
 _UNSUPPORTED = re.compile(
-    r"(?P<strikethrough>~~(?=\S)(?P<struck>[^~\n]{1,200})~~)"
-    r"|(?P<underscores>(?<!\w)__(?=\S)(?!\w+__)(?P<bold>[^_\n]{1,200})__(?!\w))"
+    r"(?P<strikethrough>~~(?=\S)[^~\n]{1,200}~~)"
+    r"|(?P<underscores>(?<!\w)__(?=[^\W_])(?!\w+__)[^_\n]{1,200}(?<=\S)__(?!\w))"
     r"|(?P<headings>^(?:#{2,6} |# (?![a-z\d])))"
     r"|(?P<fences>^```)"
     r"|(?P<tables>^\|(?: ?:?-{3,99}:? ?\|){2,20})"
     r"|(?P<triples>(?<![*\w])\*\*\*[^*\s\ufffc][^*\n\ufffc]{0,200}\*\*\*(?!\*))"
     r"|(?P<escapes>\\\*[^*\n]{1,200}\\\*)"
+    r"|(?P<LaTeX>\\(?:frac|sqrt|text|mathrm|mathbf)\{)"
     r"|(?P<entities>&(?:nbsp|amp|lt|gt|quot);)"
     r"|(?P<Slack><(?P<target>https?://[^\s|<>]{1,2048})\|(?P<words>[^<>\n]{1,200})>)"
     r"|(?P<images>!\[[^\]\[\n]{0,200}\]\([^)\s]{1,2048}\))"
     r"|(?P<links>\[[^\]\[\n]{1,200}\]\((?!\s*(?i:https?)://[^\s)]+\s*\))(?:[/#]|\w{1,20}:|[\w-]{1,99}[./][^)\s])[^)\n]{0,999}\))"
-    r"|(?P<HTML><br\s*/?>|<(?P<tag>b|i|u|em|strong|span|a|p|code|sub|sup|font)\b[^<>]{0,200}>(?=[^<]{0,500}</(?P=tag)>))",
+    r"|(?P<HTML><br\s*/?>(?! ?(?:tag|element|标签|元素))"
+    r"|<(?P<tag>b|i|u|em|strong|span|a|p|code|sub|sup|font)\b[^<>]{0,200}>(?=[^<]{0,500}</(?P=tag)>))",
     re.MULTILINE,
 )
 _INSTEAD = {
@@ -51,6 +53,7 @@ _INSTEAD = {
     "tables": ("rich text has no tables", "use a `table` node"),
     "triples": ("there is no bold italic, so two asterisks stay in the text", "write `**bold**`"),
     "escapes": ("a backslash escapes nothing, and is shown", "put the text in backticks"),
+    "LaTeX": ("LaTeX is shown as it stands", "write the formula with `×`, `÷`, `√` and `/`"),
     "entities": ("an HTML entity is shown as it stands", "write the character itself"),
     "Slack": ("this is no link here", "write `[text](address)`"),
     "images": ("rich text has no images", "use an `image` node"),
@@ -85,14 +88,14 @@ def _without_markers(span: Styled) -> TextFix | None:
 def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[TextFinding]:
     if not any([MARKERS.search(part.text) for part in rich.parts if isinstance(part, Run)]):
         return
-    text = "".join(part.text if isinstance(part, Run) else _HOLE * (part.end - part.start) for part in rich.parts)
+    text = "".join(part.text if isinstance(part, Run) else HOLE * (part.end - part.start) for part in rich.parts)
     if not is_parsed:
         yield from _unparsed(text, "a select's option")
         return
     spans = list(_styled(parse_markup(text)))
     fences = text.startswith("```") or "\n```" in text
     for span in spans if not fences else ():
-        if _HOLE in text[span.start : span.end]:
+        if HOLE in text[span.start : span.end]:
             if not _is_accidental(text, span) and (span.kind != "em" or not text[span.start + 1].isspace()):
                 message = f"{_NOUNS[span.kind]} cannot span an expression, so the reader sees the markers"
                 help = "put the markup beside the expression; a `stat` or `badge` makes a value stand out"
@@ -103,19 +106,23 @@ def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[TextFinding]:
             fix = (
                 None
                 if inner[0] == "."
-                else replacement("put blanks round them", span.start, span.end, f" * {inner} * ", safe=False)
+                else replacement("put blanks around them", span.start, span.end, f" * {inner} * ", safe=False)
             )
             yield TextFinding(
-                BROKEN_MARKUP, span.start, span.end, message, "put blanks round them, or use backticks", fix
+                BROKEN_MARKUP, span.start, span.end, message, "put blanks around them, or use backticks", fix
             )
     samples = [span for span in spans if span.kind == "code"]
+    said_latex = False
     for match in _UNSUPPORTED.finditer(text):
+        if match["LaTeX"] and said_latex:
+            continue
+        said_latex = said_latex or bool(match["LaTeX"])
         what = next(name for name in _INSTEAD if match[name])
         if what == "fences" or not (fences or any(span.start < match.start() < span.end for span in samples[:50])):
             yield _unsupported(match, what)
             if what == "fences":
                 return
-    for match in re.finditer(rf"\[[^\]\[]{{1,200}}\]\({_HOLE}+\)", text):
+    for match in re.finditer(rf"\[[^\]\[]{{1,200}}\]\({HOLE}+\)", text):
         message = "a link's target cannot be an expression, so the reader sees the brackets"
         yield TextFinding(
             BROKEN_MARKUP, *match.span(), message, "use a `link` node for each address, with `visibleWhen`"
@@ -131,10 +138,10 @@ def _unsupported(match: re.Match[str], what: str) -> TextFinding:
         fix = replacement("remove the `#`", start, end, "", safe=False)
     elif what == "triples":
         fix = replacement("write `**`", start, end, match[0][1:-1])
-    elif what == "Slack" and _HOLE not in match[0]:
+    elif what == "Slack" and not re.search(rf"[{HOLE}\])]", match[0]):
         fix = replacement("write a Markdown link", start, end, f"[{match['words']}]({match['target']})")
     elif match[0].startswith("<br"):
-        fix = replacement("write a line break", start, end, "\n")
+        fix = replacement("write a line break", start, end, "\n", safe=False)
     return TextFinding(BROKEN_MARKUP, start, end, *_INSTEAD[what], fix)
 
 
@@ -156,15 +163,16 @@ def markup_in_plain_text(plain: PlainText) -> Iterator[Finding]:
 
 def markup_in_values(probe: Probe) -> Iterator[TextFinding]:
     context = probe.context
-    if context.is_condition or context.is_plotted or not (context.rows or str in probe.types[-1]):
+    if not context.is_text or not (context.rows or str in probe.types[-1]):
         return
-    for term in probe.shown():
+    trials = Trials(probe)
+    for term in probe.shown:
         if term.op == "ref" and context.rows:
             values = [scope.get(str(term.value)) for scope in context.rows.scopes]
         else:
             values = [term.value] if term.op == "lit" else []
         marked = next((v for v in values if isinstance(v, str) and MARKERS.search(v) and _intended(v)), None)
-        if marked is not None and probe.witness(term):
+        if marked is not None and trials.find(term):
             message = f"a value is never parsed for markup, so the reader sees {quoted(marked)}"
             help = "remove the markers, or use one node for each case, with `visibleWhen`"
-            yield TextFinding(BROKEN_MARKUP, term.start, term.end, message, help)
+            yield probe.finding(BROKEN_MARKUP, term, message, help)

@@ -1,40 +1,61 @@
-"""What a lint can ask about one expression: its types, and what it gives for values that a reader can reach."""
+"""One expression in its string: what can be told about it without trying values, and how to speak of its terms."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import count, islice
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import islice
 from operator import attrgetter
-from typing import NamedTuple
 
 from dsh_lsp.lints.context import StringContext
-from dsh_lsp.lints.domains import ROW, Domain
-from dsh_lsp.lints.sampling import Sampler
+from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.types import Type, infer
-from dsh_lsp.model.fixes import TextFix, replacement
-from dsh_lsp.model.wording import quoted, series
-from dsh_lsp.runtime.evaluate import Scope, render, show, trace
+from dsh_lsp.model.findings import Rule, TextFinding
+from dsh_lsp.model.fixes import TextEdit, TextFix
+from dsh_lsp.model.wording import quoted
+from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.javascript import length
-from dsh_lsp.syntax.rich_text import Embed, RichText
+from dsh_lsp.syntax.rich_text import Embed, RichText, Run
+
+ORDERINGS = ("<", "<=", ">", ">=")
+EQUALITIES = ("==", "!=")
+COMPARISONS = (*EQUALITIES, *ORDERINGS)
+HOLE = "\ufffc"  # Stands for the value of an expression in a text.
+_NEIGHBOURS = 3
 
 
-class Trial(NamedTuple):
-    scope: Scope
-    values: list[Value]  # Of every term.
+def constant(term: Term) -> Value:
+    """The value of a literal or a negated number, else None."""
+    if term.op == "neg" and term.operands[0].op == "lit" and isinstance(number := term.operands[0].value, float):
+        return -number
+    return term.value if term.op == "lit" else None
+
+
+def written(value: Value) -> str:
+    return quoted(value) if isinstance(value, str) else "undefined" if value is None else show(value)
+
+
+def is_test_of(parent: Term, term: Term) -> bool:
+    """Whether only the term's truth matters to its parent."""
+    return parent.op in ("!", "&&", "||") or (parent.op == "?:" and term is parent.operands[0])
+
+
+def gate_of(parent: Term, term: Term) -> bool | None:
+    """The truth that the parent's first operand must have for this operand to count. None if it always counts."""
+    if parent.op not in ("?:", "&&", "||") or term is parent.operands[0]:
+        return None
+    return parent.op != "||" and term is parent.operands[1]
 
 
 class Probe:
     def __init__(self, embed: Embed, rich: RichText, context: StringContext) -> None:
-        expression = embed.expression
         self.embed = embed
         self.rich = rich
-        self.expression = expression
-        self.terms = expression.terms
         self.context = context
-        self.types = infer(expression, context.types)
-        self._tried: list[Trial] = []
-        self._scopes: Iterator[Scope] | None = None
+        self.expression = embed.expression
+        self.terms = embed.expression.terms
+        self.types = infer(embed.expression, context.types)
 
     def type(self, term: Term) -> Type:
         return self.types[term.index]
@@ -42,84 +63,103 @@ class Probe:
     def domain(self, term: Term) -> Domain | None:
         return self.context.domains.get(str(term.value)) if term.op == "ref" else None
 
-    def source(self, term: Term) -> str:
-        return self.expression.text[term.outer_start : term.outer_end]
+    def parent(self, term: Term) -> Term | None:
+        return self.terms[term.parent] if term.parent >= 0 else None
 
-    def trials(self, most: int | None = None) -> Iterator[Trial]:
-        """Each is worked out once, and only when a lint gets that far."""
-        self._scopes = self._scopes or Sampler(self.expression, self.context).scopes()
-        for index in islice(count(), most):
-            if index == len(self._tried):
-                if (scope := next(self._scopes, None)) is None:
-                    return
-                self._tried.append(Trial(scope, trace(self.expression, scope)))
-            yield self._tried[index]
-
-    def witness(self, term: Term) -> Trial | None:
-        """Values under which the term counts: no guard or other branch rules it out."""
-        return next((trial for trial in self.trials() if self.reaches(term, trial)), None)
-
-    def reaches(self, term: Term, trial: Trial) -> bool:
-        while term.parent >= 0:
-            parent = self.terms[term.parent]
-            if term is not parent.operands[0] and parent.op in ("?:", "&&", "||"):
-                needs_truth = parent.op != "||" and term is parent.operands[1]
-                if bool(trial.values[parent.operands[0].index]) != needs_truth:
-                    return False
+    def ancestry(self, term: Term) -> Iterator[tuple[Term, Term]]:
+        """Each parent from the term up to the root, with its operand that leads to the term."""
+        while parent := self.parent(term):
+            yield parent, term
             term = parent
-        return True
 
-    def shown(self, trial: Trial | None = None) -> list[Term]:
-        """The terms whose values end up as text: in a trial, or in any."""
+    def is_tested(self, term: Term) -> bool:
+        """Whether only the term's truth matters."""
+        parent = self.parent(term)
+        return is_test_of(parent, term) if parent else self.context.is_condition
+
+    def shows_if_undefined(self, term: Term) -> bool:
+        """A test or a condition takes undefined as false, and text that it was joined to can be compared."""
+        is_joined = False
+        for parent, operand in self.ancestry(term):
+            if is_test_of(parent, operand) or (is_joined and parent.op in COMPARISONS):
+                return False
+            is_joined = is_joined or self._joins(parent)
+        return not self.context.is_condition
+
+    @cached_property
+    def shown(self) -> list[Term]:
+        """The terms whose values can end up as text, from left to right."""
         found, stack = [], [self.expression.root]
         while stack:
             term = stack.pop()
-            if term.op == "?:":
-                test, then, otherwise = term.operands
-                stack += [then if trial.values[test.index] else otherwise] if trial else [otherwise, then]
-            elif term.op == "+" and (isinstance(trial.values[term.index], str) if trial else str in self.type(term)):
-                stack += reversed(term.operands)
+            if term.op == "?:" or self._joins(term):
+                stack += (term.operands[-1], term.operands[-2])
             else:
                 found.append(term)
         return found
 
-    def given(self, trial: Trial) -> str:
-        """`with years = "30" `, ready for what follows from that."""
-        context, scope = self.context, trial.scope
-        changed = (name for name in context.domains if scope[name] != context.start[name])
-        names = [name for name in dict.fromkeys([*changed, *self.expression.names]) if name in context.domains]
-        given = [f"{name} = {written(scope[name])}" for name in names[:5]]
-        when = [f"in row {show(scope[ROW])}"] if context.rows and len(names) < len(self.expression.names) else []
-        when += [f"with {series(given, 'and')}"] if given else []
-        return " ".join([*when, ""])
+    def _joins(self, term: Term) -> bool:
+        return term.op == "+" and str in self.type(term) and float not in self.type(term)
 
-    def evidence(self, trial: Trial) -> str:
-        """`with years = "30" the card shows "202630"`."""
-        context, scope = self.context, trial.scope
-        if context.is_condition:
-            seen = f"the node is {'shown' if trial.values[-1] else 'hidden'}"
-        elif context.is_plotted and not render(self.rich, scope):
-            seen = "the chart has a gap"
-        else:
-            seen = f"the card shows {quoted(text)}" if (text := self._excerpt(scope)) else "the card shows nothing"
-        return self.given(trial) + seen
+    def parts_around(self, most: int) -> tuple[tuple[Run | Embed, ...], tuple[Run | Embed, ...]]:
+        """The parts of the string just before this expression, and just after it."""
+        parts = self.rich.parts
+        index = bisect_left(parts, self.embed.start, key=attrgetter("start"))
+        return parts[max(index - most, 0) : index], parts[index + 1 : index + 1 + most]
 
-    def _excerpt(self, scope: Scope) -> str:
-        """The text, from just before this expression if it is long."""
-        rich = self.rich
-        index = bisect_left(rich.parts, self.embed.start, key=attrgetter("start"))
-        before = render(RichText("", rich.parts[max(index - 8, 0) : index]), scope)
-        after = render(RichText("", rich.parts[index : index + 8]), scope)
-        return before + after if len(before + after) <= 60 or len(before) <= 20 else "…" + before[-20:] + after
+    def text_around(self, term: Term) -> tuple[str, str]:
+        """The end of what the reader sees before a shown term, and the start of what follows it."""
+        before = after = ""
+        for parent, operand in self.ancestry(term):
+            if parent.op == "+" and operand is parent.operands[1]:
+                before = "".join(reversed(list(islice(self._pieces(parent.operands[0], -1), _NEIGHBOURS)))) + before
+            elif parent.op == "+":
+                after += "".join(islice(self._pieces(parent.operands[1], 1), _NEIGHBOURS))
+        earlier, later = (
+            "".join(part.text if isinstance(part, Run) else HOLE for part in parts)
+            for parts in self.parts_around(_NEIGHBOURS)
+        )
+        return (earlier + before)[-20:], (after + later)[:20]
 
-    def rewrite(self, title: str, term: Term, source: str, *, safe: bool = False) -> TextFix | None:
-        """A fix that replaces a term, unless the result would be too long for the host."""
-        shape, growth = self.context.shape, length(source) - (term.end - term.start)
-        too_long = length(self.expression.text) + growth > getattr(shape, "longest_expression", MAX_LENGTH)
-        if too_long or length(self.rich.text) + growth > (getattr(shape, "longest", None) or float("inf")):
+    def _pieces(self, term: Term, direction: int) -> Iterator[str]:
+        stack = [term]
+        while stack:
+            if self._joins(term := stack.pop()):
+                stack += term.operands[::-direction]
+            else:
+                yield show(term.value) if term.op == "lit" else HOLE
+
+    # Lints and their fixes reach the author's text only through the methods below.
+
+    def source(self, term: Term) -> str:
+        """With its parentheses, so it can stand wherever it stood."""
+        return self.expression.text[term.outer_start : term.outer_end]
+
+    def bare_source(self, term: Term) -> str:
+        return self.expression.source(term)
+
+    def has_parentheses(self, term: Term) -> bool:
+        return term.outer_start < term.start
+
+    def finding(
+        self, rule: Rule, term: Term, message: str, help: str, fix: TextFix | None = None, fact: object = None
+    ) -> TextFinding:
+        return TextFinding(rule, term.start, term.end, message, help, fix, fact)
+
+    def enclosed(self, term: Term, source: str) -> str:
+        """A source of any precedence, as it has to be written in the term's place."""
+        parent = self.parent(term)
+        is_branch = parent is not None and parent.op == "?:" and term is parent.operands[2]
+        return source if parent is None or is_branch or self.has_parentheses(term) else f"({source})"
+
+    def rewrite(self, title: str, sources: Mapping[Term, str], *, safe: bool = False) -> TextFix | None:
+        """A fix that replaces terms, unless the result would be too long for the host."""
+        edits = tuple(TextEdit(term.start, term.end, source) for term, source in sources.items())
+        return self.if_it_fits(TextFix(title, safe, edits))
+
+    def if_it_fits(self, fix: TextFix) -> TextFix | None:
+        shape = self.context.shape
+        growth = sum(length(text) - (end - start) for start, end, text in fix.edits)
+        if length(self.expression.text) + growth > getattr(shape, "longest_expression", MAX_LENGTH):
             return None
-        return replacement(title, term.start, term.end, source, safe=safe)
-
-
-def written(value: Value) -> str:
-    return quoted(value) if isinstance(value, str) else "undefined" if value is None else show(value)
+        return None if length(self.rich.text) + growth > (getattr(shape, "longest", None) or float("inf")) else fix

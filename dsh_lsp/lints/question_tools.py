@@ -7,6 +7,7 @@ from dsh_lsp.catalog.question_tools import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.question_tools import board_example, local_media
 from dsh_lsp.compiler.request import Request
+from dsh_lsp.lints.raw_values import HAN
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import SetValue, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
@@ -57,7 +58,6 @@ DOUBTFUL_MEDIA = Rule(
     right=board_example('{"kind": "audio", "title": "Theme", "src": "https://example.com/theme.mp3"}'),
 )
 
-_HAN = "[\u3400-\u9fff\U00020000-\U0003ffff]"
 _STOCK_OFFER = (
     r"(?i)anything else|any (?:other|more|further) questions|let me know if|(?:can|may) i (?:help|assist)"
     r"|need (?:any )?(?:more|further) help"
@@ -72,7 +72,7 @@ _ASSISTANT_VOICE = (
 
 def lint_followup(followup: Fields, request: Request) -> Iterator[Finding]:
     if hook := trim(followup.get("hook") or ""):
-        characters, words = len(re.findall(_HAN, hook)), len(re.findall(r"[A-Za-z0-9]+(?:['’-]\w+)*", hook))
+        characters, words = len(HAN.findall(hook)), len(re.findall(r"[A-Za-z0-9]+(?:['’-]\w+)*", hook))
         faults = {
             f"has {characters} Chinese characters; keep it to 40": characters > 40,
             f"has {words} words; keep it to 25": words > 25,
@@ -80,7 +80,7 @@ def lint_followup(followup: Fields, request: Request) -> Iterator[Finding]:
             "is not a question": hook[-1] in ".。!！" and not re.search("[?？]", hook),
             "is a stock offer of more help": re.search(_STOCK_OFFER, hook),
         }
-        for fault in [fault for fault, is_there in faults.items() if is_there][:1]:
+        if fault := next((fault for fault, is_there in faults.items() if is_there), None):
             help = "ask one short question about what comes next"
             yield FOLLOWUP_STYLE.at(followup.path_of("hook"), f"the hook {fault}", help)
     spellings: dict[str, str] = {}
@@ -110,13 +110,12 @@ def lint_board(board: Fields, request: Request) -> Iterator[Finding]:
     for row, sent in rows:
         name = next((name for name in ("value", "title", "id") if name in row.values), None)
         path = row.path_of(name) if name else row.path
-        sent_from += [(path, sent)] * (name != "id")
+        if name != "id":  # Repeated ids are reported as such.
+            sent_from.append((path, sent))
+        has_stray_fields = bool(row.raw.keys() - {"kind", *row.record.fields})  # One of them may be the label.
         if not trim(sent):
             yield EMPTY_TEXT.at(path, "picking this row sends nothing", "give it a `title` or a `value`")
-        elif not trim(str(row.raw.get("title") or row.raw.get("id") or "")) and not row.raw.keys() - {
-            "kind",
-            *row.record.fields,
-        }:
+        elif not trim(str(row.raw.get("title") or row.raw.get("id") or "")) and not has_stray_fields:
             yield EMPTY_TEXT.at(
                 Place(row.path, "head"), f"this row has no label, and sends {quoted(sent)}", "add a `title`"
             )
@@ -125,7 +124,7 @@ def lint_board(board: Fields, request: Request) -> Iterator[Finding]:
     yield from _repeats(((row.path_of("id"), row.get("id")) for row, _ in rows), "another row has the id")
     if rows and not board.raw.get("noneLabel"):
         path = board.path_of("noneLabel")
-        label = "都不选" if re.search(_HAN, "".join(sends)) else "None of these"
+        label = "都不选" if HAN.search("".join(sends)) else "None of these"
         fix = unsafe_fix(f"add {quoted(label)}", SetValue(path, label))
         yield MISSING_NONE_LABEL.at(path, "the board's last row will show and send only `—`", "add `noneLabel`", fix)
     for row in local_media(board):

@@ -1,68 +1,91 @@
-"""Which values an expression is tried on. The budget is a count of evaluations, so results repeat."""
+"""Which values an expression is tried on: all where the effort allows, else the telling ones and a random spread."""
 
-from collections.abc import Iterator
-from itertools import chain, combinations, islice, product
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import islice
+from random import Random
 
 from dsh_lsp.lints.context import StringContext
-from dsh_lsp.runtime.evaluate import Scope
+from dsh_lsp.lints.domains import ROW
+from dsh_lsp.lints.probe import COMPARISONS, constant
+from dsh_lsp.lints.tables import Column, Table
 from dsh_lsp.syntax.expression import Expression
-from dsh_lsp.syntax.expression_tree import Term, Value
+from dsh_lsp.syntax.expression_tree import Value
 
-COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
-_TERMS_PER_EXPRESSION = 4000  # How many terms may be evaluated, guards included.
-_PAIR_SAMPLES = 4
+Axes = Mapping[str, Column]  # The values to try for each name, with the starting value first.
+
+_FEWEST_LINES = 8
+_MOST_LITERALS = 16
 
 
-def constant(term: Term) -> Value:
-    """The value of a literal or a negated number, else None."""
-    if term.op == "neg" and term.operands[0].op == "lit" and isinstance(number := term.operands[0].value, float):
-        return -number
-    return term.value if term.op == "lit" else None
+def size_of(axes: Axes) -> int:
+    return math.prod(map(len, axes.values()))
 
 
 class Sampler:
     def __init__(self, expression: Expression, context: StringContext) -> None:
+        self.expression = expression
         self.context = context
-        self.related = [expression, *[guard.embeds[0].expression for guard in context.guards]]
-        self.names = list({name: None for expression in self.related for name in expression.names})
+        self.related = [expression, *context.guards]
+        names = dict.fromkeys(name for each in self.related for name in each.names)
+        self.domains = [context.domains[name] for name in names if name in context.domains]
+        reads_rows = len(self.domains) < len(names)
+        self.row_axis: Axes = (
+            {ROW: [scope[ROW] for scope in context.rows.scopes]} if context.rows and reads_rows else {}
+        )
+        self.terms_per_line = sum(len(each.terms) for each in self.related)
+        self.most_lines = max(context.effort // self.terms_per_line, _FEWEST_LINES)
 
+    @cached_property
     def literals(self) -> list[Value]:
-        """Those that a name is compared with or shifted by: values at which the outcome may turn."""
-        terms = (term for expression in self.related for term in expression.terms)
-        pairs = [(term.op, constant(operand)) for term in terms for operand in term.operands]
-        compared = [value for op, value in pairs if op in COMPARISONS and value is not None]
-        shifts = [-v if op == "+" else v for op, v in pairs if op in ("+", "-") and isinstance(v, float)]
-        return list(dict.fromkeys(compared + shifts))
+        """Those that something is compared with: values at which the outcome may turn."""
+        terms = (term for each in self.related for term in each.terms if term.op in COMPARISONS)
+        values = (constant(operand) for term in terms for operand in term.operands)
+        return list(dict.fromkeys(value for value in values if value is not None and not isinstance(value, bool)))
 
-    def scopes(self) -> Iterator[Scope]:
-        """The starting values first, then one name changed, then pairs; only those under which the node shows."""
-        budget = max(_TERMS_PER_EXPRESSION // sum(len(expression.terms) for expression in self.related), 8)
-        context = self.context
-        base: Scope | None = context.start
-        if not context.shows(context.start):
-            guarding = {name for guard in context.guards for name in guard.names}
-            base = next(filter(context.shows, islice(self._variations(context.start, guarding), budget)), None)
-        if base is None:
-            return iter(())
-        scopes = islice(chain([base], self._variations(base, set(self.names))), budget)
-        return filter(context.shows, scopes) if context.guards else scopes
+    @property
+    def tries_everything(self) -> bool:
+        return all(d.takes.count <= self.most_lines and d.every_value for d in self.domains) and (
+            size_of(self._all_values) <= self.most_lines
+        )
 
-    def _variations(self, base: Scope, names: set[str]) -> Iterator[Scope]:
-        context, literals = self.context, self.literals()[:8]
-        domains = [context.domains[name] for name in self.names if name in names and name in context.domains]
-        axes: list[list[dict[str, Value]]] = []
-        if context.rows and not names <= context.domains.keys():
-            axes.append(context.rows.scopes)
-        for domain in domains:
-            values = dict.fromkeys([*domain.samples[:_PAIR_SAMPLES], *domain.around(literals), *domain.samples])
-            axes.append([{domain.name: value} for value in values])
-        for change in chain.from_iterable(axes):
-            if not change.items() <= base.items():
-                yield {**base, **change}
-        numeric = [domain for domain in domains if isinstance(domain.start, float)]
-        # All at once to zero or to one end, for `a / (a + b + c)`; and two alike, for `a / (b - c)`.
-        targets = [0.0, *(value for domain in numeric for value in domain.samples[:3])] if len(numeric) > 1 else []
-        for target in dict.fromkeys(targets):
-            yield {**base, **{domain.name: (domain.around([target]) or [domain.start])[0] for domain in numeric}}
-        for first, second in combinations(axes, 2):
-            yield from ({**base, **a, **b} for a, b in product(first[:12], second[:12]))
+    @cached_property
+    def _all_values(self) -> Axes:
+        return {**self.row_axis, **{domain.name: domain.values(self.most_lines) for domain in self.domains}}
+
+    def tables(self) -> Iterator[Table]:
+        """The simplest trials come first, since they make the clearest evidence."""
+        start = {name: self.context.start[name] for name in [*self.row_axis, *(each.name for each in self.domains)]}
+        yield self._table({name: [value] for name, value in start.items()})
+        if not start:
+            return
+        literals = self.literals[:_MOST_LITERALS]
+        telling = {d.name: list(dict.fromkeys([*d.samples, *d.around(literals)])) for d in self.domains}
+        axes = {**self.row_axis, **telling}
+        changes = list(islice(self._simple_changes(axes), self.most_lines))
+        yield self._table({name: [change.get(name, value) for change in changes] for name, value in start.items()})
+        if len(axes) > 1:
+            yield self.combined(axes, max(self.most_lines // 8, _FEWEST_LINES))
+        yield self.combined(self._all_values, self.most_lines)
+
+    def _simple_changes(self, axes: Axes) -> Iterator[dict[str, Value]]:
+        """One name at a time. Then all numbers at once, for `a / (a + b + c)`."""
+        yield from ({name: value} for name, values in axes.items() for value in values)
+        for target in (0.0, -math.inf, math.inf):
+            closest = {domain.name: domain.range.closest(target) for domain in self.domains if domain.range}
+            yield {name: value for name, value in closest.items() if value is not None}
+
+    def combined(self, axes: Axes, most_lines: int) -> Table:
+        """Every combination of the values, or if those are too many, random ones that are the same each time."""
+        if (size := size_of(axes)) > most_lines:
+            random = Random(0)
+            return self._table({name: random.choices(values, k=most_lines) for name, values in axes.items()})
+        columns, run = {}, 1
+        for name, values in axes.items():
+            cycle = [value for value in values for _ in range(run)]
+            columns[name], run = cycle * (size // len(cycle)), len(cycle)
+        return self._table(columns)
+
+    def _table(self, given: Axes) -> Table:
+        return Table(self.expression, self.context, given)

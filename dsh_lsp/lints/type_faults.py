@@ -1,19 +1,22 @@
 """Operations on values of the wrong type. The host converts nothing and says nothing."""
 
 from collections.abc import Iterator
+from itertools import islice
+from types import NoneType
+from typing import NamedTuple
 
+from dsh_lsp.catalog.values import TypedNumber
 from dsh_lsp.lints.domains import Domain
-from dsh_lsp.lints.probe import Probe
-from dsh_lsp.lints.sampling import COMPARISONS, constant
-from dsh_lsp.lints.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, describe_type
+from dsh_lsp.lints.probe import COMPARISONS, EQUALITIES, ORDERINGS, Probe, constant
+from dsh_lsp.lints.trials import Trial, Trials
+from dsh_lsp.lints.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, describe_type, type_of
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
-from dsh_lsp.model.fixes import TextEdit, TextFix
+from dsh_lsp.model.fixes import TextFix
 from dsh_lsp.model.wording import code
-from dsh_lsp.runtime.evaluate import show
-from dsh_lsp.syntax.expression import MAX_LENGTH
-from dsh_lsp.syntax.expression_tree import Term
+from dsh_lsp.runtime.evaluate import show, trace
+from dsh_lsp.syntax.expression_tree import Term, Value
+from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.javascript import parse_number
-from dsh_lsp.syntax.rewrites import literal
 
 YEARS = """{"kind": "select", "id": "years", "label": "Term", "options": [
     {"value": "20", "label": "Short"}, {"value": "30", "label": "Long"}]}"""
@@ -25,7 +28,8 @@ TYPE_MISMATCH = Rule(
     """An operator gets types for which it has no value, so the card shows a blank or hides the node.
 
     Arithmetic takes numbers only, and a comparison takes two values of the same type. The value of a `select`,
-    `radio` or `choice` is text even where it looks like a number. `a < b < c` compares a boolean with `c`.""",
+    `radio` or `choice` is text even where it looks like a number; a `*.dshx.json` card has `number(id)`. `a < b < c`
+    compares a boolean with `c`.""",
     wrong=text_example("{= years * 12 } payments", YEARS),
     right=text_example("{= (years == '20' ? 20 : 30) * 12 } payments", YEARS),
 )
@@ -44,132 +48,192 @@ BOOLEAN_AS_TEXT = Rule(
     right=text_example("Hello, {= name ? name : 'stranger' }", _NAME),
 )
 
+_MOST_TRACED = 8
+_TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
-def type_mismatch(probe: Probe) -> Iterator[TextFinding]:
-    if UNDEFINED not in probe.types:
+
+class OptionsAsNumbers(NamedTuple):
+    """Controls whose options look like numbers, and are used as numbers."""
+
+    probe: Probe
+    domains: list[Domain]
+
+
+class _Fault(NamedTuple):
+    culprit: Term  # Faults whose culprits read the same are one finding.
+    message: str
+    advice: str
+    fix: TextFix | None = None
+    fact: OptionsAsNumbers | None = None
+    rule: Rule = TYPE_MISMATCH
+
+
+def wrong_types(probe: Probe) -> Iterator[TextFinding]:
+    if set(probe.types) <= {NUMBER, BOOLEAN}:
         return
+    trials = Trials(probe)
+    spoilt: set[Term] = set()  # Their type is wrong because of a fault in them, which is reported there.
+    by_culprit: dict[str, list[tuple[Term, Trial, _Fault]]] = {}
     for term in probe.terms:
-        if probe.type(term) != UNDEFINED or not term.operands or UNDEFINED in map(probe.type, term.operands):
+        if term.op != "+" and (NoneType not in probe.type(term) or term.op == "?:"):
             continue
-        if _asks_if_cleared(probe, term) or not (trial := probe.witness(term)):
-            continue
-        message, advice, fix = (_bad_comparison if term.op in COMPARISONS else _bad_arithmetic)(probe, term)
-        yield TextFinding(TYPE_MISMATCH, term.start, term.end, message, f"{probe.evidence(trial)}; {advice}", fix)
+        if not spoilt.isdisjoint(term.operands):
+            spoilt.add(term)
+        elif fault := _string_addition(probe, term) or _mismatch(probe, term):
+            spoilt.add(term)
+            if trial := trials.find(term):
+                by_culprit.setdefault(probe.bare_source(fault.culprit), []).append((term, trial, fault))
+        elif found := _mismatch_in_a_branch(trials, term):
+            spoilt.add(term)
+            by_culprit.setdefault(probe.bare_source(found[1].culprit), []).append((term, *found))
+    for uses in by_culprit.values():
+        term, trial, fault = next((use for use in uses if use[2].fact), uses[0])
+        fix = None if fault.fact else _merged([use[2].fix for use in uses], probe)
+        yield probe.finding(fault.rule, term, fault.message, f"{trial.evidence()}; {fault.advice}", fix, fault.fact)
+
+
+def _merged(fixes: list[TextFix | None], probe: Probe) -> TextFix | None:
+    known = [fix for fix in fixes if fix]
+    edits = tuple(sorted(edit for fix in known for edit in fix.edits))
+    return fixes[0] and probe.if_it_fits(TextFix(known[0].title, all(fix.safe for fix in known), edits))
+
+
+def _string_addition(probe: Probe, term: Term) -> _Fault | None:
+    if term.op != "+" or probe.type(term) != TEXT:
+        return None
+    texts = [operand for operand in term.operands if probe.type(operand) != NUMBER]
+    domains = [domain for operand in texts if (domain := probe.domain(operand)) and domain.looks_numeric]
+    if len(domains) < len(texts):
+        return None
+    message = f"{code(domains[0].name)} is text, so `+` joins instead of adding"
+    advice = f"a {domains[0].noun}'s value is always text"
+    return _Fault(texts[0], message, advice, fact=OptionsAsNumbers(probe, domains), rule=STRING_ADDITION)
+
+
+def _mismatch(probe: Probe, term: Term) -> _Fault | None:
+    if probe.type(term) != UNDEFINED or not term.operands or UNDEFINED in map(probe.type, term.operands):
+        return None
+    if term.op not in COMPARISONS:
+        return _bad_arithmetic(probe, term)
+    return None if _asks_if_cleared(probe, term) else _bad_comparison(probe, term)
+
+
+def _mismatch_in_a_branch(trials: Trials, term: Term) -> tuple[Trial, _Fault] | None:
+    """As in `(on ? 5 : 'none') * 2`, where an operand has the wrong type for some readers only."""
+    probe = trials.probe
+    mixed = next((operand for operand in term.operands if len(probe.type(operand) - UNDEFINED) > 1), None)
+    if mixed is None or NoneType not in probe.type(term) or not probe.shows_if_undefined(term):
+        return None
+    for trial in islice(trials.each(term, lambda value: value is None), _MOST_TRACED):
+        values = trace(probe.expression, trial.scope)
+        types = {type(values[operand.index]) for operand in term.operands}
+        if NoneType not in types and types != {float}:
+            kind = describe_type(type_of(values[mixed.index]))
+            message = f"{code(probe.source(mixed))} can be {kind}, and then {_operator(term)} gives no value"
+            return trial, _Fault(mixed, message, "give every branch or row the same type")
+    return None
+
+
+def _operator(term: Term) -> str:
+    return code(str(term.value) if term.op == "call" else "-" if term.op == "neg" else term.op)
 
 
 def _asks_if_cleared(probe: Probe, term: Term) -> bool:
     """`box == ''` is true of a cleared number box, and undefined otherwise, which is as good as false."""
-    kinds = [domain.kind for operand in term.operands if (domain := probe.domain(operand))]
-    return term.op == "==" and kinds == ["number"] and "" in map(constant, term.operands)
+    has_box = any(isinstance(domain.takes, TypedNumber) for domain in map(probe.domain, term.operands) if domain)
+    return term.op == "==" and has_box and "" in map(constant, term.operands)
 
 
 def _is(probe: Probe, term: Term) -> str:
     return f"{code(probe.source(term))} is {describe_type(probe.type(term) - UNDEFINED)}"
 
 
-def _bad_arithmetic(probe: Probe, term: Term) -> tuple[str, str, TextFix | None]:
+def _bad_arithmetic(probe: Probe, term: Term) -> _Fault:
     culprit = next(operand for operand in term.operands if float not in probe.type(operand))
-    message = f"{_is(probe, culprit)}, so {code('-' if term.op == 'neg' else term.op)} gives no value"
-    if probe.type(culprit) == BOOLEAN:
-        number = f"{probe.source(culprit)} ? 1 : 0"
-        if culprit.op == "||" and all(float in probe.type(operand) for operand in culprit.operands):
-            first, fallback = map(probe.source, culprit.operands)
-            number = f"{first} ? {first} : {fallback}"
-        elif culprit.outer_start == culprit.start:
-            number = f"({number})"
-        return message, f"write {code(number)}", probe.rewrite("make it a number", culprit, number)
-    return message, _text_advice(probe.domain(culprit)), _as_number(probe, culprit)
+    message = f"{_is(probe, culprit)}, so {_operator(term)} gives no value"
+    if probe.type(culprit) != BOOLEAN:
+        return _text_as_number(probe, culprit, message)
+    number = f"{probe.source(culprit)} ? 1 : 0"
+    if culprit.op == "||" and all(float in probe.type(operand) for operand in culprit.operands):
+        first, fallback = map(probe.source, culprit.operands)
+        number = f"{first} ? {first} : {fallback}"
+    number = probe.enclosed(culprit, number)
+    return _Fault(culprit, message, f"write {code(number)}", probe.rewrite("make it a number", {culprit: number}))
 
 
-def _bad_comparison(probe: Probe, term: Term) -> tuple[str, str, TextFix | None]:
+def _text_as_number(probe: Probe, culprit: Term, message: str) -> _Fault:
+    domain, text = probe.domain(culprit), constant(culprit)
+    if domain and domain.takes.choices:
+        advice = f"a {domain.noun}'s value is always text, so turn it into a number with `? :`"
+        return _Fault(
+            culprit, message, advice, fact=OptionsAsNumbers(probe, [domain]) if domain.looks_numeric else None
+        )
+    fix = None
+    if isinstance(text, str) and (number := parse_number(text)) is not None:
+        fix = probe.rewrite("remove the quotes", {culprit: literal(number)}, safe=literal(number) == text)
+    return _Fault(culprit, message, "use a `number` control" if domain else "text is never converted to a number", fix)
+
+
+def _bad_comparison(probe: Probe, term: Term) -> _Fault:
     left, right = term.operands
-    if left.op in COMPARISONS[2:] and term.op in COMPARISONS[2:] and left.outer_start == left.start:
-        middle = probe.source(left.operands[1])
-        source = f"{probe.source(left)} && {middle} {term.op} {probe.source(right)}"
-        fix = probe.rewrite("join the comparisons with `&&`", term, source, safe=True)
-        is_plain = term.parent < 0 or probe.terms[term.parent].op in ("&&", "||", "?:") or term.outer_start < term.start
-        return "comparisons do not chain: the first gives a boolean", f"write {code(source)}", fix if is_plain else None
+    if left.op in ORDERINGS and term.op in ORDERINGS and not probe.has_parentheses(left):
+        source = f"{probe.source(left)} && {probe.source(left.operands[1])} {term.op} {probe.source(right)}"
+        fix = probe.rewrite("join the comparisons with `&&`", {term: source}, safe=True)
+        parent = probe.parent(term)
+        keeps_its_grouping = parent is None or parent.op in ("&&", "||", "?:") or probe.has_parentheses(term)
+        message = "comparisons do not chain: the first gives a boolean"
+        return _Fault(term, message, f"write {code(source)}", fix if keeps_its_grouping else None)
     message = f"{_is(probe, left)} and {_is(probe, right)}, so {code(term.op)} gives no value"
-    for name, other in ((left, right), (right, left)):
-        value, domain = constant(other), probe.domain(name)
-        meant: float | str | bool | None = None
-        if probe.type(name) == NUMBER and isinstance(value, str):
-            meant = parse_number(value)
-        elif probe.type(name) == BOOLEAN and value is not None and term.op in ("==", "!="):
-            meant = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}.get(show(value))
-        elif domain and domain.choices and isinstance(value, float) and term.op in ("==", "!="):
-            meant = next((choice for choice in domain.choices if parse_number(choice) == value), None)
-        elif domain and domain.looks_numeric:
-            return message, _text_advice(domain), _as_number(probe, name)
-        if meant is not None:
-            advice = f"write {code(literal(meant))}"
-            return message, advice, probe.rewrite(advice, other, literal(meant), safe=True)
+    for subject, other in ((left, right), (right, left)):
+        if (meant := _retyped(probe, subject, term.op, constant(other))) is not None:
+            advice, keeps_spelling = f"write {code(literal(meant))}", show(meant) == show(constant(other))
+            return _Fault(subject, message, advice, probe.rewrite(advice, {other: literal(meant)}, safe=keeps_spelling))
+        if (domain := probe.domain(subject)) and domain.looks_numeric and float in probe.type(other):
+            return _text_as_number(probe, subject, message)
     if left.op == "!":
-        return message, "`!` applies only to what follows it at once; put the comparison in parentheses", None
-    return (
-        message,
-        "booleans have no order" if probe.type(left) == probe.type(right) else "compare like with like",
-        None,
-    )
+        return _Fault(term, message, "`!` applies only to what follows it at once; put the comparison in parentheses")
+    advice = "booleans have no order" if probe.type(left) == probe.type(right) else "compare like with like"
+    return _Fault(term, message, advice)
 
 
-def _text_advice(domain: Domain | None) -> str:
-    if domain and domain.choices:
-        return f"a {domain.kind}'s value is always text, so turn it into a number with `? :`"
-    return "use a `number` control" if domain else "text is never converted to a number"
-
-
-def _as_number(probe: Probe, term: Term) -> TextFix | None:
-    if isinstance(term.value, str) and term.op == "lit" and (number := parse_number(term.value)) is not None:
-        return probe.rewrite("remove the quotes", term, literal(number), safe=True)
-    domain = probe.domain(term)
-    if not (domain and domain.looks_numeric) or domain.kind == "chart":
+def _retyped(probe: Probe, subject: Term, op: str, value: Value) -> Value:
+    """The value of the subject's type that a literal stands for, if there is one."""
+    domain = probe.domain(subject)
+    if probe.type(subject) == NUMBER and isinstance(value, str):
+        return parse_number(value)
+    if value is None or op not in EQUALITIES:
         return None
-    numbers = [literal(parse_number(choice)) for choice in domain.choices]
-    cases = [f"{domain.name} == {literal(c)} ? {n} : " for c, n in zip(domain.choices[:-1], numbers, strict=False)]
-    return probe.rewrite(f"turn {code(domain.name)} into a number", term, f"({''.join(cases)}{numbers[-1]})")
-
-
-def string_addition(probe: Probe) -> Iterator[TextFinding]:
-    for term in probe.terms:
-        if term.op != "+" or probe.type(term) != TEXT:
-            continue
-        texts = [operand for operand in term.operands if probe.type(operand) != NUMBER]
-        domains = [domain for operand in texts if (domain := probe.domain(operand)) and domain.looks_numeric]
-        if len(domains) == len(texts) and (trial := probe.witness(term)):
-            message = f"{code(domains[0].name)} is text, so `+` joins instead of adding"
-            help = f"{probe.evidence(trial)}; a {domains[0].kind}'s value is always text"
-            yield TextFinding(STRING_ADDITION, term.start, term.end, message, help, _as_numbers(probe, texts))
-
-
-def _as_numbers(probe: Probe, terms: list[Term]) -> TextFix | None:
-    fixes = [fix for term in terms if (fix := _as_number(probe, term))]
-    edits: tuple[TextEdit, ...] = tuple(edit for fix in fixes for edit in fix.edits)
-    fits = len(probe.expression.text) + sum(len(edit.text) for edit in edits) <= MAX_LENGTH
-    return fixes[0]._replace(edits=edits) if len(fixes) == len(terms) and fits else None
+    if probe.type(subject) == BOOLEAN:
+        return _TRUTH.get(show(value))
+    choices = domain.takes.choices if domain else ()
+    equal = [choice for choice in choices if isinstance(value, float) and parse_number(choice) == value]
+    return show(value) if show(value) in choices else next(iter(equal), None)
 
 
 def boolean_as_text(probe: Probe) -> Iterator[TextFinding]:
     if probe.context.is_condition or BOOLEAN not in probe.types:
         return
-    for term in probe.shown():
+    trials = Trials(probe)
+    for term in probe.shown:
         if term.op not in ("||", "&&"):
             continue
         left, right = term.operands
         # `a && b` over two names may be meant as a truth value; a fallback or a message is not.
         is_choice = right.op != "ref" or (term.op == "||" and bool not in probe.type(left))
-        if not is_choice or probe.type(right) & (BOOLEAN | UNDEFINED) == probe.type(right):
-            continue
-        if trial := probe.witness(term):
-            a, b = probe.source(left), probe.source(right)
-            source = f"{a} ? {b} : ''" if term.op == "&&" else f"{a} ? {a} : {b}"
-            if term.op == "||" and left.op == "&&":
-                source = f"{probe.source(left.operands[0])} ? {probe.source(left.operands[1])} : {b}"
-            elif term.op == "||" and left.op == "||":
-                source = f"{probe.source(left.operands[0])} ? {probe.source(left.operands[0])} : "
-                source += f"{probe.source(left.operands[1])} || {b}"
-            fix = probe.rewrite("choose with `? :`", term, source, safe=term.op == "||" and left.op == "ref")
+        if is_choice and probe.type(right) & (NUMBER | TEXT) and (trial := trials.find(term)):
+            source = _as_conditional(probe, term)
+            is_fallback = term.op == "||" and left.op == "ref" and bool not in probe.type(left)
+            fix = probe.rewrite("choose with `? :`", {term: source}, safe=is_fallback)
             message = f"{code(term.op)} gives `true` or `false`, never one of its operands"
-            yield TextFinding(
-                BOOLEAN_AS_TEXT, term.start, term.end, message, f"{probe.evidence(trial)}; write {code(source)}", fix
-            )
+            yield probe.finding(BOOLEAN_AS_TEXT, term, message, f"{trial.evidence()}; write {code(source)}", fix)
+
+
+def _as_conditional(probe: Probe, term: Term) -> str:
+    left = term.operands[0]
+    first, last = map(probe.source, term.operands)
+    if term.op == "&&":
+        return f"{first} ? {last} : ''"
+    if left.op not in ("&&", "||"):
+        return f"{first} ? {first} : {last}"
+    test, middle = map(probe.source, left.operands)
+    return f"{test} ? {middle} : {last}" if left.op == "&&" else f"{test} ? {test} : {middle} || {last}"

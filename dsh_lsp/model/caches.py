@@ -13,7 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# In characters of the arguments. A parsed character takes up to 300 bytes, and one of plain text two or three.
+# In characters and items of the arguments and results. A character of an expression takes up to 300 bytes.
 _GENERATION_SIZE = 16_000
 _ENTRY_SIZE = 8
 _MISSING: Any = object()
@@ -43,7 +43,7 @@ class Cache:
         result = self._older.get(key, _MISSING)
         if result is _MISSING:
             result = work(*arguments, **keywords)
-            self._added_size += _ENTRY_SIZE + _size(key)
+            self._added_size += _ENTRY_SIZE + _size(key) + _size(result)
         self.recent[key] = result
         return result
 

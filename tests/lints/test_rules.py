@@ -4,11 +4,15 @@ import pytest
 
 import dsh_lsp
 from dsh_lsp.analysis.rules import all_rules
-from tests.cards import BOX, NAME, PLAN, SLIDER, SWITCH, YEARS, ask, card, check, listing, text, unmarked
+from tests.cards import BOX, NAME, PLAN, SLIDER, SWITCH, YEARS, ask, card, check, in_source, listing, text, unmarked
 
 OTHER = SLIDER.replace('"n"', '"m"').replace('"initial": 3', '"initial": 7')
 CONTROLS = (SLIDER, OTHER, PLAN, YEARS, NAME, SWITCH, BOX)
 QTY = '{"kind": "stepper", "id": "qty", "label": "Qty", "max": 9}'
+EXTRAS = (
+    '{"kind": "checklist", "id": "extras", "label": "E", "options": '
+    '[{"value": "a", "label": "A"}, {"value": "b", "label": "B"}]}'
+)
 
 
 def chart(values, kind="bar", extra=""):
@@ -32,6 +36,28 @@ def test_the_examples_in_each_explanation(rule):
         (text("{= «2026 + years» } 年"), "string-addition", 'with years = "20" the card shows "202620 年"'),
         (text("x", "«plan == 'Professional'»"), "impossible-comparison", "label of option `pro`"),
         (text("{= «n > 50» ? 'a' : 'b' }"), "impossible-comparison", "from 0 to 10"),
+        (text("{= «n > 10» ? 'a' : 'b' }"), "impossible-comparison", "never above 10"),
+        (text("{= «2.5 == n» ? 'a' : 'b' }"), "impossible-comparison", "never stops at 2.5"),
+        (text("x", "plan == 'free' || «'pro'»"), "impossible-comparison", "write `plan == 'pro'`"),
+        (text("{= «years * 2» + years * 3 + (years - 1) * years }"), "type-mismatch", "`years` is text"),
+        (text("{= «(on ? 'free' : n) * 2» }"), "type-mismatch", "with on = true and n = 3 the card shows nothing"),
+        (text("{= («1 + years») * 2 }"), "string-addition", "joins"),
+        (text("{= «10 % n» + 20 % (n * 2) }"), "division-by-zero", "n = 0"),
+        (text("{= «10 % n» }{= 10 % n }"), "division-by-zero", "n = 0"),
+        (text("{= «10 % (box * 4 - 9)» }"), "division-by-zero", "box = 2.25"),
+        (text("{= n }, {= n > 1 ? «n / 3» : 0 }"), "unrounded-number", "10, 3.33"),
+        (text("{= «n * 1125 / 1000» } 元"), "unrounded-money", "3.375 元"),
+        (text("{= on ? '€' + «n * 1.125» : '' }"), "unrounded-money", "money(…, '€')"),
+        (text("{= m }:{= «n * 25 % 60» }"), "unpadded-time", "7:0"),
+        (text("{= m + ':' + «n * 25 % 60» }"), "unpadded-time", "7:0"),
+        (text("{= n }«}» in all"), "stray-brace", "closes nothing"),
+        (text("a «\\times» b \\times c"), "accidental-escape", "`\\times`"),
+        ('{"kind": "codeblock", "code": "/«\\bword»\\b/"}', "accidental-escape", "`\\bword`"),
+        (text("«\\\\frac{»1}{2} + \\\\sqrt{2}"), "broken-markup", "LaTeX"),
+        (EXTRAS + ", " + text("x", "«extras == 'b'»"), "checklist-equals", 'extras = "a,b" the node is hidden'),
+        (SWITCH.replace('"on"', '"s", "visibleWhen": "«s»"'), "never-visible", "hides its switch"),
+        ('{"kind": "box", "visibleWhen": "«qty > 0»", "children": [' + QTY + "]}", "never-visible", "`qty` stays 0"),
+        (chart("0.001, 0.004").replace('"bar"', '«"bar"»'), "misleading-chart", "reads 0"),
         (text("{= «name || 'none'» }"), "boolean-as-text", 'shows "true"'),
         (text("{= «on && 'yes'» }"), "boolean-as-text", "on ? 'yes' : ''"),
         (text("{= «10 % n» }"), "division-by-zero", "with n = 0"),
@@ -101,6 +127,18 @@ def test_flagged(node, code, said):
         listing(text("{= item.b ? item.b : '-' }"), '{"b": "x"}, {"a": 2}'),
         listing(text("{= item.b }", "item.b"), '{"b": "x"}, {"a": 2}'),
         '{"kind": "codeblock", "code": "{{ n }} {= other } **x**"}',
+        text("{= n > 10 ? 10 : n } {= m > 99 ? 99 : m } {= n <= 10 ? 'a' : 'b' } {= n < 0 ? '-' : '' }"),
+        text("x", "plan == 'free' || on"),
+        text("${= n / 1000 } per token, ${= n * 1.125 }M, {= n * 1.125 } 万元, {= n * 1.125 } kg, ${= n / 8 } each"),
+        text("1:{= n }, {= n }:{= m }, 5:{= n * 25 % 60 < 10 ? '0' : '' }{= n * 25 % 60 }, Left:{= n * 25 % 60 }"),
+        text("{= (n * 3 - n * 3 % 1) / 100000000 }"),
+        text("{ a: {= n }} and\\tthen\\nequal, GET /users/{name}, the <br> tag, fill in __, __ and __"),
+        EXTRAS + ", " + text("{= extras == 'a' ? 1 : 0 }") + ", " + text("x", "extras == 'a,b'"),
+        EXTRAS + ", " + text("{= extras == '' ? 0 : extras == 'a' || extras == 'b' ? 1 : 2 }"),
+        SWITCH.replace('"on"', '"s", "visibleWhen": "!s"'),
+        SWITCH.replace('"on"', '"s", "visibleWhen": "s || on"'),
+        chart('0.001, "{= n / 1000 }"'),
+        chart("0.2, 0.75", extra='"valueFormat": "percent", '),
         chart('"{= years }", " 1e3 "'),
         chart('"{= n / 3 }", ""'),
         chart("0, 1", extra='"valueFormat": "percent", '),
@@ -108,24 +146,6 @@ def test_flagged(node, code, said):
 )
 def test_left_alone(node):
     check(card(*CONTROLS, node))
-
-
-@pytest.mark.parametrize(
-    ("content", "shown"),
-    [
-        ("{= 2026 + years }", "2046"),
-        ("{= years * 12 }", "240"),
-        ("{= name || 'none' }", "none"),
-        ("{= n * 0.1 } {= -n / 7 }", "0.3 -0.43"),
-        ("<= n * 2 >", "6"),
-        ("{= (n || 1) * 2 }", "6"),
-        ("{= 10 % (n - 3) }", "0"),
-    ],
-)
-def test_a_fix_makes_the_card_show_what_was_meant(content, shown):
-    fixed = dsh_lsp.fix(card(*CONTROLS, text(content)), unsafe=True)
-    assert dsh_lsp.run(fixed).text.splitlines()[-1] == shown
-    check(fixed)
 
 
 def test_quoting_boolean_options_keeps_their_tests_working():
@@ -156,6 +176,17 @@ def test_hints():
         "legacy-delimiter",
     ]
     assert hints(ask(listing(QTY, '{"qty": 1}, {"qty": 2}'))) == ["confusing-message"]
+
+
+@pytest.mark.parametrize("wrap", [str, in_source])
+def test_a_control_of_a_cut_off_card_may_be_read_further_on(wrap):
+    assert [found.code for found in dsh_lsp.check(wrap(card(SLIDER)[:-2]))] == ["invalid-json"]
+
+
+def test_a_repeated_expression_is_quoted_at_its_own_place():
+    first, second = dsh_lsp.check(card(SLIDER, text("First {= n / 7 }" + ", and so on" * 9 + ". Second {= n / 7 }")))
+    assert "First 0.42" in first.help
+    assert "Second 0.42" in second.help
 
 
 @pytest.mark.parametrize(

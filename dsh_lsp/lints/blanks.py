@@ -1,0 +1,112 @@
+"""Values that are undefined for some readers, and show as a blank or as the word `undefined`."""
+
+from collections.abc import Iterator
+from types import NoneType
+from typing import NamedTuple
+
+from dsh_lsp.lints.probe import Probe, constant
+from dsh_lsp.lints.proofs import is_guarded, may_be_zero
+from dsh_lsp.lints.trials import Trial, Trials
+from dsh_lsp.lints.zeros import zeros_of
+from dsh_lsp.model.findings import Rule, TextFinding, example, text_example
+from dsh_lsp.model.wording import code, shorten
+from dsh_lsp.syntax.expression_tree import Term, Value
+
+_LIST = '{"kind": "list", "items": [{"name": "Tea", "note": "hot"}, {"name": "Juice"}],\n    "template": '
+
+DIVISION_BY_ZERO = Rule(
+    "division-by-zero",
+    "warning",
+    """The reader can make a divisor 0, and the card then shows a blank or the word `undefined`.
+
+    A division in a branch that a guard or a `visibleWhen` rules out is fine. The unsafe fix shows a dash instead.""",
+    wrong=text_example("{= 100 % seats } left over"),
+    right=text_example("{= seats == 0 ? '–' : 100 % seats } left over"),
+)
+MISSING_ITEM_FIELD = Rule(
+    "missing-item-field",
+    "warning",
+    """A template shows an item's field that some rows lack, or one that only looks live.
+
+    A field named like the row's control is where the control starts. It does not follow what the reader enters.""",
+    wrong=example(_LIST + '{"kind": "text", "text": "{= item.name + \': \' + item.note }"}}'),
+    right=example(_LIST + '{"kind": "text", "text": "{= item.note ? item.note : item.name }"}}'),
+)
+
+
+class Blank(NamedTuple):
+    """Divisions or uses of a field that have no value for the same reason."""
+
+    probe: Probe
+    terms: list[Term]
+
+
+def division_by_zero(probe: Probe) -> Iterator[TextFinding]:
+    suspects = [term for term in probe.terms if term.op in ("/", "%") and _is_suspect(term, probe)]
+    if not suspects:
+        return
+    trials = Trials(probe)
+    by_cause: dict[object, tuple[Trial, list[Term]]] = {}
+    for term in suspects:
+        divisor = term.operands[1]
+        trial = trials.find(divisor, _is_zero)
+        if not trial and not trials.sampler.tries_everything:
+            trial = trials.find(divisor, _is_zero, zeros_of(divisor, trials, probe.context.effort // len(suspects)))
+        if trial:
+            cause = frozenset((name, trial.scope[name]) for name in _names_in(divisor))
+            by_cause.setdefault(cause, (trial, []))[1].append(term)
+    for trial, terms in by_cause.values():
+        first, divisor = terms[0], terms[0].operands[1]
+        if constant(divisor) is not None:
+            yield probe.finding(DIVISION_BY_ZERO, first, "dividing by 0 gives no value", trial.evidence())
+            continue
+        message = f"{code(probe.source(divisor))} can be 0, which gives no value"
+        guard = f"{shorten(probe.source(divisor))} == 0 ? '–' : …"
+        help = f"{trial.evidence()}; guard it with `{guard}`, or keep the control away from that value"
+        yield probe.finding(DIVISION_BY_ZERO, first, message, help, fact=Blank(probe, terms))
+
+
+def _is_suspect(division: Term, probe: Probe) -> bool:
+    return (
+        may_be_zero(division.operands[1], probe.context.domains)
+        and float in probe.type(division)
+        and probe.shows_if_undefined(division)
+        and not is_guarded(division, probe)
+    )
+
+
+def _is_zero(value: Value) -> bool:
+    return value == 0 and isinstance(value, float)
+
+
+def _names_in(whole: Term) -> Iterator[str]:
+    stack = [whole]
+    while stack:
+        stack += (term := stack.pop()).operands
+        if term.op == "ref":
+            yield str(term.value)
+
+
+def missing_field(probe: Probe) -> Iterator[TextFinding]:
+    if not probe.context.rows:
+        return
+    trials = Trials(probe)
+    by_name: dict[str, tuple[Trial, list[Term]]] = {}
+    for term in probe.terms:
+        is_suspect = term.op == "ref" and NoneType in probe.type(term) and probe.shows_if_undefined(term)
+        if is_suspect and (trial := trials.find(term, lambda value: value is None)):
+            by_name.setdefault(str(term.value), (trial, []))[1].append(term)
+    for name, (trial, terms) in by_name.items():
+        help = f"{trial.evidence()}; give every item the field, or test for it with {code(f'{name} ? … : …')}"
+        yield probe.finding(
+            MISSING_ITEM_FIELD, terms[0], f"some rows have no {code(name)}", help, fact=Blank(probe, terms)
+        )
+
+
+def frozen_field(probe: Probe) -> Iterator[TextFinding]:
+    frozen = probe.context.frozen_field
+    if frozen and frozen in probe.expression.names:
+        term = next(term for term in probe.terms if term.op == "ref" and term.value == frozen)
+        message = f"{code(frozen)} is where the row's control starts, and does not follow the reader's changes"
+        help = "no expression can read a row's control; to show the fixed value, copy it to a field with another name"
+        yield probe.finding(MISSING_ITEM_FIELD, term, message, help)

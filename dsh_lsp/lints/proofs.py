@@ -1,0 +1,111 @@
+"""What can be proved about the numbers that terms have. Where that rules a fault out, no values need to be tried."""
+
+import math
+from collections.abc import Mapping
+
+from dsh_lsp.lints.domains import Domain
+from dsh_lsp.lints.probe import Probe, constant
+from dsh_lsp.syntax.expression_tree import Term, Value
+
+Bounds = tuple[float, float]
+
+_ANY = (-math.inf, math.inf)
+_DEEPEST = 8
+_ALWAYS_WHOLE = 2.0**52  # A double this large has no room for a fraction.
+_POWERS_OF_TEN = [10.0**power for power in range(16)]
+
+
+def may_be_zero(term: Term, domains: Mapping[str, Domain]) -> bool:
+    low, high = _bounds(term, domains, _DEEPEST)
+    return not (low > 0 or high < 0)
+
+
+def _bounds(term: Term, domains: Mapping[str, Domain], depth: int) -> Bounds:
+    """Rounding is monotonic, so the ends of a sum, product or quotient come from the ends of its operands."""
+    if term.op == "lit" and isinstance(term.value, float):
+        return term.value, term.value
+    if term.op == "ref" and (domain := domains.get(str(term.value))) and domain.range:
+        return domain.range.lowest, domain.range.highest
+    if not depth or term.op not in ("neg", "+", "-", "*", "/", "?:"):
+        return _ANY
+    operands = [_bounds(operand, domains, depth - 1) for operand in term.operands[-2:]]
+    (a, b), (c, d) = operands[0], operands[-1]
+    match term.op:
+        case "neg":
+            ends = [-a, -b]
+        case "+":
+            ends = [a + c, b + d]
+        case "-":
+            ends = [a - d, b - c]
+        case "*":
+            ends = [a * c, a * d, b * c, b * d]
+        case "/":
+            ends = [math.nan] if c <= 0 <= d else [a / c, a / d, b / c, b / d]
+        case _:
+            ends = [a, b, c, d]
+    return _ANY if any(map(math.isnan, ends)) else (min(ends), max(ends))
+
+
+def is_guarded(division: Term, probe: Probe) -> bool:
+    """Whether it stands where a test of its divisor rules 0 out: `n ? a / n : 0`, or `n - m > 0 ? a / (n - m) : 0`."""
+    divisor = probe.bare_source(division.operands[1])
+    for parent, term in probe.ancestry(division):
+        if parent.op == "?:" and term is not parent.operands[0]:
+            test, comparison = parent.operands[0], "!="
+            if len(test.operands) == 2 and test.operands[1].op == "lit" and test.operands[1].value == 0:
+                test, comparison = test.operands[0], test.op
+            excludes_zero = ("!=", ">", "<") if term is parent.operands[1] else ("==", "<=", ">=")
+            if comparison in excludes_zero and probe.bare_source(test) == divisor:
+                return True
+    return False
+
+
+def most_decimals(term: Term, probe: Probe) -> float:
+    """How many decimals the term's value can print with. Infinite if nothing is known.
+
+    A whole number of halves, quarters or the like is exact in a double, and so are sums and products of such numbers.
+    Divided by 10, 25 or 1000, it is the double nearest to a short decimal, and prints as that.
+    """
+    if term.op == "/" and isinstance(divisor := constant(term.operands[1]), float) and divisor.is_integer() and divisor:
+        needed = next((power for power in range(16) if 10**power % int(divisor) == 0), math.inf)
+        return _halvings(term.operands[0], probe) + needed
+    return _halvings(term, probe)
+
+
+def _halvings(term: Term, probe: Probe, depth: int = 4 * _DEEPEST) -> float:
+    """The term's values are whole multiples of 1 halved this many times."""
+    if term.op == "lit":
+        return _halvings_of(term.value)
+    if term.op == "ref":
+        if domain := probe.domain(term):
+            numbers = domain.range
+            values = (domain.start, numbers.low, numbers.high, numbers.step) if numbers else ()
+            return max(map(_halvings_of, values), default=0)
+        rows = probe.context.rows
+        return max(_halvings_of(scope[str(term.value)]) for scope in rows.scopes) if rows else math.inf
+    if _drops_fraction(term, probe):
+        return 0
+    if not depth or term.op not in ("neg", "+", "-", "%", "*", "?:"):
+        return math.inf
+    counts = [_halvings(operand, probe, depth - 1) for operand in term.operands[-2:]]
+    return sum(counts) if term.op == "*" else max(counts)
+
+
+def _halvings_of(value: Value) -> int:
+    return value.as_integer_ratio()[1].bit_length() - 1 if isinstance(value, float) and math.isfinite(value) else 0
+
+
+def _drops_fraction(term: Term, probe: Probe) -> bool:
+    """The host's two ways to a whole number: `x - x % 1`, and adding a huge number and taking it away again."""
+    if term.op != "-":
+        return False
+    left, right = term.operands
+    if right.op == "%":
+        return constant(right.operands[1]) == 1 and probe.bare_source(right.operands[0]) == probe.bare_source(left)
+    huge = constant(right)
+    return isinstance(huge, float) and huge >= _ALWAYS_WHOLE and left.op == "+" and constant(left.operands[1]) == huge
+
+
+def is_rounded(term: Term, probe: Probe) -> bool:
+    """Whether the author has chosen how many decimals the term has."""
+    return term.op == "/" and constant(term.operands[1]) in _POWERS_OF_TEN and _drops_fraction(term.operands[0], probe)

@@ -1,0 +1,72 @@
+"""Values that are meant for the model, shown to a reader of Chinese."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dsh_lsp.catalog.values import OneOption
+from dsh_lsp.lints.domains import Domain
+from dsh_lsp.lints.probe import Probe
+from dsh_lsp.lints.trials import Trials
+from dsh_lsp.lints.types import BOOLEAN, TEXT
+from dsh_lsp.model.findings import Rule, TextFinding, text_example
+from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.expression_tree import Term
+
+HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
+_LEAVE = """{"kind": "radio", "id": "leave", "label": "类型", "options": [
+    {"value": "annual", "label": "年假"}, {"value": "sick", "label": "病假"}]}"""
+
+RAW_VALUE = Rule(
+    "raw-value",
+    "hint",
+    """Chinese text shows an option's English value, or `true` or `false`.
+
+    An expression sees an option's `value`, never its label. A `*.dshx.json` card has `label(id)`.""",
+    wrong=text_example("你将申请{= leave }", _LEAVE),
+    right=text_example("你将申请{= leave == 'annual' ? '年假' : '病假' }", _LEAVE),
+)
+
+
+class RawValue(NamedTuple):
+    probe: Probe
+    term: Term
+
+
+def raw_values(probe: Probe) -> Iterator[TextFinding]:
+    if not probe.context.is_text or (BOOLEAN not in probe.types and TEXT not in probe.types):
+        return
+    trials = Trials(probe)
+    for term in probe.shown:
+        domain = probe.domain(term)
+        if domain and (codes := _code_words(domain)):
+            trial = trials.find(term, codes.__contains__)
+            message = f"{code(domain.name)} is shown as its option's value, not its label"
+            advice = f"choose the label with `? :`, or write {code(f'label({domain.name})')} in a `*.dshx.json` card"
+        # `||` and `&&` have a rule of their own.
+        elif probe.type(term) == BOOLEAN and term.op not in ("||", "&&") and _is_amid_chinese(term, probe):
+            trial = trials.find(term)
+            message, advice = "this is shown as `true` or `false`", "choose the words with `? :`"
+        else:
+            continue
+        if trial:
+            yield probe.finding(RAW_VALUE, term, message, f"{trial.evidence()}; {advice}", fact=RawValue(probe, term))
+
+
+def _code_words(domain: Domain) -> list[str]:
+    """The values in lower-case English that the reader cannot find in their Chinese labels."""
+    options = (
+        zip(domain.takes.choices, domain.option_labels, strict=False) if isinstance(domain.takes, OneOption) else ()
+    )
+    return [
+        value
+        for value, label in options
+        if re.fullmatch(r"[a-z][\w-]*", value, re.ASCII) and HAN.search(label) and value.lower() not in label.lower()
+    ]
+
+
+def _is_amid_chinese(term: Term, probe: Probe) -> bool:
+    """A value that stands alone is judged by its control's label. After `name=`, it is meant as code."""
+    before, after = probe.text_around(term)
+    domain = probe.domain(term)
+    return bool(HAN.search(before + after or (domain.label if domain else ""))) and not before.rstrip().endswith("=")

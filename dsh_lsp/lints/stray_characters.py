@@ -1,0 +1,58 @@
+"""Characters that a slip leaves in a text: a brace too many, or what JSON makes of a single backslash."""
+
+import re
+from collections.abc import Iterator
+
+from dsh_lsp.model.findings import Rule, TextFinding, text_example
+from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
+from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.rich_text import RichText, Run
+
+STRAY_BRACE = Rule(
+    "stray-brace",
+    "warning",
+    "A `}` follows an expression and closes nothing, so it is shown. `{=` is closed by a single brace.",
+    wrong=text_example("{= seats * 12 }} in all"),
+    right=text_example("{= seats * 12 } in all"),
+)
+ACCIDENTAL_ESCAPE = Rule(
+    "accidental-escape",
+    "warning",
+    r"""A backslash that was meant as text is read by JSON as a control character.
+
+    `\frac` is a form feed followed by `rac`, and `\times` a tab followed by `imes`. A backslash has to be doubled. The
+    host does not typeset LaTeX, so formulas read better in plain characters.""",
+    wrong=text_example(r"{= seats } \times 12"),
+    right=text_example("{= seats } × 12"),
+)
+
+_LETTERS = {"\f": "f", "\b": "b", "\t": "t", "\r": "r", "\n": "n"}
+# Tabs and line breaks are often meant, so they count only before the rest of a LaTeX command.
+_ESCAPE = re.compile(
+    r"[\f\b][A-Za-z]*|\t(?:imes|heta|riangle|ilde|frac)\b|\text(?:bf|it)?\{|\r(?:ho|ight|ightarrow)\b|\n(?:abla|eq)\b"
+)
+
+
+def stray_braces(rich: RichText) -> Iterator[TextFinding]:
+    unclosed = 0
+    for run in rich.parts:
+        if not isinstance(run, Run):
+            continue
+        if run.start and not unclosed and (braces := re.match(r" ?\}+", run.text)):
+            start, end = run.start, run.start + braces.end()
+            message = "this `}` closes nothing, so the reader sees it"
+            fix = replacement("remove it", start, end, "")
+            yield TextFinding(STRAY_BRACE, start, end, message, "`{=` is closed by a single `}`", fix)
+        unclosed = max(unclosed + run.text.count("{") - run.text.count("}"), 0)
+
+
+def accidental_escapes(text: str) -> Iterator[TextFinding]:
+    if text.isprintable() or not (found := list(_ESCAPE.finditer(text))):
+        return
+    edits = tuple(TextEdit(each.start(), each.start() + 1, "\\" + _LETTERS[each[0][0]]) for each in found)
+    escape, rest = edits[0].text, found[0][0][1:]
+    message = f"JSON reads the {code(escape)} of {code(escape + rest)} as a control character"
+    help = "double the backslash; the host does not typeset LaTeX, so write a formula with `×`, `÷` and `/`"
+    yield TextFinding(
+        ACCIDENTAL_ESCAPE, *found[0].span(), message, help, TextFix("double the backslashes", False, edits)
+    )

@@ -1,0 +1,129 @@
+"""Solving for the values that make a divisor 0, where there are too many to try them all."""
+
+import math
+from collections.abc import Iterator
+from itertools import count, pairwise
+from typing import NamedTuple
+
+from dsh_lsp.catalog.values import Range
+from dsh_lsp.lints.domains import Domain
+from dsh_lsp.lints.tables import Table
+from dsh_lsp.lints.trials import Trials
+from dsh_lsp.syntax.expression_tree import Term
+
+_TYPED_STEP = 0.01  # Unless a box has a finer step, a reader types two decimals,
+_LARGEST_TYPED = 1e9  # and not many digits.
+_MOST_UNKNOWNS = 8
+# In terms of a table: what one line costs to look at, and what one guess does.
+_LINE_COST = 64
+_GUESS_COST = 100
+_GUESSES_PER_LINE = 8
+
+
+class _Bracket(NamedTuple):
+    """Two settings of a control between which the divisor changes its sign."""
+
+    low: float
+    at_low: float
+    high: float
+    at_high: float
+
+    def guess(self, grid: Range, *, halve: bool) -> float | None:
+        """Where a straight line would cross 0, or the middle. None if no setting lies between the two."""
+        share = 0.5 if halve else self.at_low / (self.at_low - self.at_high)
+        target = self.low + (self.high - self.low) * share
+        guess = grid.closest(min(max(self.low + grid.stride, target), self.high - grid.stride))
+        return guess if guess is not None and self.low < guess < self.high else None
+
+    def narrowed(self, guess: float, value: float) -> "_Bracket":
+        if (value < 0) == (self.at_low < 0):
+            return _Bracket(guess, value, self.high, self.at_high)
+        return _Bracket(self.low, self.at_low, guess, value)
+
+
+def zeros_of(divisor: Term, trials: Trials, effort: int) -> Iterator[Table]:
+    """Trials in which one control has been moved to make a factor of the divisor 0. They are still to be checked."""
+    unknowns = [(factor, domain) for factor in _factors(divisor) for domain in _numbers_in(factor, trials)]
+    unknowns = unknowns[:_MOST_UNKNOWNS]
+    for table in trials.tables():
+        for factor, domain in unknowns:
+            if solved := _solve(table, factor, domain, effort // len(unknowns)):
+                yield solved
+
+
+def _factors(divisor: Term) -> Iterator[Term]:
+    """The terms of which one has to be 0."""
+    stack = [divisor]
+    while stack:
+        term = stack.pop()
+        if term.op in ("*", "neg", "?:"):
+            stack += term.operands[-2:]
+        elif term.op == "/":
+            stack.append(term.operands[0])
+        else:
+            yield term
+
+
+def _numbers_in(factor: Term, trials: Trials) -> list[Domain]:
+    found, stack = {}, [factor]
+    while stack:
+        stack += (term := stack.pop()).operands
+        if (domain := trials.probe.domain(term)) and domain.range:
+            found[domain.name] = domain
+    return list(found.values())
+
+
+def _solve(table: Table, factor: Term, domain: Domain, effort: int) -> Table | None:
+    """Narrows a bracket in each line. Straight lines solve what is linear at once, and halving solves the rest."""
+    grid = _grid_of(domain)
+    lines = range(min(table.size, effort // (_LINE_COST + len(table.expression.terms)) + 1))
+    settings = sorted({grid.closest(target) or 0.0 for target in _landmarks(grid, domain)})
+    columns = [table.part(lines, {domain.name: [setting] * len(lines)}).column(factor) for setting in settings]
+    guesses_left = effort // _GUESS_COST + _GUESSES_PER_LINE
+    zeros: dict[int, float] = {}
+    brackets: dict[int, _Bracket] = {}
+    for line, values in enumerate(zip(*columns, strict=True)):
+        points = [(setting, value) for setting, value in zip(settings, values, strict=True) if isinstance(value, float)]
+        for low, high in pairwise(points):
+            if low[1] == 0 or high[1] == 0:
+                zeros[line] = low[0] if low[1] == 0 else high[0]
+            elif (low[1] < 0) != (high[1] < 0) and len(brackets) * _GUESSES_PER_LINE < guesses_left:
+                brackets[line] = _Bracket(*low, *high)
+    for turn in count():
+        tried = {line: bracket.guess(grid, halve=turn % 3 == 2) for line, bracket in brackets.items()}
+        guesses = {line: guess for line, guess in tried.items() if guess is not None}
+        guesses_left -= len(guesses)
+        if not guesses or guesses_left < 0:
+            break
+        results = table.part(list(guesses), {domain.name: list(guesses.values())}).column(factor)
+        outcomes = [(*guess, result) for guess, result in zip(guesses.items(), results, strict=True)]
+        zeros |= {line: guess for line, guess, result in outcomes if result == 0}
+        brackets = {
+            line: brackets[line].narrowed(guess, result)
+            for line, guess, result in outcomes
+            if isinstance(result, float) and result != 0
+        }
+    return table.part(list(zeros), {domain.name: list(zeros.values())}) if zeros else None
+
+
+class _TypedGrid(Range):
+    """Its steps count from 0."""
+
+    def closest(self, target: float) -> float | None:
+        target = self.clamped(target)
+        return self.clamped(float(f"{target - math.remainder(target, self.stride):.15g}"))
+
+
+def _grid_of(domain: Domain) -> Range:
+    numbers = domain.range
+    assert numbers
+    if not domain.is_typed:
+        return numbers
+    low, high = numbers.clamped(-_LARGEST_TYPED), numbers.clamped(_LARGEST_TYPED)
+    return _TypedGrid(low, high, min(numbers.stride, _TYPED_STEP))
+
+
+def _landmarks(grid: Range, domain: Domain) -> list[float]:
+    """The ends and the start; and both sides of 0, where a divisor that is itself a quotient has no value."""
+    assert isinstance(domain.start, float)
+    return [grid.lowest, grid.highest, domain.start, -grid.stride, grid.stride]
