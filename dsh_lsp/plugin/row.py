@@ -1,0 +1,209 @@
+"""The plugin's row in the text of a `cordis.patch.yml`.
+
+The file is the user's, so it is edited as text and never written anew from its data. Each edit is then read back,
+and refused if any other row would mean something else.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+from dsh_lsp.model.errors import DshError
+
+Config = Mapping[str, str | bool]
+
+ID = "dsh-lsp"
+_MODULE = re.compile(r"dsh_lsp[/\\]plugin[/\\]module[/\\]index\.mjs$")
+# The comment on the row says what was there before it, so that removing it can restore that.
+_ADDED = "# Added by dsh-lsp"
+_ADDED_WITH_LIST = f"{_ADDED}, to a file with no list"
+_ADDED_WITH_FILE = f"{_ADDED}, with this file"
+_BOM = "\ufeff"
+
+
+class Row(NamedTuple):
+    """As DSH sees it, after the patches that follow it."""
+
+    module: str
+    config: Config
+    is_disabled: bool
+
+
+class _Found(NamedTuple):
+    row: MappingNode
+    entry: Node  # What goes with it: the whole patch, unless that inserts other rows too.
+    holder: SequenceNode  # The list in which the entry stands.
+
+
+def patch_text(module: str, config: Config, comment: str = _ADDED) -> str:
+    lines = [f"- insert: {comment}", f"    - id: {ID}", f"      name: {_spelled(module)}", "      config:"]
+    return "\n".join(lines + [f"        {key}: {_spelled(value)}" for key, value in config.items()])
+
+
+def read_row(text: str) -> Row | None:
+    patches = _patches(text)
+    if not (found := _find(patches)):
+        return None
+    fields = _fields(found.row)
+    for patch in map(_fields, _items(patches)):
+        is_for_row = "insert" not in patch and _value(patch.get("id")) == _value(fields.get("id"))
+        if is_for_row and _value(patch.get("name")) in ("", _value(fields.get("name"))):
+            fields |= patch
+    config = {key: _value(node) for key, node in _fields(fields.get("config")).items()}
+    return Row(str(_value(fields.get("name"))), config, _value(fields.get("disabled")) is True)
+
+
+def with_row(text: str | None, module: str, config: Config) -> str:
+    """`text` is None if there is no file. A row that is there keeps what `config` does not name."""
+    if text is None:
+        return patch_text(module, config, _ADDED_WITH_FILE) + "\n"
+    patches = _patches(text)
+    found = _find(patches)
+    edited = _updated(text, found.row, module, config) if found else _appended(text, patches, module, config)
+    _verify(text, edited, has_row=True)
+    return edited
+
+
+def without_row(text: str) -> str | None:
+    """None if the file was made for the row, and holds nothing else."""
+    patches = _patches(text)
+    if not (found := _find(patches)):
+        return text
+    start = text.rfind("-", 0, found.entry.start_mark.index)
+    before, entry, after = text[:start], text[start : _end_of(found.entry)], text[_end_of(found.entry) :]
+    if _ADDED_WITH_FILE in entry and not (before + after).strip():
+        return None
+    newline = _newline_of(text)
+    kept = re.findall(r"(?m)^[ \t]*#[^\r\n]*", entry)  # Comments that the user put on lines of their own.
+    if len(found.holder.value) == 1 and _ADDED_WITH_LIST not in entry:
+        kept.append("[]")  # DSH does not start on a file with no list.
+    if kept:
+        edited = before + newline.join(kept) + after
+    elif (line_start := before.rstrip(" ")).endswith(newline) and after[:1] in ("", "\r", "\n"):
+        edited = line_start.removesuffix(newline) + after
+    else:
+        edited = line_start + after.removeprefix(newline)
+    _verify(text, edited, has_row=False)
+    return edited
+
+
+def _appended(text: str, patches: SequenceNode | None, module: str, config: Config) -> str:
+    newline = _newline_of(text)
+    indent = " " * patches.start_mark.column if patches else ""
+    patch = patch_text(module, config, _ADDED if patches else _ADDED_WITH_LIST).replace("\n", newline + indent)
+    if patches and patches.flow_style:
+        if patches.value or "#" in text[patches.start_mark.index : patches.end_mark.index]:
+            raise DshError("its list is written in `[ ]`")
+        return text[: patches.start_mark.index] + patch + text[patches.end_mark.index :]
+    if not text.removeprefix(_BOM):
+        return text + patch + newline
+    body = text.removesuffix(newline)
+    return body + newline + indent + patch + text[len(body) :]
+
+
+def _updated(text: str, row: MappingNode, module: str, config: Config) -> str:
+    fields = _fields(row)
+    settings = fields.get("config")
+    if "name" not in fields or not isinstance(settings, MappingNode) or not settings.value:
+        raise DshError(f"its `{ID}` row has no `name` or no `config`")
+    present, first_key = _fields(settings), settings.value[0][0].start_mark
+    separator = ", " if settings.flow_style else _newline_of(text) + " " * first_key.column
+    wanted = [(fields["name"], module), *((present[key], value) for key, value in config.items() if key in present)]
+    edits = [
+        (node.start_mark.index, node.end_mark.index, _spelled(value)) for node, value in wanted if _value(node) != value
+    ]
+    missing = "".join(f"{key}: {_spelled(value)}{separator}" for key, value in config.items() if key not in present)
+    for start, end, replacement in sorted([*edits, (first_key.index, first_key.index, missing)], reverse=True):
+        text = text[:start] + replacement + text[end:]
+    return text
+
+
+def _verify(text: str, edited: str, *, has_row: bool) -> None:
+    try:
+        is_right = bool(read_row(edited)) == has_row and _other_rows(edited) == _other_rows(text)
+    except DshError:
+        is_right = False
+    if not is_right:
+        raise DshError("an edit could change its other rows")
+
+
+def _other_rows(text: str) -> list[str]:
+    patches = _patches(text)
+    if found := _find(patches):
+        found.holder.value.remove(found.entry)
+    return [yaml.serialize(patch, canonical=True) for patch in _items(patches)]
+
+
+def _patches(text: str) -> SequenceNode | None:
+    """Only the syntax is read, so a tag such as `!!js` is never evaluated."""
+    try:
+        root: Node | None = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise DshError(f"it is not valid YAML: {' '.join(str(error).split())}") from error
+    if root is not None and not (isinstance(root, SequenceNode) and all(map(_is_mapping, root.value))):
+        raise DshError("it is not a YAML list of patches")
+    return root
+
+
+def _find(patches: SequenceNode | None) -> _Found | None:
+    found = list(_our_rows(patches)) if patches else []
+    if len(found) > 1:
+        raise DshError(f"it has {len(found)} rows for dsh-lsp")
+    return found[0] if found else None
+
+
+def _our_rows(patches: SequenceNode) -> Iterator[_Found]:
+    for patch in patches.value:
+        inserted = _fields(patch).get("insert")
+        if isinstance(inserted, SequenceNode):
+            for row in filter(_is_ours, inserted.value):
+                yield _Found(row, patch, patches) if len(inserted.value) == 1 else _Found(row, row, inserted)
+
+
+def _is_ours(row: Node) -> bool:
+    fields = _fields(row)
+    return _value(fields.get("id")) == ID or bool(_MODULE.search(str(_value(fields.get("name")))))
+
+
+def _is_mapping(node: Node) -> bool:
+    return isinstance(node, MappingNode)
+
+
+def _items(node: Node | None) -> list[Node]:
+    return node.value if isinstance(node, SequenceNode) else []
+
+
+def _fields(node: Node | None) -> dict[str, Node]:
+    return {str(_value(key)): value for key, value in node.value} if isinstance(node, MappingNode) else {}
+
+
+def _value(node: Node | None) -> str | bool:
+    """Empty for anything but a scalar."""
+    if not isinstance(node, ScalarNode):
+        return ""
+    text: str = node.value
+    return text.lower() == "true" if node.style is None and text.lower() in ("true", "false") else text
+
+
+def _end_of(node: Node) -> int:
+    """A block's own end lies past the comments that follow it."""
+    while isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
+        last = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
+        if last.start_mark.index <= node.start_mark.index:
+            raise DshError(f"its `{ID}` row ends in an alias")
+        node = last
+    return node.end_mark.index
+
+
+def _spelled(value: str | bool) -> str:
+    """In ASCII, with escapes, so that a path survives any console that it is printed on or pasted from."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return yaml.dump(value, default_style='"', width=float("inf")).rstrip()
+
+
+def _newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
