@@ -1,8 +1,7 @@
 // A stand-in for the card plugin, which is on no registry. It shares no code with dsh-lsp, knows only the kinds that
 // these tests use, and like the real one compiles from the arguments and stops at the first error.
 //
-// It differs from dsh-lsp on purpose in three ways, as a newer host might: it has a `meter` kind, lets a callout have
-// a `title`, and refuses a badge.
+// It differs from dsh-lsp on purpose, as a newer host might: it has the kinds `dial` and `paragraph`, and no `badge`.
 
 export const name = "intelligent-ui";
 export const inject = ["tools", "systemPrompt"];
@@ -74,9 +73,9 @@ const record = (fields) => (value, path, card) => {
 
 const KINDS = {
   text: { text: rich },
-  callout: { text: rich, "title?": rich },
+  paragraph: { text: rich },
   codeblock: { code: plain },
-  meter: { value: number },
+  dial: { value: number },
   stat: { label: rich, value: rich, "hint?": rich },
   table: { columns: listOf(plain), rows: listOf(listOf(rich)) },
   image: { src: image },

@@ -11,7 +11,11 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+import yaml
 import zstandard
+
+from tests.programs import DSH_LSP
 
 PATIENCE = 240  # Seconds. It only keeps a hang from lasting for ever.
 BACKSTAGE = Path(__file__).with_name("backstage.mjs")
@@ -26,6 +30,14 @@ _call_numbers = count(1)
 class Call(NamedTuple):
     tool: str
     arguments: dict
+
+
+def card(*nodes, **spec):
+    return Call("render_ui", {"spec": {"title": "T", **spec, "controls": list(nodes)}})
+
+
+def backstage(action, argument=None):
+    return Call("backstage", {"action": action, "argument": argument})
 
 
 class Result(NamedTuple):
@@ -61,7 +73,9 @@ class _Conversation:
 
     def reply(self, request):
         sent = {block["tool_use_id"]: block for block in _blocks(request) if block["type"] == "tool_result"}
-        results = [Result(id, _text_of(sent[id]["content"]), bool(sent[id].get("is_error")), request) for id in self.ids]
+        results = [
+            Result(id, _text_of(sent[id]["content"]), bool(sent[id].get("is_error")), request) for id in self.ids
+        ]
         try:
             self.step = self.script.send(results[0] if isinstance(self.step, Call) else results or None)
         except StopIteration:
@@ -115,6 +129,20 @@ class Dsh:
         self.home.mkdir()
         self.project.mkdir()
         self.process = None
+
+    def install(self, *flags, command=DSH_LSP, **config):
+        """As a user would, and then with more patience than the default, since test machines are busy."""
+        environment = os.environ | {"DSH_HOME": str(self.home)}
+        subprocess.run([command, "plugin", "install", *flags], env=environment, check=True, capture_output=True)
+        path = self.home / "cordis.patch.yml"
+        [patch] = yaml.safe_load(path.read_text(encoding="utf-8"))
+        patch["insert"][0]["config"] |= {"timeoutMs": 1000 * PATIENCE, **config}
+        path.write_text(json.dumps([patch]), encoding="utf-8")
+
+    def pythons(self):
+        """The plugin's children in the present run."""
+        children = psutil.Process(self.process.pid).children(recursive=True)
+        return [child for child in children if child.status() != "zombie" and "dsh_lsp.plugin" in child.cmdline()]
 
     def run(self, *flags, host=None, **scripts):
         """The first script starts. Another is played wherever a prompt says `Play NAME.`. Returns standard error."""
