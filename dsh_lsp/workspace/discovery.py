@@ -18,11 +18,14 @@ _NEVER_SEARCHED = (".git", ".hg", ".venv", "node_modules", "__pycache__")
 _LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
 
 
+def is_named_as_ours(name: str) -> bool:
+    return name.lower().endswith(_OUR_ENDINGS)
+
+
 def is_ours(path: Path, project: Project) -> bool:
-    name = path.name.lower()
-    if name.startswith("._"):  # What macOS leaves beside a file.
+    if path.name.startswith("._"):  # What macOS leaves beside a file.
         return False
-    return name.endswith(_OUR_ENDINGS) or (project.matches(project.include, path) and not _is_our_output(path))
+    return is_named_as_ours(path.name) or (project.matches(project.include, path) and not _is_our_output(path))
 
 
 def _is_our_output(path: Path) -> bool:

@@ -46,12 +46,12 @@ def program_text(program: Program) -> str:
     return "{\n" + ",\n".join(f"  {json_text(key)}: {member(value)}" for key, value in program.items()) + "\n}\n"
 
 
-def is_current(path: Path, program: Program) -> bool:
-    """Whether the file holds this program, however git or a formatter has laid it out since."""
+def is_current(path: Path, value: object) -> bool:
+    """Whether the file holds this JSON, however git or a formatter has laid it out since."""
     if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
         return False
     try:
         stored = parse_json(read_text(path).removeprefix("\ufeff"))
     except DshError:
         return False
-    return not stored.problems and json_text(stored.root.value) == json_text(program)
+    return not stored.problems and json_text(stored.root.value) == json_text(value)

@@ -91,3 +91,38 @@ def test_a_program_replaces_only_a_plain_file_inside_the_tree(dsh):
     result = dsh("compile", "--write", "tree")
     assert (result.status, result.err.count("it leads outside"), result.err.count("not a regular file")) == (2, 2, 1)
     assert (dsh.files(), dsh.read("precious")) == (before, "mine")
+
+
+@pytest.mark.parametrize("other", ["dup.json", "dup", "dup.dshx.json"])
+def test_two_sources_never_share_a_program_even_in_separate_runs(dsh, other):
+    dsh.write({"dup.dsh.json": CLEAN, other: THREE_REPLIES})
+    result = dsh("compile", "--write", other)
+    assert (result.status, len(dsh.files())) == (2, 2)
+    assert f"dup.dsh.json and {other} would both compile to dup.program.json" in result.err
+
+
+@posix_only
+def test_a_program_never_replaces_a_source(dsh):
+    cards = {"a.dsh.json": CLEAN, "b.dsh.json": CLEAN, "c.dsh.json": CLEAN, "c.program.json": CLEAN, "other.json": "{}"}
+    dsh.write(cards)
+    (dsh.folder / "a.program.json").symlink_to("a.dsh.json")
+    (dsh.folder / "b.program.json").symlink_to("other.json")
+    result = dsh("compile", "--write", ".", "c.program.json")
+    assert (result.status, result.err.count("that would overwrite")) == (2, 3)
+    assert {name: dsh.read(name) for name in cards} == cards
+
+
+def test_one_fenced_payload_can_be_picked(dsh):
+    fences = [MISSPELT, CLEAN, '{"kind": "divider"}']
+    dsh.write({"a.md": "".join(f"```json\n{fence}\n```\n" for fence in fences)})
+    result = dsh("compile", "a.md", "--payload", "2")
+    assert (result.status, result.json, result.err) == (0, PROGRAM, "")
+    assert dsh("compile", "a.md", "--payload", "3") == (2, "", "error: payload 3 of a.md is a node, not a whole card\n")
+
+
+def test_a_reply_with_several_payloads_gives_a_line_for_each_and_no_file(dsh):
+    call = {"type": "tool_use", "name": "render_ui", "input": {"spec": json.loads(CLEAN)}}
+    dsh.write({"reply.json": json.dumps({"role": "assistant", "content": [call, call]})})
+    assert list(map(json.loads, dsh("compile", "reply.json").out.splitlines())) == [PROGRAM, PROGRAM]
+    assert "it holds 2 payloads" in dsh("compile", "--write", "reply.json").err
+    assert dsh.files() == ["reply.json"]

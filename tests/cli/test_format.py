@@ -30,3 +30,10 @@ def test_only_json_is_laid_out(dsh):
     result = dsh("format", "a.md")
     assert (result.status, dsh.read("a.md")) == (2, CLEAN)
     assert "only a JSON file" in result.err
+
+
+def test_of_what_include_finds_only_payloads_are_laid_out(dsh):
+    other = '{"name":"app"}'
+    dsh.write({"dsh-lsp.toml": "include = ['*.json']", "a.json": CLEAN, "b.dshx.json": CLEAN, "package.json": other})
+    assert dsh("format") == (0, "", "2 files changed, 0 unchanged.\n")
+    assert list(map(dsh.read, ["a.json", "b.dshx.json", "package.json"])) == [LAID_OUT, LAID_OUT, other]

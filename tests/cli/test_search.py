@@ -62,3 +62,9 @@ def test_loops_dead_links_and_pipes_are_passed_over(dsh):
     os.mkfifo(dsh.folder / "pipe.dsh.json")
     os.mkfifo(dsh.folder / "session.jsonl")
     assert checked(dsh) == ["a.dsh.json", "folder.dsh.json/b.dsh.json"]
+
+
+def test_cards_with_formulas_are_found_and_their_expansions_are_not(dsh):
+    add(dsh, "a.dshx.json", "a.spec.json", "b.spec.json")
+    dsh.write({"dsh-lsp.toml": 'include = ["*.json"]'})
+    assert checked(dsh) == ["a.dshx.json", "b.spec.json"]

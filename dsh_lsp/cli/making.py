@@ -1,0 +1,123 @@
+"""A command that makes JSON from each payload, and prints it, writes it to a file, or checks that file."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.cli.formats import open_format
+from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, tell, write_json
+from dsh_lsp.edits.diagnostics import diagnostics_of
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.wording import count
+from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.workspace.programs import is_current
+from dsh_lsp.workspace.writing import write_output
+
+
+class Product(NamedTuple):
+    noun: str
+    value: Callable[[Payload], object]  # None for a payload that gives nothing.
+    laid_out: Callable[[Payload], str]  # The same, as the text of a file.
+    place: Callable[[Input, Path], tuple[Path, Path]]  # For a source at a path: the file, and a folder to stay in.
+
+
+def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Input], *, to_files: bool) -> int:
+    if to_files and options.payload:
+        raise DshError(f"--payload prints one {product.noun}, so it does not go with --write or --check")
+    maker = _Maker(product, options, inputs, sources)
+    for source in sources:
+        try:
+            if to_files:
+                maker.store(source)
+            else:
+                maker.print(source)
+        except DshError as error:
+            inputs.fail(error)
+    maker.output.finish()
+    for line in maker.stale:
+        tell(line)
+    if to_files and maker.output.is_for_people:
+        verb = "stale" if options.check else "written"
+        tell(f"{count(maker.changed, product.noun)} {verb}, {maker.current:,} up to date.")
+    if inputs.failures:
+        return BAD_USAGE
+    return FAILED if maker.has_errors or maker.stale else FINE
+
+
+class _Maker:
+    def __init__(self, product: Product, options: Namespace, inputs: Inputs, sources: list[Input]) -> None:
+        self.product = product
+        self.options = options
+        self.inputs = inputs
+        self.output = open_format(options.format, sys.stderr, options.color)
+        self.source_paths = {os.path.realpath(source.path) for source in sources if source.path}
+        self.owners: dict[str, str] = {}  # By the real path of each file to write, the name of its source.
+        self.has_errors = False
+        self.changed = self.current = 0
+        self.stale: list[str] = []
+
+    def print(self, source: Input) -> None:
+        """A file that can hold many payloads gives a line for each."""
+        for analysis in self._checked(source):
+            is_alone = source.form.is_one_json and len(analysis.payloads) == 1
+            for payload in analysis.payloads:
+                if (value := self.product.value(payload)) is not None:
+                    write_json(self.product.laid_out(payload) if is_alone else json_text(value) + "\n", sys.stdout)
+                elif self.options.payload and payload.compiles:
+                    what = "a template" if payload.is_template else "a node, not a whole card"
+                    raise DshError(f"payload {self.options.payload} of {source.name} is {what}")
+
+    def store(self, source: Input) -> None:
+        if source.path is None or not source.form.is_one_json:
+            raise DshError(f"{source.name} has no {self.product.noun} file: only a JSON file does")
+        path, within = self.product.place(source, source.path)
+        self._claim(path, source)
+        payloads = [payload for analysis in self._checked(source) for payload in analysis.payloads]
+        if len(payloads) > 1:
+            raise DshError(f"{source.name} has no {self.product.noun} file: it holds {count(len(payloads), 'payload')}")
+        (payload,) = payloads
+        if (value := self.product.value(payload)) is None:
+            return
+        if is_current(path, value):
+            self.current += 1
+            return
+        if self.options.check:
+            self.stale.append(f"{path} is {'stale' if os.path.lexists(path) else 'missing'}")
+        else:
+            write_output(path, self.product.laid_out(payload), within=within, source=source.path)
+        self.changed += 1
+
+    def _claim(self, path: Path, source: Input) -> None:
+        real = os.path.realpath(path)
+        if real in self.source_paths:
+            raise DshError(f"cannot write {path}: that would overwrite {Path(real).name}")
+        if (owner := self.owners.setdefault(real, source.name)) != source.name:
+            raise DshError(f"{owner} and {source.name} would both {self.options.command} to {path}")
+
+    def _checked(self, source: Input) -> Iterator[Analysis]:
+        """The source's analyses, with their findings written out. They have a payload between them."""
+        has_payload = False
+        for analysis, first_line in self._analyses(source):
+            self.output.write(diagnostics_of(analysis, source.name, first_line))
+            self.has_errors |= not all(payload.compiles for payload in analysis.payloads)
+            has_payload |= bool(analysis.payloads)
+            yield analysis
+        if not has_payload:
+            raise DshError(f"{source.name} holds no payload to {self.options.command}")
+
+    def _analyses(self, source: Input) -> Iterator[tuple[Analysis, int]]:
+        if self.options.payload:
+            analysis, _, first_line = source.nth_payload(self.options.payload)
+            yield analysis, first_line
+            return
+        for batch in source.batches():
+            if isinstance(batch, DshError):
+                self.inputs.fail(batch)
+            else:
+                yield source.analyse(batch.text, batch.form), batch.first_line
