@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dsh_lsp.analysis.rules import all_rules, paragraphs, rule_markdown
 from dsh_lsp.analysis.tools import CARD, TOOLS
-from dsh_lsp.catalog.card import FAMILIES, Ask, CardArguments, Spec
+from dsh_lsp.catalog.card import FAMILIES, NODES, Ask, CardArguments, Spec
 from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS, Chart
 from dsh_lsp.catalog.fields import ListOf, Record, record_of
 from dsh_lsp.catalog.node import Node
@@ -29,7 +29,7 @@ def field_rows(record, skip=(), prefix=""):
     for name, field in record.fields.items():
         if name in skip:
             continue
-        label, shape = f"`{prefix}{name}`" + "?" * (not field.required), field.shape
+        label, shape = f"`{prefix}{name}`{'' if field.required else '?'}", field.shape
         if isinstance(shape, ListOf) and isinstance(shape.item, Record):
             yield label, f"an array of {shape.count.describe()} objects".replace("number", "number of"), field.doc
             yield from field_rows(shape.item, prefix=f"{prefix}{name}[].")
@@ -47,7 +47,7 @@ def reference():
     yield "# Reference"
     yield "Every field of every payload; `?` marks an optional one. [Language](language.md) explains expressions."
     yield from (
-        f"**{family}:** " + ", ".join(f"[{m.kind}](#{m.kind.lower()})" for m in models)
+        f"**{family}:** " + ", ".join(f"[{kind}](#{kind.lower()})" for kind in NODES if NODES[kind] in models)
         for family, models in FAMILIES.items()
     )
     yield "## Cards"
@@ -57,7 +57,7 @@ def reference():
     for family, models in FAMILIES.items():
         yield f"## {family}"
         for model in models:
-            yield from entry(f"### {model.kind}", model)
+            yield from entry(f"### {record_of(model).kind}", model)
             for chart in dict.fromkeys(CHARTS.values()) if model is Chart else ():
                 names = [name for name in CHARTS if CHARTS[name] is chart]
                 doc = "\n".join(f"- `{name}`: {CHART_DOCS[name]}" for name in names)

@@ -5,10 +5,10 @@ from typing import Annotated
 from dsh_lsp.catalog.charts import Chart
 from dsh_lsp.catalog.controls import CONTROLS
 from dsh_lsp.catalog.display import DISPLAY
-from dsh_lsp.catalog.fields import Count, Model, optional, required
+from dsh_lsp.catalog.fields import Count, Model, optional, record_of, required
 from dsh_lsp.catalog.layout import LAYOUT
 from dsh_lsp.catalog.node import CHILDREN_NAMES, Node
-from dsh_lsp.catalog.shapes import Child, Code, Flag, OneOf, RichString, Text, Values
+from dsh_lsp.catalog.shapes import Child, Code, Flag, JsonSchema, OneOf, RichString, Text, Values
 
 MAX_NODES = 120
 MAX_LEVELS = 4
@@ -16,10 +16,11 @@ MAX_SPEC_BYTES = 131_072
 MAX_SOURCE_BYTES = 196_608
 
 FAMILIES: dict[str, tuple[type[Node], ...]] = {"Layout": LAYOUT, "Display": (*DISPLAY, Chart), "Controls": CONTROLS}
-NODES = {model.kind: model for family in FAMILIES.values() for model in family}
+NODES = {record_of(model).kind: model for family in FAMILIES.values() for model in family}
 KINDS = OneOf({kind: model.also for kind, model in NODES.items()})
 KIND_DOC = "What sort of node this is."
 KIND_NAMES = ("type", "component", "Kind", "widget", "tag")
+VARIABLE_KEYS = ("let", "computed", "derived", "variables", "constants", "vars")  # Blocks that a spec cannot have.
 INSTEAD_OF_KINDS = {
     "button submit actions action": "a card has no buttons; add `ask` beside `spec` for a submit button",
     "date datePicker time timePicker datetime calendar Input.Date": "use an `input` with a placeholder, or a `select`",
@@ -34,7 +35,9 @@ class Spec(Model):
 
     noun = "a spec"
     instead = {
-        "computed derived variables constants vars data": "there are no variables; write each formula where it is used",
+        " ".join(VARIABLE_KEYS): "a plain card has no variables: use `let` in a `*.dshx.json`, or write each "
+        "formula where it is used",
+        "data": "write data into the node that shows it",
         "ask submit submitLabel prompt": '`ask` stands beside the spec: `{"spec": {…}, "ask": {"prompt": "…"}}`',
         "theme style version": "the host decides that",
     }
@@ -65,6 +68,14 @@ class Ask(Model):
     noteLabel: Annotated[str, Text(least="not blank")] = optional("The note box's label. 备注 or Note by default.")
     allowNote: Flag = optional("Whether the reader can add a note.", also="allowNotes showNote note", default=True)
 
+    @classmethod
+    def refine_json_schema(cls, schema: JsonSchema) -> None:
+        """Without a note box, its label is not checked."""
+        label = schema["properties"]["noteLabel"]
+        schema["properties"]["noteLabel"] = {"description": label["description"]}
+        schema["if"] = {"properties": {"allowNote": {"const": True}}}
+        schema["then"] = {"properties": {"noteLabel": label}}
+
 
 class CardArguments(Model):
     """The arguments of `render_ui`, or with `ask` of `ask_with_ui`."""
@@ -74,3 +85,7 @@ class CardArguments(Model):
     spec: Spec = optional("The card. Give either this or `source`.", also="card ui")
     source: Annotated[str, Code()] = optional(f"The spec as strict JSON text, of at most {MAX_SOURCE_BYTES:,} bytes.")
     ask: Ask = optional("Adds a submit button, and makes the call `ask_with_ui`.")
+
+    @classmethod
+    def refine_json_schema(cls, schema: JsonSchema) -> None:
+        schema["oneOf"] = [{"required": ["spec"]}, {"required": ["source"]}]

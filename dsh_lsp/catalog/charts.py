@@ -1,11 +1,11 @@
 """The `chart` kind. Its `chart` field picks one of three sets of fields."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from dsh_lsp.catalog.controls import ID_DOC, INITIAL_NAMES, ControlId, ValueHolder
 from dsh_lsp.catalog.fields import Count, Model, optional, required
 from dsh_lsp.catalog.node import Node
-from dsh_lsp.catalog.shapes import Code, Flag, Number, OneOf, Plain, PlottedValue, Rich, whole
+from dsh_lsp.catalog.shapes import Code, Flag, JsonSchema, Number, OneOf, Plain, PlottedValue, Rich, whole
 from dsh_lsp.catalog.values import OneOption
 
 CHART_TYPES = OneOf(
@@ -36,7 +36,8 @@ _SERIES_NAMES = "datasets data"
 class Chart(Node):
     """A chart: bar, line, area, pie, donut, scatter or heatmap."""
 
-    kind, also = "chart", "graph plot"
+    kind: Literal["chart"]
+    also = "graph plot"
     instead = {
         "stacked stack horizontal orientation": "bars are always upright and grouped",
         "xLabel yLabel xAxis yAxis xTitle yTitle unit": "axes have no titles; name the series, or add a `text` node",
@@ -76,6 +77,10 @@ class CategoryChart(Chart, ValueHolder):
 
     def values(self) -> OneOption:
         return OneOption(tuple(self.categories or ()), "category", may_be_empty=True)
+
+    @classmethod
+    def refine_json_schema(cls, schema: JsonSchema) -> None:
+        schema["dependencies"] = {name: ["id"] for name in SELECTION_FIELDS}
 
 
 class Point(Model):

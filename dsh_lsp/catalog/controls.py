@@ -1,6 +1,7 @@
 """Nodes that hold a value."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Literal
 
 from dsh_lsp.catalog.fields import Count, Model, optional, required
 from dsh_lsp.catalog.node import DESCRIPTION_NAMES, LABEL_NAMES, Node
@@ -19,6 +20,10 @@ _MIN_NAMES, _MAX_NAMES = "minimum minValue from", "maximum maxValue to"
 _OPTIONS_NAMES = "items choices values enum data"
 
 
+def _blocks_until(condition: str) -> Any:
+    return optional(f"On an ask card, blocks the submit until {condition}.", also="isRequired")
+
+
 class ValueHolder(Node):
     """A node that is a control if it has an `id`."""
 
@@ -30,7 +35,6 @@ class ValueHolder(Node):
 
 
 class Control(ValueHolder):
-    always_satisfied: ClassVar[bool] = False  # `required` never blocks a submit.
     instead = {
         "default defaultValue value": "`initial` takes a fixed value of the control's own type",
         "name key": "the `id` names a control",
@@ -42,18 +46,18 @@ class Control(ValueHolder):
 
     id: ControlId = required(ID_DOC, also=ID_NAMES)
     label: Rich = required(_LABEL, also=LABEL_NAMES + " question prompt")
-    required: Flag = optional("On an ask card, blocks the submit until the control is filled in.", also="isRequired")
+    required: Flag = optional("Has no effect: this control always counts as filled in.", also="isRequired")
 
 
 class NumberControl(Control):
-    always_satisfied = True
     initial: Number = optional("The starting value. Without it: `state`, else the lowest value.", also=INITIAL_NAMES)
 
 
 class Slider(NumberControl):
     """Picks a number from a range by dragging."""
 
-    kind, also = "slider", "range"
+    kind: Literal["slider"]
+    also = "range"
     min: Number = required("The lowest value. It must be below `max`.", also=_MIN_NAMES)
     max: Number = required("The highest value.", also=_MAX_NAMES)
     step: _Step = optional("The distance between values, counted from `min`.", also="increment", default=1.0)
@@ -65,10 +69,12 @@ class Slider(NumberControl):
 class NumberBox(NumberControl):
     """A box to type a number into. What is typed is neither clamped nor rounded, and a cleared box gives `""`."""
 
-    kind, also = "number", "numberInput inputNumber Input.Number numeric integer numberField"
+    kind: Literal["number"]
+    also = "numberInput inputNumber Input.Number numeric integer numberField"
     min: Number = optional("The lowest starting value.", also=_MIN_NAMES)
     max: Number = optional("The highest starting value.", also=_MAX_NAMES)
     step: _Step = optional("How far the arrow keys move the value.", also="increment")
+    required: Flag = optional("Has no effect: even a cleared box can be submitted.", also="isRequired")
 
     def values(self) -> Range:
         return TypedNumber(self.min, self.max, self.step)
@@ -77,7 +83,8 @@ class NumberBox(NumberControl):
 class Stepper(NumberControl):
     """A whole number between a minus and a plus button."""
 
-    kind, also = "stepper", "counter spinner quantity"
+    kind: Literal["stepper"]
+    also = "counter spinner quantity"
     min: _Whole = optional("The lowest value.", also=_MIN_NAMES, default=0.0)
     max: _Whole = optional("The highest value.", also=_MAX_NAMES, default=100.0)
     step: Annotated[float, Numeric(whole=True, positive=True)] = optional(
@@ -91,45 +98,59 @@ class Stepper(NumberControl):
 class Rating(NumberControl):
     """A row of stars. The value is 0 until one is pressed."""
 
-    kind, also, always_satisfied = "rating", "stars rate star starRating", False
+    kind: Literal["rating"]
+    also = "stars rate star starRating"
     max: Annotated[float, whole(3, 10)] = optional("How many stars.", also="count stars " + _MAX_NAMES, default=5.0)
+    required: Flag = _blocks_until("a star is pressed")
 
     def values(self) -> Range:
         return Stars(0.0, self.max, 1.0)
 
 
-class Switch(Control):
-    """An on/off toggle."""
-
-    kind, also = "switch", "toggle Input.Toggle boolean bool"
+class FlagControl(Control):
     initial: Flag = optional("Whether it starts on. Without it: `state`, else off.", also=INITIAL_NAMES)
+    required: Flag = _blocks_until("it is on")
 
     def values(self) -> OnOrOff:
         return OnOrOff()
 
 
-class Checkbox(Switch):
+class Switch(FlagControl):
+    """An on/off toggle."""
+
+    kind: Literal["switch"]
+    also = "toggle Input.Toggle boolean bool"
+
+
+class Checkbox(FlagControl):
     """One box to tick."""
 
-    kind, also = "checkbox", "check"
+    kind: Literal["checkbox"]
+    also = "check"
     instead = {"options items": "a checkbox is a single box; use a `checklist` for several"}
 
 
-class Input(Control):
-    """One line of text."""
-
-    kind, also = "input", "textInput textField textbox Input.Text plain_text_input string email"
+class TextControl(Control):
     placeholder: Plain = optional("Shown while the box is empty.", also="hint")
     initial: Plain = optional("The starting text. Without it: `state`, else empty.", also=INITIAL_NAMES)
+    required: Flag = _blocks_until("it holds more than blanks")
 
     def values(self) -> FreeText:
         return FreeText()
 
 
-class Textarea(Input):
+class Input(TextControl):
+    """One line of text."""
+
+    kind: Literal["input"]
+    also = "textInput textField textbox Input.Text plain_text_input string email"
+
+
+class Textarea(TextControl):
     """Several lines of text."""
 
-    kind, also = "textarea", "multiline longText"
+    kind: Literal["textarea"]
+    also = "multiline longText"
     rows: Annotated[float, whole(2, 8)] = optional("The height in lines. 3 by default.", also="lines")
 
 
@@ -163,7 +184,7 @@ class CardOption(Option):
 
 
 class OptionControl(Control):
-    always_satisfied = True
+    options: Sequence[Option]
     initial: Annotated[str, Code()] = optional(
         "The value of the starting option. Without it: `state`, else the first.", also=INITIAL_NAMES
     )
@@ -172,41 +193,48 @@ class OptionControl(Control):
         return OneOption(self.option_values())
 
     def option_values(self) -> tuple[str | None, ...]:
-        return tuple(option.value if option else None for option in self.options or ())  # type: ignore[attr-defined]
+        return tuple(option.value if option else None for option in self.options or ())
 
 
 class Select(OptionControl):
     """A dropdown. Its value is text, even where it looks like a number."""
 
-    kind, also = "select", "dropdown combobox picker static_select Input.ChoiceSet menu"
+    kind: Literal["select"]
+    also = "dropdown combobox picker static_select Input.ChoiceSet menu"
     options: Annotated[list[MenuOption], Count(1, 20)] = required("What can be picked.", also=_OPTIONS_NAMES)
 
 
 class Radio(OptionControl):
     """A vertical group of radio buttons."""
 
-    kind, also = "radio", "radioGroup radios radio_buttons segmented"
+    kind: Literal["radio"]
+    also = "radioGroup radios radio_buttons segmented"
     options: Annotated[list[Option], Count(1, 20)] = required("What can be picked.", also=_OPTIONS_NAMES)
 
 
-class Choice(OptionControl):
-    """Option cards, of which the reader picks one."""
-
-    kind, also = "choice", "choices options cards singleSelect"
+class OptionCards(OptionControl):
     label: Rich = optional(_LABEL, also=LABEL_NAMES + " question prompt")
-    options: Annotated[list[CardOption], Count(1, 6)] = required("What can be picked.", also=_OPTIONS_NAMES)
     columns: Annotated[float, whole(1, 3)] = optional("How many cards stand side by side. 1 by default.", also="cols")
 
 
-class Checklist(Choice):
+class Choice(OptionCards):
+    """Option cards, of which the reader picks one."""
+
+    kind: Literal["choice"]
+    also = "choices options cards singleSelect"
+    options: Annotated[list[CardOption], Count(1, 6)] = required("What can be picked.", also=_OPTIONS_NAMES)
+
+
+class Checklist(OptionCards):
     """Option cards, of which the reader ticks any number. Its value is theirs, joined by commas."""
 
-    kind, also = "checklist", "multiselect checkboxes checkboxGroup multiChoice multi_static_select"
-    always_satisfied = False
+    kind: Literal["checklist"]
+    also = "multiselect checkboxes checkboxGroup multiChoice multi_static_select"
     options: Annotated[list[CardOption], Count(1, 10)] = required("What can be ticked.", also=_OPTIONS_NAMES)
     initial: Annotated[str, Code()] = optional(
         "The values that start ticked, joined by commas. Without it: `state`, else none.", also=INITIAL_NAMES
     )
+    required: Flag = _blocks_until("an option is ticked")
 
     def values(self) -> ControlValues:
         return Subset(self.option_values())

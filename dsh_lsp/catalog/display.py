@@ -1,6 +1,6 @@
 """Nodes that only show something."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from dsh_lsp.catalog.fields import Count, Model, optional, required
 from dsh_lsp.catalog.node import DESCRIPTION_NAMES, LABEL_NAMES, TEXT_NAMES, TONE_NAMES, Node, Radius, Tone
@@ -19,7 +19,8 @@ _STATES = OneOf(
 class Heading(Node):
     """A semibold line at body size."""
 
-    kind, also = "heading", "header title subtitle subheading h1 h2 h3 h4"
+    kind: Literal["heading"]
+    also = "header title subtitle subheading h1 h2 h3 h4"
     instead = {"level size": "headings have one size"}
     text: Rich = required("The heading.", also=TEXT_NAMES)
 
@@ -27,20 +28,23 @@ class Heading(Node):
 class Paragraph(Node):
     """A paragraph. Line breaks are kept."""
 
-    kind, also = "text", "paragraph p markdown md mrkdwn plain_text TextBlock label note caption richText"
+    kind: Literal["text"]
+    also = "paragraph p markdown md mrkdwn plain_text TextBlock label note caption richText"
     text: Rich = required("The paragraph.", also=TEXT_NAMES)
 
 
 class Divider(Node):
     """A horizontal hairline."""
 
-    kind, also = "divider", "separator hr rule"
+    kind: Literal["divider"]
+    also = "separator hr rule"
 
 
 class Callout(Node):
     """A tinted box for something that must not be missed."""
 
-    kind, also = "callout", "alert notice banner admonition message"
+    kind: Literal["callout"]
+    also = "alert notice banner admonition message"
     instead = {"title heading header": "start the `text` with it in bold, as in `**Note** …`"}
     text: Rich = required("The message. Line breaks are kept.", also=TEXT_NAMES + " description")
     tone: Tone = optional(_TONE, also=TONE_NAMES)
@@ -49,7 +53,8 @@ class Callout(Node):
 class Badge(Node):
     """A small coloured pill."""
 
-    kind, also = "badge", "tag chip pill"
+    kind: Literal["badge"]
+    also = "tag chip pill"
     text: Rich = required("The word or two in the pill.", also=TEXT_NAMES)
     tone: Tone = optional(_TONE, also=TONE_NAMES)
 
@@ -57,7 +62,8 @@ class Badge(Node):
 class Stat(Node):
     """A tile with one headline figure."""
 
-    kind, also = "stat", "metric kpi statistic"
+    kind: Literal["stat"]
+    also = "metric kpi statistic"
     instead = {"delta trend change": "write it into `hint`"}
     label: Rich = required("What the figure is.", also=LABEL_NAMES)
     value: Rich = required("The figure, as text.", also="text number amount")
@@ -67,7 +73,8 @@ class Stat(Node):
 class Progress(Node):
     """A thin bar with a fixed percentage."""
 
-    kind, also = "progress", "progressBar meter gauge"
+    kind: Literal["progress"]
+    also = "progressBar meter gauge"
     instead = {"max min total": "the scale is always 0 to 100, so give `value` as a percentage"}
     value: Annotated[float, Numeric(0, 100)] = required(
         "The percentage. It cannot be an expression; a `stat` can show a live one.", also="percent progress percentage"
@@ -78,7 +85,8 @@ class Progress(Node):
 class Table(Node):
     """A table of text with a header row."""
 
-    kind, also = "table", "dataTable dataGrid"
+    kind: Literal["table"]
+    also = "dataTable dataGrid"
     columns: Annotated[list[Plain], Count(1, 8)] = required("The headers.", also="headers header head cols")
     rows: Annotated[list[list[Rich]], Count(1, 100)] = required(
         "The rows, each with one string per column.", also="data items body cells dataSource"
@@ -96,7 +104,8 @@ class Pair(Model):
 class KeyValue(Node):
     """Labelled values."""
 
-    kind, also = "keyValue", "kv FactSet facts descriptions descriptionList properties keyValues"
+    kind: Literal["keyValue"]
+    also = "kv FactSet facts descriptions descriptionList properties keyValues"
     items: Annotated[list[Pair], Count(1, 12)] = required("The pairs.", also="pairs facts entries rows data fields")
     columns: Annotated[float, whole(1, 2)] = optional("How many pairs stand side by side. 1 by default.", also="cols")
 
@@ -114,7 +123,8 @@ class Step(Model):
 class Steps(Node):
     """A vertical sequence of steps."""
 
-    kind, also = "steps", "wizard stepList"
+    kind: Literal["steps"]
+    also = "wizard stepList"
     instead = {"current active activeStep": "give each item its own `state`"}
     items: Annotated[list[Step], Count(1, 8)] = required("The steps, in order.", also="steps data children")
 
@@ -129,14 +139,16 @@ class Event(Step):
 class Timeline(Node):
     """Events in order of time."""
 
-    kind, also = "timeline", "history"
+    kind: Literal["timeline"]
+    also = "history"
     items: Annotated[list[Event], Count(1, 12)] = required("The events, in order.", also="events entries data steps")
 
 
 class Codeblock(Node):
     """Monospace text, neither wrapped nor highlighted."""
 
-    kind, also = "codeblock", "code pre snippet codeSnippet"
+    kind: Literal["codeblock"]
+    also = "code pre snippet codeSnippet"
     code: Annotated[str, Code(4000, "not empty")] = required(
         "The code, shown exactly as written.", also="text content value source body codeSnippet"
     )
@@ -147,7 +159,8 @@ class Codeblock(Node):
 class Quote(Node):
     """A quotation behind a left rule."""
 
-    kind, also = "quote", "blockquote quotation"
+    kind: Literal["quote"]
+    also = "blockquote quotation"
     text: Rich = required("The words quoted.", also="quote " + TEXT_NAMES)
     cite: Rich = optional("Who said it.", also="author source by attribution citation from")
 
@@ -155,7 +168,8 @@ class Quote(Node):
 class Sparkline(Node):
     """A small trend line with no axes."""
 
-    kind, also = "sparkline", "spark trend"
+    kind: Literal["sparkline"]
+    also = "spark trend"
     values: Annotated[list[PlottedValue], Count(2, 32)] = required("The points, in order.", also="data points series")
     height: Annotated[float, whole(24, 64)] = optional("The height in pixels.", default=40.0)
     tone: Tone = optional(_TONE, also=TONE_NAMES)
@@ -164,7 +178,8 @@ class Sparkline(Node):
 class Image(Node):
     """A full-width picture from the web."""
 
-    kind, also = "image", "img picture photo"
+    kind: Literal["image"]
+    also = "img picture photo"
     src: Annotated[str, Url(image=True)] = required(
         "The picture's address: https, on a public host that the settings allow.", also="url href source imageUrl uri"
     )
@@ -179,7 +194,8 @@ class Image(Node):
 class Link(Node):
     """A link that opens in a new tab."""
 
-    kind, also = "link", "a anchor hyperlink url Action.OpenUrl"
+    kind: Literal["link"]
+    also = "a anchor hyperlink url Action.OpenUrl"
     href: Annotated[str, Url()] = required("Where it leads.", also="url to link src uri")
     text: Rich = required("The underlined text.", also=TEXT_NAMES + " name")
 

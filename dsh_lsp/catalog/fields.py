@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Annotated, Any, ClassVar, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, get_args, get_origin
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError
+from pydantic_core import CoreSchema, core_schema
 
-from dsh_lsp.catalog.shapes import AnyNode, Shape
+from dsh_lsp.catalog.shapes import AnyNode, JsonSchema, Shape
 from dsh_lsp.model.wording import codes, folded
 
 
@@ -20,20 +21,47 @@ class Model(BaseModel):
     instead: ClassVar[Mapping[str, str]] = {}  # Fields that do not exist (space-separated), and what to do instead.
     ignores_unknown: ClassVar[bool] = False  # The host lets unknown keys pass.
 
+    @classmethod
+    def required_in(cls, raw: Mapping[str, object]) -> tuple[str, ...]:
+        """The fields that this object needs, given what else it holds."""
+        return record_of(cls).required
+
+    @classmethod
+    def refine_json_schema(cls, schema: JsonSchema) -> None:
+        """Adds the rules that tie one field to another."""
+
+
+class FieldNotes(NamedTuple):
+    """What pydantic has no place for. It rides in `json_schema_extra`, so pydantic calls it with the field's schema."""
+
+    also: tuple[str, ...]
+    unchecked: bool = False
+
+    def __call__(self, schema: JsonSchema) -> None:
+        if self.unchecked:
+            for keyword in schema.keys() - {"description"}:
+                del schema[keyword]
+
 
 def required(doc: str, *, also: str = "") -> Any:
     """`also` lists other names that people give the field."""
-    return Field(description=doc, json_schema_extra={"also": also})
+    return Field(description=doc, json_schema_extra=FieldNotes(tuple(also.split())))
 
 
 def optional(doc: str, *, also: str = "", default: object = None, unchecked: bool = False) -> Any:
     """`default` is what the host emits when the field is absent. It lets an `unchecked` one have any type."""
-    return Field(default, description=doc, json_schema_extra={"also": also, "unchecked": unchecked})
+    return Field(default, description=doc, json_schema_extra=FieldNotes(tuple(also.split()), unchecked))
 
 
 class Count(NamedTuple):
+    """How many items an array takes."""
+
     fewest: int
     most: int | None = None
+
+    def __get_pydantic_core_schema__(self, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        items = handler.generate_schema(get_args(source)[0])
+        return core_schema.list_schema(items, min_length=self.fewest, max_length=self.most, fail_fast=True)
 
     def describe(self) -> str:
         if self.most is None:
@@ -73,7 +101,9 @@ class Record(Shape):
 
     def describe(self) -> str:
         fields = self.fields.values()
-        return "an object with " + codes((field.name + "?" * (not field.required) for field in fields), "and")
+        return "an object with " + codes(
+            (field.name if field.required else f"{field.name}?" for field in fields), "and"
+        )
 
     @property
     def doc(self) -> str:
@@ -81,28 +111,34 @@ class Record(Shape):
 
     @cached_property
     def kind(self) -> str:
-        """Empty for an object that is no node."""
-        return getattr(self.model, "kind", "")
+        """Empty for an object that is no node, and for a node of unknown kind."""
+        field = self.model.model_fields.get("kind")
+        return get_args(field.annotation)[0] if field and get_origin(field.annotation) is Literal else ""
 
     @cached_property
     def fields(self) -> dict[str, "FieldSpec"]:
-        """Required fields first."""
-        fields = []
-        for name, info in self.model.model_fields.items():
-            extra: Any = info.json_schema_extra
-            fields.append(
-                FieldSpec(
-                    name,
-                    _shape_of(info.annotation, info.metadata),
-                    info.description or "",
-                    info.is_required(),
-                    None if info.is_required() else info.default,
-                    tuple(extra["also"].split()),
-                    extra.get("unchecked", False),
-                )
+        """Required fields first. A node's `kind` is not among them: it says which record this is."""
+        fields = [
+            FieldSpec(
+                name,
+                _shape_of(info.annotation, info.metadata),
+                info.description or "",
+                info.is_required(),
+                None if info.is_required() else info.default,
+                *notes,
             )
+            for name, info in self.model.model_fields.items()
+            if isinstance(notes := info.json_schema_extra, FieldNotes)
+        ]
         fields.sort(key=lambda field: (not field.required, field.name in ("required", "visibleWhen")))
         return {field.name: field for field in fields}
+
+    def validated(self, raw: dict[str, Any]) -> Model | None:
+        """None if anything in the object is wrong. Nodes inside it are not looked at."""
+        try:
+            return self.model.model_validate(raw)
+        except ValidationError:
+            return None
 
     @cached_property
     def required(self) -> tuple[str, ...]:

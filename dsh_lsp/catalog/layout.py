@@ -1,6 +1,6 @@
 """Nodes that hold other nodes."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from dsh_lsp.catalog.fields import Count, Model, optional, required
 from dsh_lsp.catalog.node import CHILDREN_NAMES, LABEL_NAMES, Children, Node, Pixels, Radius
@@ -16,7 +16,8 @@ class Container(Node):
 class Section(Container):
     """A titled group of nodes, 10 px apart."""
 
-    kind, also = "section", "group fieldset form accordion details collapsible"
+    kind: Literal["section"]
+    also = "group fieldset form accordion details collapsible"
     title: Rich = optional("The heading of the group.", also="label name heading header")
     description: Rich = optional("A muted line under the title.", also="subtitle desc hint")
     children: Children = required("The nodes in the group.", also=CHILDREN_NAMES)
@@ -25,11 +26,12 @@ class Section(Container):
 class Box(Container):
     """A vertical stack, with an optional border and background."""
 
-    kind, also = "box", "container card panel stack vstack column col div"
+    kind: Literal["box"]
+    also = "container card panel stack vstack column col div"
     instead = {"title label": "use a `section`, or start the box with a `heading` node"}
     padding: Pixels = optional("The space inside the edge, in plain pixels.")
     gap: Pixels = optional(_GAP, also="spacing")
-    border: Flag = optional("Draws a hairline round the box.", also="bordered outline")
+    border: Flag = optional("Draws a hairline around the box.", also="bordered outline")
     radius: Radius = optional("How round the corners are.", also="borderRadius rounded")
     background: Annotated[str, OneOf({"base": "default", "layer-1": "", "layer-2": "", "muted": "subtle"})] = optional(
         "The fill, from the theme.", also="bg backgroundColor"
@@ -40,7 +42,8 @@ class Box(Container):
 class Row(Container):
     """Nodes side by side."""
 
-    kind, also = "row", "hstack flex inline horizontal"
+    kind: Literal["row"]
+    also = "hstack flex inline horizontal"
     gap: Pixels = optional(_GAP, also="spacing")
     align: Annotated[
         str, OneOf({"start": "top left flex-start", "center": "middle", "end": "bottom right flex-end", "stretch": ""})
@@ -52,7 +55,7 @@ class Row(Container):
 class Grid(Container):
     """Equal cells, filled row by row."""
 
-    kind = "grid"
+    kind: Literal["grid"]
     columns: Annotated[float, whole(2, 4)] = required("How many cells a row has.", also="cols columnCount")
     gap: Pixels = optional(_GAP, also="spacing")
     children: Children = required("One node for each cell.", also=CHILDREN_NAMES + " cells")
@@ -69,7 +72,8 @@ class Column(Model):
 class Columns(Container):
     """Equally wide columns, each with its own stack of nodes."""
 
-    kind, also = "columns", "columnSet cols split"
+    kind: Literal["columns"]
+    also = "columnSet cols split"
     gap: Pixels = optional("The space between columns, in plain pixels.", also="spacing")
     columns: Annotated[list[Column], Count(2, 4)] = required(
         "The columns, from left to right.", also="items cols children"
@@ -88,7 +92,8 @@ class Tab(Model):
 class Tabs(Container):
     """Panels behind a strip of buttons. Controls on every tab are checked and submitted, opened or not."""
 
-    kind, also = "tabs", "tabset tabGroup"
+    kind: Literal["tabs"]
+    also = "tabset tabGroup"
     instead = Tab.instead
     tabs: Annotated[list[Tab], Count(2, 6)] = required("The tabs. The first starts open.", also="items panels pages")
 
@@ -96,7 +101,8 @@ class Tabs(Container):
 class List(Container):
     """Draws one template for each item. A control in it holds a value per row, which no expression can read."""
 
-    kind, also = "list", "repeat repeater forEach each"
+    kind: Literal["list"]
+    also = "repeat repeater forEach each"
     instead = {"id": "a list has no value of its own; the control in its template takes the `id`"}
     items: Annotated[list[Values], Count(1, 50)] = required(
         "The rows' data: flat objects whose keys are names.", also="data rows values source"

@@ -7,7 +7,6 @@ from dsh_lsp.catalog.shapes import Child, Condition, OneOf, whole
 
 
 class Node(Model):
-    kind: ClassVar[str]
     also: ClassVar[str] = ""  # Other names that people give the kind.
     instead = {
         "id name": "only a control has an `id`",
@@ -17,14 +16,15 @@ class Node(Model):
         "icon emoji": "put an emoji into the label or text",
         "color colour tone variant theme style className class css": "the host decides the look, but for the `tone` "
         "of a callout, badge or sparkline",
-        "precision decimals digits format": "round in the expression: `x - x % 1` drops the fraction",
+        "precision decimals digits format": "a `*.dshx.json` takes `round(x, 2)` and `fixed(x, 2)` in the expression",
         "width span flex": "widths are automatic and equal",
         "size weight fontSize bold": "text has one size; write `**bold**`, or use a `heading` node",
-        "hidden hiddenWhen hideWhen hideIf": "write the opposite condition in `visibleWhen`",
-        "disabled readonly readOnly": "a control cannot be disabled; hide it with `visibleWhen`",
+        "hidden hiddenWhen hideWhen hideIf invisible invisibleWhen": "write the opposite condition in `visibleWhen`",
+        "disabled disabledWhen enabled enabledWhen readOnly": "a control cannot be disabled; hide it with `visibleWhen`",
         "onChange onClick action actions": "a card runs no code; add `ask` beside `spec` to get the values back",
     }
 
+    kind: str
     visibleWhen: Annotated[str, Condition()] = optional(
         "Shows the node only while this expression is true. Write it bare, with no `{= }`.",
         also="visible when if showIf showWhen show visibleIf condition isVisible $when",

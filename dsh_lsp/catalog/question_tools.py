@@ -1,13 +1,20 @@
 """The three other interaction tools. None of them refuses an unknown key."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from functools import cache
+from typing import Annotated, Self
 
-from dsh_lsp.catalog.fields import Count, Model, optional, required
-from dsh_lsp.catalog.shapes import Flag, Number, OneOf, Plain, Text
+from pydantic import model_validator
+
+from dsh_lsp.catalog.fields import Count, Model, optional, record_of, required
+from dsh_lsp.catalog.shapes import Flag, JsonSchema, Number, OneOf, Plain, Text
 
 IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 AUDIO_EXTENSIONS = (".wav", ".mp3", ".ogg", ".m4a")
 MAX_MEDIA_BYTES = 25 * 1024 * 1024
+MEDIA_KINDS = ("image", "audio")
+
+_Reply = Annotated[str, Text(200, "not blank", trimmed=True)]
 
 
 class Lenient(Model):
@@ -21,10 +28,26 @@ class Followup(Lenient):
     hook: Annotated[str, Text(200, trimmed=True)] = optional(
         "One short question, shown above the replies.", also="question prompt text title message"
     )
-    replies: Annotated[list[Annotated[str, Text(200, "not blank", trimmed=True)]], Count(1, 3)] = required(
+    replies: Annotated[list[_Reply], Count(1, 3)] = required(
         "What the user might say next, in the user's voice. A click sends one verbatim.",
         also="options suggestions answers choices quickReplies",
     )
+
+    @classmethod
+    def refine_json_schema(cls, schema: JsonSchema) -> None:
+        hook = schema["properties"]["hook"]
+        schema["properties"]["hook"] = {"description": hook["description"], "anyOf": [hook, {"type": "null"}]}
+
+
+@cache
+def followup_model(most_replies: int) -> type[Followup]:
+    """The host's settings say how many replies it takes."""
+    field = record_of(Followup).fields["replies"]
+
+    class ConfiguredFollowup(Followup):
+        replies: Annotated[list[_Reply], Count(1, most_replies)] = required(field.doc, also=" ".join(field.also))
+
+    return ConfiguredFollowup
 
 
 class BoardOption(Lenient):
@@ -43,6 +66,22 @@ class BoardOption(Lenient):
         also="url path href file",
         unchecked=True,
     )
+
+    @classmethod
+    def required_in(cls, raw: Mapping[str, object]) -> tuple[str, ...]:
+        return ("kind", "src") if raw.get("kind") in MEDIA_KINDS else ("kind",)
+
+    @model_validator(mode="after")
+    def _needs_source(self) -> Self:
+        if self.kind in MEDIA_KINDS and self.src is None:
+            raise ValueError("a picture or sound needs `src`")
+        return self
+
+    @classmethod
+    def refine_json_schema(cls, schema: JsonSchema) -> None:
+        source = {"type": "string", "pattern": r"^([Hh][Tt][Tt][Pp][Ss]?://|/|\\|[A-Za-z]:[\\/])"}
+        schema["if"] = {"properties": {"kind": {"enum": list(MEDIA_KINDS)}}, "required": ["kind"]}
+        schema["then"] = {"required": ["src"], "properties": {"src": source}}
 
 
 class Board(Lenient):

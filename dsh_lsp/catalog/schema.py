@@ -1,127 +1,133 @@
-"""The catalog as a JSON Schema. It covers shapes only: names, limits across nodes and URLs need the compiler."""
+"""The catalog as a JSON Schema. It covers shapes only: names, limits across nodes and URLs need the compiler.
 
-from dsh_lsp.catalog.card import KIND_DOC, NODES, Ask, CardArguments, Spec
-from dsh_lsp.catalog.charts import CHARTS, SELECTION_FIELDS, CategoryChart, Chart
-from dsh_lsp.catalog.fields import ListOf, MapOf, Model, Record, record_of
-from dsh_lsp.catalog.node import Node
-from dsh_lsp.catalog.question_tools import Board, BoardOption, Followup, Questions
-from dsh_lsp.catalog.shapes import AnyNode, Identifier, JsonSchema, Shape
+pydantic writes each model's part. This module adds how a payload's keys, or a node's `kind`, pick the model.
+"""
 
-_ARGUMENTS: dict[str, type[Model]] = {
-    "render_ui": CardArguments,
-    "ask_with_ui": CardArguments,
-    "followup": Followup,
-    "ask_user_choice": Board,
-    "ask_user_question": Questions,
-}
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
+from pydantic_core import core_schema
+
+from dsh_lsp.catalog.card import KIND_DOC, NODES, Spec
+from dsh_lsp.catalog.charts import CHARTS, Chart
+from dsh_lsp.catalog.fields import Model, record_of
+from dsh_lsp.catalog.shapes import ANY_NODE, Identifier, JsonSchema
+
+_REFERENCE = "#/definitions/{model}"
 
 
-def json_schema(tool: str | None = None) -> JsonSchema:
-    """The schema of one tool's arguments, or of anything that a `*.dsh.json` file may hold."""
-    writer = _Writer()
-    root = writer.reference(_ARGUMENTS[tool]) if tool else writer.any_payload()
+class ToolEntry(Protocol):
+    """What the schema needs of an entry in the table of tools."""
+
+    @property
+    def calls(self) -> tuple[str, ...]: ...
+    @property
+    def arguments(self) -> type[Model]: ...
+    @property
+    def keys(self) -> tuple[str, ...]: ...
+
+
+def json_schema(tools: Sequence[ToolEntry], call: str | None = None) -> JsonSchema:
+    """The schema of the arguments of one call, or of anything that a `*.dsh.json` file may hold."""
+    models = [tool.arguments for tool in tools if call is None or call in tool.calls]
+    has_nodes = "Spec" in _definitions(models)
+    definitions = _definitions([*models, *_node_models()] if has_nodes else models)
+    if has_nodes:
+        definitions["Node"] = _any_node()
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": f"Arguments of {tool}" if tool else "DSH interaction payload",
+        "title": f"Arguments of {call}" if call else "DSH interaction payload",
         "type": "object",
-        "allOf": [root],
-        "definitions": writer.definitions,
+        "allOf": [_reference(models[0].__name__) if call else _any_payload(tools, definitions["Spec"])],
+        "definitions": definitions,
     }
 
 
-def _when(field: str, values: list[str], then: JsonSchema) -> JsonSchema:
-    return {"if": {"properties": {field: {"enum": values}}, "required": [field]}, "then": then}
+def _definitions(models: Sequence[type[Model]]) -> dict[str, JsonSchema]:
+    wanted: Any = [(model, "validation") for model in models]
+    written = models_json_schema(wanted, ref_template=_REFERENCE, schema_generator=_Draft7)[1]["$defs"]
+    definitions: dict[str, JsonSchema] = _with_plain_references(written)
+    return definitions
 
 
-def _has(*keys: str) -> JsonSchema:
-    return {"anyOf": [{"required": [key]} for key in keys]}
+class _Draft7(GenerateJsonSchema):
+    def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchema:
+        written, model = super().model_schema(schema), schema["cls"]
+        record = record_of(model)
+        written["description"] = record.doc
+        if record.kind:
+            written["properties"]["kind"] = {"description": record.doc, "const": record.kind}
+        if model.ignores_unknown:
+            del written["additionalProperties"]
+        model.refine_json_schema(written)
+        return written
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> JsonSchema:
+        return super().dict_schema(schema) | {"propertyNames": Identifier().json_schema()}
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchema:
+        """A default of None stands for none at all: `null` is never a valid value."""
+        return self.generate_inner(schema["schema"]) if schema["default"] is None else super().default_schema(schema)
+
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def sort(self, value: JsonSchema, parent_key: str | None = None) -> JsonSchema:
+        return value
 
 
-class _Writer:
-    def __init__(self) -> None:
-        self.definitions: dict[str, JsonSchema] = {}
-
-    def any_payload(self) -> JsonSchema:
-        """The keys tell the tool, in the order in which the compiler reads them."""
-        schema = self._object(record_of(Spec))
-        schema["properties"]["$schema"] = {"type": "string"}
-        call = {
-            "properties": {"name": {"enum": list(_ARGUMENTS)}},
-            "allOf": [
-                _when("name", [name], {"properties": {"arguments": {"anyOf": [{"type": "string"}, self.reference(m)]}}})
-                for name, m in _ARGUMENTS.items()
-            ],
-        }
-        for test, then in (
-            (_has("options"), self.reference(Board)),
-            (_has("questions"), self.reference(Questions)),
-            (_has("replies", "hook"), self.reference(Followup)),
-            (_has("spec", "source"), self.reference(CardArguments)),
-            ({"required": ["name", "arguments"]}, call),
-        ):
-            schema = {"if": test, "then": then, "else": schema}
+def _with_plain_references(schema: Any) -> Any:
+    """Draft 7 ignores whatever stands beside a `$ref`, such as a description, so each goes into an `allOf`."""
+    if isinstance(schema, list):
+        return [_with_plain_references(item) for item in schema]
+    if not isinstance(schema, dict):
         return schema
+    rest = {key: _with_plain_references(value) for key, value in schema.items() if key not in ("$ref", ANY_NODE)}
+    if ANY_NODE in schema:
+        return rest | {"allOf": [_reference("Node")]}
+    return rest | {"allOf": [{"$ref": schema["$ref"]}]} if "$ref" in schema else rest
 
-    def reference(self, model: type[Model]) -> JsonSchema:
-        if model.__name__ not in self.definitions:
-            self.definitions[model.__name__] = {}  # Nodes hold nodes.
-            self.definitions[model.__name__] = self._any_node() if model is Node else self._object(record_of(model))
-        return {"$ref": f"#/definitions/{model.__name__}"}
 
-    def _any_node(self) -> JsonSchema:
-        cases = [_when("kind", [kind], self.reference(model)) for kind, model in NODES.items() if model is not Chart]
-        charts = [
-            _when("chart", [name for name in CHARTS if CHARTS[name] is model], self.reference(model))
-            for model in dict.fromkeys(CHARTS.values())
-        ]
-        chart = {"required": ["chart"], "properties": {"chart": {"enum": list(CHARTS)}}, "allOf": charts}
-        return {
-            "type": "object",
-            "required": ["kind"],
-            "properties": {"kind": {"description": KIND_DOC, "enum": list(NODES)}},
-            "allOf": [*cases, _when("kind", ["chart"], chart)],
-        }
+def _reference(name: str) -> JsonSchema:
+    return {"$ref": _REFERENCE.format(model=name)}
 
-    def _object(self, record: Record) -> JsonSchema:
-        model = record.model
-        properties = {
-            name: {"description": field.doc} | ({} if field.unchecked else self._value(field.shape))
-            for name, field in record.fields.items()
-        }
-        schema: JsonSchema = {"description": record.doc, "type": "object", "properties": properties}
-        if record.required:
-            schema["required"] = list(record.required)
-        if not model.ignores_unknown:
-            schema["additionalProperties"] = False
-        if issubclass(model, Node):
-            properties["kind"] = {"description": record.doc, "const": model.kind}
-        # The few rules that tie one field to another.
-        if model is CategoryChart:
-            schema["dependencies"] = {name: ["id"] for name in SELECTION_FIELDS}
-        elif model is CardArguments:
-            schema["oneOf"] = _has("spec", "source")["anyOf"]
-        elif model is Ask:
-            checked = {"properties": {"noteLabel": properties["noteLabel"]}}
-            properties["noteLabel"] = {"description": record.fields["noteLabel"].doc}
-            schema |= {"if": {"properties": {"allowNote": {"const": True}}}, "then": checked}
-        elif model is Followup:
-            properties["hook"] = {
-                "description": record.fields["hook"].doc,
-                "anyOf": [properties["hook"], {"type": "null"}],
-            }
-        elif model is BoardOption:
-            source = {"type": "string", "pattern": r"^([Hh][Tt][Tt][Pp][Ss]?://|/|\\|[A-Za-z]:[\\/])"}
-            schema |= _when("kind", ["image", "audio"], {"required": ["src"], "properties": {"src": source}})
-        return schema
 
-    def _value(self, shape: Shape) -> JsonSchema:
-        if isinstance(shape, AnyNode | Record):
-            # Draft 7 ignores whatever stands beside a `$ref`, such as a description.
-            return {"allOf": [self.reference(shape.model if isinstance(shape, Record) else Node)]}
-        if isinstance(shape, ListOf):
-            limits = {"minItems": shape.count.fewest, "maxItems": shape.count.most}
-            return {"type": "array", "items": self._value(shape.item)} | {k: v for k, v in limits.items() if v}
-        if isinstance(shape, MapOf):
-            names = Identifier().json_schema()
-            return {"type": "object", "propertyNames": names, "additionalProperties": self._value(shape.item)}
-        return shape.json_schema()
+def _when(field: str, values: Sequence[str], then: JsonSchema) -> JsonSchema:
+    return {"if": {"properties": {field: {"enum": list(values)}}, "required": [field]}, "then": then}
+
+
+def _any_payload(tools: Sequence[ToolEntry], spec: JsonSchema) -> JsonSchema:
+    """A call, else the first tool that one of the keys belongs to, else a bare spec."""
+    bare_spec = spec | {"properties": spec["properties"] | {"$schema": {"type": "string"}}}
+    schema, calls = bare_spec, []
+    for tool in reversed(tools):
+        arguments = _reference(tool.arguments.__name__)
+        calls.append(
+            _when("name", tool.calls, {"properties": {"arguments": {"anyOf": [{"type": "string"}, arguments]}}})
+        )
+        own_keys = [{"required": [key]} for key in tool.keys if key not in record_of(Spec).fields]
+        schema = {"if": {"anyOf": own_keys}, "then": arguments, "else": schema}
+    call = {"properties": {"name": {"enum": [name for tool in tools for name in tool.calls]}}, "allOf": calls}
+    return {"if": {"required": ["name", "arguments"]}, "then": call, "else": schema}
+
+
+def _node_models() -> list[type[Model]]:
+    return [*(model for model in NODES.values() if model is not Chart), *dict.fromkeys(CHARTS.values())]
+
+
+def _any_node() -> JsonSchema:
+    charts = [
+        _when("chart", [name for name in CHARTS if CHARTS[name] is model], _reference(model.__name__))
+        for model in dict.fromkeys(CHARTS.values())
+    ]
+    any_chart = {"required": ["chart"], "properties": {"chart": {"enum": list(CHARTS)}}, "allOf": charts}
+    return {
+        "type": "object",
+        "required": ["kind"],
+        "properties": {"kind": {"description": KIND_DOC, "enum": list(NODES)}},
+        "allOf": [
+            _when("kind", [kind], any_chart if model is Chart else _reference(model.__name__))
+            for kind, model in NODES.items()
+        ],
+    }

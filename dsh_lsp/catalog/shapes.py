@@ -1,4 +1,4 @@
-"""What a single value may be. pydantic judges a value against its shape; the words about it are ours."""
+"""What a single value may be. A shape gives pydantic its validator and its JSON Schema; the words about it are ours."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -12,12 +12,14 @@ from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.javascript import WHITESPACE, length, number_text, trim
 
 JsonSchema = dict[str, Any]
+ANY_NODE = "anyNode"  # Marks where `catalog.schema` refers to the choice among all kinds.
 
 
 @dataclass(frozen=True, eq=False)
 class Shape:
     noun: ClassVar[str]
     types: ClassVar[tuple[type, ...]] = (str,)  # As parsed from JSON, where every number is a float.
+    holds_expressions: ClassVar[bool] = False
 
     def describe(self) -> str:
         return self.noun
@@ -30,6 +32,9 @@ class Shape:
 
     def __get_pydantic_core_schema__(self, source: object, handler: object) -> CoreSchema:
         return self.core_schema()
+
+    def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: object) -> JsonSchema:
+        return self.json_schema()
 
     @cached_property
     def accepts(self) -> Callable[[object], bool]:
@@ -71,9 +76,8 @@ class Text(Shape):
         return length(trim(text) if self.trimmed else text)
 
     def describe(self) -> str:
-        limits: list[str] = [] if self.least == "anything" else [self.least]
-        limits += [f"at most {self.longest:,} characters"] if self.longest else []
-        return ", ".join([self.noun, *limits])
+        parts = [self.noun] if self.least == "anything" else [self.noun, self.least]
+        return ", ".join([*parts, f"at most {self.longest:,} characters"] if self.longest else parts)
 
     def json_schema(self) -> JsonSchema:
         schema: JsonSchema = {"type": "string"}
@@ -102,12 +106,14 @@ class Code(Text):
 @dataclass(frozen=True, eq=False)
 class RichString(Text):
     noun = "rich text"
+    holds_expressions = True
     markup: bool = True
     longest_expression: int = MAX_LENGTH
 
 
 class Condition(Text):
     noun = "a bare expression, in a string"
+    holds_expressions = True
 
 
 class Identifier(Text):
@@ -193,6 +199,7 @@ class OneOf(Shape):
 class Plotted(Shape):
     noun = "a number, or rich text that gives one"
     types = (float, str)
+    holds_expressions = True
 
     def json_schema(self) -> JsonSchema:
         return {"anyOf": [{"type": "number"}, {"type": "string"}]}
@@ -217,6 +224,9 @@ class AnyNode(Shape):
 
     noun = "a node"
     types = (dict,)
+
+    def json_schema(self) -> JsonSchema:
+        return {ANY_NODE: True}
 
 
 Plain = Annotated[str, Text()]

@@ -7,14 +7,13 @@ from dsh_lsp.catalog.fields import record_of
 from dsh_lsp.compiler.card_walk import CardWalk, ParseText, parse_as_host
 from dsh_lsp.compiler.checked import Card, Fields
 from dsh_lsp.compiler.declarations import declare, odd_names
+from dsh_lsp.compiler.facts import NotAPayload, SpecAsArguments
 from dsh_lsp.compiler.keys import IGNORED_FIELD, MISSING_FIELD
 from dsh_lsp.compiler.references import check_references
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.compiler.reshaping import reshape
 from dsh_lsp.compiler.starting_values import settle_starting_values
 from dsh_lsp.compiler.structure import CARD_LIMIT, check_structure, excess_size, utf8_size
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import Wrap, safe_fix
 from dsh_lsp.model.places import JsonPath, Place
 
 _DIVIDER_CARD = example('{"kind": "divider"}')
@@ -36,16 +35,14 @@ def check_card(request: Request, parse: ParseText = parse_as_host) -> tuple[Card
     findings += declare(card)
     findings += check_structure(card)
     findings += settle_starting_values(card)
-    check_references(card, findings)
-    if findings:
-        reshape(card, findings)
+    findings += check_references(card)
     return card, findings
 
 
 def is_bare_spec(value: object) -> bool:
-    return isinstance(value, dict) and (
-        not value.keys() & {"spec", "source"} and bool(value.keys() & {"title", "controls"} or "ask" not in value)
-    )
+    if not isinstance(value, dict) or "spec" in value or "source" in value:
+        return False
+    return "title" in value or "controls" in value or "ask" not in value
 
 
 def _walk(request: Request, parse: ParseText, names: tuple[str, ...]) -> CardWalk:
@@ -54,11 +51,10 @@ def _walk(request: Request, parse: ParseText, names: tuple[str, ...]) -> CardWal
     if request.is_fragment:
         walk.card.is_fragment = True
         walk.node(value, path)
-    elif is_bare_spec(value):
+    elif is_bare_spec(value) and (not request.is_call or any(map(record_of(Spec).meant_by, value))):
         if request.is_call:
-            fix = safe_fix('wrap it in `{"spec": …}`', Wrap(path, '{"spec": ', "}"))
             message = "a call takes the card in `spec`, not directly in its arguments"
-            walk.findings.append(SPEC_OR_SOURCE.at(Place(path, "head"), message, fix=fix))
+            walk.findings.append(SPEC_OR_SOURCE.at(Place(path, "head"), message, fact=SpecAsArguments()))
         walk.card.has_ask = "ask" in value
         _walk_spec(walk, request, value, path)
     elif isinstance(value, dict):
@@ -77,14 +73,14 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
     drops_ask = request.tool == "render_ui" and "ask" in raw
     walk.card.has_ask = "ask" in raw and not drops_ask
     # Well-formed parts are walked below; `fill` reports the others.
-    skip = ["spec"] * isinstance(spec, dict) + ["ask"] * (isinstance(ask, dict) or drops_ask)
+    skip = [key for key in ("spec", "ask") if isinstance(raw.get(key), dict) or (key == "ask" and drops_ask)]
     source = walk.fill(Fields(record_of(CardArguments), path, raw), skip).values.get("source")
     walk.card.plain_texts.clear()
     if ("spec" in raw) == ("source" in raw):
         both = "spec" in raw
         place = Place((*path, "source"), "key") if both else Place(path, "head")
         message = "give the card as `spec` or as `source`, not both" if both else "the card is missing: add `spec`"
-        walk.findings.append(SPEC_OR_SOURCE.at(place, message, path=path))
+        walk.findings.append(SPEC_OR_SOURCE.at(place, message, path=path, fact=NotAPayload()))
     if drops_ask:
         message = "`render_ui` has no submit button, so `ask` has no effect"
         walk.findings.append(IGNORED_FIELD.at(Place((*path, "ask"), "key"), message, "call `ask_with_ui`"))

@@ -4,20 +4,21 @@ from collections.abc import Callable
 from typing import Any
 
 from dsh_lsp.catalog.card import KIND_NAMES, MAX_LEVELS
-from dsh_lsp.catalog.fields import FieldSpec, Record, record_of
+from dsh_lsp.catalog.fields import Record, record_of
 from dsh_lsp.catalog.layout import Column
-from dsh_lsp.catalog.shapes import AnyNode, Condition, Identifier, Plotted, RichString, Shape, Url
-from dsh_lsp.compiler.checked import Card, CardNode, Fields, PlainText, Site
+from dsh_lsp.catalog.shapes import AnyNode, Condition, Identifier, RichString, Shape, Url
+from dsh_lsp.compiler.checked import Card, CardNode, PlainText, Site
+from dsh_lsp.compiler.facts import NodeAsColumn, Slot
 from dsh_lsp.compiler.kinds import identify
 from dsh_lsp.compiler.urls import check_url
-from dsh_lsp.compiler.values import WRONG_TYPE
+from dsh_lsp.compiler.values import WRONG_TYPE, is_loop, loop_in_plain_card
 from dsh_lsp.compiler.walk import Walk
-from dsh_lsp.model.fixes import Wrap, safe_fix
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.syntax.rich_text import RichText, parse_condition, parse_rich_text
 
 _DEEPEST_PATH = 20 * MAX_LEVELS  # What lies deeper is long past the host's limit, and is not looked at.
+_STRAY_TEXT = RichString()
 
 # Parses a string that may hold expressions, given its text, path and shape, and the card's odd names.
 ParseText = Callable[[str, JsonPath, Shape, tuple[str, ...]], RichText]
@@ -32,66 +33,73 @@ def parse_as_host(text: str, path: JsonPath, shape: Shape, odd_names: tuple[str,
 class CardWalk(Walk):
     def __init__(self, root: JsonPath, settings: Settings, parse: ParseText, odd_names: tuple[str, ...]) -> None:
         super().__init__(root)
-        self.parse = parse
         self.settings = settings
+        self.parse = parse
         self.odd_names = odd_names
         self.card = Card()
         self.current: CardNode | None = None
 
-    def value(self, shape: Shape, value: Any, path: JsonPath, owner: Fields, spec: FieldSpec) -> Any:
-        if type(value) is str:
-            if type(shape) is RichString:
-                if shape.longest and not shape.accepts(value):
-                    self.refuse(shape, value, path, owner, spec)
-                return self._site(value, shape, path)
-            if str in shape.types:
-                return self._string(shape, value, path, owner, spec)
-        elif type(value) is dict:
-            if isinstance(shape, AnyNode):
-                return self.node(value, path)
-            if isinstance(shape, Record) and shape.model is Column and "kind" in value and "children" not in value:
-                return self._node_as_column(value, path)
-        return super().value(shape, value, path, owner, spec)
-
-    def _string(self, shape: Shape, text: str, path: JsonPath, owner: Fields, spec: FieldSpec) -> Any:
-        if isinstance(shape, Plotted | Condition):
-            return self._site(text, shape, path)
-        if isinstance(shape, Identifier):
-            return text  # Judged with the other names, once its uses are known.
-        if not shape.accepts(text):
-            return self.refuse(shape, text, path, owner, spec)
-        if isinstance(shape, Url) and (finding := check_url(text, path, shape.image, self.settings)):
-            self.findings.append(finding)
-            return None
-        self.card.plain_texts.append(PlainText(path, text, shape, self.current))
-        return text
-
-    def _site(self, text: str, shape: Shape, path: JsonPath) -> Site:
-        rich = self.parse(text, path, shape, self.odd_names)
-        self.card.sites.append(site := Site(path, rich, shape, self.current))
-        for offset, problem in rich.problems:
+    def read(self, shape: Shape, value: Any, path: JsonPath) -> Any:
+        if type(value) is not str:
+            return self.node(value, path) if isinstance(shape, AnyNode) else super().read(shape, value, path)
+        if not shape.holds_expressions:
+            return self._plain_text(shape, value, path)
+        site = self._site(shape, value, path)
+        self.card.sites.append(site)
+        for offset, problem in site.rich.problems:
             self.findings.append(problem.finding(path, offset))
         return site
 
-    def node(self, raw: dict[str, Any], path: JsonPath) -> CardNode | None:
+    def _site(self, shape: Shape, text: str, path: JsonPath) -> Site:
+        rich, owner = self.parse(text, path, shape, self.odd_names), self.current
+        return Site(path, rich, shape, owner.index, owner.in_list) if owner else Site(path, rich, shape, None, None)
+
+    def _plain_text(self, shape: Shape, text: str, path: JsonPath) -> str | None:
+        if isinstance(shape, Url) and (finding := check_url(text, path, shape.image, self.settings)):
+            self.findings.append(finding)
+            return None
+        if not isinstance(shape, Identifier):
+            self.card.plain_texts.append(PlainText(path, text, shape, self.current))
+        return text
+
+    def check(self, slot: Slot, value: Any, path: JsonPath) -> Any:
+        shape = slot.shape
+        if isinstance(value, str) and isinstance(shape, Identifier):
+            return value  # Judged with the other names, once its uses are known.
+        if isinstance(value, str) and isinstance(shape, RichString) and not shape.accepts(value):
+            self.refuse(slot, value, path)
+            return self.read(shape, value, path)  # It is too long, but its expressions can still be checked.
+        if is_loop(value):
+            self.findings.append(loop_in_plain_card(path))
+            return None
+        is_lone_node = isinstance(value, dict) and "kind" in value and "children" not in value
+        if is_lone_node and isinstance(shape, Record) and shape.model is Column:
+            message = "a column is an object with `children`, not a node"
+            self.findings.append(WRONG_TYPE.at(Place(path, "head"), message, fact=NodeAsColumn()))
+            self.node(value, path)
+            return None
+        return super().check(slot, value, path)
+
+    def node(self, raw: dict[str, Any], path: JsonPath) -> int | None:
+        """Checks a node, and gives its index in the card."""
         if len(path) > _DEEPEST_PATH:
             return None
-        model, settled, findings = identify(raw, path, guess=self.guesses)
+        if is_loop(raw):
+            self.findings.append(loop_in_plain_card(path))
+            return None
+        model, settled, findings = identify(raw, path, is_forgiving=self.is_forgiving)
         self.findings += findings
-        node = CardNode(record_of(model), path, raw, self.current, len(self.card.nodes))
-        self.card.nodes.append(node)
-        if self.current:
-            self.current.children.append(node)
-        self.current = node
+        self.current = node = self.card.add_node(record_of(model), path, raw, self.current)
         node.written_as |= {name: key for name, key in settled.items() if key != name}
         if node.kind:
             self.fill(node, (*settled, *settled.values()))
         else:
             self._unknown_node(node)
         self.current = node.parent
-        declared = node.values.get("id") if node.kind not in ("", "chart") else node.written("id")
-        node.id = declared if isinstance(declared, str) else None
-        return node
+        # An id that was refused is still noted, so that its uses are not reported too.
+        if (node.is_control or not node.kind or "chart" in settled) and isinstance(node.written("id"), str):
+            node.id = node.written("id")
+        return node.index
 
     def _unknown_node(self, node: CardNode) -> None:
         """Its fields cannot be judged, but its condition and its children can."""
@@ -100,12 +108,6 @@ class CardWalk(Walk):
             if key != "template":  # It would have names that are not known here.
                 self.salvage(value, (*node.path, key))
 
-    def _node_as_column(self, raw: dict[str, Any], path: JsonPath) -> None:
-        fix = safe_fix('wrap it in `{"children": […]}`', Wrap(path, '{"children": [', "]}"))
-        message = "a column is an object with `children`, not a node"
-        self.findings.append(WRONG_TYPE.at(Place(path, "head"), message, fix=fix))
-        self.node(raw, path)
-
     def salvage(self, value: object, path: JsonPath) -> None:
         """Nodes in a misplaced or misshapen field are still checked, and still declare their ids."""
         if len(path) > _DEEPEST_PATH or self.card.spec is None:  # The host does not look beside `spec`.
@@ -113,10 +115,7 @@ class CardWalk(Walk):
         if isinstance(value, dict) and ("kind" in value or (KIND_NAMES[0] in value and "children" in path[-2:])):
             self.node(value, path)
         elif isinstance(value, str) and "{=" in value:
-            shape = RichString()
-            self.card.stray_sites.append(
-                Site(path, self.parse(value, path, shape, self.odd_names), shape, self.current)
-            )
+            self.card.stray_sites.append(self._site(_STRAY_TEXT, value, path))
         elif isinstance(value, dict | list):
             for step, item in value.items() if isinstance(value, dict) else enumerate(value):
                 self.salvage(item, (*path, step))

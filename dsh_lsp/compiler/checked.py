@@ -7,6 +7,7 @@ from typing import Any
 
 from dsh_lsp.catalog.controls import Control, ValueHolder
 from dsh_lsp.catalog.fields import Model, Record
+from dsh_lsp.catalog.layout import List
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import Shape
 from dsh_lsp.catalog.values import ControlValues, FreeText, Range
@@ -14,12 +15,15 @@ from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
 
+# The host copies `state` and a list's items into plain JavaScript objects, where this key does not arrive.
+LOST_KEY = "__proto__"
+
 
 class Fields:
     """An object, checked against its record.
 
-    `values` holds the good fields under their right names: a `Site` for rich text, `Fields` for an object, a list
-    with None for each bad item, or the value itself.
+    `values` holds the good fields under their right names: a `Site` for rich text, `Fields` for an object, a node's
+    index for a node, a list with None for each bad item, or the value itself.
     """
 
     def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any]) -> None:
@@ -41,6 +45,11 @@ class Fields:
     def has(self, name: str) -> bool:
         """Whether the field is there, good or bad."""
         return name in self.raw or name in self.written_as
+
+    @property
+    def lacking(self) -> list[str]:
+        """The required fields that are not there."""
+        return [name for name in self.record.model.required_in(self.raw) if not self.has(name)]
 
     def get(self, name: str) -> Any:
         """The good value, or the default if the field is absent, else None."""
@@ -69,13 +78,14 @@ def _unchecked(value: Any) -> Any:
 
 
 class CardNode(Fields):
+    """A node refers only to those around it. The card knows what is inside, so there are no cycles to collect."""
+
     def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: "CardNode | None", index: int):
         super().__init__(record, path, raw)
         self.index = index  # In `Card.nodes`.
         self.model: type[Node] = record.model  # type: ignore[assignment]
         self.kind: str = record.kind  # Empty if it is not known.
         self.parent = parent
-        self.children: list[CardNode] = []
         self.level: int = parent.level + 1 if parent else 1
         self.in_list: CardNode | None = parent and parent.nearest_list
         self.id: str | None = None  # As written, even if it is no identifier.
@@ -87,9 +97,13 @@ class CardNode(Fields):
         return self.model.noun or (f"{article} {self.kind} node" if self.kind else "a node")
 
     @property
+    def is_list(self) -> bool:
+        return self.model is List
+
+    @property
     def nearest_list(self) -> "CardNode | None":
         """This node if it is a list, else the one that it is in."""
-        return self if self.kind == "list" else self.in_list
+        return self if self.is_list else self.in_list
 
     @property
     def is_control(self) -> bool:
@@ -134,17 +148,7 @@ class CardNode(Fields):
     @property
     def shared_fields(self) -> list[str]:
         """Of a list: the keys that every item has."""
-        return [key for key in self.item_fields if all(key in item for item in self.each("items"))]
-
-    @cached_property
-    def row_control(self) -> "CardNode | None":
-        """Of a list: the control in its template."""
-        return next((node for node in self.descendants() if node.is_control), None)
-
-    def descendants(self) -> Iterator["CardNode"]:
-        for child in self.children:
-            yield child
-            yield from child.descendants()
+        return [key for key in self.item_fields if key != LOST_KEY and all(key in item for item in self.each("items"))]
 
 
 @dataclass(slots=True)
@@ -154,15 +158,8 @@ class Site:
     path: JsonPath
     rich: RichText
     shape: Shape
-    owner: CardNode | None  # None for the card's description.
-
-    @property
-    def owner_index(self) -> int | None:
-        return self.owner.index if self.owner else None
-
-    @property
-    def in_list(self) -> CardNode | None:
-        return self.owner.in_list if self.owner else None
+    owner_index: int | None  # None for the card's description.
+    in_list: CardNode | None
 
 
 @dataclass(slots=True)
@@ -185,30 +182,37 @@ class Card:
     sites: list[Site] = field(default_factory=list)
     stray_sites: list[Site] = field(default_factory=list)  # In refused fields: their names are only tracked.
     plain_texts: list[PlainText] = field(default_factory=list)
+    _children: dict[int | None, list[CardNode]] = field(default_factory=dict)  # By the index of their parent.
 
-    def __del__(self) -> None:
-        """Nodes point at each other, so they live only as long as their card. Left to the collector of cycles, they
-        would take a third of the time of a check."""
-        for node in self.nodes:
-            vars(node).clear()
+    def add_node(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: CardNode | None) -> CardNode:
+        node = CardNode(record, path, raw, parent, len(self.nodes))
+        self.nodes.append(node)
+        self._children.setdefault(parent.index if parent else None, []).append(node)
+        return node
 
     @property
     def roots(self) -> list[CardNode]:
-        return [node for node in self.nodes if node.parent is None]
+        return self._children.get(None, [])
 
     def owner_of(self, site: Site) -> CardNode | None:
         """None for the card's description."""
-        return site.owner
+        return None if site.owner_index is None else self.nodes[site.owner_index]
 
     def children_of(self, node: CardNode) -> list[CardNode]:
-        return node.children
+        return self._children.get(node.index, [])
 
     def descendants_of(self, node: CardNode) -> Iterator[CardNode]:
-        return node.descendants()
+        for child in self.children_of(node):
+            yield child
+            yield from self.descendants_of(child)
 
     def row_control_of(self, a_list: CardNode) -> CardNode | None:
         """The control in a list's template."""
-        return a_list.row_control
+        return next((node for node in self.descendants_of(a_list) if node.is_control), None)
+
+    @cached_property
+    def row_control_ids(self) -> frozenset[str]:
+        return frozenset(node.id for node in self.nodes if node.id and node.in_list)
 
     @cached_property
     def _nodes_by_path(self) -> dict[JsonPath, CardNode]:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 
 from dsh_lsp.catalog.shapes import is_identifier
-from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.compiler.symbols import Occurrence, Symbol, identifier_for, occurrences, renaming, taken_names
+from dsh_lsp.compiler.checked import LOST_KEY, Card, CardNode
+from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel
+from dsh_lsp.compiler.symbols import Symbol
 from dsh_lsp.compiler.values import INVALID_VALUE
 from dsh_lsp.model.findings import SEATS, Finding, Rule, example
-from dsh_lsp.model.fixes import Fix, SetValue, safe_fix, unsafe_fix
 from dsh_lsp.model.places import Place, pointer_of
-from dsh_lsp.model.wording import code, codes, nearest
+from dsh_lsp.model.wording import code, codes
 
 MAX_ID_LENGTH = 40
-_MOST_FIXES = 50  # Each costs a pass over all the names.
+_MOST_ODD_NAMES = 50
+_WORDS_WITH_A_LETTER = re.compile(r"(?=.*[^\W\d])\w(?:[\w. -]{0,80}\w)?")
 
 INVALID_NAME = Rule(
     "invalid-name",
@@ -41,9 +42,9 @@ def odd_names(card: Card) -> tuple[str, ...]:
     """Declared names that are no identifiers. Expressions are parsed again with them, so that their uses pass."""
     names = [node.id for node in card.nodes if node.id and not is_identifier(node.id)]
     for node in card.nodes:
-        if node.kind == "list":
+        if node.is_list:
             names += [f"{node.item_name}.{key}" for key in node.item_fields if not is_identifier(node.item_name + key)]
-    return tuple(name for name in names[:_MOST_FIXES] if re.fullmatch(r"(?=.*[^\W\d])\w(?:[\w. -]{0,80}\w)?", name))
+    return tuple(name for name in names[:_MOST_ODD_NAMES] if _WORDS_WITH_A_LETTER.fullmatch(name))
 
 
 def declare(card: Card) -> Iterator[Finding]:
@@ -51,72 +52,48 @@ def declare(card: Card) -> Iterator[Finding]:
     for node in card.nodes:
         if node.id is not None and not node.in_list:
             card.controls.setdefault(node.id, node)
-    renamer = _Renamer(card)
     for node in card.nodes:
         if node.id is not None and node.kind:
-            yield from _check_id(card, node, node.id, renamer)
-        if node.kind == "list":
-            yield from _check_list(card, node, renamer)
+            yield from _check_id(card, node, node.id)
+        if node.is_list:
+            yield from _check_list(card, node)
 
 
-class _Renamer:
-    def __init__(self, card: Card) -> None:
-        self.card = card
-        self.found: list[Occurrence] | None = None
-        self.given: set[str] = set()
-
-    def fresh_name(self, symbol: Symbol, like: str) -> str | None:
-        if len(self.given) >= _MOST_FIXES:
-            return None
-        self.given.add(name := identifier_for(like, taken_names(self.card, symbol) | self.given))
-        return name
-
-    def fix(self, symbol: Symbol, like: str | None = None) -> Fix | None:
-        if (name := self.fresh_name(symbol, like or symbol.name)) is None:
-            return None
-        self.found = occurrences(self.card) if self.found is None else self.found
-        return safe_fix(f"rename it to {code(name)} everywhere", *renaming(symbol, name, self.found))
-
-    def invalid(self, symbol: Symbol, place: Place) -> Finding:
-        fix = self.fix(symbol)
-        message = f"{code(symbol.name) if symbol.name else 'this'} is not a name: use ASCII letters, digits and `_`"
-        if is_identifier(symbol.name):
-            message = f"this id is {len(symbol.name)} characters long; the most is {MAX_ID_LENGTH}"
-        elif symbol.name[:1].isdigit():
-            message = f"{code(symbol.name)} is not a name: it starts with a digit"
-        return INVALID_NAME.at(place, message, fix=fix)
+def _not_a_name(symbol: Symbol, place: Place) -> Finding:
+    message = f"{code(symbol.name) if symbol.name else 'this'} is not a name: use ASCII letters, digits and `_`"
+    if is_identifier(symbol.name):
+        message = f"this id is {len(symbol.name)} characters long; the most is {MAX_ID_LENGTH}"
+    elif symbol.name[:1].isdigit():
+        message = f"{code(symbol.name)} is not a name: it starts with a digit"
+    return INVALID_NAME.at(place, message, fact=BadName(symbol))
 
 
-def _check_id(card: Card, node: CardNode, name: str, renamer: _Renamer) -> Iterator[Finding]:
+def _check_id(card: Card, node: CardNode, name: str) -> Iterator[Finding]:
     path, first = node.path_of("id"), card.controls.get(name)
     if not is_identifier(name) or len(name) > MAX_ID_LENGTH:
-        symbol = Symbol("field", name, node.in_list) if node.in_list else Symbol("control", name)
-        yield renamer.invalid(symbol, Place(path))
+        yield _not_a_name(Symbol("field", name, node.in_list) if node.in_list else Symbol("control", name), Place(path))
     elif first and first is not node:
-        fresh = renamer.fresh_name(Symbol("control", name), name)
-        fix = unsafe_fix(f"rename this one to {code(fresh)}", SetValue(path, fresh)) if fresh else None
         help = f"the other is {first.noun} at {code(pointer_of(first.path))}; give one of them another id"
-        yield DUPLICATE_ID.at(path, f"another control already has the id {code(name)}", help, fix)
+        yield DUPLICATE_ID.at(path, f"another control already has the id {code(name)}", help, fact=RepeatedId(name))
 
 
-def _check_list(card: Card, node: CardNode, renamer: _Renamer) -> Iterator[Finding]:
+def _check_list(card: Card, node: CardNode) -> Iterator[Finding]:
     item = Symbol("item", node.item_name, node)
     if not is_identifier(item.name):
-        yield renamer.invalid(item, Place(node.path_of("itemName")))
+        yield _not_a_name(item, Place(node.path_of("itemName")))
     elif item.name in card.controls:
         message = f"this list calls its item {code(item.name)}, which is a control's id"
-        fix = renamer.fix(item, "row")
-        yield DUPLICATE_ID.at(node.path_of("itemName"), message, "choose another name with `itemName`", fix)
+        help = "choose another name with `itemName`"
+        yield DUPLICATE_ID.at(node.path_of("itemName"), message, help, fact=ItemNamedLikeControl(item))
     items = node.values.get("items", ())
     for key in node.item_fields:
         if not is_identifier(key):
             index = next(index for index, item in enumerate(items) if item and key in item)
-            yield renamer.invalid(Symbol("field", key, node), Place((*node.path_of("items"), index, key), "key"))
+            yield _not_a_name(Symbol("field", key, node), Place((*node.path_of("items"), index, key), "key"))
     label = node.values.get("itemLabel")
     lacking = [index for index, item in enumerate(items) if item is not None and label not in item]
-    if label is not None and lacking:
-        shared = node.shared_fields
-        near = nearest(label, shared)
-        fix = safe_fix(f"write {code(near)}", SetValue(node.path_of("itemLabel"), near)) if near else None
-        message = f"`itemLabel` must be a key of every item, but item {lacking[0]} has no {code(label)}"
-        yield INVALID_VALUE.at(node.path_of("itemLabel"), message, f"use {codes(shared)}" if shared else None, fix)
+    if label == LOST_KEY or (label is not None and lacking):
+        why = f"item {lacking[0]} has no" if lacking else "the host loses"
+        message = f"`itemLabel` must be a key of every item, but {why} {code(label)}"
+        help = f"use {codes(node.shared_fields)}" if node.shared_fields else None
+        yield INVALID_VALUE.at(node.path_of("itemLabel"), message, help, fact=UnknownItemLabel(node))

@@ -1,16 +1,13 @@
 """Keys that should not be there, and keys that should."""
 
-from dsh_lsp.catalog.fields import FieldSpec
-from dsh_lsp.catalog.shapes import Boolean, OneOf
+from dsh_lsp.catalog.fields import ListOf
+from dsh_lsp.catalog.shapes import AnyNode, Boolean, Numeric, OneOf, Shape, Text
 from dsh_lsp.compiler.checked import Fields
-from dsh_lsp.compiler.conversions import Slot, convert
-from dsh_lsp.compiler.symbols import identifier_for
+from dsh_lsp.compiler.facts import MissingKey, UnknownKey
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import Fix, Remove, RenameKey, SetValue, unsafe_fix
 from dsh_lsp.model.places import Place
 from dsh_lsp.model.wording import code, codes, folded, nearest
 from dsh_lsp.syntax.json_tree import BROKEN
-from dsh_lsp.syntax.json_writer import json_text
 
 UNKNOWN_FIELD = Rule(
     "unknown-field",
@@ -40,87 +37,76 @@ IGNORED_FIELD = Rule(
     right='{"questions": [{"id": "os", "question": "Which systems?", "multi_select": true}]}',
 )
 
-_USUAL_VALUES = {("slider", "min"): 0, ("slider", "max"): 100, ("grid", "columns"): 2}
+_MOST_READ = 50  # Of one object's unknown keys. Comparing spellings is slow.
+_LIKENESS_OF_OPTIONAL = 0.8  # Less will do for a required field, since something has to stand for it.
 
 
-def check_unknown(fields: Fields, keys: list[str], required: tuple[str, ...], *, guess: bool) -> list[Finding]:
+def check_unknown(fields: Fields, keys: list[str], *, is_forgiving: bool) -> list[Finding]:
     """Reports them, and notes in `fields` which stand for a real field, so that it is not also reported as missing."""
-    meant = _meanings(fields, keys, required) if guess else {}
-    lenient = fields.record.model.ignores_unknown
-    lacking = [name for name in required if not fields.has(name) and name not in meant.values()]
+    is_lenient, lacking = fields.record.model.ignores_unknown, fields.lacking
+    readings = _readings(fields, keys[:_MOST_READ]) if is_forgiving else {}
     findings = []
     for key in keys:
-        path = (*fields.path, key)
-        place, message = Place(path, "key"), f"{fields.noun} has no field {code(key)}"
-        if name := meant.get(key):
-            help = f"rename it to {code(name)}"
-            fix: Fix | None = Fix(help, _fits(fields, key, fields.record.fields[name]), (RenameKey(path, name),))
-            if not lenient or name in required:
-                fields.written_as[name] = key
-            if lenient and name in required:
-                message = f"{fields.noun} needs {code(name)}, and has no field {code(key)}"
-                findings.append(MISSING_FIELD.at(place, message, help, fix, path=(*fields.path, name)))
-                continue
+        name = readings.get(key)
+        place, fact = Place((*fields.path, key), "key"), UnknownKey(fields, key, name)
+        if name and (not is_lenient or name in lacking):
+            fields.written_as[name] = key
+        if name in lacking and is_lenient:
+            message = f"{fields.noun} needs {code(name or '')}, and has no field {code(key)}"
+            findings.append(MISSING_FIELD.at(place, message, path=(*fields.path, name or ""), fact=fact))
+            continue
+        message, help = f"{fields.noun} has no field {code(key)}", None if name else _instead_of(fields, key)
+        if is_lenient:
+            findings.append(IGNORED_FIELD.at(place, f"{message}, so it has no effect", help, fact=fact))
         else:
-            advice, allowed = fields.record.advice_for(key), f"it takes {codes(fields.record.fields, 'and')}"
-            help = f"{advice}; {allowed}" if advice else allowed
-            # The data of a field that is missing may well be in this one.
-            may_be_needed = isinstance(fields.raw[key], list | dict) and bool(lacking)
-            fix = None if may_be_needed else unsafe_fix(f"remove {code(key)}", Remove(path))
-        rule, message = (IGNORED_FIELD, f"{message}, so it has no effect") if lenient else (UNKNOWN_FIELD, message)
-        findings.append(rule.at(place, message, help, fix))
+            findings.append(UNKNOWN_FIELD.at(place, message, help, fact=fact))
     return findings
 
 
-def _meanings(fields: Fields, keys: list[str], required: tuple[str, ...]) -> dict[str, str]:
-    """Which absent field each key stands for. Where two keys compete, the likelier name wins."""
-    record, offers = fields.record, []
-    for key in keys[:50]:
+def _instead_of(fields: Fields, key: str) -> str:
+    advice, allowed = fields.record.advice_for(key), f"it takes {codes(fields.record.fields, 'and')}"
+    return f"{advice}; {allowed}" if advice else allowed
+
+
+def _readings(fields: Fields, keys: list[str]) -> dict[str, str]:
+    """Which absent field each key is read as. Where two keys compete, the likelier name wins."""
+    record, lacking, offers = fields.record, fields.lacking, []
+    for key in keys:
         specs = record.meant_by(key)
-        if not specs and not record.advice_for(key) and (near := nearest(key, record.fields)):
-            specs = [record.fields[near]]
+        if not specs and not record.advice_for(key):
+            near = nearest(key, lacking) or nearest(key, record.fields, _LIKENESS_OF_OPTIONAL)
+            specs = [record.fields[near]] if near else []
         for spec in specs:
-            if spec.name not in fields.raw and ((fits := _fits(fields, key, spec)) or spec.name in required):
+            fits = could_fill(spec.shape, key, fields.raw[key])
+            if spec.name not in fields.raw and (fits or spec.name in lacking):
                 names = [folded(name) for name in spec.also]
                 rank = names.index(folded(key)) if folded(key) in names else -1
-                offers.append((not fits, spec.name not in required, rank, key, spec.name))
-    meant: dict[str, str] = {}
+                offers.append((not fits, spec.name not in lacking, rank, key, spec.name))
+    readings: dict[str, str] = {}
     for *_, key, name in sorted(offers):
-        if key not in meant and name not in meant.values():
-            meant[key] = name
-    return meant
+        if key not in readings and name not in readings.values():
+            readings[key] = name
+    return readings
 
 
-def _fits(fields: Fields, key: str, spec: FieldSpec) -> bool:
-    value, shape = fields.raw[key], spec.shape
-    if value is BROKEN:
-        return True
-    if isinstance(shape, OneOf):
+def could_fill(shape: Shape, key: str, value: object) -> bool:
+    """Whether a value, written under another key, is of the sort that a field of this shape holds."""
+    if isinstance(shape, OneOf) and value is not BROKEN:
         return isinstance(value, str) and shape.meant_by(value) is not None
-    if type(value) in shape.types:
+    if value is BROKEN or type(value) in shape.types:
         return True
-    if key == "value" and isinstance(shape, Boolean):  # In HTML it is what a ticked box sends.
-        return False
-    fix = convert(Slot(shape, (*fields.path, key), fields, spec), value)
-    return fix is not None and fix.safe
+    if isinstance(shape, Boolean):  # In HTML, `value` is what a ticked box sends.
+        return key != "value" and str(value).lower() in ("true", "false", "yes", "no", "on", "off", "1.0", "0.0")
+    if isinstance(shape, Numeric):
+        return isinstance(value, str) and value.lstrip("-")[:1].isdigit()
+    if isinstance(shape, Text):
+        is_list_of_texts = isinstance(value, list) and all(isinstance(item, str | float) for item in value)
+        return is_list_of_texts or isinstance(value, float) or (isinstance(value, dict) and "text" in value)
+    if isinstance(shape, ListOf):
+        return isinstance(value, dict) or (isinstance(value, str) and isinstance(shape.item, AnyNode))
+    return isinstance(shape, AnyNode) and isinstance(value, str | list)
 
 
 def missing_field(fields: Fields, name: str) -> Finding:
-    spec = fields.record.fields[name]
-    message, help = f"{fields.noun} needs {code(name)}", f"add it: {spec.shape.describe()}"
-    return MISSING_FIELD.at((*fields.path, name), message, help, _fill_in(fields, name))
-
-
-def _fill_in(fields: Fields, name: str) -> Fix | None:
-    raw, path = fields.raw, (*fields.path, name)
-    twin = {"label": raw.get("value"), "value": raw.get("label")}.get(name)
-    value: object = _USUAL_VALUES.get((str(raw.get("kind")), name))
-    if fields.noun == "an option" and isinstance(twin, str):
-        return Fix(f"add {code(name)} with the same text", name == "label", (SetValue(path, twin),))
-    if name == "id" and isinstance(label := raw.get("label", raw.get("question", raw.get("kind"))), str):
-        value = identifier_for(label)
-    elif name == "label" and "description" in fields.record.fields and "description" in raw:
-        return unsafe_fix("make `description` the `label`", RenameKey(fields.path_of("description"), name))
-    elif name in ("label", "text"):
-        value = next((raw[key] for key in ("placeholder", "id", "href") if isinstance(raw.get(key), str)), None)
-    return None if value is None else unsafe_fix(f"add {code(f'{name}: {json_text(value)}')}", SetValue(path, value))
+    message, help = f"{fields.noun} needs {code(name)}", f"add it: {fields.record.fields[name].shape.describe()}"
+    return MISSING_FIELD.at((*fields.path, name), message, help, fact=MissingKey(fields, name))

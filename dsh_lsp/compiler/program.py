@@ -3,7 +3,7 @@
 from typing import Any
 
 from dsh_lsp.catalog.shapes import Condition
-from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
+from dsh_lsp.compiler.checked import LOST_KEY, Card, CardNode, Fields, Site
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.rich_text import Run
@@ -19,40 +19,44 @@ def emit_card(card: Card, settings: Settings, nodes: list[CardNode] | None = Non
     spec = card.spec.values if card.spec else {}
     program: Program = {"v": VERSION, "kind": "ask" if card.ask else "deliver", "title": spec.get("title", "")}
     if (description := spec.get("description")) and not description.rich.problems:
-        program["description"] = _emit(description)
+        program["description"] = _text(description)
     if ask := card.ask:
         submit_label, note_label = _LABELS[settings.language]
         program["submit"] = {"label": ask.get("submitLabel") or submit_label, "allowNote": ask.get("allowNote")}
         if ask.get("allowNote"):
             program["submit"]["noteLabel"] = ask.get("noteLabel") or note_label
         program["ask"] = {"prompt": ask.get("prompt")}
-    program["nodes"] = _emit(card.roots if nodes is None else nodes)
+    program["nodes"] = _emit(card, card.roots if nodes is None else nodes)
     return program
 
 
-def _emit(value: Any) -> Any:
+def _emit(card: Card, value: Any) -> Any:
     if isinstance(value, Site):
-        if isinstance(value.shape, Condition):
-            return _tree(value.rich.embeds[0].expression)
-        parts = value.rich.parts
-        return {
-            "parts": [
-                {"k": "lit", "v": part.text} if isinstance(part, Run) else {"k": "expr", "e": _tree(part.expression)}
-                for part in parts
-            ]
-        }
+        return _text(value)
     if isinstance(value, Fields):
-        return _object(value)
+        return _object(card, value)
     if isinstance(value, list):
-        return [_emit(item) for item in value]
-    return value
+        return [_emit(card, item) for item in value]
+    if isinstance(value, dict):
+        return {key: member for key, member in value.items() if key != LOST_KEY}
+    return _object(card, card.nodes[value]) if type(value) is int else value  # A JSON number is a float.
 
 
-def _object(fields: Fields) -> dict[str, Any]:
+def _text(site: Site) -> dict[str, Any]:
+    if isinstance(site.shape, Condition):
+        return _tree(site.rich.embeds[0].expression)
+    parts = [
+        {"k": "lit", "v": part.text} if isinstance(part, Run) else {"k": "expr", "e": _tree(part.expression)}
+        for part in site.rich.parts
+    ]
+    return {"parts": parts}
+
+
+def _object(card: Card, fields: Fields) -> dict[str, Any]:
     emitted: dict[str, Any] = {key: fields.raw[key] for key in ("kind", "chart") if key in fields.raw}
     for name in fields.record.fields:
         if (value := fields.get(name)) is not None:
-            emitted[name] = _emit(value)
+            emitted[name] = _emit(card, value)
     if isinstance(fields, CardNode) and fields.is_control:
         emitted["initial"] = fields.start
     return emitted
@@ -76,5 +80,6 @@ def _tree(expression: Expression) -> dict[str, Any]:
                 tree = {"t": "cond"}
             case _:
                 tree = {"t": "bin", "op": term.op}
-        trees.append(tree | dict(zip("cab" if term.op == "?:" else "ab", operands, strict=False)))
+        operand_keys = ("c", "a", "b") if term.op == "?:" else ("a", "b")
+        trees.append(tree | dict(zip(operand_keys, operands, strict=False)))
     return trees[-1]

@@ -2,17 +2,24 @@
 
 import re
 
-from dsh_lsp.catalog.fields import Count, FieldSpec, ListOf, Model, record_of
-from dsh_lsp.catalog.question_tools import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS, Board, BoardOption, Followup, Questions
+from dsh_lsp.catalog.fields import Model, record_of
+from dsh_lsp.catalog.question_tools import (
+    AUDIO_EXTENSIONS,
+    IMAGE_EXTENSIONS,
+    MEDIA_KINDS,
+    Board,
+    Questions,
+    followup_model,
+)
 from dsh_lsp.catalog.shapes import describe_value
 from dsh_lsp.compiler.checked import Fields
+from dsh_lsp.compiler.facts import BadAddress, RepeatedReply
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.compiler.structure import DUPLICATE_OPTION
 from dsh_lsp.compiler.urls import HTTP_PREFIX
 from dsh_lsp.compiler.walk import Walk
 from dsh_lsp.model.findings import Finding, Rule
-from dsh_lsp.model.fixes import Remove, SetValue, safe_fix, unsafe_fix
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import code, codes, quoted
 from dsh_lsp.syntax.javascript import trim
@@ -39,33 +46,21 @@ INVALID_MEDIA = Rule(
 _ABSOLUTE_PATH = re.compile(r"[/\\]|[A-Za-z]:[/\\]")
 
 
-class _QuestionToolWalk(Walk):
-    def __init__(self, request: Request) -> None:
-        super().__init__(request.path)
-        self.settings = request.settings
-
-    def required_of(self, fields: Fields) -> tuple[str, ...]:
-        needs_source = fields.record.model is BoardOption and fields.raw.get("kind") in ("image", "audio")
-        return (*fields.record.required, "src") if needs_source else fields.record.required
-
-    def count_of(self, shape: ListOf, spec: FieldSpec) -> Count:
-        return Count(1, self.settings.max_replies) if spec.name == "replies" else shape.count
-
-
 def _check(model: type[Model], request: Request) -> Checked:
-    walk = _QuestionToolWalk(request)
+    walk = Walk(request.path)
     return walk.record(record_of(model), request.value, request.path), walk.findings
 
 
 def check_followup(request: Request) -> Checked:
-    followup, findings = _check(Followup, request)
+    followup, findings = _check(followup_model(request.settings.max_replies), request)
+    if followup is None:
+        return None, findings
     first: dict[str, int] = {}
-    for index, reply in enumerate(followup.values.get("replies", ()) if followup else ()):
-        if followup and reply is not None and first.setdefault(trim(reply).lower(), index) != index:
-            path = (*followup.path_of("replies"), index)
-            message = f"reply {first[trim(reply).lower()]} already says {quoted(trim(reply))}"
-            fix = unsafe_fix("remove this reply", Remove(path))
-            findings.append(DUPLICATE_OPTION.at(path, message, "case and outer blanks make no difference", fix))
+    for index, reply in enumerate(followup.values.get("replies", ())):
+        if reply is not None and (earlier := first.setdefault(trim(reply).lower(), index)) != index:
+            path, message = (*followup.path_of("replies"), index), f"reply {earlier} already says {quoted(trim(reply))}"
+            help = "case and outer blanks make no difference"
+            findings.append(DUPLICATE_OPTION.at(path, message, help, fact=RepeatedReply()))
     return followup, findings
 
 
@@ -74,14 +69,12 @@ def check_board(request: Request) -> Checked:
     refused = []
     for option in board.each("options") if board else ():
         path = option.path_of("src")
-        if option.get("kind") in ("image", "audio") and (source := option.raw.get(path[-1], BROKEN)) is not BROKEN:
+        if option.get("kind") in MEDIA_KINDS and (source := option.raw.get(path[-1], BROKEN)) is not BROKEN:
             if not isinstance(source, str):
                 refused.append(INVALID_MEDIA.at(path, f"`src` must be a URL or a path, not {describe_value(source)}"))
             elif objection := _objection_to(source):
-                fix = (
-                    None if _objection_to(trim(source)) else safe_fix("remove the blanks", SetValue(path, trim(source)))
-                )
-                refused.append(INVALID_MEDIA.at(path, f"{code(source)} cannot be used as `src`", objection, fix))
+                message = f"{code(source)} cannot be used as `src`"
+                refused.append(INVALID_MEDIA.at(path, message, objection, fact=BadAddress(source)))
     paths = {finding.path for finding in refused}
     return board, [finding for finding in findings if finding.path not in paths] + refused
 
@@ -97,7 +90,7 @@ def _objection_to(source: str) -> str | None:
 
 def local_media(board: Fields) -> list[Fields]:
     """The rows whose picture or sound is a file."""
-    rows = [row for row in board.each("options") if row.get("kind") in ("image", "audio") and row.get("src")]
+    rows = [row for row in board.each("options") if row.get("kind") in MEDIA_KINDS and row.get("src")]
     return [row for row in rows if not HTTP_PREFIX.match(row.get("src")) and not _objection_to(row.get("src"))]
 
 

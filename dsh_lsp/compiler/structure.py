@@ -1,20 +1,22 @@
 """Rules that tie a node's fields to each other, or a node to the card as a whole."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from dsh_lsp.catalog.card import MAX_LEVELS, MAX_NODES, MAX_SOURCE_BYTES, MAX_SPEC_BYTES
-from dsh_lsp.catalog.charts import SELECTION_FIELDS, CategoryChart
-from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.catalog.charts import SELECTION_FIELDS, CategoryChart, Chart
+from dsh_lsp.catalog.display import Table
+from dsh_lsp.compiler.checked import Card, CardNode, Fields
+from dsh_lsp.compiler.facts import TooDeep, UnknownKey
 from dsh_lsp.compiler.keys import UNKNOWN_FIELD
-from dsh_lsp.compiler.values import WRONG_LENGTH
+from dsh_lsp.compiler.values import WRONG_LENGTH, is_loop
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import Dissolve, Fix, Remove, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import code, count, quoted
 from dsh_lsp.syntax.json_writer import json_text
 
-_EXPONENTS_ALIKE = bytes.maketrans(b"123456789E", b"000000000e")
+_EXPONENTS_ALIKE = bytes.maketrans(b"123456789E", b"000000000e")  # Every exponent then starts with `0e`.
+_MOST_ADDED_DIGITS = 17  # `1e20` is written with 21.
 _BOX, _DIVIDER = '{"kind": "box", "children": [', '{"kind": "divider"}'
 _LIST = '{"kind": "list", "items": [{"name": "Tea"}], "template": '
 
@@ -69,7 +71,7 @@ def excess_size(spec: object, text: str) -> int | None:
 def _most_bytes(text: str) -> int:
     """JavaScript writes JSON no longer than it was, except a lone surrogate, and a number such as `1e20`."""
     data = text.encode("utf-8", "backslashreplace")
-    return len(data) + 17 * data.translate(_EXPONENTS_ALIKE).count(b"0e")
+    return len(data) + _MOST_ADDED_DIGITS * data.translate(_EXPONENTS_ALIKE).count(b"0e")
 
 
 def check_structure(card: Card) -> Iterator[Finding]:
@@ -78,61 +80,57 @@ def check_structure(card: Card) -> Iterator[Finding]:
         help = "a `table` or a `list` can stand for many nodes"
         yield CARD_LIMIT.at(Place(card.nodes[MAX_NODES].path, "head"), message, help)
     for node in card.nodes:
-        if node.level == MAX_LEVELS and node.children:
+        if node.level == MAX_LEVELS and (children := card.children_of(node)):
             message = f"this node is at level {MAX_LEVELS + 1}; a card has {MAX_LEVELS} levels at most"
-            help = "remove one of the containers round it"
-            yield CARD_LIMIT.at(Place(node.children[0].path, "head"), message, help, _one_level_less(node))
+            help = "remove one of the containers around it"
+            yield CARD_LIMIT.at(Place(children[0].path, "head"), message, help, fact=TooDeep(node))
         if node.in_list:
-            yield from _check_template(node, node.in_list)
-        if node.kind == "table":
+            yield from _check_template(card, node, node.in_list)
+        if node.model is Table:
             path = node.path_of("rows")
-            rows = [((*path, index), row) for index, row in enumerate(node.values.get("rows", ()))]
-            yield from _check_widths(rows, node.get("columns"), "row", "cell", "column")
-        elif node.kind == "chart":
+            written = _array_in(node, "rows") or ()
+            rows = [((*path, index), row) for index, row in enumerate(written) if isinstance(row, list)]
+            yield from _check_widths(rows, _array_in(node, "columns"), "row", "cell", "column")
+        elif Chart in node.model.__mro__:
             yield from _check_chart(node)
         elif "options" in node.values:
             yield from _check_options(node)
 
 
-def _one_level_less(node: CardNode | None) -> Fix | None:
-    """Dissolves the innermost container that only arranges its children."""
-    while node and not (node.kind in ("box", "row", "grid") and isinstance(node.path[-1], int) and node.children):
-        node = node.parent
-    if node is None or node.has("visibleWhen"):
-        return None
-    return unsafe_fix(
-        f"replace the {code(node.kind)} with its children", Dissolve(node.path, str(node.path_of("children")[-1]))
-    )
-
-
-def _check_template(node: CardNode, owner: CardNode) -> Iterator[Finding]:
-    if node.kind == "list":
+def _check_template(card: Card, node: CardNode, owner: CardNode) -> Iterator[Finding]:
+    if node.is_list:
         help = "flatten the items into one list, or use a `table`"
         yield INVALID_TEMPLATE.at(Place(node.path, "head"), "a list's template cannot hold another list", help)
-    elif node.is_control and node is not owner.row_control:
+    elif node.is_control and node is not card.row_control_of(owner):
         help = "use a second list over the same items"
         yield INVALID_TEMPLATE.at(Place(node.path, "head"), "a list's template can hold only one control", help)
 
 
+def _array_in(fields: Fields, name: str) -> list[object] | None:
+    return written if isinstance(written := fields.written(name), list) else None
+
+
 def _check_widths(
-    rows: list[tuple[JsonPath, list[object] | None]], headers: list[object] | None, row: str, cell: str, header: str
+    rows: Sequence[tuple[JsonPath, list[object] | None]], headers: list[object] | None, row: str, cell: str, header: str
 ) -> Iterator[Finding]:
     for path, cells in rows:
-        if headers and cells is not None and len(cells) != len(headers):
+        if headers and cells is not None and len(cells) != len(headers) and not any(map(is_loop, [*headers, *cells])):
             wanted = count(len(headers), header, "categories" if header == "category" else "")
             message = f"this {row} has {count(len(cells), cell)} for {wanted}"
             yield WRONG_LENGTH.at(path, message, f"give it one {cell} for each {header}")
 
 
 def _check_chart(node: CardNode) -> Iterator[Finding]:
-    rows = [(row.path_of("values"), row.values.get("values")) for row in node.each("series") + node.each("rows")]
-    yield from _check_widths(rows, node.get("categories"), "row" if node.has("rows") else "series", "value", "category")
+    rows = [(row.path_of("values"), _array_in(row, "values")) for row in node.each("series") + node.each("rows")]
+    yield from _check_widths(
+        rows, _array_in(node, "categories"), "row" if node.has("rows") else "series", "value", "category"
+    )
     if node.model is CategoryChart and not node.has("id"):
-        for name in filter(node.values.__contains__, SELECTION_FIELDS):
+        for name in [name for name in SELECTION_FIELDS if name in node.values]:
             path, message = node.path_of(name), f"a chart takes {code(name)} only beside an `id`"
             help = "add an `id` to let the reader select a category"
             help += "; for a title, put a `heading` node before it" if name == "label" else ""
-            yield UNKNOWN_FIELD.at(Place(path, "key"), message, help, unsafe_fix(f"remove {code(name)}", Remove(path)))
+            yield UNKNOWN_FIELD.at(Place(path, "key"), message, help, fact=UnknownKey(node, str(path[-1])))
 
 
 def _check_options(node: CardNode) -> Iterator[Finding]:

@@ -1,7 +1,6 @@
 """The names that a card declares, and every place where each is written."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from dsh_lsp.compiler.checked import Card, CardNode, Site
@@ -37,7 +36,7 @@ def _in_node(node: CardNode) -> Iterator[Occurrence]:
     if node.id is not None:
         symbol = Symbol("field", node.id, node.in_list) if node.in_list else Symbol("control", node.id)
         yield Occurrence(symbol, Place(node.path_of("id")), declares=True)
-    if node.kind != "list":
+    if not node.is_list:
         return
     if "itemName" in node.values:
         yield Occurrence(Symbol("item", node.item_name, node), Place(node.path_of("itemName")), declares=True)
@@ -82,21 +81,11 @@ def renaming(symbol: Symbol, name: str, found: list[Occurrence]) -> list[Change]
 
 def taken_names(card: Card, symbol: Symbol) -> set[str]:
     """The names that `symbol` cannot have, because the card would break or change its meaning."""
-    lists = [node for node in card.nodes if node.kind == "list"]
+    lists = [node for node in card.nodes if node.is_list]
     if symbol.kind == "control":
         return {*(node.id for node in card.nodes if node.id), *(node.item_name for node in lists), *card.state}
     if symbol.kind == "item" or symbol.list is None:
         return set(card.controls)
-    control = symbol.list.row_control
+    control = card.row_control_of(symbol.list)
     taken = {*symbol.list.item_fields, *([control.id] if control and control.id else [])}
     return taken | card.controls.keys() if control and control.id == symbol.name else taken
-
-
-def identifier_for(text: str, taken: Collection[str] = ()) -> str:
-    """A name made from any text: `node-price` gives `node_price`, and `月薪` gives `yueXin`."""
-    from anyascii import anyascii  # Only a card with a bad name needs its tables.
-
-    name = "_".join(re.findall("[A-Za-z0-9]+", anyascii(text[:100])))[:36] or "value"
-    name = "n" + name if name[0].isdigit() else name[0].lower() + name[1:]
-    candidates = (f"{name}{number if number > 1 else ''}" for number in range(1, len(taken) + 4))
-    return next(name for name in candidates if name not in taken and name not in ("true", "false"))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from dsh_lsp.compiler.facts import BadAddress, InsecureImage
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import Fix, SetValue, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import code, codes
@@ -33,6 +33,7 @@ HTTP_PREFIX = re.compile("https?://", re.IGNORECASE | re.ASCII)
 _PRIVATE_NETWORKS = (
     *("0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16"),
     *("::/127", "fe80::/10", "fc00::/7"),
+    "fe8::/14",  # The host's test for fe80::/10 also matches a first group of three digits.
 )
 
 
@@ -40,39 +41,38 @@ def check_url(url: str, path: JsonPath, is_image: bool, settings: Settings) -> F
     from ada_url import URL  # Most cards have no address.
 
     if not HTTP_PREFIX.match(url):
-        help, fix = _with_scheme(url, path)
-        return INVALID_URL.at(path, "the address must start with `http://` or `https://`", help, fix)
+        return INVALID_URL.at(path, "the address must start with `http://` or `https://`", fact=BadAddress(url))
     try:
         parsed = URL(re.sub("[\ud800-\udfff]", "\ufffd", url))  # As a browser reads a lone surrogate.
+        host = parsed.hostname.strip("[]")
+        _require_valid_punycode(host)
     except ValueError:
         help = "an address cannot hold an expression" if "{" in url else "check its host name and port"
         return INVALID_URL.at(path, f"{code(url)} is not an address that a browser can read", help)
     if not is_image:
         return None
-    host = parsed.hostname
     if _is_private(host):
         return BLOCKED_IMAGE.at(path, f"{code(host)} is a private address", "put the image on a public host")
     if parsed.protocol == "http:" and not settings.allow_http_images:
-        fix = unsafe_fix("use https", SetValue(path, "https" + url[4:]))
-        return BLOCKED_IMAGE.at(path, "an image must be https", "use https, or set `allow-http-images`", fix)
+        help = "use https, or set `allow-http-images`"
+        return BLOCKED_IMAGE.at(path, "an image must be https", help, fact=InsecureImage(url))
     allowed = _allowed_hosts(settings.image_hosts)
     if allowed and not any(_is_within(host, entry) for entry in allowed):
         return BLOCKED_IMAGE.at(path, f"{code(host)} is not in `image-hosts`", f"use {codes(allowed)}")
     return None
 
 
-def _with_scheme(url: str, path: JsonPath) -> tuple[str, Fix | None]:
-    if HTTP_PREFIX.match(trim(url)):
-        return "remove the blanks round it", safe_fix("remove the blanks", SetValue(path, trim(url)))
-    if re.match(r"(?://)?[\w-]+(?:\.[\w-]+)+/|www\.", url):
-        return "add `https://`", unsafe_fix("add `https://`", SetValue(path, "https://" + url.removeprefix("//")))
-    return "an address cannot be an expression" if "{" in url else "files, data and other schemes are refused", None
+def _require_valid_punycode(host: str) -> None:
+    """Node refuses a bad `xn--` label, but newer versions of ada check one only in a name that is not all ASCII."""
+    from ada_url import URL
+
+    if "xn--" in host:
+        URL(f"https://é.{host}")
 
 
 def _allowed_hosts(entries: Sequence[str]) -> list[str]:
-    # The host takes an IPv6 address with or without its brackets.
-    names = [trim(entry).lower().removeprefix(".") for entry in entries if trim(entry)]
-    return [f"[{name}]" if name.count(":") > 1 and not name.startswith("[") else name for name in names]
+    names = [trim(entry).lower() for entry in entries if trim(entry)]
+    return [(name[1:-1] if name[0] + name[-1] == "[]" else name).removeprefix(".") for name in names]
 
 
 def _is_within(host: str, domain: str) -> bool:
@@ -84,7 +84,7 @@ def _is_private(host: str) -> bool:
 
     host = host.rstrip(".")
     try:
-        address = ip_address(host.strip("[]"))
+        address = ip_address(host)
     except ValueError:
         return _is_within(host, "localhost") or _is_within(host, "local")
     address = getattr(address, "ipv4_mapped", None) or address

@@ -1,14 +1,15 @@
 """What to say about a value that its shape refuses."""
 
 import math
+import re
 
+from dsh_lsp.catalog.display import Progress
 from dsh_lsp.catalog.fields import Count, MapOf, Record
-from dsh_lsp.catalog.shapes import Identifier, Numeric, OneOf, Text, describe_value
-from dsh_lsp.compiler.conversions import Slot, convert
+from dsh_lsp.catalog.shapes import AnyNode, OneOf, Text, describe_value
+from dsh_lsp.compiler.facts import BadValue, NotAPayload, Slot
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import Change, Fix, Remove, SetValue, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
-from dsh_lsp.model.wording import code, count, nearest, quoted
+from dsh_lsp.model.wording import code, count
 from dsh_lsp.syntax.javascript import number_text
 
 WRONG_TYPE = Rule(
@@ -53,8 +54,6 @@ UNCHECKED_TYPE = Rule(
     right='{"replies": ["Go on"]}',
 )
 
-_WORTH_KEEPING = ("spec", "source", "ask", "state", "options", "visibleWhen")
-
 
 def subject(path: JsonPath) -> str:
     """How a message names the value at `path`."""
@@ -64,8 +63,8 @@ def subject(path: JsonPath) -> str:
 
 
 def wrong_root(record: Record, value: object, path: JsonPath) -> Finding:
-    message = f"{record.model.noun} must be an object, not {describe_value(value)}"
-    return WRONG_TYPE.at(Place(path, "head"), message, f"write {record.describe()}")
+    message = f"{record.model.noun} must be {record.describe()}, not {describe_value(value)}"
+    return WRONG_TYPE.at(Place(path, "head"), message, fact=NotAPayload())
 
 
 def wrong_count(path: JsonPath, size: int, allowed: Count) -> Finding:
@@ -74,66 +73,58 @@ def wrong_count(path: JsonPath, size: int, allowed: Count) -> Finding:
     return WRONG_LENGTH.at(Place(path, "key"), message, help)
 
 
-def bad_value(slot: Slot, value: object, *, guess: bool) -> Finding:
-    shape, path = slot.shape, slot.path
-    name = subject(path)
-    if isinstance(value, str) and "{=" in value and not isinstance(shape, Text) and slot.spec.name != "spec":
-        return _expression_in_fixed_field(slot, value)
+def is_loop(value: object) -> bool:
+    """Only a card with formulas can have one. It stands for any number of items."""
+    return isinstance(value, dict) and "for" in value and "each" in value and "kind" not in value
+
+
+def loop_in_plain_card(path: JsonPath) -> Finding:
+    help = "a `*.dshx.json` takes `for` as it is; here, write out each item"
+    return WRONG_TYPE.at(Place((*path, "for"), "key"), "a plain card has no `for` loops", help, path=path)
+
+
+def bad_value(slot: Slot, value: object, path: JsonPath) -> Finding:
+    rule, complaint, help = _complaint(slot, value)
+    if slot.field.unchecked or (value is None and slot.field.name == "hook"):
+        rule = UNCHECKED_TYPE
+    return rule.at(path, f"{subject(path)} {complaint}", help, fact=BadValue(slot, value))
+
+
+def holds_expression(slot: Slot, value: object) -> bool:
+    """Whether this is rich text in a field that takes no text. JSON text in place of its value is another mistake."""
+    if not isinstance(value, str) or isinstance(slot.shape, Text | AnyNode):
+        return False
+    return "{=" in value and not re.match(r'\s*[\[{]\s*["{\[]', value)
+
+
+def _complaint(slot: Slot, value: object) -> tuple[Rule, str, str | None]:
+    """The rule, the message without its subject, and the help."""
+    shape = slot.shape
+    if holds_expression(slot, value):
+        rule = INVALID_VALUE if isinstance(shape, OneOf) else WRONG_TYPE
+        return rule, f"cannot be an expression: it must be {shape.describe()}", _instead_of_expression(slot)
     if type(value) not in shape.types:
-        fix = convert(slot, value) or _removal(slot)
-        rule = UNCHECKED_TYPE if slot.spec.unchecked or (value is None and slot.spec.name == "hook") else WRONG_TYPE
-        wanted = (
-            "a string" if isinstance(shape, Text) else "an object" if isinstance(shape, MapOf) else shape.describe()
-        )
-        return rule.at(path, f"{name} must be {wanted}, not {describe_value(value)}", fix=fix)
+        wanted = "a string" if isinstance(shape, Text) else "an object" if isinstance(shape, MapOf) else None
+        return WRONG_TYPE, f"must be {wanted or shape.describe()}, not {describe_value(value)}", None
     if isinstance(value, float):
-        return _bad_number(slot, value)
+        if not math.isfinite(value):
+            return OUT_OF_RANGE, "is too large for a number", "numbers end at about 1.8e308"
+        return OUT_OF_RANGE, f"must be {shape.describe()}, not {number_text(value)}", None
     assert isinstance(value, str)
-    if isinstance(shape, OneOf):
-        meant = (shape.meant_by(value) or nearest(value, shape.values)) if guess else None
-        fix = safe_fix(f"write {code(meant)}", SetValue(path, meant)) if meant else _removal(slot)
-        message = f"{name} must be {shape.describe()}, not {code(value) if value else 'empty'}"
-        return INVALID_VALUE.at(path, message, fix=fix)
-    assert isinstance(shape, Text)
+    if not isinstance(shape, Text):
+        return INVALID_VALUE, f"must be {shape.describe()}, not {code(value) if value else 'empty'}", None
     if shape.is_empty(value):
-        return WRONG_LENGTH.at(path, f"{name} cannot be {'blank' if value else 'empty'}", None, _removal(slot))
-    if shape.longest and (units := shape.measure(value)) > shape.longest:
-        help = "shorten it; an emoji counts as 2" if units > len(value) else "shorten it"
-        return WRONG_LENGTH.at(path, f"{name} is {units:,} characters long; the most is {shape.longest:,}", help)
-    assert isinstance(shape, Identifier)
-    return INVALID_VALUE.at(path, f"{name} must be {shape.describe()}, not {quoted(value)}")
+        return WRONG_LENGTH, f"cannot be {'blank' if value else 'empty'}", None
+    units = shape.measure(value)
+    help = "shorten it; an emoji counts as 2" if units > len(value) else "shorten it"
+    return WRONG_LENGTH, f"is {units:,} characters long; the most is {shape.longest:,}", help
 
 
-def _removal(slot: Slot) -> Fix | None:
-    is_minor = slot.is_optional_field and slot.spec.name not in _WORTH_KEEPING
-    return unsafe_fix(f"remove {subject(slot.path)}", Remove(slot.path)) if is_minor else None
-
-
-def _bad_number(slot: Slot, number: float) -> Finding:
-    shape, name = slot.shape, subject(slot.path)
-    rule = UNCHECKED_TYPE if slot.spec.unchecked else OUT_OF_RANGE
-    if not math.isfinite(number) or not isinstance(shape, Numeric):
-        return rule.at(slot.path, f"{name} is too large for a number", "numbers end at about 1.8e308")
-    near = float(round(number)) if shape.whole else number
-    if shape.low is not None and shape.high is not None:
-        near = float(min(max(near, shape.low), shape.high))
-    fix = unsafe_fix(f"write {number_text(near)}", SetValue(slot.path, near)) if shape.accepts(near) else _removal(slot)
-    return rule.at(slot.path, f"{name} must be {shape.describe()}, not {number_text(number)}", fix=fix)
-
-
-def _expression_in_fixed_field(slot: Slot, value: str) -> Finding:
-    owner, message = slot.owner, f"{subject(slot.path)} cannot be an expression: it must be {slot.shape.describe()}"
-    help, fix = "write a fixed value; to vary it, use one node for each case, with `visibleWhen`", _removal(slot)
-    if owner.raw.get("kind") == "progress":
-        help = "a progress bar is fixed; show a live figure in a `stat`"
-        changes: list[Change] = [SetValue(owner.path_of("kind"), "stat")]
-        if slot.spec.name == "value" and value.endswith("}") and not owner.raw.keys() & {"max", "total"}:
-            changes.append(SetValue(slot.path, value + "%"))
-        if not owner.has("label"):
-            changes.append(SetValue(owner.path_of("label"), "Progress"))
-        fix = unsafe_fix("make it a `stat`", *changes)
-    elif list in slot.shape.types:
-        help = "write the array here; a card has no variables"
-    elif slot.spec.name == "initial":
-        help = "write a fixed value; in a list, each row starts from the item's field that is named like the control"
-    return (INVALID_VALUE if isinstance(slot.shape, OneOf) else WRONG_TYPE).at(slot.path, message, help, fix)
+def _instead_of_expression(slot: Slot) -> str:
+    if slot.owner.record.model is Progress:
+        return "a progress bar is fixed; show a live figure in a `stat`"
+    if list in slot.shape.types:
+        return "write the array here; a card has no variables"
+    if slot.field.name == "initial":
+        return "write a fixed value; in a list, each row starts from the item's field that is named like the control"
+    return "write a fixed value; to vary it, use one node for each case, with `visibleWhen`"

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.edits.changes import apply_edits, text_edits
+from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, Splice, TextEdit
-from dsh_lsp.model.places import JsonPath
+from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.syntax.json_tokens import INVALID_JSON
 
 _MAX_PASSES = 30
@@ -22,13 +23,14 @@ class Fixed(NamedTuple):
 
 
 def fix_all(analysis: Analysis, analyse: Callable[[str], Analysis], *, unsafe: bool = False) -> Fixed:
-    total = 0
-    for _ in range(_MAX_PASSES if analysis.form != "log" else 0):
-        chosen = [edits for payload in analysis.payloads for edits in _compatible(payload, unsafe)]
+    total, cache = 0, Cache()
+    for _ in range(_MAX_PASSES if analysis.form.is_rewritable else 0):
+        chosen = [edits for payload in analysis.payloads for edits in _compatible(payload, analysis.text, unsafe)]
         text = apply_edits(analysis.text, (edit for edits in chosen for edit in edits))
         if text == analysis.text:
             break
-        after = analyse(text)
+        with cache.in_use():
+            after = analyse(text)
         # Mending warnings must not cost a card its program, as it could by growing past a limit.
         if sum(p.compiles for p in after.payloads) < sum(p.compiles for p in analysis.payloads):
             break
@@ -36,38 +38,56 @@ def fix_all(analysis: Analysis, analyse: Callable[[str], Analysis], *, unsafe: b
     return Fixed(analysis, total)
 
 
+def _allowed(payload: Payload, findings: list[Finding], unsafe: bool) -> list[tuple[Finding, Fix]]:
+    fixes = ((finding, payload.fix_for(finding)) for finding in findings[:_MAX_FIXES_PER_PASS])
+    return [(finding, fix) for finding, fix in fixes if fix and (unsafe or fix.safe)]
+
+
 def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
     """The JSON comes first: until it is sound, the tree may not be what the author meant. Then errors."""
-    in_json = [finding for finding in payload.findings if finding.rule is INVALID_JSON]
-    fixable = [f for f in in_json or payload.findings if f.fix and (unsafe or f.fix.safe)][:_MAX_FIXES_PER_PASS]
-    if len(fixable) < len(in_json):  # What cannot be mended may have made the parser misread the rest.
-        return []
+    in_json = [f for f in payload.findings if f.rule is INVALID_JSON and (unsafe or not _is_comment(f))]
+    if in_json:
+        fixes = [fix for _, fix in _allowed(payload, in_json, unsafe)]
+        # What cannot be mended may have made the parser misread the rest.
+        return fixes if len(fixes) == min(len(in_json), _MAX_FIXES_PER_PASS) else []
+    errors_first = sorted(payload.findings, key=lambda finding: finding.rule.severity != "error")
     errors: dict[JsonPath, list[Finding]] = {}
-    for finding in payload.findings:
+    for finding in errors_first:
         if finding.rule.severity == "error" and finding.place.part == "string":
             errors.setdefault(finding.place.path, []).append(finding)
-    fixable.sort(key=lambda finding: (finding.rule.severity != "error", not (finding.fix and finding.fix.safe)))
-    return [f.fix for f in fixable if f.fix and not _covers_another(f, f.fix, errors.get(f.place.path, []))]
+    fixable = _allowed(payload, errors_first, unsafe)
+    fixable.sort(key=lambda pair: (pair[0].rule.severity != "error", not pair[1].safe))
+    return [fix for finding, fix in fixable if not _covers_another(finding, fix, errors.get(finding.place.path, []))]
+
+
+def _is_comment(finding: Finding) -> bool:
+    return type(finding.fact).__name__ == "Comment"
 
 
 def _covers_another(finding: Finding, fix: Fix, errors: list[Finding]) -> bool:
     """A rewrite repeats its operands, and would repeat the errors in them."""
-    spans = [change.place.span for change in fix.changes if isinstance(change, Splice) and not fix.safe]
+    span = next((change.place.span for change in fix.changes if isinstance(change, Splice)), None)
     others = [other.place.span for other in errors[:50] if other is not finding]
-    return any(span.start <= other.start and other.end <= span.end for span in spans[:1] for other in others)
+    return span is not None and not fix.safe and any(span.start <= start and end <= span.end for start, end in others)
 
 
-def _compatible(payload: Payload, unsafe: bool) -> list[list[TextEdit]]:
+def _compatible(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit]]:
     """The edits of as many fixes as do not get in each other's way. The others are found again in the next pass."""
     chosen: list[list[TextEdit]] = []
     claimed: list[TextEdit] = []
+    comments = [] if unsafe else [payload.document.span_of(f.place) for f in payload.findings if _is_comment(f)]
     for fix in _candidates(payload, unsafe):
         edits = text_edits(payload.document, fix.changes)
-        if not any(_collides(edit, claimed) for edit in edits):
+        if not any(_collides(edit, claimed) or _loses_comment(edit, comments, text) for edit in edits):
             chosen.append(edits)
             for edit in edits:
                 insort(claimed, edit)
     return chosen
+
+
+def _loses_comment(edit: TextEdit, comments: list[Span], text: str) -> bool:
+    inside = comments[bisect_left(comments, (edit.start,)) : bisect_left(comments, (edit.end,))]
+    return any(text[start:end] not in edit.text for start, end in inside)
 
 
 def _collides(edit: TextEdit, claimed: list[TextEdit]) -> bool:

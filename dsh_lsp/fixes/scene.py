@@ -7,9 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Fix
+from dsh_lsp.model.fixes import Fix, Verbatim
 from dsh_lsp.model.places import JsonPath, Place
+from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.rich_text import Embed
+from dsh_lsp.syntax.verbatim import margin_at, verbatim
 
 Result = TypeVar("Result")
 
@@ -50,6 +52,18 @@ class Scene:
             self._shared[work] = work(self)
         result: Result = self._shared[work]
         return result
+
+    def as_written(self, path: JsonPath, value: object) -> Verbatim:
+        """The author's own text of the value at `path`, for a fix that moves it: `3.10` must not become `3.1`."""
+        found = self.request.document.find(path)
+        node, text = found.node, found.document.text
+        if not (found.exact and type(node.value) is type(value) and node.value == value):  # A loop made it.
+            return Verbatim(json_text(value, spaced=True))
+        return verbatim(text[node.start : node.end], margin_at(text, node.start))
+
+    def text_of(self, path: JsonPath, value: object) -> str:
+        """A string as it is, and anything else as it is written."""
+        return value if isinstance(value, str) else self.as_written(path, value).text
 
     @cached_property
     def sites(self) -> dict[JsonPath, Site]:

@@ -17,6 +17,15 @@ class RenameKey(NamedTuple):
     name: str
 
 
+class Verbatim(NamedTuple):
+    """JSON text within a new value, to be written as it is. Its later lines are indented relative to its first."""
+
+    text: str
+
+
+WRAPPED = object()  # Stands for the present value, in the container of a `Wrap`.
+
+
 class SetValue(NamedTuple):
     """Replace the value at `path`, or add it to its object."""
 
@@ -28,12 +37,34 @@ class Remove(NamedTuple):
     path: JsonPath
 
 
-class Wrap(NamedTuple):
-    """Put JSON text on both sides of a value, which keeps its own layout."""
+class Quote(NamedTuple):
+    """Make a string of a number or a boolean, spelt as it is."""
 
     path: JsonPath
-    before: str
-    after: str
+
+
+class Wrap(NamedTuple):
+    """Put a value into a new container, at the place of `WRAPPED`."""
+
+    path: JsonPath
+    container: object
+    is_payload: bool = False  # If `path` leads to a string, it is the JSON in that string that is wrapped.
+
+
+class Nest(NamedTuple):
+    """Move the members of a payload into a new object under `key`, but for those that are `staying`."""
+
+    path: JsonPath
+    key: str
+    staying: tuple[str, ...]
+
+
+class InsertBeside(NamedTuple):
+    """Add an item to an array, next to the one at `path`."""
+
+    path: JsonPath
+    value: object
+    is_before: bool
 
 
 class Unwrap(NamedTuple):
@@ -50,11 +81,11 @@ class Dissolve(NamedTuple):
     key: str
 
 
-Change = Splice | RenameKey | SetValue | Remove | Wrap | Unwrap | Dissolve
+Change = Splice | RenameKey | SetValue | Remove | Quote | Wrap | Nest | InsertBeside | Unwrap | Dissolve
 
 
 class Fix(NamedTuple):
-    """A safe fix keeps what the author plainly meant and drops no content."""
+    """A safe fix has only one reading, and keeps every word, digit and comment. No fix invents a figure."""
 
     title: str
     safe: bool

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _NAMED_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _LONGEST_QUOTE = 60
+_NEGATIONS = ("un", "in", "im", "ir", "dis", "no", "non", "not", "anti", "不", "非", "无", "未")
 
 
 def printable(text: str) -> str:
@@ -40,13 +41,16 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def nearest(word: str, candidates: Iterable[str]) -> str | None:
-    """The candidate that `word` is most likely a slip for."""
+def nearest(word: str, candidates: Iterable[str], likeness: float = 0.74) -> str | None:
+    """The candidate that `word` looks most like, unless one is the other's opposite. It is only a guess."""
     from difflib import get_close_matches  # A clean card should not pay for the import.
 
+    word = folded(word)[:_LONGEST_QUOTE]
     by_spelling = {folded(candidate): candidate for candidate in candidates}
-    matches = get_close_matches(folded(word)[:_LONGEST_QUOTE], by_spelling, n=1, cutoff=0.74)
-    return by_spelling[matches[0]] if matches else None
+    match = next(iter(get_close_matches(word, by_spelling, n=1, cutoff=likeness)), None)
+    if match is None or any(word == no + match or match == no + word for no in _NEGATIONS):
+        return None
+    return by_spelling[match]
 
 
 def folded(word: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsh_lsp.catalog.controls import ValueHolder
-from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.compiler.checked import LOST_KEY, Card, CardNode
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code, codes, nearest, quoted
 from dsh_lsp.runtime.evaluate import Scope, holds, render, show
@@ -41,7 +41,7 @@ def starting_scope(card: Card) -> dict[str, Value]:
 
 
 def item_scope(owner: CardNode, item: Scope) -> dict[str, Value]:
-    return {f"{owner.item_name}.{key}": value for key, value in item.items()}
+    return {f"{owner.item_name}.{key}": value for key, value in item.items() if key != LOST_KEY}
 
 
 def row_labels(owner: CardNode) -> list[str]:
@@ -103,7 +103,7 @@ class Session:
         """The visible nodes in a node, or at the top of the card."""
         if instance is None:
             found = [Instance(node, self.scope) for node in self.card.roots]
-        elif (node := instance.node).kind == "list":
+        elif (node := instance.node).is_list:
             scopes = [self.scope | item_scope(node, item) for item in node.each("items")]
             found = [Instance(self.card.children_of(node)[0], scope, row) for row, scope in enumerate(scopes)]
         else:

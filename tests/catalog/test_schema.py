@@ -6,6 +6,7 @@ import pytest
 from jsonschema import Draft7Validator
 
 import dsh_lsp
+from dsh_lsp.analysis.tools import TOOLS
 from dsh_lsp.catalog.schema import json_schema
 from tests.recorded import EXAMPLES, cases
 
@@ -22,7 +23,9 @@ def recorded():
 
 @pytest.fixture(scope="module")
 def accepts():
-    validators = {tool: Draft7Validator(json_schema(tool)) for tool in {case.get("tool") for case, _ in recorded()}}
+    validators = {
+        tool: Draft7Validator(json_schema(TOOLS, tool)) for tool in {case.get("tool") for case, _ in recorded()}
+    }
     for validator in validators.values():
         Draft7Validator.check_schema(validator.schema)
     return lambda value, tool=None: validators[tool].is_valid(value)
@@ -44,5 +47,5 @@ def test_it_rejects_what_is_wrong_in_shape(accepts):
 
 
 def test_every_kind_and_field_is_described():
-    for name, definition in json_schema()["definitions"].items():
+    for name, definition in json_schema(TOOLS)["definitions"].items():
         assert all(field["description"] for field in definition["properties"].values()), name

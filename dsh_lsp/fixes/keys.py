@@ -1,0 +1,75 @@
+"""Fixes for a key that is unknown or missing, and for a node's `kind`."""
+
+from dsh_lsp.catalog.card import KINDS, VARIABLE_KEYS, Spec
+from dsh_lsp.catalog.charts import CHART_TYPES
+from dsh_lsp.catalog.controls import Option
+from dsh_lsp.compiler.checked import Fields
+from dsh_lsp.compiler.facts import ChartAsKind, KindUnderOtherKey, MissingKey, UnknownKey, UnknownKind
+from dsh_lsp.compiler.keys import could_fill
+from dsh_lsp.fixes.constants import inline_variables
+from dsh_lsp.fixes.names import identifier_for
+from dsh_lsp.fixes.scene import Scene
+from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.fixes import Change, Fix, Remove, RenameKey, SetValue, safe_fix, unsafe_fix
+from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.json_writer import json_text
+
+
+def unknown_key(finding: Finding, fact: UnknownKey, scene: Scene) -> Fix | None:
+    owner, key, name = fact
+    path, record = (*owner.path, key), owner.record
+    if name:
+        field = record.fields[name]
+        is_known = field in record.meant_by(key) or typo_of(key, record.fields) == name
+        is_safe = is_known and could_fill(field.shape, key, owner.raw[key])
+        return Fix(f"rename it to {code(name)}", is_safe, (RenameKey(path, name),))
+    if record.model is Spec and key in VARIABLE_KEYS:
+        return inline_variables(path, owner.raw[key], scene)
+    if _may_be_content(owner, key, scene):
+        return None
+    return unsafe_fix(f"remove {code(key)}", Remove(path))
+
+
+def _may_be_content(owner: Fields, key: str, scene: Scene) -> bool:
+    """What is missing may well be under this key, and then removing it would leave nothing to mend."""
+    has_no_card = scene.card is scene.checked and scene.card.spec is None and not scene.card.is_fragment
+    holds_nodes = any(node.path[: len(owner.path) + 1] == (*owner.path, key) for node in scene.card.nodes)
+    is_content = isinstance(owner.raw[key], list | dict | str)
+    return has_no_card or holds_nodes or len(owner.raw) == 1 or (bool(owner.lacking) and is_content)
+
+
+def missing_key(finding: Finding, fact: MissingKey, scene: Scene) -> Fix | None:
+    """Fills in only words that the object already has. A missing figure is for the author to give."""
+    owner, name = fact
+    raw, path = owner.raw, finding.path
+    if issubclass(owner.record.model, Option):
+        twin = owner.written("value" if name == "label" else "label")
+        title = f"add {code(name)} with the same text"
+        return Fix(title, name == "label", (SetValue(path, twin),)) if isinstance(twin, str) else None
+    if name == "label" and "description" in owner.record.fields and "description" in raw:
+        return unsafe_fix("make `description` the `label`", RenameKey(owner.path_of("description"), name))
+    sources = {"id": ("label", "question", "kind"), "label": ("placeholder", "id"), "text": ("href",)}.get(name, ())
+    text = next((text for key in sources if isinstance(text := owner.written(key), str)), None)
+    if text is None:
+        return None
+    text = identifier_for(text, scene.card.controls) if name == "id" else text
+    return unsafe_fix(f"add {code(f'{name}: {json_text(text)}')}", SetValue(path, text))
+
+
+def kind_under_other_key(finding: Finding, fact: KindUnderOtherKey, scene: Scene) -> Fix:
+    return safe_fix(f"rename it to {code(fact.name)}", RenameKey(finding.place.path, fact.name))
+
+
+def unknown_kind(finding: Finding, fact: UnknownKind, scene: Scene) -> Fix:
+    shape = KINDS if fact.name == "kind" else CHART_TYPES
+    is_safe = fact.read_as == (shape.meant_by(fact.word) or typo_of(fact.word, shape.values))
+    return Fix(f"write {code(fact.read_as)}", is_safe, (SetValue(finding.path, fact.read_as),))
+
+
+def chart_as_kind(finding: Finding, fact: ChartAsKind, scene: Scene) -> Fix:
+    path = finding.place.path
+    changes: list[Change] = [SetValue(path, "chart"), SetValue((*path[:-1], "chart"), fact.chart)]
+    if path[-1] != "kind":
+        changes.append(RenameKey(path, "kind"))
+    return safe_fix(f'write `"kind": "chart", "chart": "{fact.chart}"`', *changes)

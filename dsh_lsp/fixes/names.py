@@ -1,0 +1,121 @@
+"""Fixes for names: those that cannot be declared, and those that are used but not declared."""
+
+import re
+from collections.abc import Collection
+
+from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel, UnknownName
+from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
+from dsh_lsp.fixes.scene import Advice, Scene
+from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.fixes import Fix, SetValue, Splice, safe_fix, unsafe_fix
+from dsh_lsp.model.places import Place, Span
+from dsh_lsp.model.wording import code, codes, nearest
+from dsh_lsp.syntax.expression_writer import literal
+
+_MOST_NEW_NAMES = 50  # Each costs a pass over all the names.
+_LONGEST_STEM = 36  # It leaves room in an id for a letter in front and a number behind.
+_EMPTINESS_TEST = re.compile(r"(?P<name>\w+)\.length\s*(?P<operator>>|!==?|===?)\s*0(?![\d.])")
+
+
+def identifier_for(text: str, taken: Collection[str] = ()) -> str:
+    """A name made from any text: `node-price` gives `node_price`, and `月薪` gives `yueXin`."""
+    from anyascii import anyascii  # Only a card with a bad name needs its tables.
+
+    stem = "_".join(re.findall("[A-Za-z0-9]+", anyascii(text[:100])))[:_LONGEST_STEM] or "value"
+    stem = "n" + stem if stem[0].isdigit() else stem[0].lower() + stem[1:]
+    name, number = stem, 1
+    while name in taken or name in ("true", "false"):
+        number += 1
+        name = f"{stem}{number}"
+    return name
+
+
+def _new_names(scene: Scene) -> dict[Place, str]:
+    """For each finding that needs one. They are chosen together, so that no two fixes give the same name."""
+    names: dict[Place, str] = {}
+    for finding in scene.findings:
+        match finding.fact:
+            case BadName(symbol):
+                like = symbol.name
+            case ItemNamedLikeControl(symbol):
+                like = "row"
+            case RepeatedId(like):
+                symbol = Symbol("control", like)
+            case _:
+                continue
+        names[finding.place] = identifier_for(like, taken_names(scene.card, symbol) | set(names.values()))
+        if len(names) == _MOST_NEW_NAMES:
+            break
+    return names
+
+
+def _occurrences(scene: Scene) -> list[Occurrence]:
+    return occurrences(scene.card)
+
+
+def bad_name(finding: Finding, fact: BadName | ItemNamedLikeControl, scene: Scene) -> Fix | None:
+    if (name := scene.once(_new_names).get(finding.place)) is None:
+        return None
+    # Where `a` and `b` are controls too, `a-b` in an expression may be their difference.
+    parts = fact.symbol.name.split("-")
+    is_ambiguous = len(parts) > 1 and all(part.strip() in scene.card.controls or part.isdigit() for part in parts)
+    changes = renaming(fact.symbol, name, scene.once(_occurrences))
+    return Fix(f"rename it to {code(name)} everywhere", not is_ambiguous, tuple(changes))
+
+
+def repeated_id(finding: Finding, fact: RepeatedId, scene: Scene) -> Fix | None:
+    name = scene.once(_new_names).get(finding.place)
+    return unsafe_fix(f"rename this one to {code(name)}", SetValue(finding.path, name)) if name else None
+
+
+def unknown_item_label(finding: Finding, fact: UnknownItemLabel, scene: Scene) -> Fix | None:
+    label = fact.owner.get("itemLabel")
+    meant = None if label in fact.owner.item_fields else typo_of(label, fact.owner.shared_fields)
+    return safe_fix(f"write {code(meant)}", SetValue(finding.path, meant)) if meant else None
+
+
+def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | Fix:
+    card, place, (site, name) = scene.card, finding.place, fact
+    in_list, names = site.in_list, card.names_in(site.in_list)
+    base, dot, key = name.partition(".")
+
+    def write(new: str, *, is_safe: bool = True) -> Fix:
+        return Fix(f"write {code(new)}", is_safe, (Splice(place, new),))
+
+    if in_list and name == in_list.item_name:
+        fields = names[: len(in_list.item_fields)]
+        help = f"name a field: {codes(fields)}" if fields else "give the items a field"
+        return Advice(help, write(fields[0]) if len(fields) == 1 else None)
+    if dot and base in card.controls:
+        return write(base) if key in ("value", "checked") else _without_property(finding, fact, scene)
+    if name in ("null", "undefined", "None"):
+        return Advice("a control always has a value: compare with `''` or `0`, or test the name itself")
+    if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
+        # `other.price` may be a slip for the item's name, but `price` can only be its field.
+        return Advice(f"did you mean {code(field)}?", write(field, is_safe=not dot or base in ("item", "row", "this")))
+    embed = scene.embed_at(place)
+    used = [token.text for token in embed.expression.name_tokens()] if embed else []
+    if meant := typo_of(name, [*names, "true", "false"], used=used):
+        return Advice(f"did you mean {code(meant)}?", write(meant))
+    if near := nearest(name, [other for other in names if other not in used]):
+        return Advice(f"did you mean {code(near)}?")
+    if dot and not in_list and any(node.is_list for node in card.nodes):
+        return Advice("an item's fields are names only inside its list's `template`")
+    help = f"the names here are {codes(names, 'and')}" if names else "a name is the `id` of a control"
+    if embed and embed.offset > embed.start and site.rich.text.startswith("{{", embed.start):
+        # It is often a sample of some other template language.
+        sample = f"{{= {literal(site.rich.text[embed.start : embed.end])} }}"
+        splice = Splice(place._replace(span=Span(embed.start, embed.end)), sample)
+        return Advice(help, unsafe_fix("show the braces as text", splice))
+    return Advice(help)
+
+
+def _without_property(finding: Finding, fact: UnknownName, scene: Scene) -> Advice:
+    help = "there are no properties; test for empty text with `== ''`"
+    test = _EMPTINESS_TEST.match(fact.site.rich.text, finding.place.span.start)
+    if test is None or scene.card.controls[test["name"]].takes.value_type is not str:
+        return Advice(help)
+    source = f"({test['name']} {'==' if test['operator'].startswith('=') else '!='} '')"
+    splice = Splice(finding.place._replace(span=Span(*test.span())), source)
+    return Advice(help, unsafe_fix("compare the whole value instead", splice))

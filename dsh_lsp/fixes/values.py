@@ -1,0 +1,116 @@
+"""Fixes for a value that its field, or its control, refuses."""
+
+from typing import Any
+
+from dsh_lsp.catalog.controls import Option
+from dsh_lsp.catalog.display import Progress
+from dsh_lsp.catalog.fields import Record
+from dsh_lsp.catalog.shapes import Condition, Numeric, OneOf
+from dsh_lsp.catalog.values import Subset
+from dsh_lsp.compiler.checked import CardNode, Fields
+from dsh_lsp.compiler.facts import BadStart, BadValue, Slot
+from dsh_lsp.compiler.values import holds_expression, subject
+from dsh_lsp.fixes.constants import flatten_state
+from dsh_lsp.fixes.conversions import convert, to_scalar, write
+from dsh_lsp.fixes.scene import Advice, Scene
+from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.fixes import Change, Fix, Remove, SetValue, unsafe_fix
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.model.wording import code, nearest
+
+_WORTH_KEEPING = ("spec", "source", "ask", "state", "options", "visibleWhen", "min", "max")
+_LOOKS = ("gap", "padding", "height", "columns", "rows")  # Numbers that the reader never reads.
+
+
+def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | None:
+    (slot, value), path = fact, finding.path
+    shape, owner = slot.shape, slot.owner
+    if holds_expression(slot, value):
+        return _live_progress(owner, path, value) if owner.record.model is Progress else _removal(slot, path)
+    is_in_state = owner is scene.card.spec and path[:-1] == owner.path_of("state")
+    if is_in_state and isinstance(value, dict | list) and path[-1] not in scene.card.controls:
+        return flatten_state(path, value, scene)
+    if type(value) not in shape.types:
+        fix = convert(slot, path, value, scene)
+        control = scene.card.node_at(path)
+        if fix and control and control.id and isinstance(value, float | bool) and _gives_control_a_value(slot):
+            return _unless_computed_with(control.id, fix, scene)
+        return fix or _removal(slot, path)
+    if isinstance(shape, OneOf):
+        if meant := shape.meant_by(value) or typo_of(value, shape.values):
+            return Fix(f"write {code(meant)}", True, (SetValue(path, meant),))
+        if near := nearest(value, shape.values):
+            return unsafe_fix(f"write {code(near)}", SetValue(path, near))
+    if isinstance(shape, Numeric) and slot.field.name in _LOOKS and shape.low is not None and shape.high is not None:
+        return write(path, float(round(min(max(value, shape.low), shape.high))), is_safe=False)
+    return _removal(slot, path)
+
+
+def _removal(slot: Slot, path: JsonPath) -> Fix | None:
+    is_worth_keeping = slot.field.name in _WORTH_KEEPING and not isinstance(slot.shape, OneOf)
+    if not slot.is_optional_field or is_worth_keeping:
+        return None
+    return unsafe_fix(f"remove {subject(path)}", Remove(path))
+
+
+def _live_progress(progress: Fields, path: JsonPath, value: str) -> Fix:
+    changes: list[Change] = [SetValue(progress.path_of("kind"), "stat")]
+    if value.endswith("}") and not progress.raw.keys() & {"max", "total"}:
+        changes.append(SetValue(path, value + "%"))
+    if not progress.has("label"):
+        changes.append(SetValue(progress.path_of("label"), "Progress"))
+    return unsafe_fix("make it a `stat`", *changes)
+
+
+def _gives_control_a_value(slot: Slot) -> bool:
+    is_option = isinstance(slot.shape, Record) and issubclass(slot.shape.model, Option)
+    is_option_value = issubclass(slot.owner.record.model, Option) and slot.field.name == "value"
+    becomes_text = slot.field.name in ("initial", "categories") and str in slot.shape.types
+    return is_option or is_option_value or becomes_text
+
+
+def _unless_computed_with(name: str, fix: Fix, scene: Scene) -> Advice | Fix:
+    """`fix` makes text of a name's value. An expression that takes it for anything else would then show a blank."""
+    if name not in scene.once(_names_not_used_as_text):
+        return fix
+    help = f"{fix.title}; {code(name)} is then text, so the expressions that compute with it have to change too"
+    return Advice(help, fix._replace(safe=False))
+
+
+def _names_not_used_as_text(scene: Scene) -> set[object]:
+    """Those that are ever more than shown, or compared with or joined to a string."""
+    names: set[object] = set()
+    for site in scene.card.sites + scene.card.stray_sites:
+        for expression in (embed.expression for embed in site.rich.embeds):
+            if not expression.terms or (isinstance(site.shape, Condition) and len(expression.terms) == 1):
+                names.update(token.text for token in expression.name_tokens())
+            for term in expression.terms:
+                has_string = any(each.op == "lit" and isinstance(each.value, str) for each in term.operands)
+                if not (has_string and term.op in ("==", "!=", "+")):
+                    names.update(each.value for each in term.operands if each.op == "ref")
+    return names
+
+
+def bad_start(finding: Finding, fact: BadStart, scene: Scene) -> Advice | Fix | None:
+    """A number out of range, or a text that is no option, gets no fix: any other value would be made up."""
+    (control, value), path = fact, finding.path
+    takes = control.takes
+    if not isinstance(value, takes.value_type):
+        fix = to_scalar(control.record.fields["initial"], path, value, scene)
+        name = f"{control.in_list.item_name}.{control.id}" if control.in_list else control.id
+        return _unless_computed_with(name, fix, scene) if fix and name and takes.value_type is str else fix
+    if not takes.choices:
+        return None
+    parts = [part for part in Subset.parts(value) if part] if isinstance(takes, Subset) else [value]
+    meant = [_option_meant_by(control, part) for part in parts]
+    return None if None in meant else write(path, ",".join(map(str, meant)))
+
+
+def _option_meant_by(control: CardNode, text: Any) -> str | None:
+    """The one option that has this text as its value or its label, or whose value it is a typo of."""
+    if text in control.takes.choices:
+        return str(text)
+    options = control.each("options")
+    labelled = [option.get("value") for option in options if option.written("label") == text]
+    return labelled[0] if len(labelled) == 1 else typo_of(text, control.takes.choices)
