@@ -86,6 +86,9 @@ class CardNode(Fields):
         self.model: type[Node] = record.model  # type: ignore[assignment]
         self.kind: str = record.kind  # Empty if it is not known.
         self.parent = parent
+        self.children: list[CardNode] = []
+        if parent:
+            parent.children.append(self)
         self.level: int = parent.level + 1 if parent else 1
         self.in_list: CardNode | None = parent and parent.nearest_list
         self.id: str | None = None  # As written, even if it is no identifier.
@@ -140,6 +143,15 @@ class CardNode(Fields):
         written = self.written("itemName")
         return written if isinstance(written, str) else "item"
 
+    @property
+    def row_control(self) -> "CardNode | None":
+        return next((node for node in self.descendants() if node.is_control), None)
+
+    def descendants(self) -> Iterator["CardNode"]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
     @cached_property
     def item_fields(self) -> tuple[str, ...]:
         """Of a list: the keys of all its items."""
@@ -160,6 +172,7 @@ class Site:
     shape: Shape
     owner_index: int | None  # None for the card's description.
     in_list: CardNode | None
+    owner: CardNode | None = None
 
 
 @dataclass(slots=True)

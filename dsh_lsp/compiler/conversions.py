@@ -1,0 +1,2 @@
+def to_scalar(*_: object) -> None:
+    return None
