@@ -16,7 +16,7 @@ class Node(Model):
         "icon emoji": "put an emoji into the label or text",
         "color colour tone variant theme style className class css": "the host decides the look, but for the `tone` "
         "of a callout, badge or sparkline",
-        "precision decimals digits format": "a `*.dshx.json` takes `round(x, 2)` and `fixed(x, 2)` in the expression",
+        "precision decimals digits format": "round in the expression: a `*.dshx.json` takes `round(x, 2)`",
         "width span flex": "widths are automatic and equal",
         "size weight fontSize bold": "text has one size; write `**bold**`, or use a `heading` node",
         "hidden hiddenWhen hideWhen hideIf invisible invisibleWhen": "write the opposite condition in `visibleWhen`",

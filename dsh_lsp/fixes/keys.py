@@ -33,10 +33,14 @@ def unknown_key(finding: Finding, fact: UnknownKey, scene: Scene) -> Fix | None:
 
 def _may_be_content(owner: Fields, key: str, scene: Scene) -> bool:
     """What is missing may well be under this key, and then removing it would leave nothing to mend."""
-    has_no_card = scene.card is scene.checked and scene.card.spec is None and not scene.card.is_fragment
-    holds_nodes = any(node.path[: len(owner.path) + 1] == (*owner.path, key) for node in scene.card.nodes)
-    is_content = isinstance(owner.raw[key], list | dict | str)
-    return has_no_card or holds_nodes or len(owner.raw) == 1 or (bool(owner.lacking) and is_content)
+    if owner.path == scene.request.path and (owner.lacking or (scene.card is scene.checked and not scene.card.nodes)):
+        return True
+    value, path = owner.raw[key], (*owner.path, key)
+    could_be_missing = any(could_fill(owner.record.fields[name].shape, key, value) for name in owner.lacking)
+    if could_be_missing or len(owner.raw) == 1:
+        return True
+    holds_nodes = (node.path[: len(path)] == path for node in scene.card.nodes)
+    return isinstance(value, list | dict) and (bool(owner.lacking) or any(holds_nodes))
 
 
 def missing_key(finding: Finding, fact: MissingKey, scene: Scene) -> Fix | None:

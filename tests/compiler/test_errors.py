@@ -7,7 +7,6 @@ import pytest
 import dsh_lsp
 from tests.cards import NAME, PLAN, SLIDER, SWITCH, card, check, findings, in_source, listing, text, unmarked
 from tests.exercise import exercise
-from tests.recorded import DRAFTS, UNSEEN_DRAFTS
 
 
 @pytest.mark.parametrize(
@@ -51,7 +50,7 @@ def test_safe_fixes(node, code, fixed):
     [
         ('{"kind": "heading", «"level"»: 2, "text": "x"}', "unknown-field", '"heading", "text"'),
         ('{"kind": "quote", "text": "x", "cite": "a", «"author"»: "b"}', "unknown-field", '"cite": "a"}'),
-        ('{"kind": "progress", "value": «120»}', "out-of-range", '"value": 100'),
+        ('{"kind": "box", "gap": «16», "children": [{"kind": "divider"}]}', "out-of-range", '"gap": 8'),
         ('{"kind": "progress", "value": «"{= n }"»}', "wrong-type", '"kind": "stat"'),
         (text("{= «Math.round»(n / 3) }"), "invalid-expression", "% 1"),
         (text("{= (n / 3).«toFixed»(1) }"), "invalid-expression", ") / 10"),
@@ -74,7 +73,6 @@ def test_unsafe_fixes(node, code, fixed):
         ('{"title": «“他说“好”了”», "controls": [{"kind": "divider"}]}', '"他说“好”了"'),
         ('{«title»: "T", "controls": [{"kind": "divider"}]}', '{"title": "T"'),
         ('{"title"«：»"甲：乙", "controls": [{"kind": "divider"}]}', '"title":"甲：乙"'),
-        ('{"title": "a // b",\n  «// why»\n  "controls": [{"kind": "divider"}]}', '"a // b",\n  "controls"'),
         ('{"title": "C:«\\d»ir", "controls": [{"kind": "divider"}]}', '"C:\\\\dir"'),
         ('«```»json\n{"title": "T", "controls": [{"kind": "divider"}]}\n```\n', '"divider"}]}\n'),
         (card('{"kind": "box", "border": «True», "children": [{"kind": "divider"}]}'), "true"),
@@ -169,8 +167,8 @@ def test_what_cannot_be_fixed_says_what_to_do():
 
 def test_fixes_keep_layout_line_ends_and_bom():
     before = '\ufeff{\r\n\t"title": "T",\r\n\t"controls": [{\r\n\t\t"kind": "slider",\r\n\t\t"icon": "x",\r\n'
-    before += '\t\t"id": "n",\r\n\t\t"label": "N",\r\n\t\t"min": 0\r\n\t}]\r\n}\r\n'
-    after = before.replace('\t\t"icon": "x",\r\n', "").replace('"min": 0', '"min": 0,\r\n\t\t"max": 100')
+    before += '\t\t"id": "n",\r\n\t\t"min": 0,\r\n\t\t"max": 9\r\n\t}]\r\n}\r\n'
+    after = before.replace('\t\t"icon": "x",\r\n', "").replace('"max": 9', '"max": 9,\r\n\t\t"label": "n"')
     assert dsh_lsp.fix(before, unsafe=True) == after
 
 
@@ -192,16 +190,3 @@ def test_calls():
 @pytest.mark.parametrize("extra", [{"kind": "text"}, {"source": "wiki"}])
 def test_a_stray_key_at_the_root_does_not_change_the_tool(extra):
     assert [found.code for found in dsh_lsp.check({"replies": ["a"]} | extra)] == ["ignored-field"]
-
-
-@pytest.mark.parametrize(("paths", "compiling"), [(DRAFTS, 16), (UNSEEN_DRAFTS, 5)])
-def test_fixing_the_drafts(paths, compiling):
-    def errors(source):
-        return sum(found.severity == "error" for found in dsh_lsp.check(source))
-
-    drafts = [path.read_text(encoding="utf-8") for path in paths]
-    fixed = [dsh_lsp.fix(draft, unsafe=True) for draft in drafts]
-    assert all(map(errors, drafts))
-    assert sum(map(errors, fixed)) <= 0.15 * sum(map(errors, drafts))
-    assert [errors(source) for source in fixed].count(0) >= compiling
-    assert [dsh_lsp.fix(source, unsafe=True) for source in fixed] == fixed

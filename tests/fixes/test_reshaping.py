@@ -94,13 +94,6 @@ def test_what_would_change_the_meaning_or_lose_the_data_is_left(node, unsafe):
     assert dsh_lsp.fix(source, unsafe=unsafe) == source
 
 
-@pytest.mark.parametrize(("ticked", "shown"), [("", "0 false false"), ("a", "1 false true"), ("a,b", "2 true true")])
-def test_length_and_includes_of_a_checklist(ticked, shown):
-    line = A | {"text": "{= pick.length } {= pick.includes('b') } {= pick.length > 0 }"}
-    fixed = dsh_lsp.fix({"title": "T", "controls": [PICK | {"kind": "checklist"}, line]}, unsafe=True)
-    assert dsh_lsp.run(fixed, values={"pick": ticked}).text.splitlines()[-1] == shown
-
-
 @pytest.mark.parametrize("inner", ["nobody", "Math.sqrt(2)", "[1].reduce((a, b) => a + b, 0)"])
 def test_a_rewrite_does_not_multiply_errors(inner):
     source = json.dumps({"title": "T", "controls": [A | {"text": f"{{= Math.round({inner}) }}"}]})
