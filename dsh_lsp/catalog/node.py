@@ -20,7 +20,7 @@ class Node(Model):
         "width span flex": "widths are automatic and equal",
         "size weight fontSize bold": "text has one size; write `**bold**`, or use a `heading` node",
         "hidden hiddenWhen hideWhen hideIf invisible invisibleWhen": "write the opposite condition in `visibleWhen`",
-        "disabled disabledWhen enabled enabledWhen readOnly": "a control cannot be disabled; hide it with `visibleWhen`",
+        "disabled disabledWhen enabled enabledWhen readOnly": "nothing can be disabled; hide it with `visibleWhen`",
         "onChange onClick action actions": "a card runs no code; add `ask` beside `spec` to get the values back",
     }
 

@@ -25,6 +25,7 @@ class Rule:
     explanation: str
     wrong: str = ""
     right: str = ""
+    formulas: bool = False  # Only a card with formulas can break it, and its examples are such cards.
 
     def at(
         self,
