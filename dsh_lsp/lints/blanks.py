@@ -33,6 +33,8 @@ MISSING_ITEM_FIELD = Rule(
     right=example(_LIST + '{"kind": "text", "text": "{= item.note ? item.note : item.name }"}}'),
 )
 
+_MOST_SOLVED = 8
+
 
 class Blank(NamedTuple):
     """Divisions or uses of a field that have no value for the same reason."""
@@ -42,16 +44,19 @@ class Blank(NamedTuple):
 
 
 def division_by_zero(probe: Probe) -> Iterator[TextFinding]:
+    if probe.operators.isdisjoint(("/", "%")):
+        return
     suspects = [term for term in probe.terms if term.op in ("/", "%") and _is_suspect(term, probe)]
     if not suspects:
         return
     trials = Trials(probe)
     by_cause: dict[object, tuple[Trial, list[Term]]] = {}
-    for term in suspects:
+    effort = probe.context.effort // min(len(suspects), _MOST_SOLVED)
+    for index, term in enumerate(suspects):
         divisor = term.operands[1]
         trial = trials.find(divisor, _is_zero)
-        if not trial and not trials.sampler.tries_everything:
-            trial = trials.find(divisor, _is_zero, zeros_of(divisor, trials, probe.context.effort // len(suspects)))
+        if not trial and index < _MOST_SOLVED and not trials.sampler.tries_everything:
+            trial = trials.find(divisor, _is_zero, zeros_of(divisor, trials, effort))
         if trial:
             cause = frozenset((name, trial.scope[name]) for name in _names_in(divisor))
             by_cause.setdefault(cause, (trial, []))[1].append(term)

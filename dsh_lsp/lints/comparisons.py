@@ -38,6 +38,8 @@ class NoSuchOption(NamedTuple):
 
 
 def impossible_comparisons(probe: Probe) -> Iterator[TextFinding]:
+    if probe.operators.isdisjoint(COMPARISONS):
+        return
     strange: dict[tuple[Domain, str], list[Term]] = {}
     for term in probe.terms:
         if term.op not in COMPARISONS:
@@ -47,7 +49,7 @@ def impossible_comparisons(probe: Probe) -> Iterator[TextFinding]:
             if domain is None or not value:  # Testing for 0 or for empty text is mere caution.
                 continue
             if isinstance(value, str) and domain.takes.choices and term.op in EQUALITIES:
-                if value not in (domain.every_value or ()):
+                if value not in domain.takes.choices and value not in (domain.every_value or ()):
                     strange.setdefault((domain, value), []).append(other)
             elif isinstance(value, float) and domain.range and not domain.is_typed:
                 op = term.op if name is term.operands[0] else _MIRRORED.get(term.op, term.op)
@@ -99,8 +101,10 @@ def _is_clamp(probe: Probe, comparison: Term) -> bool:
 
 def always_true_options(probe: Probe) -> Iterator[TextFinding]:
     """An option such as `"false"` or `"0"` is true, like all text that is not empty."""
+    if TEXT not in probe.types:
+        return
     tests: dict[Domain, list[Term]] = {}
-    for term in probe.terms if TEXT in probe.types else ():
+    for term in probe.terms:
         domain = probe.domain(term)
         if domain and isinstance(domain.takes, OneOption) and not domain.takes.may_be_empty and probe.is_tested(term):
             tests.setdefault(domain, []).append(term)
@@ -125,6 +129,8 @@ def _decides(probe: Probe, term: Term) -> bool:
 
 def lone_alternatives(probe: Probe) -> Iterator[TextFinding]:
     """`plan == 'a' || 'b'`, as one would say it."""
+    if probe.operators.isdisjoint(_JOINS):
+        return
     subjects: dict[Term, Term] = {}  # What the last comparison in a chain is about.
     lone: dict[Term, dict[Term, str]] = {}
     for term in probe.terms:

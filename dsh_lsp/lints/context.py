@@ -48,6 +48,7 @@ class StringContext:
         self.frozen_field = node.frozen_field
         self.hidden_with_it = node.hidden_with_it
         self.domains = {domain.name: domain for domain in node.domains}
+        self.has_fractions = any([domain.fractions for domain in node.domains])
         self.types = {domain.name: type_of(domain.start) for domain in node.domains}
         self.start: dict[str, Value] = {domain.name: domain.start for domain in node.domains}
         if self.rows:

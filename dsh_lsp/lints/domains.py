@@ -45,6 +45,13 @@ class Domain:
         return isinstance(self.takes, OneOption) and None not in map(parse_number, self.takes.choices)
 
     @cached_property
+    def fractions(self) -> list[float]:
+        """Those of the numbers that all its values are made from which are not whole."""
+        numbers = self.range
+        given = (self.start, numbers.low, numbers.high, numbers.step) if numbers else ()
+        return [number for number in given if isinstance(number, float) and number % 1]
+
+    @cached_property
     def samples(self) -> tuple[Value, ...]:
         return self.takes.samples(self.start)
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dsh_lsp.lints.probe import HOLE, Probe, constant
-from dsh_lsp.lints.proofs import is_rounded, most_decimals
+from dsh_lsp.lints.proofs import is_rounded, is_whole_throughout, most_decimals
 from dsh_lsp.lints.trials import Test, Trials
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.runtime.evaluate import show
@@ -73,7 +73,7 @@ class Unpadded(NamedTuple):
 
 
 def unrounded(probe: Probe) -> Iterator[TextFinding]:
-    if not probe.context.is_text:
+    if not probe.context.is_text or is_whole_throughout(probe):
         return
     trials = Trials(probe)
     for term in probe.shown:

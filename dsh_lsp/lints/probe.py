@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 
@@ -56,6 +55,7 @@ class Probe:
         self.expression = embed.expression
         self.terms = embed.expression.terms
         self.types = infer(embed.expression, context.types)
+        self.operators = {term.op for term in self.terms}
 
     def type(self, term: Term) -> Type:
         return self.types[term.index]
@@ -86,7 +86,7 @@ class Probe:
             is_joined = is_joined or self._joins(parent)
         return not self.context.is_condition
 
-    @cached_property
+    @property
     def shown(self) -> list[Term]:
         """The terms whose values can end up as text, from left to right."""
         found, stack = [], [self.expression.root]

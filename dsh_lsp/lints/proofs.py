@@ -60,6 +60,14 @@ def is_guarded(division: Term, probe: Probe) -> bool:
     return False
 
 
+def is_whole_throughout(probe: Probe) -> bool:
+    """A quick test that spares most expressions the closer look below."""
+    context = probe.context
+    if "/" in probe.operators or "call" in probe.operators or context.rows or context.has_fractions:
+        return False
+    return all([term.value % 1 == 0 for term in probe.terms if type(term.value) is float])
+
+
 def most_decimals(term: Term, probe: Probe) -> float:
     """How many decimals the term's value can print with. Infinite if nothing is known.
 
@@ -78,9 +86,7 @@ def _halvings(term: Term, probe: Probe, depth: int = 4 * _DEEPEST) -> float:
         return _halvings_of(term.value)
     if term.op == "ref":
         if domain := probe.domain(term):
-            numbers = domain.range
-            values = (domain.start, numbers.low, numbers.high, numbers.step) if numbers else ()
-            return max(map(_halvings_of, values), default=0)
+            return max(map(_halvings_of, domain.fractions), default=0)
         rows = probe.context.rows
         return max(_halvings_of(scope[str(term.value)]) for scope in rows.scopes) if rows else math.inf
     if _drops_fraction(term, probe):

@@ -8,7 +8,7 @@ from dsh_lsp.catalog.values import OneOption
 from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import Probe
 from dsh_lsp.lints.trials import Trials
-from dsh_lsp.lints.types import BOOLEAN, TEXT
+from dsh_lsp.lints.types import BOOLEAN, NUMBER
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tree import Term
@@ -34,7 +34,7 @@ class RawValue(NamedTuple):
 
 
 def raw_values(probe: Probe) -> Iterator[TextFinding]:
-    if not probe.context.is_text or (BOOLEAN not in probe.types and TEXT not in probe.types):
+    if not probe.context.is_text or probe.types[-1] == NUMBER:
         return
     trials = Trials(probe)
     for term in probe.shown:

@@ -211,7 +211,7 @@ def _retyped(probe: Probe, subject: Term, op: str, value: Value) -> Value:
 
 
 def boolean_as_text(probe: Probe) -> Iterator[TextFinding]:
-    if probe.context.is_condition or BOOLEAN not in probe.types:
+    if probe.context.is_condition or probe.operators.isdisjoint(("||", "&&")):
         return
     trials = Trials(probe)
     for term in probe.shown:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import count, pairwise
+from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import Range
@@ -14,7 +14,8 @@ from dsh_lsp.syntax.expression_tree import Term
 _TYPED_STEP = 0.01  # Unless a box has a finer step, a reader types two decimals,
 _LARGEST_TYPED = 1e9  # and not many digits.
 _MOST_UNKNOWNS = 8
-# In terms of a table: what one line costs to look at, and what one guess does.
+# What the steps of solving cost, in evaluated terms.
+_ATTEMPT_COST = 6000
 _LINE_COST = 64
 _GUESS_COST = 100
 _GUESSES_PER_LINE = 8
@@ -45,10 +46,10 @@ def zeros_of(divisor: Term, trials: Trials, effort: int) -> Iterator[Table]:
     """Trials in which one control has been moved to make a factor of the divisor 0. They are still to be checked."""
     unknowns = [(factor, domain) for factor in _factors(divisor) for domain in _numbers_in(factor, trials)]
     unknowns = unknowns[:_MOST_UNKNOWNS]
-    for table in trials.tables():
-        for factor, domain in unknowns:
-            if solved := _solve(table, factor, domain, effort // len(unknowns)):
-                yield solved
+    attempts = ((table, factor, domain) for table in trials.tables() for factor, domain in unknowns)
+    for table, factor, domain in islice(attempts, round(effort / _ATTEMPT_COST)):
+        if solved := _solve(table, factor, domain, effort // len(unknowns)):
+            yield solved
 
 
 def _factors(divisor: Term) -> Iterator[Term]:

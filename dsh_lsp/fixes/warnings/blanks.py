@@ -27,8 +27,9 @@ def _guard(blank: Blank) -> TextFix | None:
 def _figure_around(term: Term, probe: Probe) -> tuple[Term, list[str]]:
     """The shown term that holds this one, and the tests within it that lead there."""
     gates: list[str] = []
+    shown = probe.shown
     for parent, operand in probe.ancestry(term):
-        if operand in probe.shown:
+        if operand in shown:
             return operand, gates
         if (gate := gate_of(parent, operand)) is not None:
             gates.insert(0, ("" if gate else "!") + as_operand(probe.source(parent.operands[0])))
