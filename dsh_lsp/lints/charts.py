@@ -48,6 +48,7 @@ MISLEADING_CHART = Rule(
 
 _MOST_SLICES = 32
 _COLOURS = 6
+_AXES = {"x": "column", "y": "row"}  # With what dots of one value form.
 _DOT_WIDTH = 0.03  # As a share of an axis.
 # Smaller values print as 0.
 _LEAST_PERCENT = 0.05
@@ -93,10 +94,10 @@ def _simple_trials(probe: Probe) -> Iterator[Trial]:
 def misleading_chart(card: Card, node: CardNode, place: NodeContext) -> Iterator[Finding]:
     if node.raw.get("chart") in ("pie", "donut") and node.each("series"):
         yield from _misleading_pie(node, place)
-    points = [(point.get("x"), point.get("y")) for series in node.each("series") for point in series.each("points")]
-    for axis, name, line in ((0, "x", "column"), (1, "y", "row")):
-        values = [point[axis] for point in points if point[axis] is not None]
-        yield from _crowded_dots(node, name, line, values)
+    points = [point for series in node.each("series") for point in series.each("points")]
+    for axis, line in _AXES.items() if points else ():
+        values = [point.get(axis) for point in points if point.get(axis) is not None]
+        yield from _crowded_dots(node, axis, line, values)
         yield from _all_zero(node, values)
     rows = [row for row in node.each("series") + node.each("rows") if "values" in row.values]
     cells = {(*row.path_of("values"), index): value for row in rows for index, value in enumerate(row.values["values"])}

@@ -1,5 +1,6 @@
 """All that the findings about one string depend on, in a form that they can be cached by."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
@@ -50,12 +51,15 @@ class StringContext:
         self.domains = {domain.name: domain for domain in node.domains}
         self.has_fractions = any([domain.fractions for domain in node.domains])
         self.types = {domain.name: type_of(domain.start) for domain in node.domains}
-        self.start: dict[str, Value] = {domain.name: domain.start for domain in node.domains}
         if self.rows:
             self.types |= self.rows.types
-            self.start |= self.rows.scopes[0]
         # Under a guard that cannot be read, anything might be ruled out.
         self._is_readable = all(map(self._knows, self.guards))
+
+    @cached_property
+    def start(self) -> dict[str, Value]:
+        first_row = self.rows.scopes[0] if self.rows else {}
+        return {name: domain.start for name, domain in self.domains.items()} | first_row
 
     def can_try(self, expression: Expression) -> bool:
         return self._is_readable and self._knows(expression)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dsh_lsp.catalog.values import Range, Subset
 from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.compiler.conversions import to_scalar
+from dsh_lsp.compiler.facts import BadStart
 from dsh_lsp.model.findings import SEATS, Finding, Rule, example, text_example
 from dsh_lsp.model.fixes import Remove, unsafe_fix
 from dsh_lsp.model.places import Place
@@ -114,8 +114,8 @@ def _row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
             path, fits = (*owner.path_of("items"), index, node.id or ""), isinstance(seed, node.takes.value_type)
             outcome = "starts with nothing selected" if isinstance(seed, str) else "starts at the end of the range"
             help = f"this row {outcome if fits else 'ignores the field and starts like the others'}"
-            fix = None if fits else to_scalar(path, seed, node.record.fields["initial"].shape)
-            yield BAD_STARTING_VALUE.at(path, f"the row's control {code(node.id or '')} {objection}", help, fix)
+            fact = None if fits else BadStart(node, seed)
+            yield BAD_STARTING_VALUE.at(path, f"the row's control {code(node.id or '')} {objection}", help, fact=fact)
 
 
 def unused_controls(card: Card) -> Iterator[Finding]:

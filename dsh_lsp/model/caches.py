@@ -72,11 +72,3 @@ def cached(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         return result
 
     return look_up
-
-
-def card_cache() -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
-    return cached
-
-
-def forget_cards() -> None:
-    pass

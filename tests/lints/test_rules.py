@@ -151,7 +151,7 @@ def test_left_alone(node):
 def test_quoting_boolean_options_keeps_their_tests_working():
     options = '[{"value": false, "label": "No"}, {"value": true, "label": "Yes"}]'
     radio = '{"kind": "radio", "id": "h", "label": "H", "options": ' + options + "}"
-    fixed = dsh_lsp.fix(card(radio, text("{= h ? 'yes' : 'no' } {= !h }")))
+    fixed = dsh_lsp.fix(card(radio, text("{= h ? 'yes' : 'no' } {= !h }")), unsafe=True)
     assert [dsh_lsp.run(fixed, values={"h": h}).text.splitlines()[-1] for h in ("true", "false")] == [
         "yes false",
         "no true",
