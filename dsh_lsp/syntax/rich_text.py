@@ -55,6 +55,13 @@ class RichText:
     names: frozenset[str] = frozenset()
     problems: tuple[tuple[int, TextFinding], ...] = ()  # Each with the offset that it counts from.
 
+    def with_embeds(self, embeds: list[Embed]) -> "RichText":
+        """The same text, with another reading of each expression."""
+        rest = iter(embeds)
+        parts = tuple(next(rest) if isinstance(part, Embed) else part for part in self.parts)
+        names = frozenset(name for embed in embeds for name in embed.expression.names)
+        return RichText(self.text, parts, tuple(embeds), names, self.problems)
+
 
 def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, TextFinding]]) -> RichText:
     embeds: list[Embed] = []

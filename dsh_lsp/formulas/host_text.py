@@ -1,0 +1,91 @@
+"""A formula as the text that stands in its place in a plain card, or the finding that says why there is none."""
+
+import re
+from collections.abc import Mapping
+
+from dsh_lsp.formulas.functions import FUNCTIONS
+from dsh_lsp.formulas.lowering.planner import MAX_SIZE, Obstacle
+from dsh_lsp.formulas.nodes import Node, operands_first, reference, substituted
+from dsh_lsp.formulas.rules import FORMULA_LIMIT
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.places import Place
+from dsh_lsp.model.wording import code, series
+from dsh_lsp.runtime.evaluate import show
+from dsh_lsp.syntax.expression import MAX_LENGTH
+from dsh_lsp.syntax.rich_text import RichText, Run
+
+_MARKERS = re.compile(r"[*`\[\]{}]")
+_LONGEST_SPACED = 30
+
+
+def has_markers(rich: RichText) -> bool:
+    return any(_MARKERS.search(part.text) for part in rich.parts if isinstance(part, Run))
+
+
+def expression_text(node: Node) -> str:
+    """Blanks help to read a short expression, and a long one has no room for them."""
+    return node.text(" " if node.size <= _LONGEST_SPACED else "")
+
+
+def pieces_text(pieces: tuple[Node, ...], *, is_among_markers: bool) -> str:
+    """A constant becomes plain text, unless that could turn into markup or change the markup around it."""
+    texts = []
+    for piece in pieces:
+        if piece.op == "lit" and not _MARKERS.search(shown := show(piece.value)) and not is_among_markers:
+            texts.append(shown)
+        elif piece.value != "" or len(pieces) == 1:
+            texts.append(f"{{= {expression_text(piece)} }}")
+    return "".join(texts)
+
+
+def explain(obstacle: Obstacle, place: Place, parts: Mapping[str, Node]) -> Finding:
+    """`parts` has the graphs of the formula's parts, by the text that the author wrote for each."""
+    node = obstacle.node
+    boxes = {reference(v): reference(v.confined()) for part in parts.values() for v in part.variables if v.is_typed_number}
+    by_node = {each: text for text, part in parts.items() for each in (substituted(part, boxes), part)}
+    blamed = code(by_node[node]) if node in by_node else "this formula"
+    if obstacle.reason == "range":
+        message = f"{code(node.value.name)} needs `min` and `max`, since it feeds a power, root or logarithm"
+        help = "these are approximated over each control's range, and the figure is blank outside it"
+    elif obstacle.reason == "digits":
+        message = f"{blamed} can need more than 14 digits, which is more than the host can round exactly"
+        help = "show fewer decimals or a larger unit, or narrow the controls' ranges"
+    elif obstacle.reason == "precision" and node.op in FUNCTIONS and FUNCTIONS[node.op].parameters[0].takes != "number":
+        message = f"{blamed} has too many cases, each of which the host has to compare"
+        help = "use a checklist with fewer options, or a checkbox for each"
+    elif obstacle.reason == "precision":
+        message = f"{blamed} cannot be made exact to the digits shown, over the ranges of its controls"
+        help = "narrow the ranges, keep them away from where it has no value, or show fewer digits"
+    else:
+        message, help = _too_long(obstacle, by_node)
+    return FORMULA_LIMIT.at(place, message, help)
+
+
+def _too_long(obstacle: Obstacle, by_node: Mapping[Node, str]) -> tuple[str, str]:
+    if obstacle.size <= MAX_LENGTH:
+        message = f"this formula would take more than {MAX_SIZE:,} characters, or too long to work out"
+    else:
+        size = f"{obstacle.size:,}" if obstacle.size < 10**9 else "billions of"
+        message = f"this formula would take {size} characters in one expression; the host takes {MAX_LENGTH:,}"
+    sizes = dict(obstacle.sizes) or {node: node.size for node in by_node}
+    nodes = operands_first(obstacle.node)
+    # The parts that the author can act on are the largest that would fit by themselves.
+    large = [node for node in reversed(nodes) if node in by_node and 40 < sizes.get(node, 0) <= MAX_LENGTH]
+    copies = dict.fromkeys(nodes, 0) | {obstacle.node: 1}
+    named = []
+    for node in reversed(nodes):
+        if node in large and node is not obstacle.node and copies[node]:
+            named.append((sizes[node] * copies[node], node))
+            continue
+        for operand in node.operands:
+            copies[operand] += copies[node]
+    largest = [
+        f"{code(by_node[node])} takes {sizes[node]:,}" + (f" and is used {copies[node]:,} times" if 1 < copies[node] < 10**9 else "")
+        for _, node in sorted(named, key=lambda row: -row[0])[:3]
+    ]
+    advice = ["show the parts as separate figures", "use shorter ids"]
+    if any(node.op in ("abs", "min", "max", "clamp", "grouped", "money") for node in nodes):
+        advice.append("do without `abs`, `min`, `max`, `money` or `grouped`, which can repeat what is in them")
+    if any(node.op in ("**", "sqrt", "exp", "log") for node in nodes):
+        advice.append("narrow the ranges, or make a control in an exponent a `select`")
+    return message, "; ".join([*([series(largest, 'and')] if largest else []), series(advice)])

@@ -1,0 +1,101 @@
+"""Numbers as text, with trailing zeros, separators and signs, as pieces that stand side by side.
+
+Every piece gives no text for an undefined number. A compact layout has several copies of the number in a piece, and
+a spread one a single copy, which is all that a long formula leaves room for.
+"""
+
+from collections.abc import Sequence
+
+from dsh_lsp.formulas.lowering.arithmetic import Number, nearest_whole, rounded
+from dsh_lsp.formulas.nodes import Node, build, choose, constant
+
+_MOST_PLAIN_DECIMALS = 6  # A number that needs more may print with an exponent.
+
+
+def figure(x: Number, digits: int, separators: int, symbol: Node | None, *, is_spread: bool) -> list[Node]:
+    """`fixed`, `grouped` or `money`. A number that outgrows its separators has a longer first group."""
+    if digits < 0:
+        ends = {"low": x.facts.low - 10**-digits if x.facts.low < 0 else 0.0, "high": x.facts.high + 10**-digits}
+        x, digits = Number(rounded(x, digits), x.facts._replace(is_whole=True, **ends)), 0
+    if x.facts.is_whole and digits:
+        return [*figure(x, 0, separators, symbol, is_spread=is_spread), _if_defined(x, constant("." + "0" * digits))]
+    pieces = []
+    if separators or symbol or digits > _MOST_PLAIN_DECIMALS:
+        pieces += [_sign(x, digits), *([_if_defined(x, symbol)] if symbol else [])]
+        x = x.magnitude() if _may_be_negative(x, digits) else x
+    for group in range(separators, 0, -1):
+        pieces += _group(x, digits, 10 ** (3 * group + digits), is_first=group == separators, is_spread=is_spread)
+    units, one = x.units(digits), 10**digits
+    last = units % (1000 * one) if separators else units
+    if digits > _MOST_PLAIN_DECIMALS:
+        zeros = [(build("<", units % one, 10**place), "0") for place in range(1, digits)]
+        whole = _quotient(last, one)
+        return [*pieces, whole, _if_defined(x, constant(".")), *_marks(zeros, is_spread), units % one]
+    if _may_be_negative(x, digits):
+        ends_in_zeros = [build("==", units % 10**place, 0) for place in range(digits, 0, -1)]
+    else:
+        ends_in_zeros = [build("<=", _raised(x, digits) % 10**place, 1) for place in range(digits, 0, -1)]
+    zeros = [(test, "0" if index else ".0") for index, test in enumerate(ends_in_zeros)]
+    return [*pieces, last / one if digits else last, *_marks(zeros, is_spread)]
+
+
+def padded(x: Number, width: int, *, is_spread: bool) -> list[Node]:
+    """A minus sign counts towards the width."""
+    sign, size = _sign(x, 0), x.magnitude() if _may_be_negative(x, 0) else x
+    zeros = [(build("<", _raised(size, 0), 10**place), "0") for place in range(1, width)]
+    if zeros and size is not x:
+        last_zero = choose(build("&&", build(">=", x.scaled(0), -0.5), zeros.pop()[0]), "0", "")
+        return [sign, *_marks(zeros, is_spread), last_zero, size.units(0)]
+    return [sign, *_marks(zeros, is_spread), size.units(0)]
+
+
+def _may_be_negative(x: Number, digits: int) -> bool:
+    return bool(x.facts.low * 10**digits < -0.4)
+
+
+def _sign(x: Number, digits: int) -> Node:
+    is_negative = build("<", x.scaled(digits), 0 if x.facts.is_whole else -0.5)
+    return choose(is_negative, "-", "") if _may_be_negative(x, digits) else constant("")
+
+
+def _if_defined(x: Number, text: Node) -> Node:
+    is_sure = x.facts.is_number and not x.facts.may_be_undefined
+    is_typed = any(variable.is_typed_number and not variable.is_confined for variable in x.node.variables)
+    return text if is_sure and not is_typed else choose(build("==", x.node * 0, 0), text, "")  # A box can be cleared.
+
+
+def _raised(x: Number, digits: int) -> Node:
+    """Of a number that is not negative: its units, plus a fraction. That does for a comparison, and is shorter."""
+    return x.scaled(digits) if x.facts.is_whole else x.scaled(digits) + 0.5
+
+
+def _quotient(whole: Node, divisor: int) -> Node:
+    """Rounded down, with one copy of a whole number that is not negative."""
+    return nearest_whole((whole - (divisor - 1) / 2) / divisor)
+
+
+def _group(x: Number, digits: int, unit: int, *, is_first: bool, is_spread: bool) -> list[Node]:
+    """The digits before one separator, the separator, and the zeros that follow it."""
+    raised = _raised(x, digits)
+    is_reached = build(">=", raised, unit)
+    if not is_spread:
+        below = raised % unit
+        value = (raised - below) / unit
+        mark = choose(build("<", below, unit // 100), ",00", choose(build("<", below, unit // 10), ",0", ","))
+        return [choose(is_reached, (value if is_first else value % 1000) + mark, "")]
+    units = x.units(digits)
+    value = nearest_whole(1 / (1 / _quotient(units, unit)))  # Dividing by 0 hides a group that is not reached.
+    below = (units - (unit - 0.5)) % unit  # Negative for such a group.
+    zeros = [choose(build(">", bound / below, 1), "0", "") for bound in (unit // 10, unit // 100)]
+    return [value if is_first else value % 1000, choose(is_reached, ",", ""), *zeros]
+
+
+def _marks(cases: Sequence[tuple[Node, str]], is_spread: bool) -> list[Node]:
+    """Each text whose test holds. Where one holds, all that follow do."""
+    if is_spread:
+        return [choose(test, text, "") for test, text in cases]
+    chain, texts = constant(""), ""
+    for test, text in reversed(cases):
+        texts = text + texts
+        chain = choose(test, texts, chain)
+    return [chain]

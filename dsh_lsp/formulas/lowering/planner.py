@@ -1,0 +1,239 @@
+"""Trying the ways to say a formula, from the plainest to the longest, until one fits and is exact enough."""
+
+import math
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from dsh_lsp.catalog.values import Range
+from dsh_lsp.formulas.lowering.effort import NODE, Effort, TooHard
+from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of, in_table_order
+from dsh_lsp.formulas.lowering.rewriter import FIGURES, TO_WHOLE, Rewriter, Unsayable, tolerance_of
+from dsh_lsp.formulas.lowering.smooth import SMOOTH
+from dsh_lsp.formulas.lowering.tables import decision, table_in_pieces
+from dsh_lsp.formulas.nodes import Node, build, choose, constant, operands_first, reference, substituted
+from dsh_lsp.formulas.variables import MOST_LISTED, Variable
+from dsh_lsp.model.caches import cached
+from dsh_lsp.syntax.expression import MAX_LENGTH
+
+MAX_SIZE = 48_000  # Of all the pieces of one formula: about a third of what the host takes for a card.
+_PIECE_OVERHEAD = 5  # `{= ` and ` }`.
+_SHORT = 700  # Below this, an exact way is not worth giving up for a shorter one.
+_MOST_CASES = 40
+_MOST_SPLITS = 2
+# An error must be within its tolerance. A hundredth of that is sought, since the samples can miss the worst point.
+_WANTED = 0.01
+_LEAST_DIGITS, _MOST_DIGITS = 2, 14
+
+
+class Obstacle(NamedTuple):
+    """Why a formula cannot be said. `node` is the part to blame."""
+
+    reason: Literal["length", "digits", "range", "precision"]
+    node: Node
+    size: int = 0  # For `length`: of the longest piece of the best attempt.
+    sizes: tuple[tuple[Node, int], ...] = ()  # And of its parts.
+
+
+class Lowered(NamedTuple):
+    pieces: tuple[Node, ...]
+    obstacle: Obstacle | None
+    effort: int
+
+
+@cached
+def lower(formula: Node, is_condition: bool) -> Lowered:
+    """Expressions of the host that give the formula's text side by side. A condition has to be a single one."""
+    planner = _Planner(is_condition)
+    try:
+        pieces = planner.plan(formula, MAX_LENGTH, _MOST_SPLITS)
+    except TooHard:
+        pieces = None
+    obstacle = None if pieces is not None else planner.obstacle or Obstacle("length", formula, formula.size)
+    return Lowered(tuple(pieces or ()), obstacle, planner.effort.spent)
+
+
+def size_of(pieces: list[Node]) -> int:
+    return sum(piece.size + _PIECE_OVERHEAD for piece in pieces)
+
+
+class _Planner:
+    def __init__(self, is_condition: bool) -> None:
+        self.is_condition = is_condition
+        self.effort = Effort()
+        self.trials = Trials(self.effort)
+        self.obstacle: Obstacle | None = None  # That of the formula as a whole, by its most promising attempt.
+        self._root: Node | None = None
+        self._overlong: list[Node] | None = None
+
+    def plan(self, formula: Node, longest: int, splits: int) -> list[Node] | None:
+        self._root = self._root or formula
+        best = _shorter(exact := self._exact(formula, longest), self._listed(formula, longest, exact))
+        if best is None or size_of(best) > _SHORT:
+            with suppress(*([TooHard] if best else [])):
+                best = _shorter(best, self._confined(formula, longest, best), factor=3)
+        if best is None and not self.is_condition and not (self.obstacle and self.obstacle.reason == "digits"):
+            overlong, self._overlong = self._overlong, None
+            best = self._split_by_conditions(overlong, longest) if overlong else None
+            if splits and (best is None or size_of(best) > MAX_SIZE / 4):
+                with suppress(*([TooHard] if best else [])):
+                    best = _shorter(best, self._split_by_control(formula, longest, splits))
+        return best if best is None or size_of(best) <= MAX_SIZE else None
+
+    def _attempt(self, rewriter: Rewriter, guard: Node | None = None) -> list[Node] | None:
+        """The pieces, whether or not they fit."""
+        try:
+            pieces = [rewriter.expression(rewriter.root)] if self.is_condition else list(rewriter.pieces())
+        except Unsayable as failure:
+            self._blame(rewriter, Obstacle("digits" if failure.has_too_many_digits else "precision", failure.node))
+            return None
+        if guard:
+            return [build("&&", guard, p) if self.is_condition else choose(guard, p, "") for p in pieces]
+        return pieces
+
+    def _fits(self, pieces: list[Node], rewriter: Rewriter, longest: int) -> bool:
+        size = max(piece.size for piece in pieces)
+        if size > longest:
+            sizes = tuple((node, said.size) for node, said in rewriter.said.items())
+            self._blame(rewriter, Obstacle("length", rewriter.root, size, sizes))
+        return size <= longest
+
+    def _blame(self, rewriter: Rewriter, obstacle: Obstacle) -> None:
+        is_whole = self._root and len(rewriter.root.variables) == len(self._root.variables)
+        if is_whole and not (self.obstacle and self.obstacle.reason in ("digits", "range")):
+            self.obstacle = obstacle
+
+    def _exact(self, formula: Node, longest: int) -> list[Node] | None:
+        rewriter = Rewriter(formula, self.trials, longest)
+        pieces = self._attempt(rewriter)
+        if pieces is None or self._fits(pieces, rewriter, longest):
+            return pieces
+        self._overlong = pieces
+        return None
+
+    def _listed(self, formula: Node, longest: int, rival: list[Node] | None) -> list[Node] | None:
+        combinations = combinations_of(formula.variables)
+        if self.is_condition or combinations > MOST_LISTED or (rival and size_of(rival) < 20 + 10 * combinations):
+            return None
+        return table_in_pieces(formula, self.trials, longest)
+
+    def _confined(self, formula: Node, longest: int, rival: list[Node] | None) -> list[Node] | None:
+        """With approximations, and so with each number box held to its ends: outside them the formula is blank."""
+        is_smooth = any(node.op in SMOOTH for node in operands_first(formula))
+        boxes = in_table_order([each for each in formula.variables if each.is_typed_number])
+        if (rival and boxes) or not (is_smooth or boxes):  # A blank is too high a price for shorter text.
+            return None
+        guard = constant(True)
+        for box in boxes:
+            assert isinstance(box.takes, Range)
+            if box.takes.low is None or box.takes.high is None:
+                if self.obstacle and self.obstacle.reason == "precision":
+                    self.obstacle = Obstacle("range", reference(box))
+                return None
+            guard = build("&&", guard, build(">=", reference(box), box.takes.low))
+            guard = build("&&", guard, build("<=", reference(box), box.takes.high))
+        formula = substituted(formula, {reference(box): reference(box.confined()) for box in boxes})
+        return self._approximated(formula, longest, guard if boxes else None)
+
+    def _approximated(self, formula: Node, longest: int, guard: Node | None) -> list[Node] | None:
+        """Looks for the number of digits at which the approximations are good enough and still fit."""
+        least, most, best = _LEAST_DIGITS, _MOST_DIGITS, None
+        digits = self._likely_digits(formula)
+        while least <= most:
+            digits = min(max(digits, least), most)
+            rewriter = Rewriter(formula, self.trials, longest - (guard.size + 6 if guard else 0), 10.0**-digits)
+            pieces = self._attempt(rewriter, guard)
+            miss = self._miss(rewriter) if pieces else math.inf
+            if pieces and self._fits(pieces, rewriter, longest):
+                if miss <= _WANTED:
+                    return pieces
+                if miss <= 1:
+                    best = pieces
+                elif not self._overlong:
+                    self._blame(rewriter, Obstacle("precision", rewriter.checks[0].node))
+                least = digits + 1
+                digits += math.ceil(math.log10(min(miss, 1e4) / _WANTED))
+                continue
+            if pieces and miss <= 1:
+                self._overlong = pieces
+            if pieces and (miss > 1 or not rewriter.checks):  # Fewer digits cannot help.
+                break
+            most = digits - 1
+            digits -= max(math.floor(-math.log10(miss)), 1) if 0 < miss <= 1 else 2
+        return best
+
+    def _likely_digits(self, formula: Node) -> int:
+        calls = [node for node in operands_first(formula) if node.op in ("round", *FIGURES, *TO_WHOLE)]
+        columns = [(self.trials.sample(formula.variables).column(call.operands[0]), call) for call in calls]
+        ratios = [abs(x) / tolerance_of(call) for column, call in columns for x in column if type(x) is float]
+        return math.ceil(math.log10(min(max([1.0, *ratios]), 1e20) / _WANTED)) if ratios else 9
+
+    def _miss(self, rewriter: Rewriter) -> float:
+        """The largest error at the samples, as a share of its tolerance."""
+        points, worst = self.trials.sample(rewriter.root.variables), 0.0
+        for node, absolute, relative in rewriter.checks:
+            for true, near in zip(points.column(node), points.column(rewriter.said[node]), strict=True):
+                if true != near:
+                    is_comparable = type(true) is float and type(near) is float and (absolute or true)
+                    error = abs(true - near) / max(absolute, relative * abs(true)) if is_comparable else math.inf  # type: ignore[operator,arg-type]
+                    worst = max(worst, error)
+        return worst
+
+    def _split_by_control(self, formula: Node, longest: int, splits: int) -> list[Node] | None:
+        """For each value of one control, the formula with that value folded in. The others give no text."""
+        candidates = [each for each in in_table_order(formula.variables) if 1 < each.count <= _MOST_CASES]
+        self.effort.spend(NODE * len(operands_first(formula)) * len(candidates))
+        # The most promising control is in an exponent, or takes the most text with it.
+        candidates.sort(key=lambda each: _promise(formula, each))
+        for variable in candidates[:3]:
+            cases = [substituted(formula, {reference(variable): constant(value)}) for value in variable.values]
+            pieces: list[Node] = []
+            for case in dict.fromkeys(cases):
+                guard = decision([variable], [constant(each is case) for each in cases])
+                own = self.plan(case, longest - guard.size - 6, splits - 1)
+                if own is None or size_of(pieces) > MAX_SIZE:
+                    break
+                pieces += [choose(guard, piece, "") for piece in own]
+            else:
+                return pieces
+        return None
+
+    def _split_by_conditions(self, overlong: list[Node], longest: int) -> list[Node] | None:
+        """A piece that is too long becomes two, one for each outcome of a test in it."""
+        pieces: list[Node] = []
+        stack = [(piece, constant(True)) for piece in reversed(overlong)]
+        if max(piece.size for piece in overlong) > 8 * longest:
+            return None
+        while stack:
+            piece, guard = stack.pop()
+            if (guarded := choose(guard, piece, "")).size <= longest:
+                pieces.append(guarded)
+                continue
+            nodes = operands_first(piece)
+            choices = sorted((node for node in nodes if node.op == "?:"), key=lambda node: node.operands[0].size)
+            tests = list(dict.fromkeys(node.operands[0] for node in choices if node.operands[0].size < longest / 8))[:24]
+            self.effort.spend(NODE * len(nodes) * len(tests) // 4)
+            ways = [_cases(piece, guard, test, choices) for test in tests]
+            way = min(ways, key=lambda cases: sum((case.size + own.size) ** 3 for case, own in cases), default=None)
+            if way is None or max(case.size for case, _ in way) >= piece.size or size_of(pieces) > MAX_SIZE:
+                return None
+            stack += way
+        return pieces
+
+
+def _cases(piece: Node, guard: Node, test: Node, choices: list[Node]) -> list[tuple[Node, Node]]:
+    """The piece where the test holds and where it does not, each with its guard."""
+    own = [node for node in choices if node.operands[0] is test]
+    cases = [substituted(piece, {node: node.operands[branch] for node in own}) for branch in (1, 2)]
+    guards = [build("&&", guard, outcome) for outcome in (test, build("!", test))]
+    return list(zip(cases, guards, strict=True))
+
+
+def _promise(formula: Node, variable: Variable) -> tuple[int, float]:
+    case = substituted(formula, {reference(variable): constant(variable.start)})
+    hard = [node for node in operands_first(case) if node.op in SMOOTH and combinations_of(node.variables) > FEW]
+    return len(hard), case.size * variable.count
+
+
+def _shorter(first: list[Node] | None, second: list[Node] | None, factor: float = 1) -> list[Node] | None:
+    """`second`, if there is no `first` or it is more than `factor` times as long."""
+    return second if second and (first is None or size_of(first) > factor * size_of(second)) else first

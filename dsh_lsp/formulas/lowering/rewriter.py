@@ -1,0 +1,245 @@
+"""One way to say a formula: each part by the shortest of its rewrite and its table, approximated if that is allowed."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dsh_lsp.formulas.facts import BOOLEAN, COMPARISONS, TEXT, UNDEFINED
+from dsh_lsp.formulas.functions import FUNCTIONS, MAX_UNITS
+from dsh_lsp.formulas.lowering import arithmetic, figures
+from dsh_lsp.formulas.lowering.arithmetic import Number
+from dsh_lsp.formulas.lowering.effort import NODE
+from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of
+from dsh_lsp.formulas.lowering.smooth import SMOOTH, Approximator
+from dsh_lsp.formulas.lowering.tables import table
+from dsh_lsp.formulas.nodes import Node, build, choose, constant, operands_first, reference, substituted
+from dsh_lsp.formulas.variables import MOST_LISTED
+
+FIGURES = ("fixed", "grouped", "money", "pad")
+TO_WHOLE = ("floor", "ceil", "trunc")
+_MOST_FACTORS = 64
+_MOST_SEPARATORS = 4
+_SHORTEST_ENTRY = 7  # Of a table, as in `x<9?10:`.
+_APPROXIMATE_EQUALITY = 1e-7  # Of the usual size of two values, one of them approximate, that count as equal.
+
+
+class Check(NamedTuple):
+    """An approximate part at the point where it is shown or decides something, with the error that it may have."""
+
+    node: Node
+    absolute: float
+    relative: float = 0.0
+
+
+class Unsayable(Exception):  # noqa: N818 (it is an outcome, not a fault)
+    def __init__(self, node: Node, has_too_many_digits: bool = False) -> None:
+        self.node = node
+        self.has_too_many_digits = has_too_many_digits
+
+
+def digits_of(call: Node) -> int:
+    """The decimals that a call rounds to."""
+    return int(call.operands[-1].value) if call.op in ("round", "fixed", "grouped", "money") else 0
+
+
+class Rewriter:
+    def __init__(self, root: Node, trials: Trials, longest: int, error: float | None = None) -> None:
+        self.root, self.trials, self.longest = root, trials, longest
+        self.approximator = Approximator(trials, error) if error else None
+        self.said: dict[Node, Node] = {}
+        self.checks: list[Check] = []
+        self._approximate: set[Node] = set()
+        self._failures: dict[Node, Unsayable] = {}
+        nodes = operands_first(root)
+        # A table pays best for the largest part that depends on a set of variables.
+        self._largest = {root} | {part for n in nodes for part in n.operands if part.variables != n.variables}
+        self._with_figure: set[Node] = set()
+        for node in nodes:
+            if node.op in FIGURES or not self._with_figure.isdisjoint(node.operands):
+                self._with_figure.add(node)
+
+    def expression(self, root: Node) -> Node:
+        for node in operands_first(root, self.said.keys() | self._failures.keys()):
+            self.trials.effort.spend(NODE)
+            try:
+                self.said[node] = self._shortest(node)
+            except Unsayable as failure:
+                self._failures[node] = failure
+        if root in self._failures:
+            raise self._failures[root]
+        return self.said[root]
+
+    def pieces(self) -> Iterator[Node]:
+        """Expressions that give the formula's text when they stand side by side."""
+        always = constant(True)
+        stack = [(self.root, always)]
+        while stack:
+            node, guard = stack.pop()
+            self.trials.effort.spend(NODE)
+            if node.op == "?:" and node in self._with_figure:
+                test = self.expression(node.operands[0])
+                stack.append((node.operands[2], _both(guard, build("!", test))))
+                stack.append((node.operands[1], _both(guard, test)))
+            elif _is_join(node) and (node in self._with_figure or node.size > self.longest):
+                stack += [(operand, guard) for operand in reversed(node.operands)]
+            elif node.op in FIGURES:
+                yield from (choose(guard, piece, "") for piece in self._figure(node, self.longest - guard.size - 4))
+            else:
+                yield choose(guard, self.expression(node), "")
+                self._check_as_shown(node)
+
+    def _shortest(self, node: Node) -> Node:
+        combinations = combinations_of(node.variables)
+        try:
+            said = self._rewritten(node) if node.operands else node
+        except Unsayable:
+            if combinations > MOST_LISTED:
+                raise
+            self._approximate.discard(node)
+            return table(node, self.trials)
+        # An exact table is worth some more room than an approximation.
+        room = said.size * (1.5 if node in self._approximate else 1)
+        least = 40 if node.facts.types <= BOOLEAN | UNDEFINED else _SHORTEST_ENTRY * combinations + 20
+        if node in self._largest and combinations <= FEW and least < room:
+            listed = table(node, self.trials)
+            if listed.size < room:
+                self._approximate.discard(node)
+                return listed
+        return said
+
+    def _number(self, node: Node) -> Number:
+        return Number(self.expression(node), node.facts, node in self._approximate)
+
+    def _rewritten(self, node: Node) -> Node:
+        op = node.op
+        for operand in node.operands:
+            if operand in self._failures:
+                raise self._failures[operand]
+        said = [self.said[operand] for operand in node.operands]
+        numbers = [Number(new, old.facts, old in self._approximate) for old, new in zip(node.operands, said, strict=True)]
+        is_approximate = any([number.is_approximate for number in numbers])
+        if op in FIGURES:
+            return self._joined(node)
+        if op == "round":
+            return arithmetic.rounded(self._to_round(node), digits_of(node))
+        if op in TO_WHOLE:
+            return arithmetic.to_whole(self._to_round(node), op)
+        if is_approximate and op in COMPARISONS:
+            return self._tolerant_comparison(node, *said)
+        if is_approximate and _is_join(node):
+            for operand in node.operands:
+                self._check_as_shown(operand)
+        elif is_approximate:
+            self._approximate.add(node)
+        match op:
+            case "abs":
+                return numbers[0].magnitude().node
+            case "min" | "max":
+                self.trials.effort.spend(NODE * len(numbers) ** 2)
+                return arithmetic.extreme(numbers, op)
+            case "clamp":
+                return arithmetic.clamped(*numbers)
+            case _ if op in SMOOTH:
+                return self._smooth(node, said)
+            case _ if op in FUNCTIONS:  # They read a control's options, for which the host has only comparisons.
+                raise Unsayable(node)
+        return build(op, *said)
+
+    def _smooth(self, node: Node, said: list[Node]) -> Node:
+        exponent, exact = node.operands[-1].value, None
+        if node.op == "**" and isinstance(exponent, float) and exponent.is_integer() and abs(exponent) <= _MOST_FACTORS:
+            exact = arithmetic.repeated_product(said[0], int(exponent))
+        if self.approximator and not (exact and exact.size < self.longest / 8):
+            near = self.approximator.approximate(node, said)
+            if near and not (exact and exact.size < 1.5 * near.size):
+                self._approximate.add(node)
+                return near
+        if exact is None:
+            raise Unsayable(node)
+        return exact
+
+    def _to_round(self, call: Node) -> Number:
+        """The first argument of a call that rounds it."""
+        node, unit = call.operands[0], 10.0 ** -digits_of(call)
+        number = self._number(node)
+        most = 2 * MAX_UNITS if node.facts.is_whole and unit <= 1 else MAX_UNITS * unit
+        if self._usual_peak(node) >= most and self.trials.seen(node).peak >= most:
+            raise Unsayable(call, has_too_many_digits=True)
+        if number.is_approximate:
+            self.checks.append(Check(node, tolerance_of(call)))
+        return number
+
+    def _usual_peak(self, node: Node) -> float:
+        """A bound on its size while number boxes stay within their ends."""
+        boxes = {reference(each): reference(each.confined()) for each in node.variables if each.is_typed_number}
+        return substituted(node, boxes).facts.peak if boxes else node.facts.peak
+
+    def _check_as_shown(self, node: Node) -> None:
+        if node in self._approximate:
+            self.checks.append(Check(node, 1e-13 * self.trials.seen(node).peak, relative=5e-8))
+
+    def _tolerant_comparison(self, node: Node, left: Node, right: Node) -> Node:
+        """`sqrt(x) >= 4` has to hold for 16, where an approximation may give a hair less."""
+        columns = [self.trials.sample(node.variables).column(operand) for operand in node.operands]
+        sizes = sorted(abs(value) for column in columns for value in column if type(value) is float and value)
+        margin = _APPROXIMATE_EQUALITY * 10 ** math.floor(math.log10(sizes[len(sizes) // 4] if sizes else 1))
+        margin = float(f"{margin:.1g}")
+        true_difference = node.operands[0] - node.operands[1]
+        difference = self.said[true_difference] = left - right
+        self.checks.append(Check(true_difference, margin / 2, relative=1e-4))
+        if node.op in ("==", "!="):
+            return build(node.op, arithmetic.nearest_whole(difference / (2 * margin)), 0)
+        return build(node.op, difference, margin if node.op in (">", "<=") else -margin)
+
+    def _figure(self, call: Node, longest: int) -> list[Node]:
+        node, size = call.operands[0], int(call.operands[-1].value)
+        number = self._to_round(call)._replace(facts=self.trials.certain(node))
+        self.trials.effort.spend(60 * NODE)
+        symbol = self.expression(call.operands[1]) if call.op == "money" else None
+        separators = self._separators(node, size) if call.op in ("grouped", "money") else 0
+        layouts = []
+        for is_spread in (False, True):
+            if call.op == "pad":
+                pieces = figures.padded(number, size, is_spread=is_spread)
+            else:
+                pieces = figures.figure(number, size, separators, symbol, is_spread=is_spread)
+            layouts.append(pieces)
+            if number.node.size < 60 and max(piece.size for piece in pieces) <= longest:
+                break  # Spreading pays only for a long formula.
+        return min(layouts, key=lambda way: (max(max(p.size for p in way), longest), sum(p.size for p in way)))
+
+    def _separators(self, node: Node, digits: int) -> int:
+        """Too few cost only a comma, so where the bounds are loose the samples decide, with room to spare."""
+        peak, boxes = self._usual_peak(node), [each for each in node.variables if each.is_typed_number]
+        is_free = any(not box.is_confined for box in boxes)
+        has_no_end = any(math.isinf(reference(box.confined()).facts.peak) for box in boxes)
+        if peak >= 1000 and not has_no_end and math.isfinite(seen := self.trials.seen(node).peak):
+            peak = min(peak, seen * (1 if combinations_of(node.variables) <= FEW else 4))
+        if is_free:  # The reader can type more than `max`.
+            peak = max(peak * 100, 1e6)
+        return int(min(math.log10(peak + 10.0**-digits) // 3, _MOST_SEPARATORS)) if 1 <= peak < math.inf else (
+            0 if peak < 1 else _MOST_SEPARATORS
+        )
+
+    def _joined(self, call: Node) -> Node:
+        """A figure as one value, for a formula that compares it or has to be one expression."""
+        text, number = constant(""), self.expression(call.operands[0])
+        for piece in self._figure(call, 10**9):
+            # Joining would spell out `undefined` for a piece that is meant to give no text.
+            is_hidden = piece.op != "?:" and piece.facts.may_be_undefined and not number.facts.may_be_undefined
+            text = text + (choose(build("==", piece * 0, 0), piece, "") if is_hidden else piece)
+        return choose(build("==", number * 0, 0), text, None) if call.facts.may_be_undefined else text
+
+
+def tolerance_of(call: Node) -> float:
+    """How far off the first argument of a call that rounds may be."""
+    return arithmetic.APPROXIMATE_WHOLE_TOLERANCE / 2 if call.op in TO_WHOLE else 0.01 * 10.0 ** -digits_of(call)
+
+
+def _is_join(node: Node) -> bool:
+    types = [operand.facts.types for operand in node.operands]
+    return node.op == "+" and (TEXT in types or all(each <= TEXT | UNDEFINED for each in types))
+
+
+def _both(first: Node, second: Node) -> Node:
+    return second if first.value is True else build("&&", first, second)

@@ -1,0 +1,188 @@
+"""Formulas as graphs. Equal nodes are one object, so a formula that is used twice is stored and worked out once.
+
+A node knows how long its text would be, so sizes are known before any text is built.
+"""
+
+import operator
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import Any
+from weakref import WeakValueDictionary
+
+from dsh_lsp.formulas.facts import (
+    BOOLEAN,
+    NUMBER,
+    UNDEFINED,
+    Facts,
+    facts_of_operation,
+    facts_of_values,
+    facts_of_variable,
+)
+from dsh_lsp.formulas.functions import FUNCTIONS, POWER
+from dsh_lsp.formulas.variables import Variable
+from dsh_lsp.runtime.evaluate import BINARY, negate
+from dsh_lsp.syntax.expression_tree import Value
+from dsh_lsp.syntax.expression_writer import literal
+from dsh_lsp.syntax.javascript import length
+
+OPERATIONS: dict[str, Callable[..., Value]] = {
+    **BINARY,
+    "neg": negate,
+    "!": operator.not_,
+    "?:": lambda test, then, otherwise: then if test else otherwise,
+    **{function.name: function.apply for function in (POWER, *FUNCTIONS.values())},
+}
+_LEVELS = (("?:",), ("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"), ("neg", "!"))
+_BINDING = {op: level for level, ops in enumerate(_LEVELS) for op in ops}
+_TIGHTEST = len(_LEVELS)
+_NO_VARIABLES = frozenset[Variable]()
+
+
+class Node:
+    """`op` is `lit`, `ref` (with a `Variable` as its value), one of the host's operators, or a function's name."""
+
+    __slots__ = ("__weakref__", "binding", "facts", "has_call", "op", "operands", "size", "value", "variables")
+
+    def __init__(self, op: str, operands: tuple["Node", ...], value: Any, facts: Facts) -> None:
+        self.op, self.operands, self.value, self.facts = op, operands, value, facts
+        self.binding: int = _BINDING.get(op, _TIGHTEST)
+        self.has_call: bool = bool(operands) and op not in _BINDING
+        self.variables: frozenset[Variable] = frozenset([value]) if op == "ref" else _NO_VARIABLES
+        self.size: int = (2 if op == "?:" else 1 if op == "neg" else len(op)) if operands else length(self._leaf_text())
+        for index, operand in enumerate(operands):
+            self.has_call = self.has_call or operand.has_call
+            self.size += operand.size + (2 if self._encloses(index) else 0)
+            if not operand.variables <= self.variables:
+                self.variables = self.variables | operand.variables
+        if op == "lit" and value is None:
+            self.binding = _BINDING["/"]
+
+    def _leaf_text(self) -> str:
+        if self.op == "ref":
+            return str(self.value.name)
+        return "0/0" if self.value is None else literal(self.value)  # The host has no word for undefined.
+
+    def _encloses(self, index: int) -> bool:
+        """Whether this operand needs parentheses. They keep the order of operations, on which rounding depends."""
+        binding = self.operands[index].binding
+        if self.op == "?:":
+            return index == 0 and binding == self.binding
+        return binding < self.binding or (index > 0 and binding == self.binding)
+
+    def text(self, blank: str = "") -> str:
+        """In the host's language, with `blank` around each operator. The node must have no call."""
+        texts: dict[Node, str] = {}
+        for node in operands_first(self):
+            parts = [f"({texts[each]})" if node._encloses(i) else texts[each] for i, each in enumerate(node.operands)]
+            if not parts:
+                texts[node] = node._leaf_text()
+            elif node.op == "?:":
+                texts[node] = blank.join([parts[0], "?", parts[1], ":", parts[2]])
+            elif len(parts) == 1:
+                texts[node] = ("-" if node.op == "neg" else "!") + parts[0]
+            else:
+                texts[node] = blank.join([parts[0], node.op, parts[1]])
+        return texts[self]
+
+    def __add__(self, other: "Operand") -> "Node":
+        return build("+", self, other)
+
+    def __sub__(self, other: "Operand") -> "Node":
+        return build("-", self, other)
+
+    def __mul__(self, other: "Operand") -> "Node":
+        return build("*", self, other)
+
+    def __truediv__(self, other: "Operand") -> "Node":
+        return build("/", self, other)
+
+    def __rtruediv__(self, other: "Operand") -> "Node":
+        return build("/", other, self)
+
+    def __mod__(self, other: "Operand") -> "Node":
+        return build("%", self, other)
+
+    def __neg__(self) -> "Node":
+        return build("neg", self)
+
+
+Operand = Node | Value | int
+_living: WeakValueDictionary[object, Node] = WeakValueDictionary()
+
+
+def constant(value: Value | int) -> Node:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        value = float(value) or 0.0
+    key = type(value), value
+    return _living.get(key) or _living.setdefault(key, Node("lit", (), value, facts_of_values([value])))
+
+
+def reference(variable: Variable) -> Node:
+    return _living.get(variable) or _living.setdefault(variable, Node("ref", (), variable, facts_of_variable(variable)))
+
+
+def build(op: str, *given: Operand) -> Node:
+    """An operation, or what is left of it where its outcome is plain already."""
+    operands = tuple([each if isinstance(each, Node) else constant(each) for each in given])
+    key = op, operands
+    if known := _living.get(key):
+        return known
+    if all([operand.op == "lit" for operand in operands]):
+        return constant(_finite(OPERATIONS[op](*[operand.value for operand in operands])))
+    if simpler := _simplified(op, operands):
+        return simpler
+    facts = facts_of_operation(op, [operand.facts for operand in operands])
+    if op == "*" and operands[0] is operands[1]:
+        facts = facts._replace(low=max(facts.low, 0))
+    if facts.types == UNDEFINED:
+        return constant(None)
+    return _living.setdefault(key, Node(op, operands, None, facts))
+
+
+def choose(test: Operand, then: Operand, otherwise: Operand) -> Node:
+    return build("?:", test, then, otherwise)
+
+
+def _finite(value: Value) -> Value:
+    return None if isinstance(value, float) and abs(value) == float("inf") else value
+
+
+def _simplified(op: str, operands: Sequence[Node]) -> Node | None:
+    first, last = operands[0], operands[-1]
+    if op == "?:":
+        if first.op == "lit" or operands[1] is last:
+            return operands[1] if first.value else last
+        if operands[1].value is True and last.value is False and first.facts.types == BOOLEAN:
+            return first
+    elif op in ("&&", "||") and "lit" in (first.op, last.op):
+        fixed, other = (first, last) if first.op == "lit" else (last, first)
+        if bool(fixed.value) == (op == "||"):
+            return constant(op == "||")
+        return other if other.facts.types == BOOLEAN else None
+    elif op in ("<", "<=", ">", ">=", "==", "!=") and first.facts.types == last.facts.types == NUMBER:
+        if first.facts.high < last.facts.low or last.facts.high < first.facts.low:
+            return constant(BINARY[op](*((0.0, 1.0) if first.facts.high < last.facts.low else (1.0, 0.0))))
+    return None
+
+
+def operands_first(root: Node, known: Container[Node] = ()) -> list[Node]:
+    """Each node once, after its operands, but for those `known` and what only they use. A graph can be very deep."""
+    order: list[Node] = []
+    seen: set[Node] = set()
+    stack = [(root, False)]
+    while stack:
+        node, is_ready = stack.pop()
+        if is_ready:
+            order.append(node)
+        elif node not in seen and node not in known:
+            seen.add(node)
+            stack.append((node, True))
+            stack += [(operand, False) for operand in node.operands]
+    return order
+
+
+def substituted(root: Node, replacements: Mapping[Node, Node]) -> Node:
+    new = dict(replacements)
+    for node in operands_first(root, replacements):
+        operands = tuple([new[operand] for operand in node.operands])
+        new[node] = node if operands == node.operands else build(node.op, *operands)
+    return new[root]
