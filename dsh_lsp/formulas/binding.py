@@ -109,7 +109,9 @@ class Binder:
         if let.name not in self.named:
             # In their order, so that a long chain of formulas does not recurse.
             needed = {used.key for used in self.lets.used_by(let.expression)} if let.expression else set()
-            for used in [each for each in self.lets.in_order if each.key in needed] if needed - self.named.keys() else []:
+            for used in (
+                [each for each in self.lets.in_order if each.key in needed] if needed - self.named.keys() else []
+            ):
                 if used.parameters is None and used.name not in self.named:
                     self.named[used.name] = self._body(used, {})
             self.named[let.name] = self._body(let, {})
@@ -171,7 +173,9 @@ class Binder:
             return self._report(INVALID_CALL, call.head, f"a label of {code(name)} uses itself", "write the text out")
         self._labelling.add(name)
         labels = {option.get("value"): option.get("label") for option in self.card.controls[name].each("options")}
-        texts = [self._text_of(labels[value]) if labels.get(value) else constant(value) for value in control.value.values]
+        texts = [
+            self._text_of(labels[value]) if labels.get(value) else constant(value) for value in control.value.values
+        ]
         self._labelling.remove(name)
         sound = [text for text in texts if text]
         return decision([control.value], sound) if len(sound) == len(texts) else None
@@ -232,7 +236,7 @@ def _objection_to(function: Function, parameter: Parameter, argument: Node, firs
         help = "write `x ? 1 : 0`" if takes.value_type is bool else "use a `number` control for what is typed"
         return f"{name} takes the id of a select, radio or choice", help
     elif function.name == "number" and takes and all(parse_number(choice) is None for choice in takes.choices):
-        return f"no option of {code(first.value.name)} is a number", "give the options values such as `\"12\"`"
+        return f"no option of {code(first.value.name)} is a number", 'give the options values such as `"12"`'
     elif parameter.takes == "text" and str not in argument.facts.types:
         example = "'$'" if function.name == "money" else "'value'"
         return f"{code(parameter.name)} must be text, such as {code(example)}", f"write {code(function.signature)}"

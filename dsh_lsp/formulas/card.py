@@ -9,12 +9,13 @@ from dsh_lsp.compiler.card import check_card
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.formulas.lets import Let, Lets
-from dsh_lsp.formulas.nodes import Node
+from dsh_lsp.formulas.nodes import Node, constant, reference, substituted
 from dsh_lsp.formulas.unrolling import Loops, Unrolling
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.syntax.document import Document, Found
 from dsh_lsp.syntax.excerpt import Excerpt
+from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.rich_text import RichText
 
@@ -39,7 +40,7 @@ class Unrolled(NamedTuple):
 
 class PlainCard(NamedTuple):
     card: Card
-    findings: list[Finding]  # None, unless the card with formulas has errors too.
+    findings: list[Finding]  # No errors, unless the card with formulas has errors too.
 
 
 class UnrolledDocument(Document):
@@ -92,18 +93,21 @@ class FormulaCard(Card):
             path = (*nodes, int(index) - 1, *rest) if index else (*self.spec.path, "description")
         return self.written_path(path)
 
+    def starting_value(self, graph: Node) -> Value:
+        """In a list, that of the first row."""
+        starts = {reference(variable): constant(variable.start) for variable in graph.variables}
+        value: Value = substituted(graph, starts).value
+        return value
+
     def relocated(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Findings on the unrolled card, at the author's text. The copies that a loop makes of a mistake give one."""
         seen = set()
         for finding in findings:
-            place, is_in_let = finding.place, self._is_in_let(finding.place.path)
+            place = finding.place
             if place.path in self.unrolling.computed and place.part == "string":
                 place = Place(place.path)  # Its offsets are in the text that the formula gave.
-            place = place if is_in_let else place._replace(path=self.written_path(place.path))
+            place = place._replace(path=self.written_path(place.path))
             if (key := (finding.rule, place, finding.path[-1:])) not in seen:
                 seen.add(key)
-                path = finding.path if is_in_let else self.written_path(finding.path)
+                path = self.written_path(finding.path)
                 yield finding._replace(path=path, place=place, fix=None, fact=Unrolled(finding))
-
-    def _is_in_let(self, path: JsonPath) -> bool:
-        return len(path) > 1 and path[-2] == "let"

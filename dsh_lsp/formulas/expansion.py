@@ -41,7 +41,9 @@ def check_formula_card(request: Request) -> tuple[FormulaCard, list[Finding]]:
     if has_spec:
         rest = spec if request.is_fragment else {key: item for key, item in spec.items() if key != "let"}
         unrolled = unrolling.value(rest, AnyNode() if request.is_fragment else record_of(Spec), root, Loops())
-        others = {} if root == request.path else {"spec" if key == written_root[-1] else key: v for key, v in value.items()}
+        others = (
+            {} if root == request.path else {"spec" if key == written_root[-1] else key: v for key, v in value.items()}
+        )
         value = others | {"spec": unrolled} if others else unrolled
         if others and "ask" in others:
             value["ask"] = unrolling.value(others["ask"], record_of(Ask), (*request.path, "ask"), Loops())
@@ -114,7 +116,10 @@ class _Expander:
         return text if is_changed else None
 
     def _embed(self, site: Site, embed: Embed, graph: Node) -> str | None:
-        place, is_condition = Place(site.path, "string", Span(embed.start, embed.end)), isinstance(site.shape, Condition)
+        place, is_condition = (
+            Place(site.path, "string", Span(embed.start, embed.end)),
+            isinstance(site.shape, Condition),
+        )
         if self.effort > MAX_EFFORT or sum(self.sizes.values()) > 2 * MAX_SPEC_BYTES:
             return None
         lowered = lower(graph, is_condition)
@@ -170,7 +175,7 @@ class _Expander:
             if let.rich:
                 graph = self.binder.named.get(let.key)
                 card.formulas.append(Formula(let.path, let.rich, (graph,), let=let))
-                card.stray_sites.append(Site(let.path, let.rich, Condition(), None))
+                card.stray_sites.append(Site(let.path, let.rich, Condition(), None, None))
         for path, rich, loops in card.unrolling.computed.values():
             card.formulas.append(Formula(path, rich, (None,) * len(rich.embeds), loops))
 
@@ -180,7 +185,10 @@ class _Expander:
         texts = [rich.text, *(let.rich.text for let in used.values() if let.rich)]
         controls = card.controls if any("label" in text for text in texts) else {}
         labels = tuple(
-            (name, tuple((option.get("value"), label.rich.text) for option in options if (label := option.get("label"))))
+            (
+                name,
+                tuple((option.get("value"), label.rich.text) for option in options if (label := option.get("label"))),
+            )
             for name, control in controls.items()
             if (options := control.each("options"))
         )
@@ -194,7 +202,9 @@ class _Expander:
             for embed in formula.rich.embeds:
                 for token in embed.expression.tokens:
                     is_free = token.type == "NAME" and formula.let and token.text not in card.controls
-                    if is_free or (token.type == "FORMULA" and token.text not in own and token.text not in card.lets.values):
+                    if is_free or (
+                        token.type == "FORMULA" and token.text not in own and token.text not in card.lets.values
+                    ):
                         path = card.unrolling.unrolled_path(formula.path) if not formula.let else formula.path
                         span = Span(embed.offset + token.start, embed.offset + token.end)
                         fact = UnknownFormulaName(token.text, (*own, *card.names_in(None)))

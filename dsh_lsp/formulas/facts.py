@@ -44,7 +44,9 @@ def facts_of_values(values: Iterable[Value]) -> Facts:
     numbers = [value for value in values if type(value) is float]
     longest = max([len(value) for value in values if isinstance(value, str)], default=_LONGEST_NUMBER)
     is_whole = all([number.is_integer() for number in numbers])
-    return Facts(frozenset(map(type, values)), min(numbers, default=_INF), max(numbers, default=-_INF), is_whole, longest)
+    return Facts(
+        frozenset(map(type, values)), min(numbers, default=_INF), max(numbers, default=-_INF), is_whole, longest
+    )
 
 
 def facts_of_variable(variable: Variable) -> Facts:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from dsh_lsp.formulas.functions import FUNCTIONS
-from dsh_lsp.formulas.lowering.planner import MAX_SIZE, Obstacle
+from dsh_lsp.formulas.lowering.planner import MAX_SIZE, Obstacle, lower
 from dsh_lsp.formulas.nodes import Node, operands_first, reference, substituted
 from dsh_lsp.formulas.rules import FORMULA_LIMIT
 from dsh_lsp.model.findings import Finding
@@ -38,10 +38,18 @@ def pieces_text(pieces: tuple[Node, ...], *, is_among_markers: bool) -> str:
     return "".join(texts)
 
 
+def expanded_size(graph: Node, *, is_condition: bool = False) -> tuple[int, int] | None:
+    """The characters and the expressions that it takes in the host's language. None if it cannot be said there."""
+    pieces = lower(graph, is_condition).pieces if all(variable.is_known for variable in graph.variables) else ()
+    return (sum(piece.size for piece in pieces), len(pieces)) if pieces else None
+
+
 def explain(obstacle: Obstacle, place: Place, parts: Mapping[str, Node]) -> Finding:
     """`parts` has the graphs of the formula's parts, by the text that the author wrote for each."""
     node = obstacle.node
-    boxes = {reference(v): reference(v.confined()) for part in parts.values() for v in part.variables if v.is_typed_number}
+    boxes = {
+        reference(v): reference(v.confined()) for part in parts.values() for v in part.variables if v.is_typed_number
+    }
     by_node = {each: text for text, part in parts.items() for each in (substituted(part, boxes), part)}
     blamed = code(by_node[node]) if node in by_node else "this formula"
     if obstacle.reason == "range":
@@ -80,7 +88,8 @@ def _too_long(obstacle: Obstacle, by_node: Mapping[Node, str]) -> tuple[str, str
         for operand in node.operands:
             copies[operand] += copies[node]
     largest = [
-        f"{code(by_node[node])} takes {sizes[node]:,}" + (f" and is used {copies[node]:,} times" if 1 < copies[node] < 10**9 else "")
+        f"{code(by_node[node])} takes {sizes[node]:,}"
+        + (f" and is used {copies[node]:,} times" if 1 < copies[node] < 10**9 else "")
         for _, node in sorted(named, key=lambda row: -row[0])[:3]
     ]
     advice = ["show the parts as separate figures", "use shorter ids"]
@@ -88,4 +97,4 @@ def _too_long(obstacle: Obstacle, by_node: Mapping[Node, str]) -> tuple[str, str
         advice.append("do without `abs`, `min`, `max`, `money` or `grouped`, which can repeat what is in them")
     if any(node.op in ("**", "sqrt", "exp", "log") for node in nodes):
         advice.append("narrow the ranges, or make a control in an exponent a `select`")
-    return message, "; ".join([*([series(largest, 'and')] if largest else []), series(advice)])
+    return message, "; ".join([*([series(largest, "and")] if largest else []), series(advice)])

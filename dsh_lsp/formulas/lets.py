@@ -17,6 +17,7 @@ from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.json_tree import BROKEN
 from dsh_lsp.syntax.rich_text import Embed, RichText, parse_condition
 
+LET_DOC = "Named formulas. Each is a bare expression, a number or a boolean; a key such as `tax(x)` takes parameters."
 MAX_LETS = 500
 MAX_FORMULA_LENGTH = 4000
 SIGNATURE = re.compile(r"\s*(?P<name>[^\s()]+)\s*(?:\((?P<parameters>[^()]*)\)\s*)?")

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from dsh_lsp.formulas.facts import (
     BOOLEAN,
+    COMPARISONS,
     NUMBER,
     UNDEFINED,
     Facts,
@@ -158,9 +159,11 @@ def _simplified(op: str, operands: Sequence[Node]) -> Node | None:
         if bool(fixed.value) == (op == "||"):
             return constant(op == "||")
         return other if other.facts.types == BOOLEAN else None
-    elif op in ("<", "<=", ">", ">=", "==", "!=") and first.facts.types == last.facts.types == NUMBER:
-        if first.facts.high < last.facts.low or last.facts.high < first.facts.low:
-            return constant(BINARY[op](*((0.0, 1.0) if first.facts.high < last.facts.low else (1.0, 0.0))))
+    elif op in COMPARISONS and first.facts.types == last.facts.types == NUMBER:
+        if first.facts.high < last.facts.low:
+            return constant(op in ("<", "<=", "!="))
+        if first.facts.low > last.facts.high:
+            return constant(op in (">", ">=", "!="))
     return None
 
 

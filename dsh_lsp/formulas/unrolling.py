@@ -88,7 +88,11 @@ class Unrolling:
             index = next((i for i, way in enumerate(ways or ()) if rest[: len(way)] == way), None)
             if ways is not None and index is None:
                 return None
-            path, rest = ((*path, index), rest[len(ways[index]) :]) if ways and index is not None else ((*path, rest[0]), rest[1:])
+            path, rest = (
+                ((*path, index), rest[len(ways[index]) :])
+                if ways and index is not None
+                else ((*path, rest[0]), rest[1:])
+            )
         return path
 
     def differs_within(self, path: JsonPath) -> bool:
@@ -128,7 +132,9 @@ class Unrolling:
             for way, each, inner in self._copies(item, shape, written, (index,), loops):
                 ways.append(way)
                 items.append(self.value(each, shape, (*path, len(items)), inner))
-        is_whole = not any(finding.rule is INVALID_LOOP for finding in self.findings[errors:]) and self._size <= MAX_SIZE
+        is_whole = (
+            not any(finding.rule is INVALID_LOOP for finding in self.findings[errors:]) and self._size <= MAX_SIZE
+        )
         self.has_gaps = self.has_gaps or not is_whole
         return items if is_whole or (isinstance(shape, AnyNode) and 0 < len(items) <= 20) else BROKEN
 
@@ -141,7 +147,9 @@ class Unrolling:
             return
         path, name = array + way, item["for"]
         for value in self._values(item, path, loops) if self._size <= MAX_SIZE else ():
-            fields = {f"{name}.{key}": field for key, field in value.items()} if isinstance(value, dict) else {name: value}
+            fields = (
+                {f"{name}.{key}": field for key, field in value.items()} if isinstance(value, dict) else {name: value}
+            )
             values = {key: node for key, node in loops.values.items() if key.partition(".")[0] != name}
             values |= {key: constant(field) for key, field in fields.items()}
             inner = Loops(values, {**loops.declared, name: (*path, "for")})
@@ -157,7 +165,9 @@ class Unrolling:
         errors = len(self.findings)
         allowed = ("for", "in", "each") if "in" in loop else ("for", "from", "to", "step", "each")
         for key in loop.keys() - set(allowed):
-            self._refuse(Place((*path, key), "key"), f"this loop takes no {code(key)}", f"it takes {codes(allowed, 'and')}")
+            self._refuse(
+                Place((*path, key), "key"), f"this loop takes no {code(key)}", f"it takes {codes(allowed, 'and')}"
+            )
         if missing := [key for key in allowed if key not in loop and key != "step"]:
             help = "a loop has `for` and `each`, with `in` or with `from` and `to`"
             self._refuse(Place((*path, "for"), "key"), f"this loop needs {codes(missing, 'and')}", help)
@@ -222,7 +232,9 @@ class Unrolling:
         if value is not None or is_formula:
             self.computed[path] = Computed(written, rich, loops)
         if value is None and is_formula and str in shape.types and path[-1] != "code":
-            message = f"{code(next(step for step in reversed(path) if isinstance(step, str)))} takes only a constant formula"
+            message = (
+                f"{code(next(step for step in reversed(path) if isinstance(step, str)))} takes only a constant formula"
+            )
             help = "what follows a control goes into rich text, such as a label, a cell or a `text` node"
             self.findings.append(NOT_CONSTANT.at(Place(written, "string", Span(0, len(raw))), message, help))
             return BROKEN

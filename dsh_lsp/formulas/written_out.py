@@ -33,7 +33,9 @@ class _CannotWriteError(Exception):
 
 
 @cached
-def written_out(rich: RichText, lets: tuple[Let, ...], loop_values: tuple[tuple[str, Node], ...], labels: Labels) -> RichText:
+def written_out(
+    rich: RichText, lets: tuple[Let, ...], loop_values: tuple[tuple[str, Node], ...], labels: Labels
+) -> RichText:
     """`lets` has all the formulas that the text uses, and none with a mistake."""
     inner_names = [name for let in lets if let.expression for name in let.expression.names]
     embeds = []
@@ -91,7 +93,9 @@ class _Writer:
             inner = self._add(term, scope, "lit", let.constant)
         elif let.expression and let.expression.terms and len(term.operands) == len(let.parameters or ()):
             arguments = {key: (given, scope) for key, given in zip(let.parameters or (), term.operands, strict=True)}
-            inner = self.write(let.expression.root, _Scope(Origin(let.path, let.expression.text), {}, arguments), depth + 1)
+            inner = self.write(
+                let.expression.root, _Scope(Origin(let.path, let.expression.text), {}, arguments), depth + 1
+            )
         else:
             raise _CannotWriteError
         return self._add(term, scope, "let", name, (inner,), _itself)

@@ -1,29 +1,33 @@
 """Constructs from other languages that span several tokens: calls, powers, `not`. Each says how to manage without."""
 
 import re
+from typing import NamedTuple
 
 from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, OPERANDS, ends_operand
+from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, OPERANDS
 from dsh_lsp.syntax.expression_tree import Token
-from dsh_lsp.syntax.rewrites import grouped, without_call
 
-_ROUNDING = "round with `%`: `x - x % 1` drops the fraction"
-_CALL_ADVICE = {
-    **dict.fromkeys(("round", "toFixed", "floor", "ceil", "trunc", "int"), _ROUNDING),
-    **dict.fromkeys(("min", "max", "abs"), "choose with `? :`, as in `a < b ? a : b`"),
-    **dict.fromkeys(("Number", "parseFloat", "parseInt"), "text never becomes a number: write `x == '30' ? 30 : 10`"),
-    **dict.fromkeys(("includes", "indexOf", "contains"), "compare the whole value with `==`, or use a checkbox each"),
-    **dict.fromkeys(("reduce", "filter", "map"), "there are no arrays; work the value out beforehand"),
-    "pow": "multiply instead, as in `x * x`, or put the results in a `? :` chain",
+_AS_FORMULA = "a `*.dshx.json` card takes {} as it is"
+_FORMULA_FOR = {
+    **{name: f"{name}(x)" for name in ("round", "floor", "ceil", "trunc", "abs", "sqrt", "exp", "log")},
+    **{name: f"{name}(a, b)" for name in ("min", "max")},
+    **dict.fromkeys(("toFixed", "fixed"), "fixed(x, 2)"),
+    **dict.fromkeys(("toLocaleString", "grouped"), "grouped(x)"),
+    **dict.fromkeys(("padStart", "pad"), "pad(x, 2)"),
+    **dict.fromkeys(("Number", "parseFloat", "parseInt", "number"), "number(id)"),
+    **dict.fromkeys(("includes", "indexOf", "contains", "has"), "has(id, 'value')"),
+    "pow": "a ** b",
+    "money": "money(x, '$')",
+    "clamp": "clamp(x, low, high)",
+    "label": "label(id)",
+    "count": "count(id)",
 }
 _SYMBOL_ADVICE = {
-    "**": ("there is no power operator", _CALL_ADVICE["pow"]),
-    "^": ("there is no power operator", _CALL_ADVICE["pow"]),
     "??": ("there is no `??` operator", "write `a ? a : b`"),
     "[": ("there are no arrays or indexes", "choose with `? :`, or put the data in a `list` node's `items`"),
-    ".": ("a name has one `.field` at most, with no space round the dot", "only a list's item has fields"),
+    ".": ("a name has one `.field` at most, with no space around the dot", "only a list's item has fields"),
     ",": ("an expression cannot hold a comma", "write numbers without separators, and join text with `+`"),
     "{": ("an expression cannot hold `{`", "close the one before with `}`, or quote a literal opener: `{= '{=' }`"),
     "`": ("there are no template strings", "join text with `+`"),
@@ -34,12 +38,16 @@ _ARROW_FUNCTION = re.compile(r"\s*(?:\w+|\([\w\s,]*\))\s*=>")
 _LOOSER_THAN_NOT = ("AND", "OR", "QUESTION", "COLON", "CLOSE")
 
 
+class ForeignCall(NamedTuple):
+    """The fact of a call or a power that has to be said in another way."""
+
+
 def explain_habits(
     text: str, tokens: list[Token], formulas: bool, problems: list[TextFinding]
 ) -> tuple[list[Token], bool]:
     """Reports them. Returns the tokens as they were meant, and whether those are still worth parsing."""
     tokens = list(tokens)
-    partners = _pair_parentheses(tokens)
+    partners = pair_parentheses(tokens)
     parsable, in_arguments_until = True, -1
     for index, token in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else None
@@ -50,7 +58,7 @@ def explain_habits(
             # Where `!` needs parentheses, the tokens alone would parse as something that nobody wrote.
             parsable = parsable and problem.fix is not None and len(problem.fix.edits) == 1
         elif token.type == "NAME" and following and following.type == "OPEN" and (is_method or not formulas):
-            problems.append(_call(text, tokens, index, partners))
+            problems.append(_call(token, formulas))
             receiver = token.text.rpartition(".")[0]
             is_name = receiver not in ("", "Math", "math", "Number")
             tokens[index] = Token("NAME" if is_name else "CALL", receiver, token.start, token.start + len(receiver))
@@ -61,7 +69,7 @@ def explain_habits(
             excused = calls_method or (token.text == "," and index < in_arguments_until)
             # What follows the first stray symbol is rarely a second mistake.
             if not excused and (parsable or token.text in ("**", "^")):
-                problems.append(_symbol(text, tokens, index, partners))
+                problems.append(_symbol(tokens, index, formulas))
             if token.text == "." and following and following.type == "NAME" and not calls_method:
                 tokens[index + 1] = following.read_as("CALL")
             parsable = parsable and calls_method and bool(following and following.type != "NAME")
@@ -80,7 +88,7 @@ def _skip_arrow_function(
         problems[:] = [problem for problem in problems if not start <= problem.start < tokens[closing].start]
 
 
-def _pair_parentheses(tokens: list[Token]) -> dict[int, int]:
+def pair_parentheses(tokens: list[Token]) -> dict[int, int]:
     partners, opened = {}, []
     for index, token in enumerate(tokens):
         if token.type == "OPEN":
@@ -89,14 +97,6 @@ def _pair_parentheses(tokens: list[Token]) -> dict[int, int]:
             partners[index] = opened.pop()
             partners[partners[index]] = index
     return partners
-
-
-def _operand_start(tokens: list[Token], last: int, partners: dict[int, int]) -> int | None:
-    """The offset at which the operand starts that ends with token `last`, unless that operand is a call."""
-    if last < 0 or not ends_operand(tokens[last]):
-        return None
-    first = partners.get(last, last)
-    return None if first and tokens[first - 1].type in ("CALL", "NAME") else tokens[first].start
 
 
 def _not(tokens: list[Token], index: int, partners: dict[int, int]) -> TextFinding:
@@ -112,51 +112,28 @@ def _not(tokens: list[Token], index: int, partners: dict[int, int]) -> TextFindi
     return TextFinding(INVALID_EXPRESSION, token.start, token.end, "there is no `not` operator", fix.title, fix)
 
 
-def _call(text: str, tokens: list[Token], index: int, partners: dict[int, int]) -> TextFinding:
+def _call(token: Token, formulas: bool) -> TextFinding:
+    formula = _FORMULA_FOR.get(token.text.rpartition(".")[2])
+    message = f"there are no {'methods' if formulas else 'functions'}, so {code(token.text)} cannot be called"
+    if formula is None:
+        help = "use the operators, or work the value out beforehand"
+    else:
+        help = f"write {code(formula)}" if formulas else _AS_FORMULA.format(code(formula))
+    return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fact=ForeignCall())
+
+
+def _symbol(tokens: list[Token], index: int, formulas: bool) -> TextFinding:
     token = tokens[index]
-    receiver, _, function = token.text.rpartition(".")
-    start: int | None = token.start
-    arguments = [] if receiver in ("", "Math", "math", "Number") else [receiver]
-    if index and tokens[index - 1].text == ".":
-        start = _operand_start(tokens, index - 2, partners)
-        arguments = [text[start : tokens[index - 1].start]]
-    fix = None
-    if start is not None and (close := partners.get(index + 1)):
-        arguments += _arguments(text, tokens, index + 1, close, partners)
-        fix = _rewrite(text, start, tokens[close].end, without_call(function, arguments))
-    help = _CALL_ADVICE.get(function, "use the operators, or work the value out beforehand")
-    message = f"there are no functions, so {code(token.text)} cannot be called"
-    return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
-
-
-def _arguments(text: str, tokens: list[Token], opening: int, closing: int, partners: dict[int, int]) -> list[str]:
-    arguments, start, index = [], tokens[opening].end, opening + 1
-    while index <= closing:
-        if index == closing or tokens[index].text == ",":
-            arguments.append(text[start : tokens[index].start].strip())
-            start = tokens[index].end
-        index = max(partners.get(index, index), index) + 1
-    return [argument for argument in arguments if argument]
-
-
-def _symbol(text: str, tokens: list[Token], index: int, partners: dict[int, int]) -> TextFinding:
-    token = tokens[index]
+    if token.text in ("**", "^"):
+        message = "a power is written `**`" if formulas else "there is no power operator"
+        advice = "write `a ** b`" if formulas else _AS_FORMULA.format("`a ** b`")
+        return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, advice, fact=ForeignCall())
     message, help = _SYMBOL_ADVICE.get(token.text, (f"an expression cannot hold {code(token.text)}", None))
     fix = None
     following = tokens[index + 1] if index + 1 < len(tokens) else None
-    if token.text in ("**", "^") and following and (start := _operand_start(tokens, index - 1, partners)) is not None:
-        product = without_call("pow", [text[start : token.start].strip(), following.text])
-        fix = _rewrite(text, start, following.end, product)
-    elif token.text == "??" and index and tokens[index - 1].type == "NAME":
+    if token.text == "??" and index and tokens[index - 1].type == "NAME":
         fix = replacement("use `? :`", token.start, token.end, f"? {tokens[index - 1].text} :", safe=False)
     elif token.text in ("$", "@", "#") and following and following.type == "NAME":
         help = "write the name alone"
         fix = replacement(help, token.start, token.end, "")
     return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
-
-
-def _rewrite(text: str, start: int, end: int, source: str | None) -> TextFix | None:
-    if source is None or len(text) + len(source) - (end - start) > 1000:
-        return None
-    is_whole = not (text[:start] + text[end:]).strip()
-    return replacement("rewrite it with operators", start, end, source if is_whole else grouped(source), safe=False)

@@ -68,7 +68,9 @@ def to_whole(x: Number, way: str) -> Node:
     tolerance = APPROXIMATE_WHOLE_TOLERANCE if x.is_approximate else WHOLE_TOLERANCE
     if way == "trunc":
         if low < 0 < high:
-            return choose(build("<", node, 0), to_whole(_within(x, low, 0), "ceil"), to_whole(_within(x, 0, high), "floor"))
+            return choose(
+                build("<", node, 0), to_whole(_within(x, low, 0), "ceil"), to_whole(_within(x, 0, high), "floor")
+            )
         way = "floor" if low >= 0 else "ceil"
     is_floor, shift = way == "floor", round(0.5 - tolerance, 12)
     if x.facts.peak > _LARGEST_WITH_TOLERANCE:

@@ -4,7 +4,7 @@ NODE = 40  # Building a node takes about as long as this many evaluations.
 _MOST = 1_500_000
 
 
-class TooHard(Exception):  # noqa: N818 (it is an outcome, not a fault)
+class TooHard(Exception):
     pass
 
 

@@ -210,7 +210,9 @@ class _Planner:
                 continue
             nodes = operands_first(piece)
             choices = sorted((node for node in nodes if node.op == "?:"), key=lambda node: node.operands[0].size)
-            tests = list(dict.fromkeys(node.operands[0] for node in choices if node.operands[0].size < longest / 8))[:24]
+            tests = list(dict.fromkeys(node.operands[0] for node in choices if node.operands[0].size < longest / 8))[
+                :24
+            ]
             self.effort.spend(NODE * len(nodes) * len(tests) // 4)
             ways = [_cases(piece, guard, test, choices) for test in tests]
             way = min(ways, key=lambda cases: sum((case.size + own.size) ** 3 for case, own in cases), default=None)

@@ -63,7 +63,7 @@ class Trials:
         return self._every[variables]
 
     def sample(self, variables: frozenset[Variable]) -> Points:
-        """All combinations if they are few. Else the corners, where smooth functions are hardest, and points between."""
+        """All combinations if they are few. Else the corners, which are hardest to fit, and points between."""
         if combinations_of(variables) <= FEW:
             return self.every(variables)
         if variables not in self._samples:

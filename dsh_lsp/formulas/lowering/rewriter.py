@@ -31,7 +31,7 @@ class Check(NamedTuple):
     relative: float = 0.0
 
 
-class Unsayable(Exception):  # noqa: N818 (it is an outcome, not a fault)
+class Unsayable(Exception):
     def __init__(self, node: Node, has_too_many_digits: bool = False) -> None:
         self.node = node
         self.has_too_many_digits = has_too_many_digits
@@ -116,7 +116,9 @@ class Rewriter:
             if operand in self._failures:
                 raise self._failures[operand]
         said = [self.said[operand] for operand in node.operands]
-        numbers = [Number(new, old.facts, old in self._approximate) for old, new in zip(node.operands, said, strict=True)]
+        numbers = [
+            Number(new, old.facts, old in self._approximate) for old, new in zip(node.operands, said, strict=True)
+        ]
         is_approximate = any([number.is_approximate for number in numbers])
         if op in FIGURES:
             return self._joined(node)
@@ -217,8 +219,10 @@ class Rewriter:
             peak = min(peak, seen * (1 if combinations_of(node.variables) <= FEW else 4))
         if is_free:  # The reader can type more than `max`.
             peak = max(peak * 100, 1e6)
-        return int(min(math.log10(peak + 10.0**-digits) // 3, _MOST_SEPARATORS)) if 1 <= peak < math.inf else (
-            0 if peak < 1 else _MOST_SEPARATORS
+        return (
+            int(min(math.log10(peak + 10.0**-digits) // 3, _MOST_SEPARATORS))
+            if 1 <= peak < math.inf
+            else (0 if peak < 1 else _MOST_SEPARATORS)
         )
 
     def _joined(self, call: Node) -> Node:

@@ -162,7 +162,9 @@ def _levels_for(bases: Reach, exponents: Reach, error: float) -> int | None:
     """The error is largest at an end of each range. A small whole exponent ends the fraction early and hides it."""
     ends = {exponents.low, exponents.high}
     ends |= {end + offset for end in ends for offset in (-0.5, 0.5)} if len(ends) > 1 else set()
-    corners = [(b, n) for b, n in product((bases.low, bases.high), ends) if b != 1 and exponents.low <= n <= exponents.high]
+    corners = [
+        (b, n) for b, n in product((bases.low, bases.high), ends) if b != 1 and exponents.low <= n <= exponents.high
+    ]
     try:
         for levels in range(1, 2 * MOST_LEVELS):
             if all(abs(_continued(b, n, levels) / b**n - 1) <= error for b, n in corners):

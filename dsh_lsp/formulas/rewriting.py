@@ -1,0 +1,39 @@
+"""Putting a formula in the place of one expression of a card, for a fix or a refactoring."""
+
+from dsh_lsp.catalog.shapes import Condition
+from dsh_lsp.compiler.checked import Card, Site
+from dsh_lsp.formulas.binding import Binder
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.host_text import expression_text, has_markers, pieces_text
+from dsh_lsp.formulas.lets import MAX_FORMULA_LENGTH, Lets
+from dsh_lsp.formulas.lowering.planner import lower
+from dsh_lsp.model.fixes import Splice
+from dsh_lsp.model.places import Place, Span
+from dsh_lsp.syntax.expression import MAX_LENGTH
+from dsh_lsp.syntax.javascript import length
+from dsh_lsp.syntax.rich_text import Embed, parse_condition
+
+_LONGEST = 12_000  # Nobody can keep up a plain card with more than this in one place.
+
+
+def replaced_by(formula: str, card: Card, site: Site, embed: Embed) -> Splice | None:
+    """The formula as it is in a card with formulas, and else in the host's language. None if that does not fit."""
+    if isinstance(card, FormulaCard):
+        return Splice(
+            Place(site.path, "string", Span(embed.offset, embed.offset + len(embed.expression.text))), formula
+        )
+    parsed = parse_condition(formula, (), MAX_FORMULA_LENGTH, True)
+    graph = None if parsed.problems else Binder(Lets({}, ()), card, {}).in_site(site, parsed.embeds[0])
+    if graph is None or not all(variable.is_known for variable in graph.variables):
+        return None
+    is_condition = isinstance(site.shape, Condition)
+    pieces = lower(graph, is_condition).pieces
+    if not pieces or (pieces[0].op == "lit" and pieces[0].value is None):
+        return None
+    text = expression_text(pieces[0]) if is_condition else pieces_text(pieces, is_among_markers=has_markers(site.rich))
+    room = getattr(site.shape, "longest", None) or len(site.rich.text) + _LONGEST
+    if max(piece.size for piece in pieces) > getattr(site.shape, "longest_expression", MAX_LENGTH):
+        return None
+    if length(site.rich.text[: embed.start] + text + site.rich.text[embed.end :]) > room:
+        return None
+    return Splice(Place(site.path, "string", Span(embed.start, embed.end)), text)
