@@ -9,7 +9,7 @@ from dsh_lsp import plugin
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, complain, print_lines
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.plugin.health import faults_of
-from dsh_lsp.plugin.row import ID, Config, patch_text, read_row, with_row, without_row
+from dsh_lsp.plugin.row import ID, Config, has_row, patch_text, running_row, with_row, without_row
 from dsh_lsp.plugin.switches import Switches
 from dsh_lsp.workspace.files import explained, read_text
 from dsh_lsp.workspace.writing import write_text
@@ -37,6 +37,7 @@ def _install(path: Path, config: Config) -> int:
     try:
         old = _read(path)
         new = with_row(old, _MODULE, config)
+        row = running_row(new)
         if new != old:
             _write(path, new, old)
     except DshError as error:
@@ -44,8 +45,7 @@ def _install(path: Path, config: Config) -> int:
         print(patch_text(_MODULE, config))
         return BAD_USAGE
     print_lines(f"Already installed in {path}." if new == old else f"Installed in {path}. Restart DSH to load it.")
-    row = read_row(new)
-    if row and (row.is_disabled or any(row.config.get(key) != value for key, value in config.items())):
+    if row is None or any(row.config.get(key) != value for key, value in config.items()):
         print_lines(f"But the file disables the row, or a later patch for `{ID}` replaces its `config`.")
     return FINE
 
@@ -70,11 +70,15 @@ def _uninstall(path: Path) -> int:
 
 def _status(path: Path) -> int:
     try:
-        row = read_row(_read(path) or "")
+        text = _read(path) or ""
+        is_installed, row = has_row(text), running_row(text)
     except DshError as error:
         raise DshError(f"{path} cannot be used: {error}") from error
-    if row is None:
+    if not is_installed:
         print_lines(f"Not installed in {path}. Run `dsh-lsp plugin install`.")
+        return FAILED
+    if row is None:
+        print_lines(f"Installed in {path}, but disabled there. Remove `disabled: true` for `{ID}` or its group.")
         return FAILED
     if faults := faults_of(row, path.parent):
         print_lines(f"Installed in {path}, but not working:\n" + "\n".join(f"- {fault}" for fault in faults))

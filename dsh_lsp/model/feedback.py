@@ -11,13 +11,13 @@ from dsh_lsp.model.findings import Severity
 from dsh_lsp.model.wording import count, printable, series, shorten
 
 DEFAULT_LIMIT = 4000
+UNNAMED_INPUT = "<input>"  # The `file` of a text that is in none.
 _LEAST_LIMIT = 200
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # The gravest first.
 _ROOM_FOR_LAST_LINE = 90
 _MOST_PLACES = 6
 _LONGEST_POINTER = 120
 _QUOTED_AROUND = 20
-_UNNAMED_INPUT = "<input>"
 
 
 def feedback(diagnostics: Iterable[Diagnostic], *, limit: int = DEFAULT_LIMIT) -> str:
@@ -92,6 +92,6 @@ def _place(diagnostic: Diagnostic) -> str:
     if diagnostic.code == "invalid-json":  # A pointer says little about text that does not parse.
         before, marked, after = diagnostic.context
         place += f" near `{printable(before[-_QUOTED_AROUND:] + (marked + after)[:_QUOTED_AROUND])}`"
-    if diagnostic.file != _UNNAMED_INPUT:
+    if diagnostic.file != UNNAMED_INPUT:
         return f"{place} ({printable(diagnostic.file)}:{diagnostic.line})"
     return f"{place} (line {diagnostic.line})" if diagnostic.line > 1 else place

@@ -12,8 +12,6 @@ _REINSTALL = "run `dsh-lsp plugin install` again"
 
 def faults_of(row: Row, home: Path) -> list[str]:
     faults = []
-    if row.is_disabled:
-        faults.append("its row has `disabled: true`; remove that")
     if not (home / row.module).is_file():
         faults.append(f"its module, {row.module}, is missing; {_REINSTALL}")
     if not (python := row.config.get("python")):

@@ -8,9 +8,11 @@ import json
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from dsh_lsp import api
+from dsh_lsp.analysis.analysis import Analysis, analyse
+from dsh_lsp.edits.diagnostics import diagnostics_of
+from dsh_lsp.edits.fix_all import fix_all
 from dsh_lsp.model.diagnostics import Diagnostic
-from dsh_lsp.model.feedback import feedback
+from dsh_lsp.model.feedback import UNNAMED_INPUT, feedback
 from dsh_lsp.model.findings import Severity
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import shorten
@@ -52,7 +54,7 @@ class _Reading(NamedTuple):
 
 def plan_call(tool: str, arguments: object, settings: Settings, switches: Switches) -> Plan:
     call = json.dumps({"name": tool, "arguments": arguments}, ensure_ascii=False)
-    plain = _read(call, settings, switches.repairs)
+    plain = _read(analyse(call, settings, tool=tool), switches.repairs)
     if not plain.compiles:
         return Plan([Attempt()], 0, _refusal(tool, plain, switches))
     warnings = _request_to_mend(tool, plain.remaining, switches)
@@ -65,17 +67,17 @@ def plan_call(tool: str, arguments: object, settings: Settings, switches: Switch
     return Plan([repaired, Attempt(warnings=_request_to_mend(tool, plain.found, switches))], 1)
 
 
-def _read(call: str, settings: Settings, repairs: bool) -> _Reading:
-    found = _check(call, settings)
+def _read(analysis: Analysis, repairs: bool) -> _Reading:
+    found = _findings(analysis)
     if not (repairs and any(_is_repairable(finding) and finding.severity != "hint" for finding in found)):
-        return _Reading(found, call, found)
-    repaired = api.fix(call, settings)
-    return _Reading(found, repaired, _check(repaired, settings))
+        return _Reading(found, analysis.text, found)
+    repaired = fix_all(analysis, analysis.of).analysis
+    return _Reading(found, repaired.text, _findings(repaired))
 
 
-def _check(call: str, settings: Settings) -> list[Diagnostic]:
+def _findings(analysis: Analysis) -> list[Diagnostic]:
     """Pointers start at the arguments, which is all that the model wrote."""
-    findings = api.check(call, settings)
+    findings = diagnostics_of(analysis, UNNAMED_INPUT)
     return [replace(finding, pointer=finding.pointer.removeprefix("/arguments"), line=1) for finding in findings]
 
 

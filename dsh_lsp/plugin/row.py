@@ -12,6 +12,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from dsh_lsp.model.errors import DshError
+from dsh_lsp.workspace.patch_file import read_patches, running_rows
 
 Config = Mapping[str, str | bool]
 
@@ -25,11 +26,8 @@ _BOM = "\ufeff"
 
 
 class Row(NamedTuple):
-    """As DSH sees it, after the patches that follow it."""
-
     module: str
-    config: Config
-    is_disabled: bool
+    config: Mapping[str, object]
 
 
 class _Found(NamedTuple):
@@ -43,17 +41,17 @@ def patch_text(module: str, config: Config, comment: str = _ADDED) -> str:
     return "\n".join(lines + [f"        {key}: {_spelled(value)}" for key, value in config.items()])
 
 
-def read_row(text: str) -> Row | None:
-    patches = _patches(text)
-    if not (found := _find(patches)):
-        return None
-    fields = _fields(found.row)
-    for patch in map(_fields, _items(patches)):
-        is_for_row = "insert" not in patch and _value(patch.get("id")) == _value(fields.get("id"))
-        if is_for_row and _value(patch.get("name")) in ("", _value(fields.get("name"))):
-            fields |= patch
-    config = {key: _value(node) for key, node in _fields(fields.get("config")).items()}
-    return Row(str(_value(fields.get("name"))), config, _value(fields.get("disabled")) is True)
+def has_row(text: str) -> bool:
+    return _find(_patches(text)) is not None
+
+
+def running_row(text: str) -> Row | None:
+    """The row as DSH starts it, after the patches that follow it. None if it is absent or disabled."""
+    for row in running_rows([], read_patches(text, "it")):
+        if _is_ours(row.get("id"), row.get("name")):
+            config = row.get("config")
+            return Row(str(row.get("name")), config if isinstance(config, dict) else {})
+    return None
 
 
 def with_row(text: str | None, module: str, config: Config) -> str:
@@ -63,7 +61,7 @@ def with_row(text: str | None, module: str, config: Config) -> str:
     patches = _patches(text)
     found = _find(patches)
     edited = _updated(text, found.row, module, config) if found else _appended(text, patches, module, config)
-    _verify(text, edited, has_row=True)
+    _verify(text, edited, is_installed=True)
     return edited
 
 
@@ -86,7 +84,7 @@ def without_row(text: str) -> str | None:
         edited = line_start.removesuffix(newline) + after
     else:
         edited = line_start + after.removeprefix(newline)
-    _verify(text, edited, has_row=False)
+    _verify(text, edited, is_installed=False)
     return edited
 
 
@@ -121,9 +119,9 @@ def _updated(text: str, row: MappingNode, module: str, config: Config) -> str:
     return text
 
 
-def _verify(text: str, edited: str, *, has_row: bool) -> None:
+def _verify(text: str, edited: str, *, is_installed: bool) -> None:
     try:
-        is_right = bool(read_row(edited)) == has_row and _other_rows(edited) == _other_rows(text)
+        is_right = has_row(edited) == is_installed and _other_rows(edited) == _other_rows(text)
     except DshError:
         is_right = False
     if not is_right:
@@ -156,16 +154,22 @@ def _find(patches: SequenceNode | None) -> _Found | None:
 
 
 def _our_rows(patches: SequenceNode) -> Iterator[_Found]:
-    for patch in patches.value:
-        inserted = _fields(patch).get("insert")
-        if isinstance(inserted, SequenceNode):
-            for row in filter(_is_ours, inserted.value):
-                yield _Found(row, patch, patches) if len(inserted.value) == 1 else _Found(row, row, inserted)
+    lists = [(patch, _fields(patch).get("insert")) for patch in patches.value]
+    seen = set()  # Through an alias, a group can hold itself.
+    for patch, rows in lists:
+        if not isinstance(rows, SequenceNode) or id(rows) in seen:
+            continue
+        seen.add(id(rows))
+        for row in rows.value:
+            fields = _fields(row)
+            if _is_ours(_value(fields.get("id")), _value(fields.get("name"))):
+                yield _Found(row, patch, patches) if patch and len(rows.value) == 1 else _Found(row, row, rows)
+            elif _value(fields.get("group")) is True:
+                lists.append((None, fields.get("config")))
 
 
-def _is_ours(row: Node) -> bool:
-    fields = _fields(row)
-    return _value(fields.get("id")) == ID or bool(_MODULE.search(str(_value(fields.get("name")))))
+def _is_ours(row_id: object, name: object) -> bool:
+    return row_id == ID or (isinstance(name, str) and _MODULE.search(name) is not None)
 
 
 def _is_mapping(node: Node) -> bool:

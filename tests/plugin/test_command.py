@@ -87,6 +87,15 @@ def test_a_linked_file_stays_a_link(plugin, path, tmp_path):
     assert b"dsh-lsp" in target.read_bytes()
 
 
+def test_status_finds_a_disabled_row(plugin, path):
+    plugin("install")
+    path.write_text(path.read_text() + "- {id: dsh-lsp, disabled: true}\n")
+    status, output = plugin("status")
+    assert status == 1
+    assert "but disabled" in output
+    assert "disables the row" in plugin("install")[1]
+
+
 def test_status_finds_a_python_that_has_moved_and_install_mends_it(plugin, path):
     plugin("install")
     right = path.read_text()
@@ -102,9 +111,9 @@ def test_status_finds_a_python_that_has_moved_and_install_mends_it(plugin, path)
 def test_status_lists_every_fault(plugin, path, tmp_path):
     (python := tmp_path / "python").write_text("#!/bin/sh\necho 'No module named dsh_lsp' >&2\n")
     python.chmod(0o755)
-    row = {"id": "dsh-lsp", "name": "/gone/index.mjs", "disabled": True, "config": {"python": str(python)}}
+    row = {"id": "dsh-lsp", "name": "/gone/index.mjs", "config": {"python": str(python)}}
     path.write_text(json.dumps([{"insert": [row]}]))
     status, output = plugin("status")
     assert status == 1
-    for fault in ("`disabled: true`", "/gone/index.mjs, is missing", "cannot run dsh-lsp (No module named dsh_lsp)"):
+    for fault in ("/gone/index.mjs, is missing", "cannot run dsh-lsp (No module named dsh_lsp)"):
         assert fault in output

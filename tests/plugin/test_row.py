@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsh_lsp import DshError
-from dsh_lsp.plugin.row import patch_text, read_row, with_row, without_row
+from dsh_lsp.plugin.row import patch_text, running_row, with_row, without_row
 
 MODULE = "C:\\Users\\张三 #1\\venv\\Lib\\site-packages\\dsh_lsp\\plugin\\module\\index.mjs"
 CONFIG = {"python": "C:\\Users\\张三 #1\\venv\\Scripts\\python.exe"}
@@ -82,7 +82,10 @@ def test_a_moved_python_is_mended_in_place():
 
 def test_switches_are_added_and_changed():
     edited = with_row(installed(ROW), MODULE, {"repairs": False, "warnings": False})
-    assert read_row(with_row(edited, MODULE, {"repairs": True})).config == CONFIG | {"repairs": True, "warnings": False}
+    assert running_row(with_row(edited, MODULE, {"repairs": True})).config == CONFIG | {
+        "repairs": True,
+        "warnings": False,
+    }
 
 
 def test_a_pasted_row_is_known_by_its_module():
@@ -92,10 +95,17 @@ def test_a_pasted_row_is_known_by_its_module():
     assert without_row(pasted) == other
 
 
+def test_a_row_that_was_moved_into_a_group_is_found():
+    group = "- insert:\n  - id: mine\n    group: true\n    config:\n    - {id: other, name: other}\n"
+    moved = group + patch_text(MODULE, CONFIG).partition("\n")[2] + "\n"
+    assert installed(moved) == moved
+    assert running_row(moved).config == CONFIG
+    assert without_row(moved) == group
+
+
 def test_later_patches_count():
-    row = read_row(installed(ROW) + "- id: dsh-lsp\n  disabled: true\n  config: {repairs: false}\n")
-    assert (row.is_disabled, row.config) == (True, {"repairs": False})
-    assert not read_row(installed(ROW) + "- {id: dsh-lsp, name: another, disabled: true}\n").is_disabled
+    assert running_row(installed(ROW) + "- {id: dsh-lsp, disabled: true}\n") is None
+    assert running_row(installed(ROW) + "- {id: dsh-lsp, config: {repairs: false}}\n").config == {"repairs": False}
 
 
 @pytest.mark.parametrize(
