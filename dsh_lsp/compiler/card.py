@@ -15,6 +15,8 @@ from dsh_lsp.compiler.starting_values import settle_starting_values
 from dsh_lsp.compiler.structure import CARD_LIMIT, check_structure, excess_size, utf8_size
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.places import JsonPath, Place
+from dsh_lsp.syntax.json_parser import parse_json
+from dsh_lsp.syntax.json_writer import escape_surrogates, json_text
 
 _DIVIDER_CARD = example('{"kind": "divider"}')
 
@@ -105,10 +107,14 @@ def _walk_source(walk: CardWalk, request: Request, source: str, path: JsonPath) 
             return
     inner = request.document.document_at(path)
     walk.findings += inner.syntax_findings(path)
-    if isinstance(inner.root.value, dict):
-        _walk_spec(walk, request, inner.root.value, path)
+    spec = inner.root.value
+    if inner.is_valid and escape_surrogates(source) != source:
+        # One half of an emoji may be an escape and the other not. Written alike, they are read as one character.
+        spec = parse_json(json_text(spec)).root.value
+    if isinstance(spec, dict):
+        _walk_spec(walk, request, spec, path)
     else:
-        walk.record(record_of(Spec), inner.root.value, path)
+        walk.record(record_of(Spec), spec, path)
 
 
 def _walk_spec(walk: CardWalk, request: Request, raw: dict[str, Any], path: JsonPath) -> None:

@@ -1,6 +1,6 @@
 """Keys that should not be there, and keys that should."""
 
-from dsh_lsp.catalog.fields import ListOf
+from dsh_lsp.catalog.fields import ListOf, Record
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, Numeric, OneOf, Shape, Text
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.facts import MissingKey, UnknownKey
@@ -72,13 +72,14 @@ def _readings(fields: Fields, keys: list[str]) -> dict[str, str]:
     """Which absent field each key is read as. Where two keys compete, the likelier name wins."""
     record, lacking, offers = fields.record, fields.lacking, []
     for key in keys:
-        specs = record.meant_by(key)
-        if not specs and not record.advice_for(key):
+        specs = named = record.meant_by(key)
+        if not named and not record.advice_for(key):
             near = nearest(key, lacking) or nearest(key, record.fields, _LIKENESS_OF_OPTIONAL)
             specs = [record.fields[near]] if near else []
         for spec in specs:
             fits = could_fill(spec.shape, key, fields.raw[key])
-            if spec.name not in fields.raw and (fits or spec.name in lacking):
+            stands_in = named and spec.name in lacking and not _holds_other_records(spec.shape, fields.raw[key])
+            if spec.name not in fields.raw and (fits or stands_in):
                 names = [folded(name) for name in spec.also]
                 rank = names.index(folded(key)) if folded(key) in names else -1
                 offers.append((not fits, spec.name not in lacking, rank, key, spec.name))
@@ -89,12 +90,20 @@ def _readings(fields: Fields, keys: list[str]) -> dict[str, str]:
     return readings
 
 
+def _holds_other_records(shape: Shape, value: object) -> bool:
+    """Objects with none of the fields that the array's items need. Read as those, each would be several mistakes."""
+    if not (isinstance(shape, ListOf) and isinstance(shape.item, Record) and isinstance(value, list) and value):
+        return False
+    keys = list(value[0])[:_MOST_READ] if isinstance(value[0], dict) and "kind" not in value[0] else []
+    return bool(keys) and not any(field.required for key in keys for field in shape.item.meant_by(key))
+
+
 def could_fill(shape: Shape, key: str, value: object) -> bool:
     """Whether a value, written under another key, is of the sort that a field of this shape holds."""
     if isinstance(shape, OneOf) and value is not BROKEN:
         return isinstance(value, str) and shape.meant_by(value) is not None
     if value is BROKEN or type(value) in shape.types:
-        return True
+        return not _holds_other_records(shape, value)
     if isinstance(shape, Boolean):  # In HTML, `value` is what a ticked box sends.
         return key != "value" and str(value).lower() in ("true", "false", "yes", "no", "on", "off", "1.0", "0.0")
     if isinstance(shape, Numeric):

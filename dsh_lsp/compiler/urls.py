@@ -66,8 +66,9 @@ def _require_valid_punycode(host: str) -> None:
     """Node refuses a bad `xn--` label, but newer versions of ada check one only in a name that is not all ASCII."""
     from ada_url import URL
 
-    if "xn--" in host:
-        URL(f"https://é.{host}")
+    for label in host.split("."):
+        if label.startswith("xn--"):
+            URL(f"https://é.{label}.com")
 
 
 def _allowed_hosts(entries: Sequence[str]) -> list[str]:

@@ -96,14 +96,14 @@ def _separator(text: str, entry_start: int) -> str:
     """What to put between this entry and a new one."""
     start = line_start(text, entry_start)
     has_own_line = bool(start) and not text[start:entry_start].strip()
-    return f",\n{margin_at(text, entry_start)}" if has_own_line else f",{Style.of(text).gap}"
+    return f",\n{margin_at(text, entry_start)}" if has_own_line else f",{Style.of(text, entry_start).gap}"
 
 
 def _written(text: str, value: object, at: int, within: JsonNode, *, as_block: bool = False) -> str:
     """A value that goes in at an offset. A container that is on one line stays on it."""
     if isinstance(value, str | float | bool):
         return json_text(value)
-    style = Style.of(text)
+    style = Style.of(text, within.start)
     if _has_lines(text, within):
         return style.laid_out(value, margin_at(text, at), as_block=as_block)
     return style.on_one_line(value)
@@ -117,7 +117,7 @@ def _replacement(found: Found, value: object) -> TextEdit:
 def _new_member(text: str, container: JsonNode, key: str, value: object) -> TextEdit:
     """It comes last, set off as the present last one is."""
     last = container.entries[-1] if container.entries else None
-    member = Style.of(text).key(key) + _written(text, value, last.start if last else container.start, container)
+    member = Style.of(text, container.start).key(key) + _written(text, value, last.start if last else container.start, container)
     if last is None:
         return TextEdit(container.start + 1, container.start + 1, member)
     return TextEdit(last.node.end, last.node.end, _separator(text, last.start) + member)

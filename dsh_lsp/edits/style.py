@@ -9,7 +9,7 @@ from dsh_lsp.syntax.json_writer import json_text, string_text
 _WIDTH = 100
 _SAMPLE = 4000  # So many characters show a text's habits.
 _INDENT = re.compile(r"[\r\n]([ \t]+)\S")
-_TIGHT_COLON = re.compile(r'[^"]*"[^"]*":\S')
+_COLON = re.compile(r'":(?P<gap>\s?)')
 _ONE_LINE_CONTAINER = re.compile(r'[\[{] ?["\d\[{-]')
 
 
@@ -20,12 +20,14 @@ class Style(NamedTuple):
     is_expanded: bool  # Every entry has its own line.
 
     @staticmethod
-    def of(text: str) -> "Style":
+    def of(text: str, near: int) -> "Style":
+        """Where a text mixes spacings, the first key from `near` decides."""
         sample = text[:_SAMPLE]
+        colon = _COLON.search(text, near, near + _SAMPLE) or _COLON.search(sample)
         indent = min(_INDENT.findall(sample), key=len, default="")
         return Style(
             indent,
-            gap="" if _TIGHT_COLON.match(sample) else " ",
+            gap="" if colon and not colon["gap"] else " ",
             padding=" " if sample.count('{ "') > sample.count('{"') else "",
             is_expanded=bool(indent) and not _ONE_LINE_CONTAINER.search(sample),
         )

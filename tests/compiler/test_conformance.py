@@ -49,6 +49,11 @@ def test_cards(case):
     assert_agrees(case)
 
 
+@each("edges")
+def test_edges(case):
+    assert_agrees(case)
+
+
 @each("siblings")
 def test_siblings(case):
     result = assert_agrees(case)
