@@ -117,7 +117,9 @@ def _replacement(found: Found, value: object) -> TextEdit:
 def _new_member(text: str, container: JsonNode, key: str, value: object) -> TextEdit:
     """It comes last, set off as the present last one is."""
     last = container.entries[-1] if container.entries else None
-    member = Style.of(text, container.start).key(key) + _written(text, value, last.start if last else container.start, container)
+    member = Style.of(text, container.start).key(key) + _written(
+        text, value, last.start if last else container.start, container
+    )
     if last is None:
         return TextEdit(container.start + 1, container.start + 1, member)
     return TextEdit(last.node.end, last.node.end, _separator(text, last.start) + member)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.fixes import errors, warnings
+from dsh_lsp.fixes import errors, formulas, warnings
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix
 
-FIXERS: dict[type, Fixer] = errors.FIXERS | warnings.FIXERS
+FIXERS: dict[type, Fixer] = errors.FIXERS | warnings.FIXERS | formulas.FIXERS
 
 
 class Adviser:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel, UnknownName
 from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
+from dsh_lsp.fixes.formulas import rewrite_calls
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
 from dsh_lsp.model.findings import Finding
@@ -83,12 +84,15 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
     def write(new: str, *, is_safe: bool = True) -> Fix:
         return Fix(f"write {code(new)}", is_safe, (Splice(place, new),))
 
+    if dot and (fix := _emptiness_test(place, site.rich.text, scene) or rewrite_calls(finding, fact, scene)):
+        return fix
     if in_list and name == in_list.item_name:
         fields = names[: len(in_list.item_fields)]
         help = f"name a field: {codes(fields)}" if fields else "give the items a field"
         return Advice(help, write(fields[0]) if len(fields) == 1 else None)
     if dot and base in card.controls:
-        return write(base) if key in ("value", "checked") else _without_property(finding, fact, scene)
+        help = "there are no properties; test for empty text with `== ''`"
+        return write(base) if key in ("value", "checked") else Advice(help)
     if name in ("null", "undefined", "None"):
         return Advice("a control always has a value: compare with `''` or `0`, or test the name itself")
     if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
@@ -111,11 +115,11 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
     return Advice(help)
 
 
-def _without_property(finding: Finding, fact: UnknownName, scene: Scene) -> Advice:
-    help = "there are no properties; test for empty text with `== ''`"
-    test = _EMPTINESS_TEST.match(fact.site.rich.text, finding.place.span.start)
-    if test is None or scene.card.controls[test["name"]].takes.value_type is not str:
-        return Advice(help)
+def _emptiness_test(place: Place, text: str, scene: Scene) -> Fix | None:
+    """`name.length > 0` and its like."""
+    test = _EMPTINESS_TEST.match(text, place.span.start)
+    control = scene.card.controls.get(test["name"]) if test else None
+    if test is None or control is None or control.takes.value_type is not str:
+        return None
     source = f"({test['name']} {'==' if test['operator'].startswith('=') else '!='} '')"
-    splice = Splice(finding.place._replace(span=Span(*test.span())), source)
-    return Advice(help, unsafe_fix("compare the whole value instead", splice))
+    return unsafe_fix("compare the whole value instead", Splice(place._replace(span=Span(*test.span())), source))
