@@ -2,20 +2,40 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from dsh_lsp.preview.media import MediaFile, media_files
-from dsh_lsp.preview.page import page_update
+from dsh_lsp.preview.update import live_update, local_files
 from dsh_lsp.preview.view import View
+
+# Takes the JSON Pointer of what was clicked, and the number of its payload.
+OnClick = Callable[[str, int], None]
 
 
 @dataclass(frozen=True)
 class Exhibit:
-    update: str
-    # By URL, relative to the page: a request never names a path.
-    media: Mapping[str, MediaFile]
-    on_reveal: Callable[[str], None] | None
+    view: View
+    on_click: OnClick | None
+
+    def showing(self, payload: int | None) -> "Exhibit":
+        return self if payload is None else replace(self, view=self.view.showing(payload))
+
+    def update(self) -> str:
+        return live_update(self.view, _media_urls, reveals=self.on_click is not None)
+
+    def media_file(self, url: str) -> MediaFile | None:
+        """By its URL relative to the page: a request never names a path."""
+        files = media_files(local_files(self.view.payloads))
+        return next((file for file in files.values() if _url_of(file) == url), None)
+
+
+def _url_of(file: MediaFile) -> str:
+    return f"media/{file.fingerprint}"
+
+
+def _media_urls(sources: Iterable[str]) -> dict[str, str]:
+    return {source: _url_of(file) for source, file in media_files(sources).items()}
 
 
 def slug_of(key: str) -> str:
@@ -28,12 +48,9 @@ class Gallery:
         self._exhibits: dict[str, Exhibit] = {}
         self._changed = threading.Condition()
 
-    def put(self, slug: str, view: View, on_reveal: Callable[[str], None] | None) -> None:
-        files = media_files(view.media)
-        urls = {source: f"media/{file.fingerprint}" for source, file in files.items()}
-        update = page_update(view, urls, reveals=on_reveal is not None)
+    def put(self, slug: str, exhibit: Exhibit) -> None:
         with self._changed:
-            self._exhibits[slug] = Exhibit(update, {urls[source]: files[source] for source in files}, on_reveal)
+            self._exhibits[slug] = exhibit
             self._changed.notify_all()
 
     def remove(self, slug: str) -> None:
@@ -54,15 +71,25 @@ class Gallery:
         with self._changed:
             return next(reversed(self._exhibits), None)
 
-    def follow(self, slug: str, patience: float) -> Iterator[str | None]:
-        """The current update and each later one, until the preview is removed; None after `patience` quiet seconds."""
-        seen = None
+    def follow(self, slug: str, payload: int | None, patience: float) -> Iterator[str | None]:
+        """The current update and each later one, until the preview is removed; None after `patience` quiet seconds.
+
+        Each page follows a payload of its own choosing.
+        """
+        seen = self.get(slug)
+        if seen is None:
+            return
+        own = seen.showing(payload)
+        yield own.update()
         while True:
             with self._changed:
-                if seen is not None and self._exhibits.get(slug) is seen:
+                if self._exhibits.get(slug) is seen:
                     self._changed.wait(patience)
                 current = self._exhibits.get(slug)
             if current is None:
                 return
-            yield None if current is seen else current.update
-            seen = current
+            if current is seen:
+                yield None
+                continue
+            seen, own = current, replace(current, view=current.view.at(own.view.bookmark))
+            yield own.update()

@@ -6,6 +6,8 @@
 /SLUG/events            its updates, as server-sent events
 /SLUG/media/FINGERPRINT a local picture or sound that it lists
 /SLUG/reveal            POST: the JSON Pointer of what was clicked
+
+The page, its updates and a click are about the payload in `?payload=N`.
 """
 
 import re
@@ -22,6 +24,7 @@ from dsh_lsp.preview.page import served_page
 # Any port, since a tunnel may forward from another one.
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?", re.IGNORECASE)
 _BYTE_RANGE = re.compile(r"bytes=([0-9]{1,18})-([0-9]{0,18})")
+_PAYLOAD_IN_QUERY = re.compile(r"[?&]payload=([0-9]{1,9})(?:&|$)")
 _MAX_POINTER_BYTES = 65536
 _KEEP_ALIVE_SECONDS = 15
 _GUARD_HEADERS = {
@@ -63,10 +66,10 @@ class PreviewHandler(BaseHTTPRequestHandler):
         elif exhibit and self.path == f"/{slug}":
             self._start(HTTPStatus.FOUND, {"Location": f"/{slug}/"})
         elif exhibit and rest == "":
-            self._send_text("text/html", served_page(exhibit.update))
+            self._send_text("text/html", served_page(exhibit.showing(self._payload()).update()))
         elif exhibit and rest == "events":
             self._stream_updates(slug)
-        elif exhibit and (file := exhibit.media.get(rest)):
+        elif exhibit and (file := exhibit.media_file(rest)):
             self._send_media(file)
         else:
             self._refuse(HTTPStatus.NOT_FOUND)
@@ -82,8 +85,8 @@ class PreviewHandler(BaseHTTPRequestHandler):
         pointer = self.rfile.read(int(length)).decode(errors="replace")
         if self.headers.get("Origin") != f"http://{self.headers['Host']}":
             self._refuse(HTTPStatus.FORBIDDEN)
-        elif exhibit and exhibit.on_reveal and rest == "reveal":
-            exhibit.on_reveal(pointer)
+        elif exhibit and exhibit.on_click and rest == "reveal":
+            exhibit.on_click(pointer, self._payload() or exhibit.view.payload)
             self._start(HTTPStatus.NO_CONTENT, {})
         else:
             self._refuse(HTTPStatus.NOT_FOUND)
@@ -92,11 +95,15 @@ class PreviewHandler(BaseHTTPRequestHandler):
         first, _, rest = self.path.partition("?")[0].removeprefix("/").partition("/")
         return first, rest
 
+    def _payload(self) -> int | None:
+        asked = _PAYLOAD_IN_QUERY.search(self.path)
+        return int(asked[1]) if asked else None
+
     def _stream_updates(self, slug: str) -> None:
         self._start(HTTPStatus.OK, {"Content-Type": "text/event-stream"})
-        for update in self._gallery.follow(slug, _KEEP_ALIVE_SECONDS):
+        for update in self._gallery.follow(slug, self._payload(), _KEEP_ALIVE_SECONDS):
             # Writing a comment now and then is how a closed page is noticed.
-            event = ":" if update is None else "data: " + update.replace("\n", "\ndata: ")
+            event = ":" if update is None else f"data: {update}"
             self.wfile.write(f"{event}\n\n".encode())
 
     def _send_media(self, file: MediaFile) -> None:

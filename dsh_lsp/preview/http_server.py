@@ -2,12 +2,13 @@
 
 import os
 import socket
+import sys
 import threading
-from collections.abc import Callable
 from functools import partial
 from socketserver import ThreadingTCPServer
+from typing import Any
 
-from dsh_lsp.preview.gallery import Gallery, slug_of
+from dsh_lsp.preview.gallery import Exhibit, Gallery, OnClick, slug_of
 from dsh_lsp.preview.http_handler import PreviewHandler
 from dsh_lsp.preview.view import View
 
@@ -20,14 +21,15 @@ class PreviewServer:
         serve = partial(self._listener.serve_forever, poll_interval=0.1)
         threading.Thread(target=serve, name="preview", daemon=True).start()
 
-    def show(self, key: str, view: View, on_reveal: Callable[[str], None] | None = None) -> str:
-        """Add or update a preview, push it to its open pages, and return its URL, which depends only on the key.
+    def show(self, key: str, view: View, on_click: OnClick | None = None) -> str:
+        """Add or update a preview, push it to its open pages, and return the URL of the view's payload.
 
-        `on_reveal` is called on a server thread, with the JSON Pointer of a node or finding that was clicked.
+        `on_click` is called on a server thread, when a node or finding is clicked.
         """
         slug = slug_of(key)
-        self._gallery.put(slug, view, on_reveal)
-        return f"http://127.0.0.1:{self._listener.server_address[1]}/{slug}/"
+        self._gallery.put(slug, Exhibit(view, on_click))
+        query = f"?payload={view.payload}" if view.payload > 1 else ""
+        return f"http://127.0.0.1:{self._listener.server_address[1]}/{slug}/{query}"
 
     def hide(self, key: str) -> None:
         """Stop serving a preview. Its open pages keep their last view, marked as disconnected."""
@@ -48,5 +50,7 @@ class _Listener(ThreadingTCPServer):
     # A page asks for all its modules at once.
     request_queue_size = socket.SOMAXCONN
 
-    def handle_error(self, request: object, client_address: object) -> None:
+    def handle_error(self, request: Any, client_address: Any) -> None:
         """Browsers drop connections all the time, and the default prints a traceback for each."""
+        if not isinstance(sys.exception(), OSError):
+            super().handle_error(request, client_address)

@@ -1,14 +1,14 @@
-"""The HTML round a view: served, self-contained, or embedded in an editor."""
+"""The HTML around a view: served, self-contained, or embedded in an editor."""
 
 import hashlib
 import json
 import posixpath
 import re
-from collections.abc import Mapping
 from functools import cache
 
 from dsh_lsp.preview import assets
 from dsh_lsp.preview.media import data_url, data_urls
+from dsh_lsp.preview.update import exported_update, live_update
 from dsh_lsp.preview.view import View
 
 _RELATIVE_IMPORT = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";$)', re.MULTILINE)
@@ -35,18 +35,18 @@ _DOCUMENT = """\
 
 
 def standalone_page(view: View) -> str:
-    """One file that needs no server. The same view always gives the same bytes."""
-    return _self_contained("standalone", page_update(view, data_urls(view.media), reveals=False))
+    """One file that holds every payload and needs no server. The same view always gives the same bytes."""
+    return _self_contained("standalone", exported_update(view))
 
 
 def embedded_page(view: View) -> str:
-    """The page for a VS Code webview: it takes `view` messages, and posts `ready` and `reveal`."""
+    """The page for a VS Code webview: it takes `view` messages, and posts `ready`, `pick` and `reveal`."""
     return _self_contained("embedded", embedded_update(view))
 
 
 def embedded_update(view: View) -> str:
     """What to post to an embedded page, as the `view` of a `view` message."""
-    return page_update(view, data_urls(view.media), reveals=True)
+    return live_update(view, data_urls, reveals=True)
 
 
 def served_page(update: str) -> str:
@@ -55,11 +55,6 @@ def served_page(update: str) -> str:
         '<script type="module" src="/static/entries/served.js"></script>'
     )
     return _document(_policy(own="'self'", connect="'self'"), resources, update)
-
-
-def page_update(view: View, media_urls: Mapping[str, str], *, reveals: bool) -> str:
-    """The JSON that the page draws from. The view is spliced in, because it can be too deep for `json`."""
-    return f'{{"view":{view.json},"media":{json.dumps(media_urls)},"reveals":{json.dumps(reveals)}}}'
 
 
 def _self_contained(entry: str, update: str) -> str:

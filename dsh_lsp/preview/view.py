@@ -1,81 +1,93 @@
-"""What the page is given to draw. `static/view.d.ts` describes the fields."""
+"""Which payload of which text a page shows. A view costs nothing to make: `update.py` does the work, when asked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.analysis.tools import BOARD, FOLLOWUP, QUESTIONS
-from dsh_lsp.catalog.card import MAX_NODES
-from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.compiler.program import Program, emit_card
-from dsh_lsp.compiler.question_tools import local_media
-from dsh_lsp.edits.diagnostics import diagnostics_of
-from dsh_lsp.model.places import JsonPath, pointer_of
-from dsh_lsp.syntax.json_writer import ascii_json, json_text
+from dsh_lsp.model.places import Place, Span, path_of
 
-# The list whose items a click can reveal, in the tools that have no nodes.
-_ROWS = {FOLLOWUP: "replies", BOARD: "options", QUESTIONS: "questions"}
+_LONGEST_PATH = 100
+_LONGEST_TITLE = 80
+
+
+class Bookmark(NamedTuple):
+    """A payload as it was last seen, with enough to find it again in a later version of the text."""
+
+    number: int = 1
+    out_of: int = 0
+    arguments: object = None
+    title: str = ""
 
 
 @dataclass(frozen=True)
 class View:
-    json: str  # ASCII, and possibly too deep for `json.loads`.
-    media: tuple[str, ...] = ()  # The local files that a board shows or plays.
+    analysis: Analysis | None
+    name: str
+    key: str  # The page keeps the reader's values under it.
+    bookmark: Bookmark
+    notice: str | None = None  # Why there is no analysis.
+
+    @property
+    def payloads(self) -> Sequence[Payload]:
+        return self.analysis.payloads if self.analysis else []
+
+    @property
+    def payload(self) -> int:
+        """The number of the one that is shown, from 1."""
+        return max(min(self.bookmark.number, len(self.payloads)), 1)
+
+    def showing(self, number: int) -> "View":
+        """A number out of range gives the nearest payload."""
+        if not self.payloads:
+            return replace(self, bookmark=Bookmark(number))
+        number = max(min(number, len(self.payloads)), 1)
+        payload = self.payloads[number - 1]
+        return replace(self, bookmark=Bookmark(number, len(self.payloads), payload.request.value, title_of(payload)))
+
+    def following(self, analysis: Analysis) -> "View":
+        """The same payload in a later version of the text."""
+        return View(analysis, self.name, self.key, self.bookmark).at(self.bookmark)
+
+    def at(self, bookmark: Bookmark) -> "View":
+        """While that payload is gone, as below a fence that is still open, a neighbour shows and the bookmark stays."""
+        if bookmark.out_of in (0, len(self.payloads)):
+            return self.showing(bookmark.number)
+        numbered = list(enumerate(self.payloads, 1))
+        unchanged = [number for number, payload in numbered if payload.request.value == bookmark.arguments]
+        found = unchanged or [number for number, payload in numbered if title_of(payload) == bookmark.title]
+        if not found:
+            return replace(self, bookmark=bookmark)
+        return self.showing(min(found, key=lambda number: abs(number - bookmark.number)))
 
 
-def build_view(analysis: Analysis, name: str, key: str) -> View:
-    """Of the text's first payload. The page keeps the reader's values under `key`."""
-    if not analysis.payloads:
-        return notice_view(f"{name} holds no payload to preview", name, key)
-    payload = analysis.payloads[0]
-    program, paths = _drawable(payload)
-    diagnostics = diagnostics_of(replace(analysis, payloads=[payload]), name)
-    view = {
-        "name": name,
-        "key": key,
-        "notice": _notice_about(analysis),
-        "tool": payload.tool.name if payload.tool else None,
-        "program": program,
-        "draft": payload.program is None,
-        "pointers": [pointer_of(path) for path in paths],
-        "findings": [diagnostic.to_json() for diagnostic in diagnostics],
-        "choiceLanguage": payload.request.settings.choice_language,
-    }
-    rows = local_media(payload.checked) if payload.tool is BOARD and program else []
-    return View(_as_json(view), tuple(row.get("src") for row in rows))
+def build_view(analysis: Analysis, name: str, key: str, payload: int = 1) -> View:
+    return View(analysis, name, key, Bookmark()).showing(payload)
 
 
 def notice_view(notice: str, name: str, key: str) -> View:
     """Only the reason why there is nothing to draw."""
-    return View(_as_json({"name": name, "key": key, "notice": notice, "program": None, "findings": []}))
+    return View(None, name, key, Bookmark(), notice)
 
 
-def _as_json(view: dict[str, Any]) -> str:
-    return ascii_json(json_text(view))
+def span_of_pointer(analysis: Analysis, pointer: str, payload: int = 1) -> Span | None:
+    """Where in the text a clicked node or finding is written."""
+    if not 1 <= payload <= len(analysis.payloads):
+        return None
+    clicked, path = analysis.payloads[payload - 1], path_of(pointer)[:_LONGEST_PATH]
+    # The reverse of `Payload.pointer`.
+    path = path[len(clicked.prefix) :] if clicked.call_id is None else clicked.request.path + path
+    return clicked.document.span_of(Place(path))
 
 
-def _drawable(payload: Payload) -> tuple[Program | None, list[JsonPath]]:
-    """The program, or the finished part of a card with errors; and where its top-level nodes or rows are written."""
-    if card := payload.card:
-        nodes = card.roots if payload.compiles else _finished(card.roots[:MAX_NODES], payload)
-        return payload.program or emit_card(card, payload.request.settings, nodes), [node.path for node in nodes]
-    if not (payload.tool and payload.program):
-        return None, []
-    rows = _ROWS[payload.tool]
-    return payload.program, [(*payload.request.path, rows, index) for index in range(len(payload.program[rows]))]
-
-
-def _finished(nodes: list[CardNode], payload: Payload) -> list[CardNode]:
-    errors = [finding.path for finding in payload.findings if finding.rule.severity == "error"]
-    faulty = {path[:depth] for depth in {len(node.path) for node in nodes} for path in errors}
-    return [node for node in nodes if node.path not in faulty and payload.document.find(node.path).node.closed]
-
-
-def _notice_about(analysis: Analysis) -> str | None:
-    sentences = []
-    if len(analysis.payloads) > 1:
-        sentences.append(f"This is the first of {len(analysis.payloads):,} payloads.")
-    if analysis.payloads[0].request.is_fragment:
-        sentences.append("A node outside a card is drawn read-only.")
-    return " ".join(sentences) or None
+def title_of(payload: Payload) -> str:
+    """What a person would know the payload by, if it has such a thing."""
+    card = payload.card
+    heading = card.spec.raw if card and card.spec else payload.request.value
+    if not isinstance(heading, dict):
+        return ""
+    if isinstance(questions := heading.get("questions"), list) and questions and isinstance(questions[0], dict):
+        heading = questions[0]
+    title = heading.get("title") or heading.get("hook") or heading.get("question")
+    return title[:_LONGEST_TITLE] if isinstance(title, str) else ""

@@ -1,3 +1,5 @@
+"""Opening a page costs more than most tests do, so they share two tabs: one that stays loaded, and one to navigate."""
+
 from urllib.parse import urlsplit
 
 import pytest
@@ -5,11 +7,25 @@ from playwright.sync_api import expect, sync_playwright
 
 from dsh_lsp.preview.http_server import PreviewServer
 from dsh_lsp.preview.page import embedded_page
-from tests.preview.views import view_of
+from tests.preview.views import card, post_view, text, view_of
 from tests.programs import require
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-FAKE_EDITOR = "window.posted = []; window.acquireVsCodeApi = () => ({ postMessage: (m) => posted.push(m) });"
+QUIET = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+# As in VS Code, the state outlasts a reload, and the page is denied the browser's own storage.
+FAKE_EDITOR = """
+    window.posted = [];
+    window.acquireVsCodeApi = () => ({
+        postMessage: (message) => posted.push(message),
+        getState: () => history.state ?? undefined,
+        setState: (state) => { window.state = state; },
+    });
+    addEventListener("beforeunload", () => history.replaceState(window.state, ""));
+    Object.defineProperty(window, "sessionStorage", { get() { throw new Error("denied"); } });
+"""
+DESKTOP = {"width": 1200, "height": 900}
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -22,36 +38,88 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
+@pytest.fixture(scope="package")
+def own_servers():
+    """The only `host:port` pairs that a page may reach."""
+    return set()
+
+
+@pytest.fixture(scope="package")
+def faults():
+    return []
+
+
+@pytest.fixture(scope="package")
+def new_tab(browser, own_servers, faults):
+    def is_foreign(url):
+        return not url.startswith("file:") and urlsplit(url).netloc not in own_servers
+
+    def new_tab():
+        # In a window of its own, since a tab behind another is drawn once a second.
+        tab = browser.new_page(locale="en-US", viewport=DESKTOP)
+        tab.set_default_timeout(PATIENCE_MS)
+        tab.context.route(is_foreign, lambda route: route.abort())
+        tab.on("pageerror", lambda error: faults.append(str(error)))
+        tab.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        return tab
+
+    return new_tab
+
+
+@pytest.fixture(scope="package")
+def roaming_tab(new_tab):
+    return new_tab()
+
+
+@pytest.fixture(scope="package")
+def webview_tab(new_tab, tmp_path_factory):
+    path = tmp_path_factory.mktemp("webview") / "page.html"
+    path.write_text(embedded_page(view_of(card(text("blank")))), encoding="utf-8")
+    tab = new_tab()
+    tab.add_init_script(FAKE_EDITOR)
+    tab.goto(path.as_uri())
+    return tab
+
+
+def lend(tab, faults):
+    """The test fails if a script throws or breaks the content security policy."""
+    if tab.viewport_size != DESKTOP:
+        tab.set_viewport_size(DESKTOP)
+    faults.clear()
+    yield tab
+    assert faults == []
+
+
+@pytest.fixture
+def page(roaming_tab, faults, own_servers):
+    yield from lend(roaming_tab, faults)
+    roaming_tab.evaluate("location.protocol === 'file:' && sessionStorage.clear()")
+    own_servers.clear()
+
+
+@pytest.fixture
+def webview(webview_tab, faults):
+    """The page as VS Code holds it. What it posts is collected in `window.posted`."""
+    webview_tab.evaluate("posted.length = 0")
+    yield from lend(webview_tab, faults)
+
+
+@pytest.fixture
+def show(webview, request):
+    """Shows a payload in the webview, as a file that it has not seen before. Each later call is an edit of it."""
+
+    def show(payload, **options):
+        post_view(webview, view_of(payload, **{"key": request.node.nodeid, **options}))
+        return webview
+
+    return show
+
+
 @pytest.fixture
 def server():
     server = PreviewServer()
     yield server
     server.close()
-
-
-@pytest.fixture
-def own_servers():
-    """The only `host:port` pairs that the page may reach."""
-    return set()
-
-
-@pytest.fixture
-def page(browser, own_servers):
-    """A page that fails the test if a script throws or breaks the content security policy."""
-    context = browser.new_context(locale="en-US", viewport={"width": 1200, "height": 900})
-    context.set_default_timeout(PATIENCE_MS)
-
-    def is_foreign(url):
-        return not url.startswith("file:") and urlsplit(url).netloc not in own_servers
-
-    context.route(is_foreign, lambda route: route.abort())
-    page = context.new_page()
-    faults = []
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-    yield page
-    context.close()
-    assert faults == []
 
 
 @pytest.fixture
@@ -80,10 +148,3 @@ def open_html(page, tmp_path):
         return page
 
     return open_html
-
-
-@pytest.fixture
-def webview(page, open_html):
-    """Opens a view as VS Code would. What the page posts is collected in `window.posted`."""
-    page.add_init_script(FAKE_EDITOR)
-    return lambda view: open_html(embedded_page(view))

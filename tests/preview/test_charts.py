@@ -1,11 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 
-from tests.preview.views import card, control, text
-
-
-def chart(type, values, **fields):
-    categories = [f"c{index}" for index in range(len(values))]
-    return {"kind": "chart", "chart": type, "categories": categories, "series": [{"values": values}], **fields}
+from tests.preview.labels import BRANCHES, DATES, LABEL_FAULTS
+from tests.preview.views import card, chart, control, text, week_of_hours
 
 
 def tips(page):
@@ -13,8 +10,8 @@ def tips(page):
     return page.locator("chart-plot [role=img]").evaluate_all("(marks) => marks.map((mark) => mark.dataset.tip)")
 
 
-def test_text_is_read_as_one_javascript_number_and_gaps_split_a_line(preview):
-    page = preview(card(chart("line", [" 12 ", "0x10", "1,200", "1e3", "", ".5", "{= 1 }{= 2 }", "Infinity"])))
+def test_text_is_read_as_one_javascript_number_and_gaps_split_a_line(show):
+    page = show(card(chart("line", [" 12 ", "0x10", "1,200", "1e3", "", ".5", "{= 1 }{= 2 }", "Infinity"])))
     assert [tip.removeprefix("Series 1 · ") for tip in tips(page)] == [
         "c0: 12",
         "c1: 16",
@@ -25,8 +22,8 @@ def test_text_is_read_as_one_javascript_number_and_gaps_split_a_line(preview):
     expect(page.locator(".trace")).to_have_count(2)
 
 
-def test_axes_include_zero_and_end_at_the_data(preview):
-    page = preview(
+def test_axes_include_zero_and_end_at_the_data(show):
+    page = show(
         card(
             chart("bar", [1234.567, 600], valueFormat="currency"),
             chart("area", [-0.256, 50], valueFormat="percent"),
@@ -39,23 +36,23 @@ def test_axes_include_zero_and_end_at_the_data(preview):
     expect(axes.nth(2).locator("text")).to_have_text(["0", "0.25", "0.5", "0.75", "1"])
 
 
-def test_many_categories_are_labelled_sparsely(preview):
-    page = preview(card(chart("bar", list(range(17)))))
+def test_many_categories_are_labelled_sparsely(show):
+    page = show(card(chart("bar", list(range(17)))))
     expect(page.locator(".category")).to_have_text(["c0", "c3", "c6", "c9", "c12", "c15"])
 
 
-def test_tooltips_and_what_a_pie_leaves_out(preview):
+def test_tooltips_and_what_a_pie_leaves_out(show):
     scatter = {"kind": "chart", "chart": "scatter", "series": [{"name": "s", "points": [{"x": 1, "y": 2.5}]}]}
     heatmap = {"kind": "chart", "chart": "heatmap", "categories": ["a"], "rows": [{"label": "r", "values": [7]}]}
-    page = preview(card({**scatter, "valueFormat": "currency"}, chart("donut", [1, 0, -4, "x", 2]), heatmap))
+    page = show(card({**scatter, "valueFormat": "currency"}, chart("donut", [1, 0, -4, "x", 2]), heatmap))
     assert tips(page) == ["s: ($1.00, $2.50)", "c0: 1 (33.33%)", "c4: 2 (66.67%)", "r · a: 7"]
     expect(page.locator(".legend li")).to_have_text(["s", "c0 1", "c4 2"])
     page.locator(".dot").hover()
     expect(page.get_by_role("tooltip")).to_have_text("s: ($1.00, $2.50)")
 
 
-def test_a_category_is_selected_by_mouse_or_keyboard_and_cleared_by_a_second_press(preview):
-    page = preview(card(chart("bar", [1, 2], id="pick"), text("[{= pick }]")))
+def test_a_category_is_selected_by_mouse_or_keyboard_and_cleared_by_a_second_press(show):
+    page = show(card(chart("bar", [1, 2], id="pick"), text("[{= pick }]")))
     expect(page.locator(".label")).to_have_text("Select")
     page.locator(".mark").nth(1).click()
     expect(page.locator(".text")).to_have_text("[c1]")
@@ -65,11 +62,61 @@ def test_a_category_is_selected_by_mouse_or_keyboard_and_cleared_by_a_second_pre
     expect(page.locator(".text")).to_have_text("[]")
 
 
-def test_charts_follow_controls_and_keep_the_hosts_proportions(preview):
+def test_charts_follow_controls_and_keep_the_hosts_proportions(show):
     sparkline = {"kind": "sparkline", "values": [1, "{= n }"]}
-    page = preview(card(control("number", "n", initial=1), chart("bar", ["{= n }"], height=160), sparkline))
+    page = show(card(control("number", "n", initial=1), chart("bar", ["{= n }"], height=160), sparkline))
     expect(page.locator(".sparkline circle").first).to_have_attribute("cy", "20")
     page.get_by_role("spinbutton").fill("8")
     assert tips(page) == ["Series 1 · c0: 8"]
     box = page.locator(".chart chart-plot").bounding_box()
     assert box["width"] == 2 * box["height"]
+
+
+PHONE = {"width": 390, "height": 800}
+TEAMS = ["Engineering", "Customer Success", "Customer Support", "Human Resources", "Finance", "Operations"]
+
+
+@pytest.fixture
+def on_phone(show, webview):
+    webview.set_viewport_size(PHONE)
+    return lambda *nodes: show(card(*nodes))
+
+
+@pytest.mark.parametrize(
+    ("categories", "labelled"),
+    [(DATES, DATES[::4]), (DATES[:9], DATES[:9:2]), (BRANCHES[:5], None), (BRANCHES, None), (TEAMS, None)],
+    ids=["a month", "nine days", "five branches", "eight branches", "teams"],
+)
+def test_labels_stay_whole_and_legible_on_a_phone_even_in_half_of_it(on_phone, categories, labelled):
+    bars = chart("bar", [1000] * len(categories), categories)
+    page = on_phone(bars, {"kind": "columns", "columns": [{"children": [bars]}, {"children": [text("beside")]}]})
+    expect(page.locator(".category")).to_have_text((labelled or categories) * 2)
+    assert page.evaluate(LABEL_FAULTS) == []
+
+
+def test_labels_that_are_too_long_to_show_whole_keep_what_tells_them_apart(on_phone):
+    names = [f"中国移动通信集团有限公司{city}分公司市场经营与客户服务部" for city in ("上海", "南京", "杭州")]
+    page = on_phone(chart("bar", [1, 2, 3], names))
+    expect(page.locator(".category")).to_contain_text(["上海", "南京", "杭州"])
+    assert page.evaluate(LABEL_FAULTS) == []
+    page.locator(".category").first.hover()
+    expect(page.get_by_role("tooltip")).to_have_text(names[0])
+
+
+def test_every_figure_of_a_heatmap_and_every_tick_of_a_scatter_is_legible_on_a_phone(on_phone):
+    rows = [{"label": name + "市场与销售部", "values": [1234.5, 2]} for name in BRANCHES[:3]]
+    money = {"kind": "chart", "valueFormat": "currency"}
+    scatter = {**money, "chart": "scatter", "series": [{"points": [{"x": 123456, "y": 5}]}]}
+    page = on_phone(week_of_hours(), {**money, "chart": "heatmap", "categories": DATES[:2], "rows": rows}, scatter)
+    expect(page.locator(".cell")).to_have_count(7 * 24 + 6)
+    expect(page.locator(".chart").nth(1).locator(".row-label")).to_have_text([row["label"] for row in rows])
+    expect(page.locator(".category").last).to_have_text("$123,456.00")
+    assert page.evaluate(LABEL_FAULTS) == []
+
+
+def test_what_the_host_hides_is_said_beside_the_card(show):
+    page = show(card(chart("bar", [1] * 8), chart("pie", [1, 2])))
+    expect(page.locator("#host-notes")).to_have_count(0)
+    show(card(chart("bar", [1] * 9), chart("pie", [1, 0, -2]), chart("line", [1] * 8, BRANCHES), week_of_hours()))
+    notes = ["only every second label, so 4 of these 9", "(c1, c2)", "overlap or be clipped", "all 24 columns"]
+    expect(page.locator("aside #host-notes li")).to_contain_text(notes)

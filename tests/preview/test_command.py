@@ -3,12 +3,17 @@
 import json
 import signal
 import subprocess
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+import zstandard
 from playwright.sync_api import expect
 
-from tests.preview.views import ask, card, control, sent, text, view_of
+from dsh_lsp.cli.arguments import parse_arguments
+from dsh_lsp.cli.preview import run
+from dsh_lsp.model.errors import DshError
+from tests.preview.views import ask, card, control, markdown, sent, session_log, text, view_of
 from tests.programs import DSH_LSP
 from tests.recorded import EXAMPLES
 
@@ -41,6 +46,11 @@ def live_page(command, visit):
 
 def preview_once(*arguments):
     return subprocess.run([DSH_LSP, "preview", *arguments], capture_output=True, encoding="utf-8", check=False)
+
+
+def preview_here(*arguments):
+    """The exit status of the command, run without a process of its own."""
+    return run(parse_arguments(["preview", *map(str, arguments)]))
 
 
 def test_each_save_is_drawn_and_values_outlast_an_error(live_page, path):
@@ -93,11 +103,39 @@ def test_a_port_in_use_is_explained(server, path):
     assert result.stderr.startswith(f"error: cannot listen on port {port}: ")
 
 
-def test_html_never_replaces_the_card_even_through_a_link(path):
-    before, link = path.read_text(), path.with_name("page.html")
-    link.symlink_to(path)
-    assert preview_once(path, "--html", link).returncode == 2
-    assert path.read_text() == before
+@pytest.mark.parametrize("link", [None, Path.symlink_to, Path.hardlink_to])
+@pytest.mark.parametrize("victim", ["greeting.dsh.json", "other.dsh.json"])
+def test_html_never_replaces_a_card_even_through_a_link(path, victim, link):
+    out = source = path.with_name(victim)
+    source.write_text(before := path.read_text())
+    if link:
+        link(out := path.with_name("page.html"), source)
+    with pytest.raises(DshError, match="cannot write"):
+        preview_here(path, "--html", out)
+    assert source.read_text() == before
+
+
+def test_the_exit_status_covers_the_whole_file_and_payload_picks_the_first_to_show(tmp_path, open_html, capsys):
+    path = tmp_path / "SKILL.md"
+    path.write_text(markdown(card(text("one")), card(text("two")), card(text("{= nobody }"))))
+    assert preview_here(path, "--html", "-", "--payload", 2) == 1
+    html, told = capsys.readouterr()
+    assert "errors in 1 of its 3 payloads, first in payload 3" in told
+    expect(open_html(html).locator(".text")).to_have_text("two")
+    with pytest.raises(DshError, match="holds 3 payloads, so there is no payload 4"):
+        preview_here(path, "--html", "-", "--payload", 4)
+
+
+def test_every_call_of_a_long_compressed_log_can_be_used(tmp_path, open_html, capsys):
+    path = tmp_path / "session.jsonl.zstd"
+    others = [{"name": "bash", "arguments": "{}"}] * 600
+    calls = [{"name": "followup", "arguments": json.dumps({"replies": [reply]})} for reply in ("Early", "Late")]
+    path.write_bytes(zstandard.compress(session_log(calls[0], *others, calls[1]).encode()))
+    assert preview_here(path, "--html", "-") == 0
+    page = open_html(capsys.readouterr().out)
+    page.get_by_label("Payload", exact=True).select_option(label="2. followup · line 603")
+    page.get_by_role("button", name="Late").click()
+    assert sent(page) == "Late"
 
 
 def test_html_of_a_card_with_errors_is_a_draft_and_fails(path, open_html):
@@ -111,7 +149,7 @@ def test_html_of_a_card_with_errors_is_a_draft_and_fails(path, open_html):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_an_example_becomes_a_page_that_fits_a_phone(example, page, tmp_path):
     out = tmp_path / "page.html"
-    assert preview_once(example, "--html", out).returncode == 0
+    assert preview_here(example, "--html", out) == 0
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(out.as_uri())
     expect(page.locator(".card:not(.draft)")).to_be_visible()

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
-from tests.preview.views import ask, card, control, options, sent, text
+from tests.preview.views import ask, card, control, options, sent, tabs, text
 
 
-def test_each_control_reaches_the_message(preview):
-    page = preview(
+def test_each_control_reaches_the_message(show):
+    page = show(
         ask(
             control("slider", "level", min=0, max=1, step=0.1),
             control("number", "amount", max=5, step=1),
@@ -44,30 +44,30 @@ def test_each_control_reaches_the_message(preview):
     expect(page.locator(".card :is(input, select, textarea, button):enabled")).to_have_count(0)
 
 
-def test_a_card_can_be_filled_in_and_sent_with_the_keyboard_alone(preview):
+def test_a_card_can_be_filled_in_and_sent_with_the_keyboard_alone(show):
     controls = [
         control("stepper", "n"),
         control("rating", "r", max=3),
         control("choice", "c", options=options("a", "b")),
     ]
-    page = preview(ask(*controls, allowNote=False))
+    page = show(ask(*controls, allowNote=False))
     page.get_by_label("Decrease").focus()
     for key in ["Tab", "Enter", "Tab", "Tab", "Space", "Tab", "Tab", "ArrowDown", "Tab", "Enter"]:
         page.keyboard.press(key)
     assert sent(page) == "[Intelligent UI] T\n- N: 1\n- R: 2\n- C: b"
 
 
-def test_long_words_and_narrow_columns_stay_inside_a_phone(preview):
+def test_long_words_and_narrow_columns_stay_inside_a_phone(show):
     word = "long" * 30
     steppers = {"kind": "grid", "columns": 4, "children": [control("stepper", f"n{index}") for index in range(4)]}
-    page = preview(ask(text(word), steppers, submitLabel=word))
+    page = show(ask(text(word), steppers, submitLabel=word))
     page.set_viewport_size({"width": 360, "height": 700})
     spilling = "(elements) => elements.filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.className)"
     assert page.locator(".card, .node").evaluate_all(spilling) == []
 
 
-def test_typing_keeps_focus_and_text_while_nodes_appear_above(preview):
-    page = preview(card(text("big", visibleWhen="price > 1"), control("number", "price"), text("is {= price }.")))
+def test_typing_keeps_focus_and_text_while_nodes_appear_above(show):
+    page = show(card(text("big", visibleWhen="price > 1"), control("number", "price"), text("is {= price }.")))
     box = page.get_by_label("Price")
     box.fill("")
     expect(page.locator(".text")).to_have_text(["is ."])
@@ -77,8 +77,8 @@ def test_typing_keeps_focus_and_text_while_nodes_appear_above(preview):
     expect(page.locator(".text")).to_have_text(["big", "is 1.05."])
 
 
-def test_stepper_snaps_and_rating_clears(preview):
-    page = preview(card(control("stepper", "n", max=10, step=3), control("rating", "r", initial=2), text("{= r }")))
+def test_stepper_snaps_and_rating_clears(show):
+    page = show(card(control("stepper", "n", max=10, step=3), control("rating", "r", initial=2), text("{= r }")))
     seen = []
     for name in ["Increase"] * 5 + ["Decrease"]:
         page.get_by_label(name).click()
@@ -88,8 +88,8 @@ def test_stepper_snaps_and_rating_clears(preview):
     expect(page.locator(".text")).to_have_text("0")
 
 
-def test_required_fields_are_marked_only_after_a_blocked_press(preview):
-    page = preview(ask(control("input", "name", required=True), control("checkbox", "agree", required=True)))
+def test_required_fields_are_marked_only_after_a_blocked_press(show):
+    page = show(ask(control("input", "name", required=True), control("checkbox", "agree", required=True)))
     errors = page.get_by_text("This field is required")
     expect(errors).to_have_count(0)
     page.get_by_role("button", name="Send").click()
@@ -102,21 +102,35 @@ def test_required_fields_are_marked_only_after_a_blocked_press(preview):
     expect(page.locator(".message")).to_have_count(0)
 
 
-def test_each_row_holds_its_own_value_even_when_lists_share_an_id(preview):
+def test_a_blocked_submit_names_its_fields_and_leads_to_one_on_a_closed_tab(show):
+    rows = {"kind": "list", "items": [{"dish": "Tea"}], "template": control("rating", "stars", required=True)}
+    terms = tabs(Short=text("a"), Long=control("checkbox", "agree", required=True))
+    hidden = control("input", "never", required=True, visibleWhen="agree && !agree")
+    page = show(ask(rows, tabs(Start=text("b"), Terms=terms), hidden))
+    page.get_by_role("button", name="Send").click()
+    expect(page.locator("aside .blocker")).to_have_text(["Tea / Stars", "Agree on the tab Terms › Long"])
+    expect(page.get_by_role("checkbox")).to_be_hidden()
+    page.locator(".blocker").last.click()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("checkbox")).to_be_checked()
+    expect(page.locator(".blocker")).to_have_text(["Tea / Stars"])
+
+
+def test_each_row_holds_its_own_value_even_when_lists_share_an_id(show):
     def rows(*names):
         template = control("radio", "pick", options=options("a", "b"))
         return {"kind": "list", "items": [{"name": name} for name in names], "template": template}
 
-    page = preview(ask(rows("one", "two"), rows("three")))
+    page = show(ask(rows("one", "two"), rows("three")))
     page.get_by_label("B", exact=True).first.click()
     expect(page.locator(":checked")).to_have_count(3)
+    expect(page.locator("#host-notes li")).to_contain_text(["only in a list's last row"])
     page.get_by_role("button", name="Send").click()
     assert sent(page) == "[Intelligent UI] T\n- one / Pick: b\n- two / Pick: a\n- three / Pick: a"
 
 
-def test_tabs_follow_the_keyboard_and_still_switch_after_sending(preview):
-    tabs = [{"label": name, "children": [text(f"in {name}")]} for name in ("one", "two", "three")]
-    page = preview(ask({"kind": "tabs", "tabs": tabs}, control("switch", "s")))
+def test_tabs_follow_the_keyboard_and_still_switch_after_sending(show):
+    page = show(ask(tabs(one=text("in one"), two=text("in two"), three=text("in three")), control("switch", "s")))
     page.get_by_role("tab", name="one").press("ArrowLeft")
     expect(page.get_by_role("tab", name="three")).to_be_focused()
     expect(page.get_by_role("tabpanel")).to_have_text("in three")
@@ -125,25 +139,25 @@ def test_tabs_follow_the_keyboard_and_still_switch_after_sending(preview):
     expect(page.get_by_role("tabpanel")).to_have_text("in two")
 
 
-def test_markup_never_spans_an_expression_or_comes_from_a_value(preview):
-    page = preview(card(control("input", "v", initial="*x*"), text("**bold** **{= v }** [l](https://example.com)")))
+def test_markup_never_spans_an_expression_or_comes_from_a_value(show):
+    page = show(card(control("input", "v", initial="*x*"), text("**bold** **{= v }** [l](https://example.com)")))
     expect(page.locator(".text")).to_have_text("bold ***x*** l")
     expect(page.locator(".text strong, .text em")).to_have_text(["bold"])
     expect(page.get_by_role("link")).to_have_attribute("rel", "noopener noreferrer")
 
 
-def test_spacing_is_in_plain_pixels_and_defaults_to_none(preview):
-    page = preview(card({"kind": "box", "gap": 4, "children": [text("a")]}, {"kind": "row", "children": [text("b")]}))
+def test_spacing_is_in_plain_pixels_and_defaults_to_none(show):
+    page = show(card({"kind": "box", "gap": 4, "children": [text("a")]}, {"kind": "row", "children": [text("b")]}))
     expect(page.locator(".box")).to_have_css("gap", "4px")
     expect(page.locator(".row")).to_have_css("gap", "0px")
     expect(page.locator(".card")).to_have_css("width", "640px")
 
 
-def test_an_image_that_fails_shows_its_alt_text(preview):
-    page = preview(card({"kind": "image", "src": "https://example.com/a.png", "alt": "A map"}))
+def test_an_image_that_fails_shows_its_alt_text(show):
+    page = show(card({"kind": "image", "src": "https://example.com/a.png", "alt": "A map"}))
     expect(page.locator(".image.unavailable")).to_have_text("A map")
 
 
-def test_the_deepest_expression_is_evaluated(preview):
-    page = preview(card(text("shown", visibleWhen="!" * 1023 + "0")))
+def test_the_deepest_expression_is_evaluated(show):
+    page = show(card(text("shown", visibleWhen="!" * 1023 + "0")))
     expect(page.locator(".text")).to_have_text("shown")

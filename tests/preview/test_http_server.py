@@ -4,9 +4,10 @@ from urllib.parse import urlsplit
 
 from dsh_lsp.preview.http_server import PreviewServer
 from dsh_lsp.preview.media import media_files
-from dsh_lsp.preview.view import View
+from dsh_lsp.preview.view import notice_view
+from tests.preview.views import view_of
 
-VIEW = View('{"name":"first"}')
+VIEW = notice_view("first", "a", "a")
 
 
 def request(url, path="", method="GET", body=None, **headers):
@@ -20,7 +21,7 @@ def request(url, path="", method="GET", body=None, **headers):
 def test_a_url_is_on_loopback_and_stable_until_hidden(server):
     url = server.show("a", VIEW)
     assert urlsplit(url).hostname == "127.0.0.1"
-    assert server.show("a", View('{"name":"second"}')) == url != server.show("b", VIEW)
+    assert server.show("a", notice_view("second", "a", "a")) == url != server.show("b", VIEW)
     assert b'"second"' in request(url).read()
     server.hide("b")
     assert request(url, "/").headers["Location"] == urlsplit(url).path
@@ -38,13 +39,13 @@ def test_other_host_names_are_refused(server):
 
 def test_only_our_own_page_may_post(server):
     revealed = []
-    url = server.show("a", VIEW, revealed.append)
+    url = server.show("a", VIEW, on_click=lambda *click: revealed.append(click))
     for headers in ({}, {"Origin": "null"}, {"Origin": "https://example.com"}, {"Origin": "http://127.0.0.1:1"}):
         assert request(url, "reveal", "POST", "/theirs", **headers).status == 403
     origin = f"http://{urlsplit(url).netloc}"
     assert request(url, "reveal", "POST", "", Origin=origin, **{"Content-Length": "-1"}).status == 400
     assert request(url, "reveal", "POST", "/控制".encode(), Origin=origin).status == 204
-    assert revealed == ["/控制"]
+    assert revealed == [("/控制", 1)]
 
 
 def test_only_listed_media_and_static_files_are_served(server, tmp_path):
@@ -52,7 +53,7 @@ def test_only_listed_media_and_static_files_are_served(server, tmp_path):
     listed.write_bytes(b"0123456789")
     other.write_bytes(b"secret")
     media = {source: f"media/{file.fingerprint}" for source, file in media_files([str(listed), str(other)]).items()}
-    url = server.show("a", View("{}", (str(listed),)))
+    url = server.show("a", view_of({"options": [{"kind": "audio", "src": str(listed)}, {"kind": "text"}]}))
     assert request(url, media[str(listed)]).read() == b"0123456789"
     part = request(url, media[str(listed)], Range="bytes=2-4")
     assert (part.status, part.headers["Content-Range"], part.read()) == (206, "bytes 2-4/10", b"234")
@@ -77,7 +78,7 @@ def test_updates_are_pushed_until_the_server_closes_and_nothing_is_printed(capfd
     url = server.show("a", VIEW)
     events = (line for line in request(url, "events") if line.startswith(b"data:"))
     assert b'"first"' in next(events)
-    server.show("a", View('{"name":"second"}'))
+    server.show("a", notice_view("second", "a", "a"))
     assert b'"second"' in next(events)
     assert request(url, method="DELETE").status == 501
     server.close()

@@ -1,4 +1,4 @@
-"""The page round the card: live updates, drafts, the editor's webview, and text that stays text."""
+"""The page around the card: live updates, drafts, the editor's webview, and text that stays text."""
 
 import json
 import queue
@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from dsh_lsp.preview.page import standalone_page
-from tests.preview.views import ask, card, control, options, post_view, sent, text, view_of
+from tests.preview.views import ask, card, control, options, post_view, sent, tabs, text, view_of
 
 HOSTILE = "</script><!--<script><img src=x onerror=alert(1)>&amp; \ud800"
 
@@ -42,120 +42,118 @@ def test_sending_drops_the_saved_values(preview):
     expect(page.get_by_role("button", name="Send")).to_be_disabled()
 
 
-def test_a_draft_is_read_only_beside_its_findings_and_loses_no_values(preview, server):
+def test_a_draft_is_read_only_beside_its_findings_and_loses_no_values(show):
     name = control("input", "name")
-    page = preview(ask(name))
+    page = show(ask(name))
     page.get_by_label("Name").fill("Ada")
-    server.show("test", view_of(ask(name, text("{= 1 / 3 }"), text("wrong", size=1))))
+    show(ask(name, text("{= 1 / 3 }"), text("wrong", size=1)))
     expect(page.locator(".finding .rule")).to_have_text(["error[unknown-field]", "warning[unrounded-number]"])
     expect(page.locator(".draft .text")).to_have_text(["0.3333333333333333"])
     expect(page.get_by_label("Name")).to_be_disabled()
     expect(page.get_by_role("button", name="Send")).to_have_count(0)
-    server.show("test", view_of(ask(name)))
+    show(ask(name))
     expect(page.get_by_label("Name")).to_have_value("Ada")
 
 
-def test_a_text_that_breaks_off_shows_its_finished_nodes(preview):
-    page = preview(json.dumps(card(text("one"), text("two"))).removesuffix("}]}"))
+def test_a_text_that_breaks_off_shows_its_finished_nodes(show):
+    page = show(json.dumps(card(text("one"), text("two"))).removesuffix("}]}"))
     expect(page.locator(".draft .text")).to_have_text(["one"])
 
 
-def test_another_tool_with_errors_shows_only_its_findings(preview):
-    page = preview({"replies": []})
+def test_another_tool_with_errors_shows_only_its_findings(show):
+    page = show({"replies": []})
     expect(page.locator(".card")).to_contain_text("nothing to draw")
     expect(page.locator(".finding[data-severity=error]")).to_have_count(1)
 
 
-def test_of_several_payloads_the_first_is_shown_with_its_own_findings(preview, server):
-    fences = [f"```json\n{json.dumps(payload)}\n```\n" for payload in (card(text("first")), card())]
-    page = preview("".join(fences), form="markdown")
-    expect(page.locator(".notice")).to_have_text("This is the first of 2 payloads.")
-    expect(page.locator(".text")).to_have_text("first")
-    expect(page.locator(".finding")).to_have_count(0)
-    server.show("test", view_of("Only prose.", name="notes.md", form="markdown"))
+def test_a_file_without_a_payload_says_so(show):
+    page = show("Only prose.", name="notes.md")
     expect(page.locator(".workspace")).to_have_text("notes.md holds no payload to preview")
 
 
 @pytest.mark.parametrize(("system", "other"), [("light", "dark"), ("dark", "light")])
-def test_the_theme_button_leaves_the_systems_theme_at_the_first_press(preview, system, other):
-    page = preview(card(text("a")))
+def test_the_theme_button_leaves_the_systems_theme_at_the_first_press(open_html, system, other):
+    page = open_html(standalone_page(view_of(card(text("a")))))
     page.emulate_media(color_scheme=system)
     for expected in (other, system):
         page.get_by_role("button", name="Switch between light and dark").click()
         expect(page.locator(".card")).to_have_css("color-scheme", expected)
+    page.emulate_media(color_scheme="light")
 
 
 def test_a_served_page_reveals_clicks_and_says_when_it_is_cut_off(server, visit):
     revealed = queue.Queue()
-    page = visit(server.show("test", view_of(card(text("a"), text("b"))), revealed.put))
-    with page.expect_response("**/reveal"):
+    page = visit(server.show("test", view_of(card(text("a"), text("b"))), on_click=lambda *click: revealed.put(click)))
+    with page.expect_response("**/reveal?*"):
         page.locator(".text").nth(1).click()
-    assert revealed.get_nowait() == "/controls/1"
+    assert revealed.get_nowait() == ("/controls/1", 1)
     server.hide("test")
     expect(page.locator(".connection")).to_have_text("Disconnected")
     server.show("test", view_of(card(text("back"))))
     expect(page.locator(".text")).to_have_text(["back"])
 
 
-def test_a_webview_posts_one_reveal_per_click(webview):
+def test_a_webview_posts_one_reveal_per_click(show):
     rows = {"kind": "list", "items": [{"a": 1}, {"a": 2}], "template": control("checkbox", "done")}
     columns = {"kind": "columns", "columns": [{"children": [text("left")]}, {"children": [rows]}]}
-    tabs = {"kind": "tabs", "tabs": [{"label": "A", "children": [text("a")]}, {"label": "B", "children": [columns]}]}
-    page = webview(view_of(ask(text("{= 1 / 3 }"), tabs)))
+    page = show(ask(text("{= 1 / 3 }"), tabs(A=text("a"), B=columns)))
     page.get_by_role("tab", name="B").click()
     page.locator(".checkbox .label").nth(1).click()
     expect(page.get_by_role("checkbox").nth(1)).to_be_checked()
     expect(page.get_by_role("checkbox").nth(1)).to_be_focused()
     page.locator(".finding", has_text="unrounded-number").click()
     assert page.evaluate("posted") == [
-        {"type": "ready"},
         {"type": "reveal", "pointer": "/spec/controls/1/tabs/1"},
         {"type": "reveal", "pointer": "/spec/controls/1/tabs/1/children/0/columns/1/children/0/template"},
         {"type": "reveal", "pointer": "/spec/controls/0/text"},
     ]
 
 
-def test_a_click_reveals_a_reply_an_option_or_a_question(webview):
-    page = webview(view_of({"name": "followup", "arguments": {"replies": ["Yes", "No"]}}))
+def test_a_click_reveals_a_reply_an_option_or_a_question(show):
+    page = show({"name": "followup", "arguments": {"replies": ["Yes", "No"]}})
     page.get_by_role("button", name="No", exact=True).click()
-    post_view(page, view_of({"options": [{"kind": "text", "title": "Tea"}, {"kind": "text", "title": "Jam"}]}))
+    show({"options": [{"kind": "text", "title": "Tea"}, {"kind": "text", "title": "Jam"}]})
     page.get_by_role("button", name="Jam").click()
-    post_view(page, view_of({"questions": [{"id": "q", "question": "Why?"}]}))
+    show({"questions": [{"id": "q", "question": "Why?"}]})
     page.get_by_text("Why?").click()
-    pointers = [message["pointer"] for message in page.evaluate("posted")[1:]]
+    pointers = [message["pointer"] for message in page.evaluate("posted")]
     assert pointers == ["/arguments/replies/1", "/options/1", "/questions/0"]
 
 
-def test_a_webview_follows_the_theme_and_needs_no_storage(page, webview):
-    page.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw new Error('denied'); } })")
-    webview(view_of(card(control("input", "name"))))
+def test_a_webview_follows_the_theme_and_needs_no_storage(show):
+    page = show(card(control("input", "name")))
     page.get_by_label("Name").fill("Ada")
-    post_view(page, view_of(card(control("input", "name"), text("Hi {= name }"))))
+    show(card(control("input", "name"), text("Hi {= name }")))
     expect(page.locator(".text")).to_have_text("Hi Ada")
     for theme in ("dark", "light"):
         page.evaluate("(theme) => { document.body.className = `vscode-${theme}`; }", theme)
         expect(page.locator(".card")).to_have_css("color-scheme", theme)
+    page.evaluate("document.body.className = ''")
 
 
 def test_a_standalone_page_loads_nothing_and_takes_no_messages(page, open_html):
     requested = []
-    page.on("request", lambda request: requested.append(request.url))
+
+    def note(request):
+        requested.append(request.url)
+
+    page.on("request", note)
     view = view_of(card(text("mine")))
     open_html(standalone_page(view))
     post_view(page, view_of(card(text("theirs"))))
     expect(page.locator(".text")).to_have_text("mine")
+    page.remove_listener("request", note)
     assert [url for url in requested if not url.startswith("data:")] == [page.url]
     assert standalone_page(view) == standalone_page(view)
 
 
-def test_the_policy_stops_scripts_that_are_not_ours(browser):
+def test_the_policy_stops_scripts_that_are_not_ours(open_html, faults):
     html = standalone_page(view_of(card(text("mine"))))
     assert "unsafe" not in re.search('Content-Security-Policy" content="(.*)"', html)[1]
-    with browser.new_context(offline=True) as context:
-        page = context.new_page()
-        page.set_content(html.replace("</body>", "<script>window.ran = true</script></body>"))
-        expect(page.locator(".text")).to_have_text("mine")
-        assert page.evaluate("window.ran") is None
+    page = open_html(html.replace("</body>", "<script>window.ran = true</script></body>"))
+    expect(page.locator(".text")).to_have_text("mine")
+    assert page.evaluate("window.ran") is None
+    assert "inline script" in faults.pop()
 
 
 def test_hostile_text_stays_text(open_html):
@@ -173,8 +171,10 @@ def test_hostile_text_stays_text(open_html):
         {"questions": [{"id": "q", "question": HOSTILE, "options": [{"label": HOSTILE}]}]},
     ]
     shown_at = [(payload, ".card") for payload in payloads] + [(card(text("a", **{HOSTILE: 1})), "#findings")]
-    for payload, place in shown_at:
-        page = open_html(standalone_page(view_of(payload, name=HOSTILE)))
-        for holder in (place, "h1"):
+    lines = "\n".join(json.dumps(payload) for payload, _ in shown_at)
+    page = open_html(standalone_page(view_of(lines, name=HOSTILE + ".jsonl")))
+    for number, (_, place) in enumerate(shown_at, 1):
+        page.locator("#payload").select_option(str(number))
+        for holder in (place, "h1", "#payload"):
             expect(page.locator(holder)).to_contain_text("</script><!--<script><img src=x")
         expect(page.locator("#preview :is(img, script, a)")).to_have_count(0)

@@ -9,8 +9,8 @@ from tests.preview.views import sent, view_of
 ONE_PIXEL_GIF = bytes.fromhex("47494638396101000100800000000000ffffff2c00000000010001000002024401003b")
 
 
-def test_a_reply_is_sent_and_locks_the_pills(preview):
-    page = preview({"hook": " Tea or coffee? ", "replies": ["**Tea**", "Coffee"]})
+def test_a_reply_is_sent_and_locks_the_pills(show):
+    page = show({"hook": " Tea or coffee? ", "replies": ["**Tea**", "Coffee"]})
     expect(page.locator(".hook")).to_have_text("↳ Tea or coffee?")
     page.get_by_role("button", name="**Tea**").click()
     assert sent(page) == "**Tea**"
@@ -28,7 +28,8 @@ def test_local_pictures_and_sounds_stay_usable_after_a_pick(delivery, preview, o
     board = {"options": [{"kind": kind, "title": title, "src": str(path)} for kind, title, path in rows]}
     page = preview(board) if delivery == "served" else open_html(standalone_page(view_of(board)))
 
-    expect(page.get_by_label(f"Cannot load: {lost}")).to_be_visible()
+    named = lost if delivery == "served" else "…/lost.png"
+    expect(page.get_by_label(f"Cannot load: {named}")).to_be_visible()
     page.get_by_label("Play: Tune").click()
     page.get_by_role("button", name="Cover", exact=True).click()
     assert sent(page) == "Cover"
@@ -42,9 +43,9 @@ def test_local_pictures_and_sounds_stay_usable_after_a_pick(delivery, preview, o
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
-def test_a_question_needs_an_answer_or_a_skip(preview):
+def test_a_question_needs_an_answer_or_a_skip(show):
     first = {"id": "a", "question": "First?", "options": [{"label": "Yes"}, {"label": "No (Recommended)"}]}
-    page = preview({"questions": [first, {"id": "b", "question": "Second?"}]})
+    page = show({"questions": [first, {"id": "b", "question": "Second?"}]})
     expect(page.locator(".option .chip")).to_have_text("Recommended")
     expect(page.locator(":checked")).to_have_count(0)
     page.get_by_label("Next question").click()

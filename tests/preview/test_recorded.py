@@ -2,19 +2,25 @@
 
 import json
 
+import pytest
+
 import dsh_lsp
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.preview.page import embedded_update
 from tests.preview.views import card, post_view, sent, text, view_of
 from tests.recorded import cases
 
-BLANK = card(text("blank"))
+
+@pytest.fixture
+def modules(preview):
+    """A page from which a test can import the interpreter's modules."""
+    return preview(card(text("blank")))
 
 
-def test_values(preview):
+def test_values(modules):
     recorded = cases("values")
     programs = [dsh_lsp.compile(card(text("{= " + case["expression"] + " }"))).json for case in recorded]
-    results = preview(BLANK).evaluate(
+    results = modules.evaluate(
         """async (programs) => {
             const { evaluate } = await import("/static/card/evaluate.js");
             const { plainText } = await import("/static/card/text.js");
@@ -28,9 +34,9 @@ def test_values(preview):
     assert [{**case, **result} for case, result in zip(recorded, results, strict=True)] == recorded
 
 
-def test_markup(preview):
+def test_markup(modules):
     recorded = cases("markup")
-    results = preview(BLANK).evaluate(
+    results = modules.evaluate(
         """async (texts) => {
             const { parseMarkup } = await import("/static/card/markup.js");
             return texts.map((text) => ({ text, spans: parseMarkup(text) }));
@@ -43,12 +49,12 @@ def test_markup(preview):
 def test_submissions(webview):
     """Values go in as a saved draft, since many cases set controls that are hidden."""
     recorded = cases("submissions")
-    page = webview(view_of(BLANK))
+    page = webview
     results = page.evaluate(
         """async (cases) => {
             const results = [];
             for (const { name, update, draft } of cases) {
-                sessionStorage.setItem(`dsh-lsp:${name}`, draft);
+                state.stored[name] = JSON.parse(draft);
                 await new Promise((done) => {
                     addEventListener("message", done, { once: true });
                     postMessage({ type: "view", view: update }, "*");
@@ -72,7 +78,7 @@ def test_submissions(webview):
 
 
 def test_answers(webview):
-    page = webview(view_of(BLANK))
+    page = webview
     for case in cases("answers"):
         post_view(page, view_of(case["text"], key=case["name"]))
         for question in json.loads(case["text"])["questions"]:
@@ -99,7 +105,7 @@ def perform(page, question, action, *arguments):
 
 
 def test_what_each_row_of_a_board_sends(webview):
-    page = webview(view_of(BLANK))
+    page = webview
     recorded = [case for case in cases("siblings") if "sends" in case]
     assert recorded
     for case in recorded:
@@ -114,10 +120,10 @@ def test_what_each_row_of_a_board_sends(webview):
 
 
 def test_every_program_that_a_host_made_is_drawn(webview):
-    page = webview(view_of(BLANK))
+    page = webview
     updates = [
-        f'{{"view":{{"name":"","key":"{index}","tool":"card","draft":false,"pointers":[],"findings":[],'
-        f'"program":{case["output"]}}},"media":{{}},"reveals":false}}'
+        f'{{"view":{{"name":"","key":"host {index}","payload":1,"payloads":[],"findings":[],'
+        f'"drawables":{{"1":{{"tool":"card","pointers":[],"program":{case["output"]}}}}}}},"media":{{}}}}'
         for index, case in enumerate(cases("cards"))
         if case["ok"]
     ]
@@ -127,7 +133,8 @@ def test_every_program_that_a_host_made_is_drawn(webview):
             const titles = JSON.parse(updates).map((view) => {
                 dispatchEvent(new MessageEvent("message", { data: { type: "view", view }, origin }));
                 document.querySelectorAll(".node").forEach((node) => kinds.add(node.classList[1]));
-                return document.querySelector(".card h2").textContent === JSON.parse(view).view.program.title;
+                const { program } = JSON.parse(view).view.drawables[1];
+                return document.querySelector(".card h2").textContent === program.title;
             });
             return { kinds: kinds.size, titles: titles.filter(Boolean).length };
         }""",

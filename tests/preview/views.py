@@ -6,6 +6,7 @@ from dsh_lsp.analysis.analysis import analyse
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.preview.page import embedded_update
 from dsh_lsp.preview.view import build_view
+from dsh_lsp.sources.forms import form_of
 
 
 def card(*controls, **spec):
@@ -28,19 +29,42 @@ def options(*values):
     return [{"value": value, "label": value.upper()} for value in values]
 
 
-def view_of(payload, name="test.dsh.json", key="test", form="json", **settings):
+def tabs(**children):
+    return {"kind": "tabs", "tabs": [{"label": label, "children": [child]} for label, child in children.items()]}
+
+
+def chart(type, values, categories=None, **fields):
+    categories = categories or [f"c{index}" for index in range(len(values))]
+    return {"kind": "chart", "chart": type, "categories": categories, "series": [{"values": values}], **fields}
+
+
+def week_of_hours():
+    rows = [{"label": f"周{day}", "values": [hour * 7 for hour in range(24)]} for day in "一二三四五六日"]
+    return {"kind": "chart", "chart": "heatmap", "categories": [f"{hour}时" for hour in range(24)], "rows": rows}
+
+
+def markdown(*payloads):
+    return "".join(f"Prose.\n\n```dsh\n{json.dumps(payload)}\n```\n" for payload in payloads)
+
+
+def session_log(*calls):
+    events = [{"type": "tool/call", "data": {"callId": f"call-{index}", **call}} for index, call in enumerate(calls)]
+    return "".join(json.dumps(event) + "\n" for event in [{"type": "session", "version": 0}, *events])
+
+
+def view_of(payload, name="test.dsh.json", key="test", payload_number=1, **settings):
     source = payload if isinstance(payload, str) else json.dumps(payload)
-    return build_view(analyse(source, Settings(**settings), form), name, key)
+    return build_view(analyse(source, Settings(**settings), form_of(name)), name, key, payload_number)
 
 
-def post_view(page, view):
+def post_view(page, view, **extras):
     """Hands a view to an embedded page, and waits until the page has had it."""
     page.evaluate(
-        """(view) => new Promise((done) => {
+        """(message) => new Promise((done) => {
             addEventListener("message", () => done(), { once: true });
-            postMessage({ type: "view", view }, "*");
+            postMessage(message, "*");
         })""",
-        embedded_update(view),
+        {"type": "view", "view": embedded_update(view), **extras},
     )
 
 

@@ -1,22 +1,35 @@
-/** What the reader has done to one preview. It outlives edits of the source. */
+import { Identities } from "./identities.js";
+
+/** @import { Value } from "./program.js" */
+/** @import { Store } from "./store.js" */
+
+/** What the reader has done to one payload. It outlives edits of the source. */
 export class Session {
   /** @type {string | null} The text that the model got. */
   sent = null;
-  /** @type {Map<string, any>} Open tabs and the like, which a reload forgets. */
+  /** @type {Map<string, Value>} The values of a card's controls when it last had no errors. */
+  lastValues = new Map();
+  /** @type {Map<string, any>} A blocked submit, a picture that failed and the like, which a reload forgets. */
   #screen = new Map();
   /** @type {Map<string, unknown>} Only what the reader changed, so that an edited `initial` shows at once. */
   #entered;
-  #storageKey;
+  /** @type {Map<string, number>} Which tab or question is open, by its identity. */
+  #opened;
+  #store;
+  #key;
 
   /**
+   * @param {Store} store
    * @param {string} key
    * @param {() => void} redraw
    */
-  constructor(key, redraw) {
-    this.#storageKey = `dsh-lsp:${key}`;
+  constructor(store, key, redraw) {
+    this.#store = store;
+    this.#key = key;
     this.redraw = redraw;
-    this.#entered =
-      withStorage((storage) => new Map(JSON.parse(storage.getItem(this.#storageKey) ?? "[]"))) ?? new Map();
+    this.#entered = new Map(store.get(key) ?? []);
+    this.#opened = new Map(store.get(`${key} opened`) ?? []);
+    this.identities = new Identities(store, `${key} identities`);
   }
 
   /** @param {string} name */
@@ -27,8 +40,21 @@ export class Session {
   /** @type {(name: string, value: unknown) => void} */
   enter(name, value) {
     this.#entered.set(name, value);
-    this.#save();
-    this.redraw();
+    this.#saveAndRedraw();
+  }
+
+  /**
+   * The place of the open one among some tabs or questions; at first, or if it is gone, 0.
+   * @type {(group: string, ids: number[]) => number}
+   */
+  opened(group, ids) {
+    return Math.max(ids.indexOf(this.#opened.get(group) ?? -1), 0);
+  }
+
+  /** @type {(group: string, id: number) => void} */
+  open(group, id) {
+    this.#opened.set(group, id);
+    this.#saveAndRedraw();
   }
 
   /** @param {string} name */
@@ -45,37 +71,25 @@ export class Session {
   /** @param {string} message */
   send(message) {
     this.sent = message;
-    withStorage((storage) => storage.removeItem(this.#storageKey));
-    this.redraw();
+    this.#saveAndRedraw();
   }
 
   /** Takes back what was sent and keeps the values, which the host never allows but an author needs. */
   reopen() {
     this.sent = null;
-    this.#save();
-    this.redraw();
+    this.#saveAndRedraw();
   }
 
   reset() {
-    this.#entered.clear();
-    this.#screen.clear();
+    for (const state of [this.#entered, this.#opened, this.#screen, this.lastValues]) state.clear();
     this.reopen();
   }
 
-  #save() {
-    withStorage((storage) => storage.setItem(this.#storageKey, JSON.stringify([...this.#entered])));
-  }
-}
-
-/**
- * Sandboxed frames have no storage. There, values last until the page is closed.
- * @template T
- * @param {(storage: Storage) => T} use
- */
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return undefined;
+  /** As in the host, a reload after sending starts afresh. */
+  #saveAndRedraw() {
+    const isKept = this.sent === null;
+    this.#store.set(this.#key, isKept ? [...this.#entered] : []);
+    this.#store.set(`${this.#key} opened`, isKept ? [...this.#opened] : []);
+    this.redraw();
   }
 }

@@ -2,39 +2,57 @@
 
 import type { Board, Card, Followup, Questions } from "./program.js";
 
+export type Severity = "error" | "warning" | "hint";
+
 export interface Finding {
+  /** The number of its payload, from 1. */
+  payload: number;
   line: number;
   column: number;
   pointer: string;
   code: string;
-  severity: "error" | "warning" | "hint";
+  severity: Severity;
   message: string;
-  help?: string;
+  help: string | null;
 }
 
-interface Heading {
-  name: string;
-  /** The reader's values are kept under it. */
-  key: string;
-  /** A line for the author, above the card or in its place. */
-  notice: string | null;
-  findings: Finding[];
+export interface PayloadSummary {
+  title: string;
+  line: number;
+  counts: Partial<Record<Severity, number>>;
 }
 
-export type DrawableView = Heading & {
+/** One payload, ready to draw. */
+export type Drawable = {
   /** A card that has errors, and holds only its finished nodes. */
   draft: boolean;
+  /** A line for the author, above the card. */
+  notice: string | null;
   /** Where in the source each top-level node, reply, option or question is. */
   pointers: string[];
   choiceLanguage: "ru" | "en" | "zh";
 } & (
-    | { tool: "card"; program: Card }
-    | { tool: "followup"; program: Followup }
-    | { tool: "ask_user_choice"; program: Board }
-    | { tool: "ask_user_question"; program: Questions }
-  );
+  | { tool: "card"; program: Card }
+  | { tool: "followup"; program: Followup }
+  | { tool: "ask_user_choice"; program: Board }
+  | { tool: "ask_user_question"; program: Questions }
+  | { tool: null; program: null }
+);
 
-export type View = DrawableView | (Heading & { program: null });
+export interface View {
+  name: string;
+  /** The reader's values are kept under it. */
+  key: string;
+  /** Why there is no payload. */
+  notice: string | null;
+  /** The number of the payload to show, from 1. */
+  payload: number;
+  payloads: PayloadSummary[];
+  /** By number: every payload on an exported page, and only the one to show on a live page. */
+  drawables: Partial<Record<number, Drawable>>;
+  /** A live page has only some of those of the other payloads. */
+  findings: Finding[];
+}
 
 export interface Update {
   view: View;
@@ -44,6 +62,17 @@ export interface Update {
   reveals: boolean;
 }
 
+/** What VS Code keeps for a panel while its window reloads. The extension reads `uri` and `payload`. */
+export interface PanelState {
+  uri?: string;
+  payload?: number;
+  stored: Record<string, unknown>;
+}
+
 declare global {
-  function acquireVsCodeApi(): { postMessage(message: unknown): void };
+  function acquireVsCodeApi(): {
+    postMessage(message: unknown): void;
+    getState?(): Partial<PanelState> | undefined;
+    setState?(state: PanelState): void;
+  };
 }

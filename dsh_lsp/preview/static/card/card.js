@@ -3,35 +3,35 @@ import { icon } from "../icons.js";
 import { words } from "../words.js";
 import { Form } from "./form.js";
 import { drawNode } from "./nodes.js";
-import { submittedMessage, unmetFields } from "./submission.js";
-import { optionalLine } from "./text.js";
+import { fieldLabel, submittedMessage, unmetFields } from "./submission.js";
+import { OpenTabs } from "./tabs.js";
+import { optionalLine, plainText } from "./text.js";
 
 /** @import { Drawing } from "../dom.js" */
+/** @import { Blocker, HostNote, Stage } from "../page/stage.js" */
 /** @import { Card } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { DrawableView } from "../view.js" */
+/** @import { Drawable } from "../view.js" */
+/** @import { Field } from "./form.js" */
 
 // Not an identifier, so no control can have it for a key.
 const NOTE = "(note)";
 const SUBMIT_BLOCKED = "submit blocked";
 
-/**
- * A draft shows its starting values, like a card that the host is still receiving.
- * @type {(card: Card, view: DrawableView, session: Session) => Form}
- */
-export function formOf(card, view, session) {
-  return new Form(card.nodes, (key) => (view.draft ? undefined : session.entered(key)));
-}
-
-/** @type {(card: Card, form: Form, view: DrawableView, session: Session) => Drawing} */
-export function drawCard(card, form, { draft, pointers }, session) {
-  const asks = Boolean(card.ask) && !draft;
+/** @type {(card: Card, drawable: Drawable, session: Session) => Stage} */
+export function drawCard(card, { draft, pointers }, session) {
+  const form = new Form(card.nodes, session, draft);
+  const openTabs = new OpenTabs(card.nodes, session);
+  const sends = Boolean(card.ask) && !draft;
   const locked = draft || session.sent !== null;
-  const flagged = new Set(asks && session.shown(SUBMIT_BLOCKED) ? unmetFields(form) : []);
+  const flagged = new Set(sends && session.shown(SUBMIT_BLOCKED) ? unmetFields(form) : []);
+  /** @type {HostNote[]} */
+  const notes = [];
+  const shared = { session, form, openTabs, locked, flagged, notes, row: null };
   const nodes = card.nodes.map((node, index) =>
-    drawNode(node, { session, form, locked, flagged, pointer: pointers[index], id: `node/${index}`, row: null }),
+    drawNode(node, { ...shared, pointer: pointers[index], id: `node/${index}` }),
   );
-  return h(
+  const drawing = h(
     "article",
     { key: "card", class: draft ? "card draft" : "card" },
     h(
@@ -41,8 +41,31 @@ export function drawCard(card, form, { draft, pointers }, session) {
       optionalLine("description", card.description, form.scope(null)),
     ),
     h("div", { class: "nodes" }, nodes),
-    asks && drawFooter(card, form, session, flagged.size > 0),
+    sends && drawFooter(card, form, session, flagged.size > 0),
   );
+  const blockers = [...flagged].map((field) => asBlocker(field, form, openTabs));
+  return { drawing, sends, fields: [...form.fields.values()], blockers, notes };
+}
+
+/** @type {(field: Field, form: Form, openTabs: OpenTabs) => Blocker} */
+function asBlocker(field, form, openTabs) {
+  const { path } = field;
+  const around = path.flatMap((node, depth) => {
+    if (node.kind !== "tabs") return [];
+    const index = node.tabs.findIndex(({ children }) => children.includes(path[depth + 1]));
+    const row = path.slice(0, depth).some(({ kind }) => kind === "list") ? field.row : null;
+    const open = () => openTabs.of(node, row).open(index);
+    return [{ label: plainText(node.tabs[index].label, form.scope(row)), open }];
+  });
+  const goTo = () => {
+    for (const tab of around) tab.open();
+    const frame = document.querySelector(`[data-field="${CSS.escape(field.key)}"]`);
+    frame?.scrollIntoView({ block: "center" });
+    /** @type {HTMLElement | null | undefined} */ (
+      frame?.querySelector("input, textarea, button, [tabindex]")
+    )?.focus();
+  };
+  return { label: fieldLabel(field, form), tabs: around.map(({ label }) => label), goTo };
 }
 
 /** @type {(card: Card, form: Form, session: Session, blocked: boolean) => Drawing} */

@@ -1,13 +1,18 @@
 import type { Drawing } from "../dom.js";
+import type { HostNote } from "../page/stage.js";
 import type { CardNode, Kind, NodeOf } from "../program.js";
 import type { Session } from "../session.js";
 import type { Scope } from "./evaluate.js";
 import type { Field, Form, Row } from "./form.js";
+import type { OpenTabs } from "./tabs.js";
 
 /** What a node needs in order to draw itself. */
 export interface Context {
   session: Session;
   form: Form;
+  openTabs: OpenTabs;
+  /** Nodes add to these as they are drawn. */
+  notes: HostNote[];
   /** The card is a draft, or has been sent. */
   locked: boolean;
   /** The fields to mark as missing. */

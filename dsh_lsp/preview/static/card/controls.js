@@ -126,6 +126,9 @@ function tickBox({ input, value, set }, role) {
 function optionGroup(node, context) {
   const field = bindField(node, context);
   const several = node.kind === "checklist";
+  if (node.kind === "radio" && context.row?.index === 1) {
+    context.notes.push({ pointer: context.pointer, text: "The host shows the chosen dot only in a list's last row." });
+  }
   const chosen = several ? ticked(node.options, field.value) : [field.value];
   const options = node.options.map(({ value, label, description }) =>
     h(

@@ -29,11 +29,11 @@ export function bindField(node, context) {
   return {
     value: field.value,
     /** @param {Scalar} value */
-    set: (value) => context.session.enter(field.key, value),
+    set: (value) => context.session.enter(field.slot, value),
     label: control.label && h("span", { class: "label", id: `${id}/label` }, richText(control.label, scope)),
     /** @type {Props} For the one native element that holds the value. */
     input: { ...aria, disabled: locked },
-    /** @type {Props} For the element round several that share it. */
+    /** @type {Props} For the element around several that share it. */
     group: { ...aria, role: "group" },
     /** @param {Child[]} content */
     frame: (...content) =>

@@ -1,12 +1,14 @@
 import { holds } from "./evaluate.js";
-import { itemField, startValue, suits } from "./values.js";
+import { itemField, rowLabel, startValue, suits } from "./values.js";
 
 /** @import { CardNode, Control, NodeOf, Scalar } from "../program.js" */
+/** @import { Session } from "../session.js" */
 /** @import { Scope } from "./evaluate.js" */
 /**
  * @typedef {{ list: NodeOf<"list">, index: number }} Row
  * @typedef {object} Field One value: a card-wide control, or a list's control in one row.
  * @property {string} key `id`, or `id[row]`
+ * @property {string} slot what the session keeps the value under: like the key, but it moves with the row's item
  * @property {Control} control
  * @property {Row | null} row
  * @property {Scalar} value
@@ -19,15 +21,19 @@ export class Form {
   fields = new Map();
   /** @type {Map<CardNode, Field[]>} */
   #fieldsByControl = new Map();
-  #entered;
+  #session;
+  #isDraft;
 
   /**
    * @param {CardNode[]} nodes
-   * @param {(key: string) => unknown} entered what the reader put in a field, if anything
+   * @param {Session} session
+   * @param {boolean} isDraft
    */
-  constructor(nodes, entered) {
-    this.#entered = entered;
+  constructor(nodes, session, isDraft) {
+    this.#session = session;
+    this.#isDraft = isDraft;
     for (const node of nodes) this.#collect([node], null);
+    if (!isDraft) session.lastValues = new Map([...this.fields].map(([key, { value }]) => [key, value]));
   }
 
   /** @type {(control: CardNode, row: Row | null) => Field | undefined} */
@@ -42,7 +48,7 @@ export class Form {
   scope(row) {
     return (name) => {
       const [owner, key] = name.split(".");
-      if (key === undefined) return this.fields.get(name)?.value;
+      if (key === undefined) return this.fields.get(name)?.value ?? this.#valueOfUndrawn(name);
       return row?.list.itemName === owner ? itemField(row.list.items[row.index], key) : undefined;
     };
   }
@@ -54,29 +60,50 @@ export class Form {
     );
   }
 
-  /** @type {(path: CardNode[], row: Row | null) => void} */
-  #collect(path, row) {
-    const node = path[path.length - 1];
-    if ("id" in node) this.#add(/** @type {Control} */ (node), path, row);
-    else if (node.kind !== "list") childrenOf(node).forEach((child) => this.#collect([...path, child], row));
-    else node.items.forEach((_, index) => this.#collect([...path, node.template], { list: node, index }));
+  /**
+   * A draft lacks the controls that have errors, but the rest of the card may read them.
+   * @param {string} id
+   */
+  #valueOfUndrawn(id) {
+    if (!this.#isDraft) return undefined;
+    return this.#session.lastValues.get(id) ?? /** @type {Scalar | undefined} */ (this.#session.entered(id));
   }
 
-  /** @type {(control: Control, path: CardNode[], row: Row | null) => void} */
-  #add(control, path, row) {
-    let key = row ? `${control.id}[${row.index}]` : control.id;
+  /** @type {(path: CardNode[], list: NodeOf<"list"> | null) => void} */
+  #collect(path, list) {
+    const node = path[path.length - 1];
+    if (!("id" in node)) {
+      for (const child of childrenOf(node)) this.#collect([...path, child], node.kind === "list" ? node : list);
+      return;
+    }
+    const control = /** @type {Control} */ (node);
+    const places = list ? this.#rowsOf(list, control.id) : [{ key: control.id, slot: control.id, row: null }];
+    const fields = places.map(({ key, slot, row }) => {
+      const entered = this.#session.entered(slot);
+      const value = suits(control, entered) ? entered : startValue(control, row?.list.items[row.index]);
+      return { key, slot, control, row, value, path };
+    });
+    for (const field of fields) this.fields.set(field.key, field);
+    this.#fieldsByControl.set(control, fields);
+  }
+
+  /** @type {(list: NodeOf<"list">, id: string) => Pick<Field, "key" | "slot" | "row">[]} */
+  #rowsOf(list, id) {
     // Two lists may use one id, and each row still holds its own value.
-    while (this.fields.has(key)) key += "′";
-    const entered = this.#entered(key);
-    const value = suits(control, entered) ? entered : startValue(control, row?.list.items[row.index]);
-    const field = { key, control, row, value, path };
-    this.fields.set(key, field);
-    this.#fieldsByControl.set(control, [...(this.#fieldsByControl.get(control) ?? []), field]);
+    let primes = "";
+    while (this.fields.has(`${id}[0]${primes}`)) primes += "′";
+    const items = list.items.map((item, index) => ({ whole: JSON.stringify(item), name: rowLabel({ list, index }) }));
+    return this.#session.identities.of(`rows of ${id}${primes}`, items).map((identity, index) => ({
+      key: `${id}[${index}]${primes}`,
+      slot: `${id}[${identity}]${primes}`,
+      row: { list, index },
+    }));
   }
 }
 
 /** @type {(node: CardNode) => CardNode[]} */
-function childrenOf(node) {
+export function childrenOf(node) {
+  if (node.kind === "list") return [node.template];
   if (node.kind === "tabs") return node.tabs.flatMap((tab) => tab.children);
   if (node.kind === "columns") return node.columns.flatMap((column) => column.children);
   return "children" in node ? node.children : [];

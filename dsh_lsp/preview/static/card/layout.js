@@ -1,10 +1,11 @@
 // Containers. As in the host, `gap` and `padding` are plain pixels and default to none.
 
 import { h } from "../dom.js";
+import { drawTabs } from "./tabs.js";
 import { optionalLine, richText } from "./text.js";
 
 /** @import { CardNode, LayoutKind } from "../program.js" */
-/** @import { Context, Drawer, Drawers } from "./context.js" */
+/** @import { Context, Drawers } from "./context.js" */
 
 const pixels = (length = 0) => `${length}px`;
 
@@ -65,51 +66,5 @@ export const layout = {
       node.items.map((_, index) => context.drawChild(node.template, "/template", { list: node, index })),
     ),
 
-  tabs,
+  tabs: drawTabs,
 };
-
-/** @type {Drawer<"tabs">} */
-function tabs(node, context) {
-  const { id, session } = context;
-  const count = node.tabs.length;
-  const active = Math.min(session.shown(id) ?? 0, count - 1);
-
-  /** @param {KeyboardEvent} event */
-  const onkeydown = (event) => {
-    const next = { ArrowLeft: active + count - 1, ArrowRight: active + 1, Home: 0, End: count - 1 }[event.key];
-    if (next === undefined) return;
-    event.preventDefault();
-    session.show(id, next % count);
-    document.getElementById(`${id}/tab${next % count}`)?.focus();
-  };
-
-  const buttons = node.tabs.map((tab, index) =>
-    h(
-      "button",
-      {
-        role: "tab",
-        id: `${id}/tab${index}`,
-        "aria-controls": `${id}/panel${index}`,
-        "aria-selected": String(index === active),
-        tabindex: index === active ? 0 : -1,
-        "data-pointer": `${context.pointer}/tabs/${index}`,
-        onclick: () => session.show(id, index),
-      },
-      richText(tab.label, context.scope),
-    ),
-  );
-  const panels = node.tabs.map((tab, index) =>
-    h(
-      "div",
-      {
-        class: "stack",
-        role: "tabpanel",
-        id: `${id}/panel${index}`,
-        "aria-labelledby": `${id}/tab${index}`,
-        hidden: index !== active,
-      },
-      children(tab, context, `/tabs/${index}`),
-    ),
-  );
-  return h("div", {}, h("div", { role: "tablist", onkeydown }, buttons), panels);
-}

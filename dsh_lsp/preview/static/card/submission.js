@@ -1,9 +1,9 @@
 // What submitting a card sends to the model, and what stops it.
 
 import { plainText } from "./text.js";
-import { itemField, ticked } from "./values.js";
+import { rowLabel, ticked } from "./values.js";
 
-/** @import { Field, Form, Row } from "./form.js" */
+/** @import { Field, Form } from "./form.js" */
 
 // The host sends this word for a chart without a label, whatever the locale.
 const CHART_LABEL = "选择";
@@ -56,17 +56,10 @@ function isBlankOptionalText(field) {
 }
 
 /** @type {(field: Field, form: Form) => string} */
-function fieldLabel({ control, row }, form) {
+export function fieldLabel({ control, row }, form) {
   const label =
     plainText(control.label, form.scope(row)).trim() || (control.kind === "chart" ? CHART_LABEL : control.id);
   return row ? `${rowLabel(row)} / ${label}` : label;
-}
-
-/** @type {(row: Row) => string} */
-function rowLabel({ list, index }) {
-  const key = list.itemLabel ?? list.items.flatMap(Object.entries).find(([, value]) => typeof value === "string")?.[0];
-  const label = key === undefined ? undefined : itemField(list.items[index], key);
-  return String(label ?? `[${index}]`);
 }
 
 /** @type {(field: Field) => string} */

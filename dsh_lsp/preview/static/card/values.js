@@ -3,10 +3,18 @@
 import { isFiniteNumber } from "./evaluate.js";
 
 /** @import { Control, Item, NodeOf, Option, Scalar, Value } from "../program.js" */
+/** @import { Row } from "./form.js" */
 
 /** @type {(item: Item, key: string) => Value} */
 export function itemField(item, key) {
   return Object.hasOwn(item, key) ? item[key] : undefined;
+}
+
+/** @type {(row: Row) => string} */
+export function rowLabel({ list, index }) {
+  const key = list.itemLabel ?? list.items.flatMap(Object.entries).find(([, value]) => typeof value === "string")?.[0];
+  const label = key === undefined ? undefined : itemField(list.items[index], key);
+  return String(label ?? `[${index}]`);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { h } from "../dom.js";
-import { textWidth } from "./marks.js";
+import { LINE_HEIGHT, widest } from "./labels.js";
 import { shareOf, ticksOf } from "./numbers.js";
 
 /** @import { Format } from "./marks.js" */
@@ -7,20 +7,22 @@ import { shareOf, ticksOf } from "./numbers.js";
 /** @import { Size } from "./plot.js" */
 
 const TOP = 10;
-const BOTTOM = 24;
 const LABEL_GAP = 8;
+const BOTTOM = LABEL_GAP + LINE_HEIGHT;
 
 /**
- * Lays out a plot with a value axis on its left, as wide as its labels need.
+ * Lays out a plot with a value axis on its left, as wide as its labels need, and at least a line of text's width for
+ * each of the labels that go below it.
  * @param {Range} range
  * @param {Format} format
  * @param {Size} size
+ * @param {{ labelCount: number, rightMargin?: number }} below
  */
-export function valueAxis(range, format, { width, height }, rightMargin = 6) {
+export function valueAxis(range, format, size, { labelCount, rightMargin = 6 }) {
   const ticks = ticksOf(range);
-  const left = Math.min(Math.max(...ticks.map((tick) => textWidth(format(tick)))) + LABEL_GAP + 2, width / 2);
-  const right = width - rightMargin;
-  const bottom = height - BOTTOM;
+  const left = widest(ticks.map(format)) + LABEL_GAP + 2;
+  const right = Math.max(size.width - rightMargin, left + labelCount * LINE_HEIGHT);
+  const bottom = Math.max(size.height - BOTTOM, TOP + ticks.length * LINE_HEIGHT);
   /** @param {number} value */
   const y = (value) => bottom - shareOf(value, range) * (bottom - TOP);
   const drawing = h(
@@ -32,5 +34,5 @@ export function valueAxis(range, format, { width, height }, rightMargin = 6) {
     ]),
     h("line", { class: "baseline", x1: left, x2: right, y1: y(0), y2: y(0) }),
   );
-  return { left, right, top: TOP, bottom, labelY: bottom + BOTTOM / 2 + 2, y, drawing };
+  return { left, right, top: TOP, bottom, width: right + rightMargin, labelTop: bottom + LABEL_GAP, y, drawing };
 }

@@ -4,7 +4,7 @@ import { bindField } from "../card/field.js";
 import { h } from "../dom.js";
 import { words } from "../words.js";
 import { heatmapPicture } from "./heatmap.js";
-import { colour } from "./marks.js";
+import { HOST_WIDTH, colour } from "./marks.js";
 import { FORMATS, readNumber } from "./numbers.js";
 import { piePicture } from "./pie.js";
 import { plot } from "./plot.js";
@@ -18,23 +18,30 @@ import { seriesPicture } from "./series.js";
 /** @import { NodeOf } from "../program.js" */
 /** @import { Grouper, LegendEntry, Picture } from "./marks.js" */
 
-// The host's chart is this many units wide by `height`, scaled to the space that it gets.
-const HOST_WIDTH = 320;
-const MIN_WIDTH = 240;
-
 /** @type {Drawer<"chart">} */
 export function drawChart(node, context) {
   const field = "id" in node ? bindField(node, context) : null;
   const group = field ? selectable(field, context.locked) : /** @type {Grouper} */ ((_, marks) => h("g", {}, marks));
-  const { legend, paint } = pictureOf(node, context.scope, group);
+  const { legend, notes, paint } = pictureOf(node, context.scope, group);
+  const height = node.height ?? 180;
+  context.notes.push(...notes.map((note) => ({ pointer: context.pointer, text: `${nameInNotes(node)}: ${note}` })));
   const props = {
     ...(field?.group ?? { role: "group", "aria-label": `${node.chart} chart` }),
     "data-chart": node.chart,
-    style: { "aspect-ratio": `${HOST_WIDTH} / ${node.height ?? 180}` },
+    style: { "aspect-ratio": `${HOST_WIDTH} / ${height}` },
   };
-  const content = [legend.length > 0 && drawLegend(legend), plot(props, paint, MIN_WIDTH)];
+  const content = [
+    legend.length > 0 && drawLegend(legend),
+    plot(props, (width) => (width * height) / HOST_WIDTH, paint),
+  ];
   if (!field) return h("div", {}, content);
   return field.frame(field.label ?? h("span", { class: "label" }, words.select), ...content);
+}
+
+/** @param {NodeOf<"chart">} node */
+function nameInNotes(node) {
+  const kind = node.chart === "heatmap" ? "The heatmap" : `The ${node.chart} chart`;
+  return "categories" in node ? `${kind} that starts with “${node.categories[0]}”` : kind;
 }
 
 /** @type {(node: NodeOf<"chart">, scope: Scope, group: Grouper) => Picture} */
@@ -53,8 +60,8 @@ function pictureOf(node, scope, group) {
     name: nameOf(name, index),
     values: values.map((entry) => readNumber(entry, scope)),
   }));
-  const round = node.chart === "pie" || node.chart === "donut";
-  return round ? piePicture(node, series[0].values, format, group) : seriesPicture(node, series, format, group);
+  const isPie = node.chart === "pie" || node.chart === "donut";
+  return isPie ? piePicture(node, series, format, group) : seriesPicture(node, series, format, group);
 }
 
 /** @type {(field: Binding, locked: boolean) => Grouper} */

@@ -1,61 +1,77 @@
 import { h } from "../dom.js";
-import { LABEL_SIZE, fittedLabel, textWidth, tip } from "./marks.js";
+import { labelsBelow, labelsBeside, LINE_HEIGHT, widest } from "./labels.js";
+import { isCrowdedInHost, tip } from "./marks.js";
 import { rangeOf, shareOf } from "./numbers.js";
 
+/** @import { Drawing } from "../dom.js" */
 /** @import { Heatmap } from "../program.js" */
-/** @import { Format, Picture } from "./marks.js" */
+/** @import { Format, Picture, Point } from "./marks.js" */
+/** @import { Size } from "./plot.js" */
 
-const FOOTER = 22;
+const CELL_GAP = 2;
+const CELL_PADDING = 3;
+const LABEL_GAP = 6;
+const BAND_GAP = 10;
 
-/** @type {(chart: Heatmap, format: Format) => Picture} */
+/**
+ * Every figure is printed at full size, so columns that do not fit go on in another band below.
+ * @type {(chart: Heatmap, format: Format) => Picture}
+ */
 export function heatmapPicture({ categories, rows }, format) {
   const values = rows.flatMap((row) => row.values);
   const range = rangeOf(values);
-  const flat = range.min === range.max;
+  const figures = values.map(format);
+  const narrowestCell = Math.max(widest(figures), LINE_HEIGHT) + CELL_GAP + CELL_PADDING;
+  const rowNames = rows.map(({ label }) => label);
+
+  /** @type {(row: number, column: number, box: Point & Size) => Drawing} */
+  const drawCell = (row, column, { x, y, width, height }) => {
+    const value = rows[row].values[column];
+    const heat = shareOf(value, range);
+    const shade = range.min === range.max ? "flat" : heat > 0.7 ? "hot" : "";
+    const inside = { x: x + CELL_GAP / 2, y: y + CELL_GAP / 2, width: width - CELL_GAP, height: height - CELL_GAP };
+    return h(
+      "g",
+      {
+        class: `cell ${shade}`,
+        style: { "--heat": heat },
+        ...tip(`${rowNames[row]} · ${categories[column]}`, format(value)),
+      },
+      h("rect", { ...inside, rx: 3 }),
+      h("text", { x: x + width / 2, y: y + height / 2 }, format(value)),
+    );
+  };
+
   return {
     legend: [],
-    paint({ width, height }) {
-      const left = Math.min(widest(rows.map((row) => row.label)) + 10, width / 3);
-      const cellWidth = (width - left) / categories.length;
-      // Every category is labelled, so labels that do not fit side by side stand on end.
-      const upright = widest(categories) + 4 > cellWidth && cellWidth < 3 * LABEL_SIZE;
-      const footer = upright ? Math.min(widest(categories) + 8, height / 3) : FOOTER;
-      const cellHeight = (height - footer) / rows.length;
-      const gap = Math.min(2, cellWidth / 12, cellHeight / 12);
-      const x = (/** @type {number} */ column) => left + (column + 0.5) * cellWidth;
-      // Every value is printed, so the type shrinks when the cells are small.
-      const valueScale = Math.min(1, (cellWidth - gap - 3) / widest(values.map(format)), cellHeight / (LABEL_SIZE + 2));
+    notes: isCrowdedInHost([...figures, ...categories], categories.length)
+      ? [`the host fits all ${categories.length} columns into one band, where their text has too little room.`]
+      : [],
+    paint(size) {
+      const rowLabels = labelsBeside(rowNames, size.width / 3);
+      const left = rowLabels.width + LABEL_GAP;
+      const mostColumns = Math.max(Math.floor((size.width - left) / narrowestCell), 1);
+      const bands = Math.ceil(categories.length / mostColumns);
+      const columns = Math.ceil(categories.length / bands);
+      const width = Math.max((size.width - left) / columns, narrowestCell);
+      const columnLabels = labelsBelow(categories.map((text) => ({ text, room: width - CELL_GAP - CELL_PADDING })));
+      const footer = LABEL_GAP + LINE_HEIGHT;
+      const height = Math.max((size.height / bands - footer) / rows.length, rowLabels.height + 2 * CELL_GAP);
+      const bandHeight = rows.length * height + LABEL_GAP + columnLabels.height + BAND_GAP;
 
-      const cells = rows.flatMap(({ label, values: rowValues }, row) => {
-        const y = (row + 0.5) * cellHeight;
-        const rowLabel = fittedLabel(label, left - 8, { x: left - 8, y, "text-anchor": "end" });
-        const rowCells = rowValues.map((value, column) => {
-          const heat = shareOf(value, range);
-          const box = { x: x(column) - cellWidth / 2 + gap / 2, y: y - cellHeight / 2 + gap / 2 };
-          return h(
-            "g",
-            {
-              class: `cell ${flat ? "flat" : ""} ${heat > 0.7 ? "hot" : ""}`,
-              style: { "--heat": heat },
-              ...tip(`${label} · ${categories[column]}`, format(value)),
-            },
-            h("rect", { ...box, width: cellWidth - gap, height: cellHeight - gap, rx: gap * 2 }),
-            h("text", { x: x(column), y, style: { "font-size": `${LABEL_SIZE * valueScale}px` } }, format(value)),
-          );
-        });
-        return [rowLabel, ...rowCells];
-      });
-      const labels = categories.map((category, column) => {
-        if (!upright)
-          return fittedLabel(category, cellWidth - 4, { class: "category", x: x(column), y: height - footer / 2 });
-        const scale = Math.min(1, cellWidth / LABEL_SIZE);
-        const transform = `translate(${x(column)} ${height - footer + 4}) rotate(-90) scale(${scale})`;
-        return fittedLabel(category, (footer - 4) / scale, { "text-anchor": "end", transform });
-      });
-      return [...cells, ...labels];
+      const x = (/** @type {number} */ column) => left + (column % columns) * width;
+      /** @type {(row: number, column: number) => number} */
+      const y = (row, column) => Math.floor(column / columns) * bandHeight + row * height;
+      const cells = rows.flatMap((_, row) =>
+        categories.flatMap((__, column) => [
+          column % columns === 0 && rowLabels.draw(row, rowLabels.width, y(row + 0.5, column)),
+          drawCell(row, column, { x: x(column), y: y(row, column), width, height }),
+        ]),
+      );
+      const labels = categories.map((_, column) =>
+        columnLabels.draw(column, x(column) + width / 2, y(rows.length, column) + LABEL_GAP),
+      );
+      return { width: left + columns * width, height: bands * bandHeight - BAND_GAP, marks: [...cells, ...labels] };
     },
   };
 }
-
-/** @param {string[]} texts */
-const widest = (texts) => Math.max(...texts.map(textWidth));

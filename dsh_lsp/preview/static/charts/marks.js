@@ -1,6 +1,6 @@
 // The pieces that several charts are made of.
 
-import { h } from "../dom.js";
+import { LABEL_SIZE, widest } from "./labels.js";
 
 /** @import { Child, Drawing, Props } from "../dom.js" */
 /**
@@ -8,17 +8,14 @@ import { h } from "../dom.js";
  * @typedef {(value: number) => string} Format
  * @typedef {(category: string, marks: Child[]) => Drawing} Grouper wraps a category's marks, to make them selectable
  * @typedef {{ colour: number, name: string, value?: string }} LegendEntry
- * @typedef {{ legend: LegendEntry[], paint: import("./plot.js").Painter }} Picture
+ * @typedef {{ legend: LegendEntry[], notes: string[], paint: import("./plot.js").Painter }} Picture its notes say what
+ *   the host hides
  */
 
 const COLOURS = 6;
-export const LABEL_SIZE = 11;
-
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-ruler.font = `${LABEL_SIZE}px ${getComputedStyle(document.body).fontFamily}`;
-
-/** @param {string} text */
-export const textWidth = (text) => ruler.measureText(text).width;
+const SMALLEST_LEGIBLE_SIZE = 9;
+// The host's chart is this many units wide by `height`, scaled to the space that it gets.
+export const HOST_WIDTH = 320;
 
 /** @param {number} index */
 export const colour = (index) => ({ "data-colour": index % COLOURS });
@@ -33,17 +30,11 @@ export function tip(subject, value) {
 }
 
 /**
- * A label that is cut short with an ellipsis, and shown whole in a tooltip, if it is wider than its room.
- * @type {(text: string, room: number, props: Props) => Drawing}
+ * Whether this many of the texts, side by side, overflow the host's picture even in the smallest legible type.
+ * @type {(texts: string[], count: number) => boolean}
  */
-export function fittedLabel(text, room, props) {
-  if (textWidth(text) <= room) return h("text", props, text);
-  let kept = "";
-  for (const { segment } of new Intl.Segmenter().segment(text)) {
-    if (kept && textWidth(`${kept}${segment}…`) > room) break;
-    kept += segment;
-  }
-  return h("text", { ...props, "data-tip": text }, kept === text ? text : `${kept}…`);
+export function isCrowdedInHost(texts, count) {
+  return widest(texts) * (SMALLEST_LEGIBLE_SIZE / LABEL_SIZE) * count > HOST_WIDTH;
 }
 
 /**

@@ -1,41 +1,47 @@
 // The surface that charts draw on. It has the host's proportions, but draws in real pixels rather than scaling one
-// picture, so that labels stay legible at any width.
+// picture, and grows where labels need the room, so that they stay legible at any width.
 
 import { h, patch } from "../dom.js";
 
 /** @import { Child, Drawing, Props } from "../dom.js" */
 /**
  * @typedef {{ width: number, height: number }} Size
- * @typedef {(size: Size) => Child[]} Painter
+ * @typedef {(offered: Size) => Size & { marks: Child[] }} Painter gives the size that it took, which may be more
  */
 
 const resizes = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) /** @type {ChartPlot} */ (target).resize(contentRect);
+  for (const { target, contentRect } of entries) {
+    /** @type {ChartPlot | null} */ (target.parentElement)?.resize(contentRect.width);
+  }
 });
 
 class ChartPlot extends HTMLElement {
-  /** @type {(size: Size) => Drawing} */
+  /** @type {(width: number) => Drawing} */
   #draw = () => h("svg");
-  #size = { width: 0, height: 0 };
+  #width = 0;
+  // It has the plot's width and no height, so that drawing does not set off another resize.
+  #gauge = document.createElement("div");
+  #canvas = document.createElement("div");
 
-  /** @param {(size: Size) => Drawing} draw */
+  /** @param {(width: number) => Drawing} draw */
   set draw(draw) {
     this.#draw = draw;
-    this.resize(this.#size);
+    this.resize(this.#width);
   }
 
-  /** @param {Size} size */
-  resize(size) {
-    this.#size = size;
-    if (size.width > 0) patch(this, [this.#draw(size)]);
+  /** @param {number} width */
+  resize(width) {
+    this.#width = width;
+    if (width > 0) patch(this.#canvas, [this.#draw(width)]);
   }
 
   connectedCallback() {
-    resizes.observe(this);
+    this.append(this.#gauge, this.#canvas);
+    resizes.observe(this.#gauge);
   }
 
   disconnectedCallback() {
-    resizes.unobserve(this);
+    resizes.unobserve(this.#gauge);
   }
 }
 
@@ -43,15 +49,14 @@ customElements.define("chart-plot", ChartPlot);
 
 /**
  * @param {Props} props
+ * @param {(width: number) => number} heightAt
  * @param {Painter} paint
- * @param {number} minWidth below this, the picture is scaled down rather than squeezed
  */
-export function plot(props, paint, minWidth = 0) {
-  /** @param {Size} size */
-  const draw = (size) => {
-    const scale = Math.max(1, minWidth / size.width);
-    const [width, height] = [size.width * scale, size.height * scale];
-    return h("svg", { viewBox: `0 0 ${width} ${height}` }, paint({ width, height }));
+export function plot(props, heightAt, paint) {
+  /** @param {number} room */
+  const draw = (room) => {
+    const { width, height, marks } = paint({ width: room, height: heightAt(room) });
+    return h("svg", { width, height, class: width > room + 1 && "too-wide" }, marks);
   };
   return h("chart-plot", { ...props, draw });
 }

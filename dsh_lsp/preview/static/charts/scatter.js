@@ -1,6 +1,7 @@
 import { h } from "../dom.js";
 import { valueAxis } from "./axes.js";
-import { colour, fittedLabel, textWidth, tip } from "./marks.js";
+import { labelsBelow, textWidth } from "./labels.js";
+import { colour, tip } from "./marks.js";
 import { axisRange, shareOf, ticksOf } from "./numbers.js";
 
 /** @import { Format, Picture, Point } from "./marks.js" */
@@ -15,13 +16,19 @@ export function scatterPicture(series, format) {
   const up = axisRange(allPoints.map(({ y }) => y));
   return {
     legend: series.map(({ name }, index) => ({ colour: index, name })),
+    notes: [],
     paint(size) {
-      const axis = valueAxis(up, format, size, Math.min(textWidth(format(across.max)) / 2 + 6, size.width / 8));
+      const ticks = ticksOf(across);
+      const rightMargin = Math.min(textWidth(format(across.max)) / 2 + 6, size.width / 8);
+      const axis = valueAxis(up, format, size, { labelCount: ticks.length, rightMargin });
       const span = axis.right - axis.left;
       const x = (/** @type {number} */ value) => axis.left + shareOf(value, across) * span;
-      const grid = ticksOf(across).flatMap((tick) => [
+      const labels = labelsBelow(
+        ticks.map((tick) => ({ text: format(tick), room: Math.min(span / 4 - 4, 2 * rightMargin) })),
+      );
+      const grid = ticks.flatMap((tick, index) => [
         h("line", { class: "gridline", x1: x(tick), x2: x(tick), y1: axis.top, y2: axis.bottom }),
-        fittedLabel(format(tick), span / 4, { class: "category", x: x(tick), y: axis.labelY }),
+        labels.draw(index, x(tick), axis.labelTop),
       ]);
       const dots = series.flatMap(({ name, points }, index) =>
         points.map((point) => {
@@ -36,7 +43,8 @@ export function scatterPicture(series, format) {
           });
         }),
       );
-      return [h("g", { "aria-hidden": "true" }, grid), axis.drawing, h("g", {}, dots)];
+      const marks = [h("g", { "aria-hidden": "true" }, grid), axis.drawing, h("g", {}, dots)];
+      return { width: axis.width, height: axis.labelTop + labels.height, marks };
     },
   };
 }

@@ -2,7 +2,8 @@
 
 import { h } from "../dom.js";
 import { valueAxis } from "./axes.js";
-import { colour, fittedLabel, pointList, stretches, tip } from "./marks.js";
+import { labelsBelow } from "./labels.js";
+import { colour, isCrowdedInHost, pointList, stretches, tip } from "./marks.js";
 import { axisRange } from "./numbers.js";
 
 /** @import { Drawing } from "../dom.js" */
@@ -17,10 +18,12 @@ const MAX_BAR_WIDTH = 56;
 export function seriesPicture({ chart, categories }, series, format, group) {
   const range = axisRange(series.flatMap(({ values }) => values));
   const labelEvery = Math.ceil(categories.length / MAX_LABELS);
+  const labelled = categories.filter((_, at) => at % labelEvery === 0);
   return {
     legend: series.map(({ name }, index) => ({ colour: index, name })),
+    notes: notesOn(categories, labelled, labelEvery),
     paint(size) {
-      const axis = valueAxis(range, format, size);
+      const axis = valueAxis(range, format, size, { labelCount: labelled.length });
       const band = (axis.right - axis.left) / categories.length;
       const barWidth = Math.min((band * 0.72) / series.length, MAX_BAR_WIDTH);
       const zero = axis.y(0);
@@ -53,17 +56,38 @@ export function seriesPicture({ chart, categories }, series, format, group) {
           });
         });
 
-      const bands = categories.map((category, at) => {
-        const room = Math.min(band * labelEvery - 4, 2 * (size.width - x(at)), 2 * x(at));
-        return group(category, [
-          h("rect", { class: "band", x: x(at) - band / 2, width: band, y: 0, height: size.height, rx: 6 }),
-          at % labelEvery === 0 && fittedLabel(category, room, { class: "category", x: x(at), y: axis.labelY }),
+      /** @param {number} at */
+      const roomAt = (at) => Math.min(band * labelEvery - 4, 2 * (axis.width - x(at)), 2 * x(at));
+      const labels = labelsBelow(labelled.map((text, index) => ({ text, room: roomAt(index * labelEvery) })));
+      const height = axis.labelTop + labels.height;
+      const bands = categories.map((category, at) =>
+        group(category, [
+          h("rect", { class: "band", x: x(at) - band / 2, width: band, y: 0, height, rx: 6 }),
+          at % labelEvery === 0 && labels.draw(at / labelEvery, x(at), axis.labelTop),
           ...marks(at),
-        ]);
-      });
-      return [axis.drawing, chart !== "bar" && h("g", {}, lines), h("g", {}, bands)];
+        ]),
+      );
+      return {
+        width: axis.width,
+        height,
+        marks: [axis.drawing, chart !== "bar" && h("g", {}, lines), h("g", {}, bands)],
+      };
     },
   };
+}
+
+/** @type {(categories: string[], labelled: string[], labelEvery: number) => string[]} */
+function notesOn(categories, labelled, labelEvery) {
+  const notes = [];
+  if (labelEvery > 1) {
+    const every = ["second", "third", "fourth"][labelEvery - 2];
+    const hidden = `${categories.length - labelled.length} of these ${categories.length} have none`;
+    notes.push(`past ${MAX_LABELS} categories the host draws only every ${every} label, so ${hidden}.`);
+  }
+  if (isCrowdedInHost(labelled, labelled.length)) {
+    notes.push("the labels are too long for the host's picture, where they can overlap or be clipped.");
+  }
+  return notes;
 }
 
 /** @type {(run: Point[]) => Drawing} */

@@ -15,18 +15,23 @@ export function drawSparkline(node, { scope }) {
     "data-tone": node.tone ?? "neutral",
     style: { height: `${node.height}px` },
   };
-  return plot(props, ({ width, height }) => {
-    const points = values.map((value, index) =>
-      value === null
-        ? null
-        : {
-            x: MARGIN + (index / (values.length - 1)) * (width - 2 * MARGIN),
-            y: height - MARGIN - shareOf(value, range) * (height - 2 * MARGIN),
-          },
-    );
-    return [
-      ...stretches(points).map((run) => h("polyline", { class: "trace", points: pointList(run) })),
-      ...points.map((point) => point && h("circle", { cx: point.x, cy: point.y, r: 2.5 })),
-    ];
-  });
+  return plot(
+    props,
+    () => node.height,
+    ({ width, height }) => {
+      const points = values.map((value, index) =>
+        value === null
+          ? null
+          : {
+              x: MARGIN + (index / (values.length - 1)) * (width - 2 * MARGIN),
+              y: height - MARGIN - shareOf(value, range) * (height - 2 * MARGIN),
+            },
+      );
+      const marks = [
+        ...stretches(points).map((run) => h("polyline", { class: "trace", points: pointList(run) })),
+        ...points.map((point) => point && h("circle", { cx: point.x, cy: point.y, r: 2.5 })),
+      ];
+      return { width, height, marks };
+    },
+  );
 }

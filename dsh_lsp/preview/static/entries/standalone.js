@@ -1,5 +1,6 @@
-// The self-contained page: it shows the view that it was written with.
+// The self-contained page: it has every payload, and asks nobody for anything.
 
 import { Preview } from "../page/preview.js";
+import { tabStore } from "../store.js";
 
-new Preview();
+new Preview({ store: tabStore });

@@ -1,15 +1,14 @@
 // What the author sees beside the card, and the reader never does.
 
 import { h } from "../dom.js";
-import { icon } from "../icons.js";
 
 /** @import { Field } from "../card/form.js" */
 /** @import { Child, Drawing } from "../dom.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Finding } from "../view.js" */
+/** @import { Blocker, HostNote } from "./stage.js" */
 
 /** @type {(id: string, title: string, content: Drawing, action?: Child) => Drawing} */
-function panel(id, title, content, action) {
+export function panel(id, title, content, action) {
   return h(
     "section",
     { key: id, id, class: "panel" },
@@ -23,13 +22,14 @@ export function drawNotice(notice) {
   return h("p", { class: "notice", role: "status" }, withCode(notice));
 }
 
-/** @param {Session} session */
-export function drawSent(session) {
+/** @type {(session: Session, blockers: Blocker[]) => Drawing} */
+export function drawSent(session, blockers) {
   const { sent } = session;
   const content = h(
     "div",
     { "aria-live": "polite" },
-    sent === null && h("p", { class: "muted" }, "Answer, and the exact message appears here."),
+    blockers.length > 0 && drawBlockers(blockers),
+    sent === null && !blockers.length && h("p", { class: "muted" }, "Answer, and the exact message appears here."),
     sent !== null && h("pre", { class: "message" }, sent),
     sent === "" && h("p", { class: "muted" }, "The message is empty."),
   );
@@ -38,31 +38,29 @@ export function drawSent(session) {
   return panel("sent", "What the model gets", content, again);
 }
 
-/** @type {(findings: Finding[], reveal: ((pointer: string) => void) | null) => Drawing} */
-export function drawFindings(findings, reveal) {
-  if (!findings.length)
-    return panel("findings", "Findings", h("p", { class: "success" }, icon("check"), "No problems found"));
-  // Errors come first, since they are what keeps a card from being used.
-  const ranked = findings.toSorted((a, b) => Number(b.severity === "error") - Number(a.severity === "error"));
-  const items = ranked.map(({ line, column, pointer, code, severity, message, help }) =>
+/** @param {Blocker[]} blockers */
+function drawBlockers(blockers) {
+  const items = blockers.map(({ label, tabs, goTo }) =>
     h(
       "li",
       {},
       h(
-        reveal ? "button" : "div",
-        { class: "finding", "data-severity": severity, onclick: reveal ? () => reveal(pointer) : undefined },
-        h(
-          "span",
-          { class: "spread" },
-          h("span", { class: "rule" }, `${severity}[${code}]`),
-          h("span", { class: "place" }, `${line}:${column}`),
-        ),
-        h("span", { class: "line" }, withCode(message)),
-        help && h("span", { class: "line muted" }, withCode(help)),
+        "button",
+        { class: "blocker", onclick: goTo },
+        label,
+        tabs.length > 0 && h("span", { class: "muted" }, ` on the tab ${tabs.join(" › ")}`),
       ),
     ),
   );
-  return panel("findings", "Findings", h("ul", {}, items));
+  return h("div", {}, h("p", {}, "Nothing was sent. These required fields are not filled in:"), h("ul", {}, items));
+}
+
+/** @param {HostNote[]} notes */
+export function drawHostNotes(notes) {
+  // The rows of a list repeat the notes of their template.
+  const distinct = new Map(notes.map((note) => [note.pointer + note.text, note]));
+  const items = [...distinct.values()].map(({ pointer, text }) => h("li", { "data-pointer": pointer }, text));
+  return panel("host-notes", "What the host hides", h("ul", {}, items));
 }
 
 /**
@@ -81,6 +79,6 @@ export function drawValues(fields) {
  * Findings put names between backticks.
  * @param {string} text
  */
-function withCode(text) {
+export function withCode(text) {
   return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }

@@ -7,13 +7,13 @@ import { drawMedia } from "./media.js";
 /** @import { Child, Drawing } from "../dom.js" */
 /** @import { Board } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { DrawableView, Update } from "../view.js" */
+/** @import { Drawable, Update } from "../view.js" */
 
 const OPTION_WORD = { ru: "Вариант", en: "Option", zh: "选项" };
 const PICKED_ROW = "picked row";
 
-/** @type {(board: Board, view: DrawableView, media: Update["media"], session: Session) => Drawing} */
-export function drawBoard(board, view, media, session) {
+/** @type {(board: Board, drawable: Drawable, media: Update["media"], session: Session) => Drawing} */
+export function drawBoard(board, { pointers, choiceLanguage }, media, session) {
   const locked = session.sent !== null;
 
   /** @type {(index: number, row: { label: string, description?: string, sends: string, media?: Child }) => Drawing} */
@@ -25,7 +25,7 @@ export function drawBoard(board, view, media, session) {
     };
     return h(
       "li",
-      { class: picked ? "tile picked" : "tile", "data-pointer": view.pointers[index] },
+      { class: picked ? "tile picked" : "tile", "data-pointer": pointers[index] },
       row.media,
       h(
         "button",
@@ -42,7 +42,7 @@ export function drawBoard(board, view, media, session) {
   };
 
   const rows = board.options.map((option, index) => {
-    const label = asText(option.title ?? option.id ?? `${OPTION_WORD[view.choiceLanguage]} ${index + 1}`);
+    const label = asText(option.title ?? option.id ?? `${OPTION_WORD[choiceLanguage]} ${index + 1}`);
     return drawRow(index, {
       label,
       description: asText(option.description),

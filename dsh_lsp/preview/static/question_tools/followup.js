@@ -5,9 +5,9 @@ import { h } from "../dom.js";
 /** @import { Drawing } from "../dom.js" */
 /** @import { Followup } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { DrawableView } from "../view.js" */
+/** @import { Drawable } from "../view.js" */
 
-/** @type {(followup: Followup, view: DrawableView, session: Session) => Drawing} */
+/** @type {(followup: Followup, drawable: Drawable, session: Session) => Drawing} */
 export function drawFollowup({ hook, replies }, { pointers }, session) {
   const pills = replies.map((reply, index) =>
     h(

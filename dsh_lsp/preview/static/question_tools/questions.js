@@ -18,21 +18,23 @@ import {
 /** @import { Drawing } from "../dom.js" */
 /** @import { Question, Questions } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { DrawableView } from "../view.js" */
+/** @import { Drawable } from "../view.js" */
 /** @import { Pick } from "./answers.js" */
 
 const OPEN_QUESTION = "open question";
 const UNANSWERED = "unanswered question";
 
-/** @type {(request: Questions, view: DrawableView, session: Session) => Drawing} */
+/** @type {(request: Questions, drawable: Drawable, session: Session) => Drawing} */
 export function drawQuestions({ questions }, { pointers }, session) {
-  // Ids may repeat, so the position is part of the key.
-  const keyOf = (/** @type {number} */ index) => `question ${index} ${questions[index].id}`;
+  const traits = questions.map(({ id, question }) => ({ whole: `${id} ${question}`, name: id }));
+  const identities = session.identities.of("questions", traits);
+  const keyOf = (/** @type {number} */ index) => `question ${identities[index]}`;
+  const goTo = (/** @type {number} */ index) => session.open(OPEN_QUESTION, identities[index]);
   const picks = () =>
     questions.map((each, index) => currentPick(each, /** @type {Pick | undefined} */ (session.entered(keyOf(index)))));
 
   const last = questions.length - 1;
-  const open = Math.min(session.shown(OPEN_QUESTION) ?? 0, last);
+  const open = session.opened(OPEN_QUESTION, identities);
   const question = questions[open];
   const pick = picks()[open];
   const locked = session.sent !== null;
@@ -43,8 +45,8 @@ export function drawQuestions({ questions }, { pointers }, session) {
     // Moving on needs this answer, and submitting needs them all.
     const unsettled = all.findIndex((each, index) => (index === open || open === last) && !isSettled(each));
     session.show(UNANSWERED, unsettled);
-    if (unsettled >= 0) session.show(OPEN_QUESTION, unsettled);
-    else if (open < last) session.show(OPEN_QUESTION, open + 1);
+    if (unsettled >= 0) goTo(unsettled);
+    else if (open < last) goTo(open + 1);
     else session.send(JSON.stringify({ answers: questions.map((each, index) => answerTo(each, all[index])) }));
   };
   const skip = () => {
@@ -65,7 +67,7 @@ export function drawQuestions({ questions }, { pointers }, session) {
     h(
       "footer",
       { class: "actions" },
-      last > 0 && drawPager(open, last, session),
+      last > 0 && drawPager(open, last, goTo),
       h(
         "span",
         { role: "status" },
@@ -126,11 +128,11 @@ function drawChoices(question, pick, change, { locked, key }) {
   return h("div", { key, class: "options", role: "group", "aria-labelledby": "question" }, options, freeText);
 }
 
-/** @type {(open: number, last: number, session: Session) => Drawing} */
-function drawPager(open, last, session) {
+/** @type {(open: number, last: number, goTo: (index: number) => void) => Drawing} */
+function drawPager(open, last, goTo) {
   /** @type {(to: number, name: string, face: Drawing) => Drawing} */
   const button = (to, name, face) => {
-    const onclick = () => session.show(OPEN_QUESTION, to);
+    const onclick = () => goTo(to);
     return h("button", { class: "button quiet", "aria-label": name, disabled: to < 0 || to > last, onclick }, face);
   };
   return h(

@@ -1,0 +1,140 @@
+"""The JSON that a page draws from, which `static/view.d.ts` describes. It is ASCII, and can be too deep to load."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
+from typing import Any
+
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.catalog.card import MAX_NODES
+from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.compiler.program import Program, emit_card
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.preview.local_paths import PathMask
+from dsh_lsp.preview.media import data_urls
+from dsh_lsp.preview.view import View, title_of
+from dsh_lsp.syntax.json_writer import ascii_json, json_text
+from dsh_lsp.syntax.lines import Lines
+
+# A live page lists about this many findings of the payloads that it does not show, and counts the rest.
+_FINDINGS_ELSEWHERE = 50
+
+MediaUrls = Callable[[Iterable[str]], Mapping[str, str]]
+
+
+def live_update(view: View, media_urls: MediaUrls, *, reveals: bool) -> str:
+    """Made after every edit, so it holds one program, and the page asks for any other."""
+    shown = [view.payload] if view.payloads else []
+    fields = _view_fields(view, drawn=shown, with_findings=shown + _most_in_need(view))
+    media = media_urls(local_files(view.payloads[number - 1] for number in shown))
+    return _as_json({"view": fields, "media": media, "reveals": reveals})
+
+
+def exported_update(view: View) -> str:
+    """Everything that a page needs to go on alone, and nothing that tells where on this machine a file is."""
+    numbers = range(1, len(view.payloads) + 1)
+    mask = PathMask(view.payloads)
+    fields = mask.in_json(_as_json(_view_fields(view, drawn=numbers, with_findings=numbers)))
+    media = {mask.of(source): url for source, url in data_urls(local_files(view.payloads)).items()}
+    return f'{{"view":{fields},"media":{_as_json(media)},"reveals":false}}'
+
+
+def local_files(payloads: Iterable[Payload]) -> list[str]:
+    """The pictures and sounds that the boards among these payloads take from this machine."""
+    files = (each.tool.media(each.checked) for each in payloads if each.tool and each.compiles)
+    return list(dict.fromkeys(chain.from_iterable(files)))
+
+
+def _as_json(value: object) -> str:
+    try:
+        return json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False)
+    except (RecursionError, TypeError, ValueError):  # A very deep expression, a half-typed value, or an infinity.
+        return ascii_json(json_text(value))
+
+
+def _view_fields(view: View, drawn: Iterable[int], with_findings: Iterable[int]) -> dict[str, Any]:
+    lines = Lines(view.analysis.text if view.analysis else "")
+    return {
+        "name": view.name,
+        "key": view.key,
+        "notice": view.notice or (None if view.payloads else f"{view.name} holds no payload to preview"),
+        "payload": view.payload,
+        "payloads": [_summary(payload, lines) for payload in view.payloads],
+        "drawables": {str(number): _drawable(view.payloads[number - 1]) for number in drawn},
+        "findings": list(_findings(view, with_findings, lines)),
+    }
+
+
+def _summary(payload: Payload, lines: Lines) -> dict[str, Any]:
+    counts: dict[str, int] = {}
+    for finding in payload.findings:
+        counts[finding.severity] = counts.get(finding.severity, 0) + 1
+    line, _ = lines.position(payload.span.start)
+    title = title_of(payload) or (payload.tool.name if payload.tool else "")
+    return {"title": title, "line": line + 1, "counts": counts}
+
+
+def _most_in_need(view: View) -> list[int]:
+    """The other payloads whose findings there is room for, those that the host would refuse first."""
+    others = [
+        (number, each) for number, each in enumerate(view.payloads, 1) if each.findings and number != view.payload
+    ]
+    numbers, room = [], _FINDINGS_ELSEWHERE
+    for number, payload in sorted(others, key=lambda other: other[1].compiles):
+        if room <= 0:
+            break
+        numbers.append(number)
+        room -= len(payload.findings)
+    return numbers
+
+
+def _findings(view: View, numbers: Iterable[int], lines: Lines) -> Iterator[dict[str, Any]]:
+    number_of = {view.payloads[number - 1]: number for number in numbers}
+    for span, payload, finding in view.analysis.only(list(number_of)).located() if view.analysis else ():
+        line, column = lines.position(span.start)
+        if line == 0 and column and lines.text.startswith("\ufeff"):  # Editors do not show the BOM.
+            column -= 1
+        yield {
+            "payload": number_of[payload],
+            "line": line + 1,
+            "column": column + 1,
+            "pointer": payload.pointer(finding.path),
+            "code": finding.rule.code,
+            "severity": finding.severity,
+            "message": finding.message,
+            "help": payload.adviser.help_for(finding),
+        }
+
+
+def _drawable(payload: Payload) -> dict[str, Any]:
+    program, paths = _program_and_paths(payload)
+    return {
+        "tool": payload.tool.name if payload.tool and program else None,
+        "program": program,
+        "draft": payload.program is None,
+        "notice": _notice_about(payload),
+        "pointers": [payload.pointer(path) for path in paths],
+        "choiceLanguage": payload.request.settings.choice_language,
+    }
+
+
+def _notice_about(payload: Payload) -> str | None:
+    if payload.is_template:
+        return "A template is not a whole payload, so it cannot be used here."
+    return "A node outside a card is drawn read-only." if payload.request.is_fragment else None
+
+
+def _program_and_paths(payload: Payload) -> tuple[Program | None, list[JsonPath]]:
+    """The program, or the finished part of a card with errors; and where its top-level nodes or rows are written."""
+    if card := payload.card:
+        nodes = card.roots if payload.compiles else _finished(card.roots[:MAX_NODES], payload)
+        return payload.program or emit_card(card, payload.request.settings, nodes), [node.path for node in nodes]
+    if not (payload.tool and (rows := payload.tool.rows) and payload.program):
+        return None, []
+    return payload.program, [(*payload.request.path, rows, index) for index in range(len(payload.program[rows]))]
+
+
+def _finished(nodes: list[CardNode], payload: Payload) -> list[CardNode]:
+    errors = [finding.path for finding in payload.findings if finding.rule.severity == "error"]
+    faulty = {path[:depth] for depth in {len(node.path) for node in nodes} for path in errors}
+    return [node for node in nodes if node.path not in faulty and payload.request.document.find(node.path).node.closed]

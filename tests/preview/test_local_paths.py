@@ -1,0 +1,48 @@
+"""An exported page is for sharing, so it tells nothing of the folders of the machine that made it."""
+
+import json
+import re
+from base64 import b64decode
+
+import pytest
+
+from dsh_lsp.preview.page import standalone_page
+from tests.preview.views import card, view_of
+
+
+def board(*rows):
+    return {"options": [{"kind": "text", "title": "Neither"}, *rows]}
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/home/ada/art/cover.png",
+        "/home/ada/" + "a-long-folder/" * 6 + "cover.png",
+        "/home/ada/图片/cover.bmp",
+        " /home/ada/cover.png",
+        "C:\\Users\\ada\\cover.png",
+        "\\\\server\\ada\\cover.png",
+        "file:///home/ada/cover.png",
+        "~/ada/cover.png",
+    ],
+)
+def test_no_folder_is_named_in_a_program_or_a_finding(path):
+    row = {"kind": "image", "src": path, "value": path}
+    payloads = [board(row, row), {"source": json.dumps(card({"kind": "image", "src": path}))}]
+    html = standalone_page(view_of("\n".join(map(json.dumps, payloads)), name="a.jsonl"))
+    update = re.search('id="update">(.*)</script>', html)[1]
+    assert "cover" in update
+    assert not re.search(r"\bada\b", update)
+
+
+def test_files_of_one_name_keep_their_own_pictures(tmp_path):
+    for folder in ("a", "b"):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "cover.png").write_text(folder)
+    rows = [{"kind": "image", "src": str(tmp_path / folder / "cover.png")} for folder in ("a", "b")]
+    html = standalone_page(view_of(board(*rows)))
+    assert tmp_path.name not in html
+    update = json.loads(re.search('id="update">(.*)</script>', html)[1])
+    sources = [row["src"] for row in update["view"]["drawables"]["1"]["program"]["options"][1:]]
+    assert [b64decode(update["media"][source].partition(",")[2]) for source in sources] == [b"a", b"b"]
