@@ -11,7 +11,7 @@ from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.json_numbers import WITH_COMMAS, has_commas_in_numbers
 from dsh_lsp.syntax.json_surroundings import Surroundings
-from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES, INVALID_JSON, read_string, read_with_commas, read_word
+from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES, INVALID_JSON, Isolated, read_string, read_with_commas, read_word
 from dsh_lsp.syntax.json_tree import BROKEN, Entry, JsonNode, strict_scanner
 
 MAX_CHARACTERS = 4 * 1024 * 1024
@@ -363,7 +363,8 @@ class _Parser:
         rest = _REST_OF_LINE.match(self.text, end)
         fills_line = rest and (cut == 0 or self.text[cut - 1] == "\n")
         fix = replacement("remove the comment", cut, rest.end() if rest and fills_line else end, "", safe=False)
-        self._report(start, end, "JSON has no comments", fix.title, fix)
+        finding = TextFinding(INVALID_JSON, start, end, "JSON has no comments", fix.title, fix, Isolated())
+        self.problems.append((self._path(), finding))
 
     def _remove(self, start: int, end: int, message: str, *, safe: bool = True) -> None:
         self._report(start, end, message, "remove it", replacement("remove it", start, end, "", safe=safe))

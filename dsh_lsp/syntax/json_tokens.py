@@ -1,6 +1,7 @@
 """Reading one JSON scalar that may be misspelled: a string in any quotes, a number or a bare word."""
 
 import re
+from dataclasses import dataclass
 from functools import lru_cache
 
 from dsh_lsp.model.findings import Rule, TextFinding, example
@@ -23,6 +24,12 @@ INVALID_JSON = Rule(
     wrong=example("{'kind': 'divider',}"),
     right=example('{"kind": "divider"}'),
 )
+
+
+@dataclass(frozen=True)
+class Isolated:
+    """The fact of a mistake within one token, which does not change how the rest is read."""
+
 
 CLOSING_QUOTES = {'"': '"', "'": "'", "“": '”“"', "”": "”“", "‘": "’‘"}
 _WORD = re.compile(r"[a-z]+://[^\s\"',}\]]+|[^\s\"'“”‘’,:{}\[\]，：｛｝［］/]+|.", re.DOTALL)
@@ -110,9 +117,9 @@ def read_word(text: str, start: int, problems: list[TextFinding], *, is_key: boo
     end = _end_of(_WORD, text, start)
     word = text[start:end]
 
-    def wrong(value: object, message: str, spelling: str | None, *, safe: bool = True) -> JsonNode:
+    def wrong(value: object, message: str, spelling: str | None, *, safe: bool = True, fact: object = None) -> JsonNode:
         fix = replacement(f"write {code(spelling)}", start, end, spelling, safe=safe) if spelling else None
-        problems.append(TextFinding(INVALID_JSON, start, end, message, fix.title if fix else None, fix))
+        problems.append(TextFinding(INVALID_JSON, start, end, message, fix.title if fix else None, fix, fact))
         return JsonNode(text, start, end, value)
 
     if is_key:
@@ -127,7 +134,8 @@ def read_word(text: str, start: int, problems: list[TextFinding], *, is_key: boo
         if _NUMBER.fullmatch(spelling):
             return wrong(float(spelling), f"{code(word)} is not how JSON spells a number", spelling)
         # It may be a postcode, or a number that was padded.
-        return wrong(BROKEN, "a JSON number cannot start with a zero, but text can", string_text(word), safe=False)
+        message = "a JSON number cannot start with a zero, but text can"
+        return wrong(BROKEN, message, string_text(word), safe=False, fact=Isolated())
     if (number := parse_number(word)) is not None:
         return wrong(number, f"JSON has only decimal numbers, not {code(word)}", number_text(number), safe=False)
     if word.lstrip("+-") in ("NaN", "Infinity"):
@@ -141,5 +149,6 @@ def read_with_commas(written: re.Match[str], problems: list[TextFinding], *, in_
     spelling = without_commas(written[0], in_array=in_array)
     fix = replacement(f"write {code(spelling)}", *written.span(), spelling, safe=False) if spelling else None
     help = fix.title if fix else "write thousands with no separator, and decimals with a point"
-    problems.append(TextFinding(INVALID_JSON, *written.span(), "a JSON number cannot hold a comma", help, fix))
+    message = "a JSON number cannot hold a comma"
+    problems.append(TextFinding(INVALID_JSON, *written.span(), message, help, fix, Isolated()))
     return JsonNode(written.string, *written.span(), float(spelling) if spelling else BROKEN)
