@@ -36,6 +36,9 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # With update-environment off, nothing tells this Python where its libpython is. It looks only in
+        # /opt/hostedtoolcache, which is wrong in a container and on most self-hosted runners.
+        [[ "$RUNNER_OS" != Linux ]] || export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         venv="$RUNNER_TEMP/dsh-lsp"
         "$PYTHON" -m venv "$venv"
         scripts="$venv/bin"
@@ -55,6 +58,10 @@ runs:
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
         PYTHONUTF8: "1"
       run: |
+        if [[ "${RUNNER_OS:-}" == Linux ]]; then
+          python="$(readlink -f "$SCRIPTS/python")"
+          export LD_LIBRARY_PATH="${python%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
         set -o noglob
         words=()
         for word in $INPUT_ARGS; do words+=("$word"); done
@@ -69,7 +76,8 @@ runs:
         done <<< "$INPUT_PATHS"
         if [[ -n "$INPUT_SARIF_FILE" ]]; then
           mkdir -p -- "$(dirname -- "$INPUT_SARIF_FILE")"
-          # Findings give status 1, and are left for the run below to show.
-          { "$SCRIPTS/dsh-lsp" check --format sarif "${words[@]}" || [[ $? == 1 ]]; } > "$INPUT_SARIF_FILE"
+          # Whatever goes wrong here goes wrong below too, where it is shown and decides the status.
+          "$SCRIPTS/dsh-lsp" check --format sarif "${words[@]}" > "$INPUT_SARIF_FILE" 2> /dev/null || true
+          [[ -s "$INPUT_SARIF_FILE" ]] || rm -- "$INPUT_SARIF_FILE" # The flags were refused.
         fi
         "$SCRIPTS/dsh-lsp" check --format github "${words[@]}"

@@ -33,6 +33,34 @@ jobs:
           init-shell: none
       - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run
 
+  artifacts:
+    name: The wheel and the VSIX
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      # Packing the extension builds the wheel, which it carries.
+      - run: npm ci && npm run package
+        working-directory: editors/vscode
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel
+          path: editors/vscode/dist/*.whl
+          if-no-files-found: error
+      - uses: actions/upload-artifact@v4
+        with:
+          name: vsix
+          path: editors/vscode/dsh-lsp.vsix
+          if-no-files-found: error
+
   windows:
     name: Core tests on Windows
     runs-on: windows-latest
@@ -47,7 +75,7 @@ jobs:
       - run: python -m pip install --editable ".[dev]"
       - run: >-
           python -m pytest tests/compiler tests/lints
-          tests/sources tests/ide
+          tests/sources tests/ide tests/workspace/test_writing.py
 
   action:
     name: The action on the examples

@@ -41,7 +41,7 @@ class SettingsFile(BaseModel):
 
 @cache
 def _takes() -> dict[str, str]:
-    return {field.alias or name: field.description or "" for name, field in SettingsFile.model_fields.items()}
+    return {name.replace("_", "-"): field.description or "" for name, field in SettingsFile.model_fields.items()}
 
 
 def from_editor(given: object, *, may_be_for_others: bool = False) -> dict[str, Any]:

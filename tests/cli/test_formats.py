@@ -1,4 +1,4 @@
-"""The five output formats of `check`."""
+"""The output formats of `check`."""
 
 import re
 from pathlib import Path
@@ -72,7 +72,7 @@ def test_github_format_names_files_from_the_top_of_the_checkout(dsh):
     error, notice = result.out.splitlines()
     column = MISSPELT.index("txt")
     place = f"file=cards/a%2C1%25.dsh.json,line=1,endLine=1,col={column},endColumn={column + 5}"
-    assert error.startswith(f"::error {place},title=dsh-lsp (unknown-kind)::")
+    assert error.startswith(f"::error {place},title=dsh-lsp (unknown-kind)::cards/a,1%25.dsh.json:1:{column}: ")
     assert error.endswith("%0Ahelp: write `text`")
     assert notice.startswith("::notice file=cards/b.dsh.json,")
 
@@ -96,7 +96,26 @@ def test_sarif_has_rule_help_and_fixes_that_apply(dsh):
     assert "`{{ }}`" in hinted["message"]["text"].format()  # SARIF doubles braces as Python does.
 
 
-@pytest.mark.parametrize("format", ["full", "concise", "github"])
+def test_sarif_strings_have_no_placeholders_or_links_and_the_run_is_said_to_have_succeeded(dsh):
+    (run,) = dsh("check", "-", "--format", "sarif", stdin=card('{"kind": "divider", "{0} [a](1)": 1}')).json["runs"]
+    assert r"`{{0}} \[a\](1)`" in run["results"][0]["message"]["text"]
+    strings = [
+        text
+        for rule in run["tool"]["driver"]["rules"]
+        for part in ("shortDescription", "fullDescription", "help")
+        for text in rule[part].values()
+    ]
+    assert any("{{=" in string for string in strings)
+    assert [string for string in strings if re.search("[{}]", re.sub(r"\{\{|\}\}", "", string))] == []
+    assert run["invocations"] == [{"executionSuccessful": True, "toolExecutionNotifications": []}]
+
+
+def test_agent_format_is_one_text_at_the_end(dsh):
+    result = dsh("check", "-", "--format", "agent", stdin=MISSPELT)
+    assert (result.status, result.out.count("/controls/0/kind")) == (1, 1)
+
+
+@pytest.mark.parametrize("format", ["full", "concise", "github", "agent"])
 def test_users_text_cannot_steer_the_terminal_or_the_workflow(dsh, format):
     out = dsh("check", "-", "--stdin-filename", "a\n::warning::\x1b.json", "--format", format, stdin=STEERING).out
     assert "::error::x" in out

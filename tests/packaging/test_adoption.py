@@ -38,7 +38,9 @@ def test_the_hooks_under_pre_commit(repository, project, tmp_path):
     hooks = [{"id": name} for name in ("dsh-lsp", "dsh-lsp-fix", "dsh-lsp-format")]
     entry = {"repo": str(repository), "rev": git(repository, "rev-parse", "HEAD").strip(), "hooks": hooks}
     project.write({".pre-commit-config.yaml": yaml.safe_dump({"repos": [entry]}), "dsh-lsp.toml": "exclude = ['old/']"})
-    project.write({"my card.dsh.json": MISSPELT, "old/a.dsh.json": UNFIXABLE, "other.json": UNFIXABLE})
+    project.write(
+        {"my card.dsh.json": MISSPELT, "b.dshx.json": MISSPELT, "old/a.dsh.json": UNFIXABLE, "other.json": UNFIXABLE}
+    )
     git(project.folder, "init")
     git(project.folder, "add", ".")
 
@@ -46,8 +48,8 @@ def test_the_hooks_under_pre_commit(repository, project, tmp_path):
     assert refused.returncode == 1
     assert "--> my card.dsh.json:1:" in refused.stdout
     assert "files were modified by this hook" in hook("dsh-lsp-fix").stdout
-    assert project.read("my card.dsh.json") == CLEAN
-    assert "1 file changed, 0 unchanged" in hook("dsh-lsp-format").stdout
+    assert project.read("my card.dsh.json") == project.read("b.dshx.json") == CLEAN
+    assert "2 files changed, 0 unchanged" in hook("dsh-lsp-format").stdout
     assert hook("dsh-lsp").returncode == 0
 
 
@@ -80,7 +82,7 @@ def action(installed, project):
     def use(inputs):
         given = {name: about["default"] for name, about in ACTION["inputs"].items()} | inputs
         context = installed | {f"inputs.{name}": value for name, value in given.items()}
-        return run_step(CHECK, context, project.folder, GITHUB_WORKSPACE=str(project.folder))
+        return run_step(CHECK, context, project.folder, GITHUB_WORKSPACE=str(project.folder), RUNNER_OS="Linux")
 
     return use
 
@@ -93,6 +95,31 @@ def test_the_action_annotates_and_fails(action, project):
     starts = [line.partition(",")[0] for line in done.stdout.splitlines()]
     assert starts == ["::error file=app/my cards/a.dsh.json", "::warning file=app/b.json"]
     assert len(json.loads(project.read("app/out/a.sarif"))["runs"][0]["results"]) == 2
+
+
+@posix_only
+@pytest.mark.parametrize(("paths", "annotations"), [("gone.dsh.json\na.dshx.json", 1), ("empty", 0)])
+def test_a_run_that_fails_still_annotates_and_writes_sarif(action, project, paths, annotations):
+    project.write({"a.dshx.json": MISSPELT, "empty/notes.txt": ""})
+    done = action({"paths": paths, "sarif-file": "a.sarif"})
+    assert (done.returncode, len(done.stdout.splitlines()), done.stderr.count("error: ")) == (2, annotations, 1)
+    (sarif_run,) = json.loads(project.read("a.sarif"))["runs"]
+    assert (len(sarif_run["results"]), sarif_run["invocations"][0]["executionSuccessful"]) == (annotations, False)
+
+
+@posix_only
+def test_both_steps_tell_python_where_its_library_is(project):
+    """Stand-ins for a Python in a runner's tool cache, and for its environment, print the variable and fail."""
+    project.write({"cache/x64/bin/python": '#!/bin/sh\necho "$LD_LIBRARY_PATH"; exit 1', "scripts/.keep": ""})
+    python = project.folder.resolve() / "cache/x64/bin/python"
+    python.chmod(0o755)
+    for name in ("python", "dsh-lsp"):
+        (project.folder / "scripts" / name).symlink_to(python)
+    context = {f"inputs.{name}": about["default"] for name, about in ACTION["inputs"].items()}
+    context |= {"steps.python.outputs.python-path": str(python), "steps.install.outputs.scripts": "scripts"}
+    for step in (INSTALL, CHECK):
+        done = run_step(step, context, project.folder, RUNNER_OS="Linux", LD_LIBRARY_PATH="/mine")
+        assert done.stdout == f"{python.parent.parent}/lib:/mine\n"
 
 
 @posix_only
