@@ -8,25 +8,28 @@ from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
 from dsh_lsp.edits.layout import format_text
 from dsh_lsp.ide import actions, budget, completion, hover, inlay_hints, navigation, outline, semantic_tokens
+from dsh_lsp.ide.passages import passages
 from dsh_lsp.model.places import Span
+from dsh_lsp.preview.page import embedded_update
 from dsh_lsp.preview.view import build_view
+from dsh_lsp.sources.forms import JSON
 
 
-def exercise(source, offsets, form="json"):
+def exercise(source, offsets, form=JSON):
     """Every span that any feature gave."""
     analysis, whole = analyse(source, Settings(), form), Span(0, len(source))
     diagnostics_of(analysis, "card")
-    build_view(analysis, "card", "card")
+    embedded_update(build_view(analysis, "card", "card"))
     fix_all(analysis, lambda text: analyse(text, Settings(), form), unsafe=True)
     for attempt in (format_text, run):
         with suppress(DshError):
             attempt(source)
-    spans = [
-        span
-        for span, *_ in (*analysis.located(), *semantic_tokens.semantic_tokens(analysis), *budget.budgets(analysis))
-    ]
+    spans = [span for span, *_ in analysis.located()]
+    spans += [found.span for found in map(budget.budget_of, analysis.payloads) if found]
     spans += [*outline.folds(analysis), *(heading.span for heading in outline.outline(analysis))]
-    spans += [(hint.offset, hint.offset) for hint in inlay_hints.inlay_hints(analysis, whole)]
+    for passage in passages(analysis, whole):
+        spans += [span for span, _ in semantic_tokens.semantic_tokens(passage)]
+        spans += [(hint.offset, hint.offset) for hint in inlay_hints.inlay_hints(passage)]
     offered = [*actions.quick_fixes(analysis, whole), *actions.conversions(analysis, whole, only_at_key=False)]
     for offset in offsets:
         offered += actions.roundings(analysis, offset)

@@ -6,4 +6,4 @@ from dsh_lsp.server.main import serve
 
 
 def run(options: Namespace) -> int:
-    return serve()
+    return serve(options.client_process_id)

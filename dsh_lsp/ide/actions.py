@@ -10,6 +10,7 @@ from dsh_lsp.catalog.shapes import Condition
 from dsh_lsp.compiler.structure import utf8_size
 from dsh_lsp.edits.changes import text_edits
 from dsh_lsp.edits.layout import laid_out_node
+from dsh_lsp.formulas.rewriting import replaced_by
 from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.ide.starting_state import StartingState
 from dsh_lsp.lints.types import NUMBER
@@ -18,46 +19,41 @@ from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Change, RenameKey, SetValue, Splice, TextEdit
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import count
-from dsh_lsp.syntax.expression import MAX_LENGTH
-from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.json_writer import json_text
-from dsh_lsp.syntax.rewrites import rounded
 
 
 class OfferedEdit(NamedTuple):
     title: str
     edits: list[TextEdit]
-    mends: tuple[Span, Finding] | None = None
+    mends: tuple[Span, Payload, Finding] | None = None
     is_safe: bool = False
 
 
 def quick_fixes(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
     for span, payload, finding in analysis.located():
-        if (fix := finding.fix) and span.start <= within.end and within.start <= span.end:
+        if span.start <= within.end and within.start <= span.end and (fix := payload.fix_for(finding)):
             title = fix.title[0].upper() + fix.title[1:]
-            yield OfferedEdit(title, text_edits(payload.document, fix.changes), (span, finding), fix.safe)
+            yield OfferedEdit(title, text_edits(payload.document, fix.changes), (span, payload, finding), fix.safe)
 
 
 def roundings(analysis: Analysis, offset: int) -> Iterator[OfferedEdit]:
     cursor = cursor_at(analysis, offset)
     if not (cursor and cursor.in_expression and cursor.payload.card):
         return
-    site, embed, content, _ = cursor.in_expression
+    site, embed, _, _ = cursor.in_expression
     expression = embed.expression
     types = StartingState(cursor.payload.card, site.in_list).types_of(expression)
     if isinstance(site.shape, Condition) or expression.problems or not types or types[-1] != NUMBER:
         return
     for decimals in range(4):
-        source = rounded(expression.text, decimals)
-        if length(source) <= getattr(site.shape, "longest_expression", MAX_LENGTH):
-            edit = content.edit(embed.offset, embed.offset + len(expression.text), source)
-            yield OfferedEdit(f"Round to {count(decimals, 'decimal')}", [edit])
+        if change := replaced_by(f"round({expression.text}, {decimals})", cursor.payload.card, site, embed):
+            yield OfferedEdit(f"Round to {count(decimals, 'decimal')}", text_edits(cursor.payload.document, [change]))
 
 
 def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Iterator[OfferedEdit]:
     """Between `spec` and `source`. Unless it was asked for, it is offered only on that key."""
     payload = analysis.payload_at(within.start)
-    if not (payload and payload.card and payload.card.spec and payload.document.is_valid):
+    if not (payload and payload.card and payload.card.spec and payload.document.is_valid) or payload.is_template:
         return
     path = payload.card.spec.path
     if only_at_key and not (path and payload.document.span_of(Place(path, "key")).holds(within.start)):

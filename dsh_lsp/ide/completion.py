@@ -1,5 +1,6 @@
 """Completion of keys, values and whole nodes, right about quotes, colons and commas."""
 
+import re
 from collections.abc import Iterator
 
 from dsh_lsp.analysis.analysis import Analysis
@@ -11,22 +12,26 @@ from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record, record_of
 from dsh_lsp.catalog.layout import Container
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, OneOf
+from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.ide import docs, snippets
 from dsh_lsp.ide.cursor import Cursor, cursor_at
 from dsh_lsp.ide.expression_completion import complete_in_expression
 from dsh_lsp.ide.offers import Completions, Offer, holes
-from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
-from dsh_lsp.syntax.excerpt import Excerpt
+from dsh_lsp.sources.blocks import Block
 from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
+from dsh_lsp.syntax.json_tree import JsonNode
 from dsh_lsp.syntax.json_writer import json_text, string_text, text_of
+
+_STATE_SAMPLES: dict[type, str] = {float: "«0»", bool: "«true»"}
+_UNBEGUN = re.compile(r"[\w\s]{0,200}")  # Nothing yet, or the name of a starter.
 
 
 def complete(analysis: Analysis, offset: int) -> Completions:
-    typed = analysis.text.lstrip("\ufeff").strip()
-    if analysis.form == "json" and (not typed or typed.replace("_", "").isalpha()):
-        return _starters(analysis.text, offset, typed)
+    block = analysis.block_at(offset)
+    if block and (analysis.form.is_one_json or block.marks.is_tagged) and _UNBEGUN.fullmatch(block.excerpt.text):
+        return _starters(block, offset)
     cursor = cursor_at(analysis, offset)
     if cursor is None:
         return Completions(Span(offset, offset), [])
@@ -35,10 +40,15 @@ def complete(analysis: Analysis, offset: int) -> Completions:
     return _placed(cursor, list(_keys(cursor) if cursor.part == "key" else _values(cursor)))
 
 
-def _starters(text: str, offset: int, typed: str) -> Completions:
-    start = offset - len(typed) if text[:offset].endswith(typed) else offset
-    offers = [Offer(name, "snippet", holes(body), doc=doc) for name, (doc, body) in snippets.STARTERS.items()]
-    return Completions(Span(start, offset), [offer.spelled(Excerpt.of_file(text)) for offer in offers])
+def _starters(block: Block, offset: int) -> Completions:
+    excerpt = block.excerpt
+    before = excerpt.text[: excerpt.from_file(offset)]
+    typed = before.rpartition("\n")[2].lstrip()
+    offers = []
+    for name, (doc, body) in snippets.STARTERS.items():
+        # A file ends with a line break, and a fence has one before its closing line.
+        offers.append(Offer(name, "snippet", holes(body.rstrip() if block.marks.is_tagged else body), doc=doc))
+    return Completions(Span(offset - len(typed), offset), [offer.spelled(excerpt) for offer in offers])
 
 
 def _placed(cursor: Cursor, offers: list[Offer]) -> Completions:
@@ -49,20 +59,33 @@ def _placed(cursor: Cursor, offers: list[Offer]) -> Completions:
     if has_value or "\n" in text[start:end] or (not entry and _before_entry(cursor)):
         return Completions(Span(cursor.file_offset, cursor.file_offset), [])
     following = text[end : end + 200].lstrip()[:1]
+    before = " " if text[start - 1 : start] == ":" else ""
     after = "" if following in ("", ",", ":", "}", "]") else ","
-    before, extra = " " * (text[start - 1 : start] == ":"), None
-    own_start = entry.start if entry else start
-    previous = next(
-        (e.node for e in reversed(cursor.container.entries) if e.node.end <= own_start and e != entry), None
-    )
-    if previous and "," not in text[previous.end : own_start]:
-        if previous.end == start:
-            before = ", "
-        else:
-            extra = TextEdit(*excerpt.span(previous.end, previous.end), ",")
-    quote = excerpt.spelled('"') * bool(token and text[start] in CLOSING_QUOTES)
+    commas = _commas_around_container(cursor)
+    if (gap := _gap_without_comma(text, cursor.container, entry.start if entry else start)) == start:
+        before = ", "
+    elif gap is not None:
+        commas.append(gap)
+    quote = excerpt.spelled('"') if token and text[start] in CLOSING_QUOTES else ""
     placed = [offer.between(before, after).spelled(excerpt, quote) for offer in offers]
-    return Completions(excerpt.span(start, end), placed, extra)
+    return Completions(excerpt.span(start, end), placed, tuple(excerpt.edit(at, at, ",") for at in commas))
+
+
+def _gap_without_comma(text: str, container: JsonNode, start: int) -> int | None:
+    """The end of the entry before the one at `start`, if no comma stands between them."""
+    ends = (entry.node.end for entry in reversed(container.entries) if entry.start < start)
+    end = next(ends, None)
+    return end if end is not None and "," not in text[end:start] else None
+
+
+def _commas_around_container(cursor: Cursor) -> list[int]:
+    """An author who types `{}` beside another node and fills it from here has typed no comma either."""
+    text, own, parent = cursor.document.text, cursor.container, cursor.parent
+    if parent is None or not isinstance(parent.value, list) or not own.closed:
+        return []
+    later = [entry.start for entry in parent.entries if entry.start >= own.end]
+    gaps = (_gap_without_comma(text, parent, start) for start in (own.start, *later[:1]))
+    return [gap for gap in gaps if gap is not None]
 
 
 def _before_entry(cursor: Cursor) -> bool:
@@ -89,8 +112,10 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
                 yield from _nodes(cursor, cursor.node, "{}")
                 return
         hidden = set(SELECTION_FIELDS) if shape.model is CategoryChart and "id" not in raw else set()
-        hidden |= {"spec", "source"} if present & {"spec", "source"} else set()
-        hidden |= {"id"} if shape.model is CategoryChart and _has_other_row_control(cursor.node, cursor.node) else set()
+        if present & {"spec", "source"}:
+            hidden |= {"spec", "source"}
+        if shape.model is CategoryChart and _has_other_row_control(cursor, cursor.node, cursor.node):
+            hidden.add("id")
         for name, field in shape.fields.items():
             if name not in present and name not in hidden:
                 sample = snippets.sample_to_match(cursor.node, name) or snippets.field_sample(field)
@@ -98,7 +123,7 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
     elif isinstance(shape, MapOf) and card and cursor.container_path[-1] == "state":
         for name, node in card.controls.items():
             if name not in present:
-                value = "«0»" if node.value_type is float else "«true»" if node.value_type is bool else '"«»"'
+                value = _STATE_SAMPLES.get(node.takes.value_type, '"«»"')
                 yield key(name, value, docs.control_summary(node), docs.control_doc(node))
     elif isinstance(shape, MapOf) and (owner := cursor.node):
         for name in owner.item_fields:
@@ -123,16 +148,19 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
     if cursor.path == ("name",) and cursor.container.value.keys() <= {"name", "arguments"}:
         yield from (_value(name, record_of(tool.arguments).doc) for name, tool in BY_CALL.items())
     elif node and node.path == cursor.container_path and cursor.step == "kind":
-        for kind in _legal_kinds(node.parent, node):
+        for kind in _legal_kinds(cursor, node.parent, node):
             yield _value(kind, docs.record_doc(kind, record_of(NODES[kind])))
+        if cursor.token and cursor.token.value and "chart" not in node.raw:  # Someone may take `bar` for a kind.
+            for chart in (chart for chart in CHARTS if chart.startswith(str(cursor.token.value))):
+                yield Offer(f"{chart} chart", "value", (f'"chart", "chart": "{chart}"',), doc=CHART_DOCS[chart])
     elif node and node.path == cursor.container_path and cursor.step in ("initial", "itemLabel"):
         yield from (_value(key, docs.item_field_doc(node, key)) for key in node.shared_fields)
         yield from _control_values(node, cursor)
     elif isinstance(container, MapOf):
         if card and cursor.container_path[-1] == "state":
             yield from _control_values(card.controls.get(str(cursor.step)), cursor)
-        elif node and node.row_control and node.row_control.id == cursor.step:
-            yield from _control_values(node.row_control, cursor)
+        elif card and node and (control := card.row_control_of(node)) and control.id == cursor.step:
+            yield from _control_values(control, cursor)
     elif isinstance(shape, AnyNode):
         yield from _nodes(cursor, None, "{{ {} }}")
     elif isinstance(shape, OneOf | Boolean):
@@ -157,33 +185,36 @@ def _value(value: str | bool, doc: str) -> Offer:
 
 def _control_values(node: CardNode | None, cursor: Cursor) -> Iterator[Offer]:
     if node and node.is_control:
-        values: list[str | bool] = [True, False] if node.value_type is bool else [*(node.choices or ())]
-        if node.kind == "checklist" and cursor.token and (ticked := str(cursor.token.value).split(",")[:-1]):
-            values = [",".join([*ticked, choice]) for choice in node.choices or () if choice not in ticked]
+        takes = node.takes
+        values: list[str | bool] = [True, False] if takes.value_type is bool else [*takes.choices]
+        if isinstance(takes, Subset) and cursor.token and (ticked := str(cursor.token.value).split(",")[:-1]):
+            values = [",".join([*ticked, choice]) for choice in takes.choices if choice not in ticked]
         yield from (_value(value, docs.control_doc(node)) for value in values)
 
 
-def _has_other_row_control(parent: CardNode | None, own: CardNode | None) -> bool:
-    in_list = parent and parent.nearest_list
-    return bool(in_list and any(node.is_control and node is not own for node in in_list.descendants()))
+def _has_other_row_control(cursor: Cursor, parent: CardNode | None, own: CardNode | None) -> bool:
+    card, in_list = cursor.payload.card, parent.nearest_list if parent else None
+    return bool(card and in_list and any(node.is_control and node is not own for node in card.descendants_of(in_list)))
 
 
-def _legal_kinds(parent: CardNode | None, own: CardNode | None) -> list[str]:
-    is_last_level = parent is not None and parent.level + 1 >= MAX_LEVELS
-    is_in_list = parent is not None and parent.nearest_list is not None
-    barred = (*[Container] * is_last_level, *[Control] * _has_other_row_control(parent, own))
-    return [
-        kind for kind, model in NODES.items() if not issubclass(model, barred) and not (is_in_list and kind == "list")
-    ]
+def _legal_kinds(cursor: Cursor, parent: CardNode | None, own: CardNode | None) -> list[str]:
+    barred: list[type] = []
+    if parent and parent.level + 1 >= MAX_LEVELS:
+        barred.append(Container)
+    if parent and parent.nearest_list:
+        barred.append(parent.nearest_list.model)  # Lists do not nest.
+    if _has_other_row_control(cursor, parent, own):
+        barred.append(Control)
+    return [kind for kind, model in NODES.items() if not issubclass(model, tuple(barred))]
 
 
 def _nodes(cursor: Cursor, own: CardNode | None, form: str) -> Iterator[Offer]:
     """`own` is the empty object that is to become the node, if there is one."""
     card = cursor.payload.card
     taken = {node.id for node in card.nodes if node.id} if card else set()
-    for kind in _legal_kinds(own.parent if own else cursor.node, own):
+    for kind in _legal_kinds(cursor, own.parent if own else cursor.node, own):
         for chart in CHARTS if kind == "chart" else [""]:
-            label = f"chart: {chart}" if chart not in ("", "bar") else kind
+            label = f"{chart} chart" if chart else kind
             record = record_of(CHARTS[chart] if chart else NODES[kind])
             text = form.format(snippets.node_members(kind, chart, taken))
             yield Offer(

@@ -12,7 +12,7 @@ from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape
 from dsh_lsp.compiler.card import is_bare_spec
 from dsh_lsp.compiler.checked import CardNode, Site
-from dsh_lsp.compiler.kinds import identify
+from dsh_lsp.compiler.kinds import model_of
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
@@ -31,6 +31,7 @@ class Cursor:
     offset: int  # In that document.
     container: JsonNode
     container_path: JsonPath
+    parent: JsonNode | None  # The container of that container, if it is in the same document.
     part: Literal["key", "value"]
     entry: Entry | None  # None between entries.
     token: JsonNode | None  # The key or scalar under the cursor, if one has been begun.
@@ -60,7 +61,7 @@ class Cursor:
             if depth > len(request.path):
                 shape = record_of(Spec) if path == (*request.path, "source") else _shape_below(shape, path[-1])
             if isinstance(shape, AnyNode) and isinstance(raw := self._value_at(path), dict):
-                shape = record_of(identify(raw, path, guess=True).model)
+                shape = record_of(model_of(raw))
         return shape if shape and type(self.container.value) in shape.types else None
 
     @property
@@ -69,9 +70,8 @@ class Cursor:
 
     @cached_property
     def node(self) -> CardNode | None:
-        """The innermost node round the cursor."""
-        nodes = self.payload.card.nodes if self.payload.card else []
-        return next((node for node in reversed(nodes) if self.container_path[: len(node.path)] == node.path), None)
+        """The innermost node around the cursor."""
+        return self.payload.card.node_at(self.container_path) if self.payload.card else None
 
     @cached_property
     def in_expression(self) -> tuple[Site, Embed, Excerpt, int] | None:
@@ -110,16 +110,17 @@ def cursor_at(analysis: Analysis, file_offset: int) -> Cursor | None:
     embedding = [(*request.path, "source"), *([request.path] if request.is_call else [])]
     offset, container = document.excerpt.from_file(file_offset), document.root
     path: JsonPath = ()
+    parent: JsonNode | None = None
     while _is_inside(container, offset) and len(path) < _DEEPEST and len(container.value) <= _WIDEST:
         index, entry, part, token = _position_in(document.text, container, offset)
         inner = (*path, entry.key.value if entry.key else index) if entry and part == "value" else None
         if entry and inner and _is_inside(entry.node, offset):
-            container, path = entry.node, inner
+            parent, container, path = container, entry.node, inner
         elif token and inner and inner in embedding and isinstance(token.value, str):
             document = document.embedded_in(token)
-            offset, container, path = document.excerpt.from_file(file_offset), document.root, inner
+            offset, parent, container, path = document.excerpt.from_file(file_offset), None, document.root, inner
         else:
-            return Cursor(payload, file_offset, document, offset, container, path, part, entry, token)
+            return Cursor(payload, file_offset, document, offset, container, path, parent, part, entry, token)
     return None
 
 

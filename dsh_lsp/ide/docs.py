@@ -4,6 +4,7 @@ import re
 from functools import cache
 
 from dsh_lsp.catalog.fields import FieldSpec, Record
+from dsh_lsp.catalog.values import Range, Subset
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.lints.probe import written
 from dsh_lsp.lints.types import describe_type, type_of
@@ -12,12 +13,19 @@ from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.runtime.session import starting_value
 from dsh_lsp.syntax.json_writer import json_text
 
+_MARKS = re.compile(r"(`+)(?: (?P<padded>.*?) |(?P<code>.+?))\1(?!`)|\*\*", re.DOTALL)
+
 
 def literally(text: str) -> str:
     """Users' text as a code span, which it cannot break out of."""
     text = shorten(text, 200)
     ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{ticks} {text} {ticks}" if "`" in text or not text else f"`{text}`"
+
+
+def plain_text(markdown: str) -> str:
+    """Our own Markdown without its marks. What stands in a code span stays as it is."""
+    return _MARKS.sub(lambda mark: mark["padded"] or mark["code"] or "", markdown)
 
 
 def takes(field: FieldSpec) -> str:
@@ -37,21 +45,21 @@ def record_doc(title: str, record: Record) -> str:
 
 
 def control_summary(node: CardNode) -> str:
-    return f"{node.kind or 'control'}: {describe_type(frozenset([node.value_type]))}"
+    return f"{node.kind or 'control'}: {describe_type(frozenset([node.takes.value_type]))}"
 
 
 def control_doc(node: CardNode) -> str:
     lines = [f"{literally(node.id or '')}: {control_summary(node).replace(':', ',')}"]
     if label := node.get("label"):
         lines.append(f"Label: {literally(label.rich.text)}")
-    if node.choices:
-        joined = "any of these, joined by commas" if node.kind == "checklist" else "one of"
-        lines.append(f"Takes {joined}: {series([literally(choice) for choice in node.choices[:32]])}")
-    elif limits := [
-        f"{word} {show(end)}" for word, end in zip(("from", "to"), node.bounds, strict=True) if end is not None
-    ]:
-        step = f", in steps of {show(node.get('step'))}" if node.get("step") else ""
-        lines.append(f"Runs {' '.join(limits)}{step}")
+    values = node.takes
+    if values.choices:
+        joined = "any of these, joined by commas" if isinstance(values, Subset) else "one of"
+        lines.append(f"Takes {joined}: {series([literally(choice) for choice in values.choices[:32]])}")
+    elif isinstance(values, Range):
+        ends = [f"{word} {show(end)}" for word, end in (("from", values.low), ("to", values.high)) if end is not None]
+        if ends:
+            lines.append(f"Runs {' '.join(ends)}" + (f", in steps of {show(values.step)}" if values.step else ""))
     if (start := starting_value(node)) is not None:
         lines.append(f"Starts at {literally(written(start))}")
     return "\n\n".join(lines)
@@ -60,7 +68,7 @@ def control_doc(node: CardNode) -> str:
 def item_field_doc(owner: CardNode, key: str) -> str:
     values = [item.get(key) for item in owner.each("items")]
     types = frozenset[type]().union(*map(type_of, values)) or type_of(None)
-    shown = ", ".join(literally(written(value)) for value in values[:8]) + ", …" * (len(values) > 8)
+    shown = ", ".join(literally(written(value)) for value in values[:8]) + (", …" if len(values) > 8 else "")
     return f"{literally(f'{owner.item_name}.{key}')}: item field, {describe_type(types)}\n\nBy row: {shown}"
 
 

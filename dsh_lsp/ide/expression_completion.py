@@ -6,7 +6,7 @@ from dsh_lsp.ide import docs
 from dsh_lsp.ide.cursor import Cursor
 from dsh_lsp.ide.offers import Completions, Offer
 from dsh_lsp.model.places import Span
-from dsh_lsp.syntax.rewrites import STRINGS, literal
+from dsh_lsp.syntax.expression_writer import STRINGS, literal
 
 _COMPARED = re.compile(r"""([\w.]+)\s*[=!]==?\s*(['"][^'"]*|\w*)\Z""")
 _LOOK_BACK = 200
@@ -29,7 +29,7 @@ def complete_in_expression(cursor: Cursor) -> Completions:
         if is_in_string:
             rest = re.match(rf"[^'\"}}?&|]*{quote}", text[at:])
             start, end = at - len(compared[2]), at + len(rest[0] if rest else "")
-        for choice in control.choices or ():
+        for choice in control.takes.choices:
             offer = Offer(choice, "value", (literal(choice),), doc=docs.control_doc(control))
             offers.append(offer.spelled(content, content.spelled(quote)))
     if is_in_string or text[start:at][:1].isdigit():

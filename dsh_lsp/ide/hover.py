@@ -34,8 +34,8 @@ def hover(analysis: Analysis, offset: int) -> Hover | None:
     span = cursor.document.excerpt.span(cursor.token.start, cursor.token.end)
     if not isinstance(record, Record):
         return None
-    if step == "kind" and (kind := getattr(record.model, "kind", None)):
-        return Hover(span, docs.record_doc(kind, record))
+    if step == "kind" and record.kind:
+        return Hover(span, docs.record_doc(record.kind, record))
     if step == "chart" and cursor.part == "value" and (doc := CHART_DOCS.get(str(cursor.token.value))):
         return Hover(span, f"**{cursor.token.value}**\n\n{doc}")
     field = record.fields.get(step)
@@ -53,7 +53,8 @@ def _symbol_doc(target: Target) -> str | None:
             f"{docs.literally(name)}: one of the list's {count(len(owner.each('items')), 'item')}\n\nFields: {fields}"
         )
     parts = [docs.item_field_doc(owner, name)] if name in owner.item_fields else []
-    parts += [docs.control_doc(owner.row_control)] if owner.row_control and owner.row_control.id == name else []
+    if (control := target.card.row_control_of(owner)) and control.id == name:
+        parts.append(docs.control_doc(control))
     return "\n\n---\n\n".join(parts) or None
 
 

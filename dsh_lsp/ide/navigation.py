@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.analysis.payload import Payload, check_payload
+from dsh_lsp.analysis.checking import would_compile
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.shapes import is_identifier
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.declarations import MAX_ID_LENGTH
@@ -14,8 +15,6 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.document import Document
-from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.javascript import OBJECT_PROTOTYPE
 
 
@@ -87,5 +86,4 @@ def rename(target: Target, name: str) -> list[TextEdit]:
 def _still_compiles(payload: Payload, edits: list[TextEdit]) -> bool:
     excerpt = payload.document.excerpt
     own = [TextEdit(excerpt.from_file(start), excerpt.from_file(end), text) for start, end, text in edits]
-    document = Document(Excerpt(apply_edits(payload.document.text, own)))
-    return check_payload(document, payload.request.settings, allow_fragment=True).compiles
+    return would_compile(payload, apply_edits(payload.document.text, own))

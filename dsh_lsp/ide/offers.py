@@ -15,7 +15,7 @@ class Offer(NamedTuple):
     """`parts` alternates: after the first, every other one is a hole for the author to type over."""
 
     label: str
-    kind: Literal["field", "value", "variable", "snippet"]
+    kind: Literal["field", "value", "variable", "function", "snippet"]
     parts: tuple[str, ...]
     detail: str = ""
     doc: str = ""  # Markdown.
@@ -46,7 +46,7 @@ class Offer(NamedTuple):
 class Completions(NamedTuple):
     span: Span  # What an offer replaces.
     offers: list[Offer]
-    comma: TextEdit | None = None  # To be added elsewhere, whichever offer is taken.
+    extra_edits: tuple[TextEdit, ...] = ()  # To be made elsewhere, whichever offer is taken.
 
 
 @lru_cache(maxsize=256)

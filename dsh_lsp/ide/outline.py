@@ -1,12 +1,12 @@
 """The outline of a text, and what can be folded in it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_NODES
-from dsh_lsp.compiler.checked import CardNode, Fields, Site
+from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import shorten
 
@@ -28,23 +28,28 @@ def outline(analysis: Analysis) -> list[Heading]:
     headings = []
     for payload in analysis.payloads:
         if card := payload.card:
-            nodes = [_heading(payload, node, node.children) for node in card.roots[:_MOST_ENTRIES]]
-            headings += [_heading(payload, card.spec, [], "card")._replace(children=nodes)] if card.spec else nodes
+            nodes = _node_headings(payload, card, card.roots)
+            headings += [_heading(payload, card.spec, "card", nodes)] if card.spec else nodes
         elif payload.tool and (fields := payload.checked):
-            rows = fields.each("options") + fields.each("questions")
-            headings.append(_heading(payload, fields, rows, payload.tool.name))
+            rows = [row for row in fields.each(payload.tool.rows)[:_MOST_ENTRIES] if isinstance(row, Fields)]
+            below = [_heading(payload, row, row.noun.partition(" ")[2], []) for row in rows]
+            headings.append(_heading(payload, fields, payload.tool.name, below))
     return headings
 
 
-def _heading(payload: Payload, fields: Fields, children: "list[CardNode] | list[Fields]", detail: str = "") -> Heading:
-    is_node = isinstance(fields, CardNode)
-    detail = detail or (fields.kind or "node" if isinstance(fields, CardNode) else fields.noun.partition(" ")[2])
+def _node_headings(payload: Payload, card: Card, nodes: Sequence[CardNode]) -> list[Heading]:
+    return [
+        _heading(payload, node, node.kind or "node", _node_headings(payload, card, card.children_of(node)))
+        for node in nodes[:_MOST_ENTRIES]
+    ]
+
+
+def _heading(payload: Payload, fields: Fields, detail: str, children: list[Heading]) -> Heading:
     texts = (value.rich.text if isinstance(value, Site) else value for value in map(fields.get, _NAMING_FIELDS))
     name = shorten(next((text for text in texts if isinstance(text, str) and text.strip()), detail).strip(), 40)
     span = payload.document.span_of(Place(fields.path))
     head = payload.document.span_of(Place(fields.path, "head"))
-    below = [_heading(payload, child, getattr(child, "children", [])) for child in children[:_MOST_ENTRIES]]
-    return Heading(name, detail, is_node and getattr(fields, "is_control", False), span, head, below)
+    return Heading(name, detail, isinstance(fields, CardNode) and fields.is_control, span, head, children)
 
 
 def folds(analysis: Analysis) -> Iterator[Span]:

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 
-from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.ide.passages import Passage
 from dsh_lsp.model.places import Span
 from dsh_lsp.syntax.rich_text import Embed
 
-TOKEN_TYPES = ("variable", "parameter", "property", "number", "string", "keyword", "operator", "macro")
+TOKEN_TYPES = ("variable", "parameter", "property", "number", "string", "keyword", "operator", "macro", "function")
 _BY_TERMINAL = {"NAME": "variable", "NUMBER": "number", "STRING": "string", "BOOLEAN": "keyword"}
 
 
-def semantic_tokens(analysis: Analysis) -> list[tuple[Span, str]]:
+def semantic_tokens(passage: Passage) -> list[tuple[Span, str]]:
     tokens = []
-    for payload in analysis.payloads:
-        for site in (site for site in payload.card.sites if site.rich.embeds) if payload.card else ():
-            content = payload.document.find(site.path).content
-            for embed in site.rich.embeds:
-                tokens += [(content.span(start, end), kind) for start, end, kind in _tokens(site.rich.text, embed)]
+    for site in passage.sites:
+        content = passage.payload.document.find(site.path).content
+        for embed in site.rich.embeds:
+            tokens += [(content.span(start, end), kind) for start, end, kind in _tokens(site.rich.text, embed)]
     return sorted(tokens)
 
 

@@ -92,7 +92,7 @@ def sample(shape: Shape, name: str, number: str = "") -> str:
     if isinstance(shape, OneOf):
         return f'"«{next(iter(shape.values))}»"'
     if isinstance(shape, Url):
-        return f'"«https://example.com/{"picture.png" * shape.image}»"'
+        return f'"«https://example.com/{"picture.png" if shape.image else ""}»"'
     word = {"rows": "Cell", "columns": "Column", "categories": "Category", "replies": "Reply"}.get(name, name.title())
     return f'"«{name}{number}»"' if name in ("id", "value") else f'"«{f"{word} {number}".strip()}»"'
 
@@ -114,7 +114,7 @@ def sample_to_match(node: CardNode | None, name: str, *, is_item: bool = False) 
     cells = ", ".join(f'"«Cell {n}»"' if node.kind == "table" else f"«{n}»" for n in range(1, len(headers) + 1))
     if name == "values":
         return None if is_item else f"[{cells}]"
-    label = '"label": "«Row»", ' * (name == "rows")
+    label = '"label": "«Row»", ' if name == "rows" else ""
     item = f"[{cells}]" if node.kind == "table" else f'{{ {label}"values": [{cells}] }}'
     return item if is_item else f"[{item}]"
 
@@ -126,7 +126,7 @@ def members(record: Record, number: str = "", skip: str = "") -> str:
 
 @cache
 def _node_members(kind: str, chart: str) -> str:
-    head = f'"kind": "{kind}"' + f', "chart": "{chart}"' * bool(chart)
+    head = f'"kind": "{kind}", "chart": "{chart}"' if chart else f'"kind": "{kind}"'
     return ", ".join(filter(None, [head, members(record_of(CHARTS[chart] if chart else NODES[kind]), skip="chart")]))
 
 

@@ -16,6 +16,9 @@ class StartingState:
         self._types = {name: frozenset([type(value)]) for name, value in controls.items()}
         self._types |= rows.types if rows else {}
 
+    def knows_names_in(self, expression: Expression) -> bool:
+        return all(name in self._types for name in expression.names)
+
     def types_of(self, expression: Expression) -> list[Type]:
         """Of every term; empty if the expression or one of its names is broken."""
-        return infer(expression, self._types) if all(name in self._types for name in expression.names) else []
+        return infer(expression, self._types) if self.knows_names_in(expression) else []

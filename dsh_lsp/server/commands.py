@@ -1,89 +1,119 @@
-"""The server's commands. Each takes a document's URI first."""
+"""The server's commands. Each takes a document's URI first; `docs/protocol.md` describes them."""
 
 import json
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 
-from dsh_lsp.compiler.program import Program
+from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.server.diagnostics import diagnostics_for
+from dsh_lsp.preview.page import embedded_page, embedded_update
+from dsh_lsp.preview.view import span_of_pointer
 from dsh_lsp.server.documents import OpenDocument
-from dsh_lsp.server.previews import Previews, range_of_pointer
+from dsh_lsp.server.plain_json import Json, diagnostics_json
+from dsh_lsp.server.programs import write_program
 from dsh_lsp.server.state import Server
 from dsh_lsp.syntax.json_writer import json_text
-from dsh_lsp.workspace.files import read_text, write_text
-from dsh_lsp.workspace.programs import is_current, program_path, program_text
+
+_OPENING_FENCE = re.compile("```|~~~")
 
 
-def _document(server: Server, arguments: Sequence[Any]) -> OpenDocument:
-    """The buffer if it is open, else the file."""
+class _Call(NamedTuple):
+    document: OpenDocument
+    options: Json
+
+    def payload_number(self, analysis: Analysis) -> int:
+        """From 1. A position between payloads means the one above it."""
+        number, position = self.options.get("payload"), self.options.get("position")
+        if number is not None:
+            if type(number) is not int or number < 1:
+                raise DshError("`payload` must be a whole number, from 1")
+            return number
+        if position is None:
+            return 1
+        line, column = (position.get(key) if isinstance(position, dict) else None for key in ("line", "character"))
+        if type(line) is not int or type(column) is not int or min(line, column) < 0:
+            raise DshError("`position` must have a `line` and a `character`, which count from 0")
+        lines = self.document.lines
+        offset = lines.offset(line, column)
+        above = bisect_right(analysis.payloads, offset, key=lambda payload: payload.span.start)
+        # The cursor may be to the left of a payload, or on the line that opens its fence.
+        if above < len(analysis.payloads) and analysis.payload_at(offset) is None:
+            next_line, _ = lines.position(analysis.payloads[above].span.start)
+            if next_line == line or (next_line == line + 1 and _OPENING_FENCE.search(lines.line(line))):
+                return above + 1
+        return max(above, 1)
+
+
+def _uri_in(arguments: Sequence[Any]) -> str:
     uri = arguments[0] if arguments else None
     uri = uri.get("uri") if isinstance(uri, dict) else uri
     if not isinstance(uri, str):
         raise DshError("this command takes a document's URI")
-    if uri in server.documents:
-        return server.document(uri)
-    if not uri.startswith("file:") or not (file := to_fs_path(uri)):
-        raise DshError(f"{uri} is not open")
-    if spelled_otherwise := next((each.uri for each in server.documents.values() if each.path == Path(file)), None):
-        return server.document(spelled_otherwise)
-    document = OpenDocument(types.TextDocumentItem(uri, "dsh", 0, read_text(Path(file))), server.encoding)
-    document.use(server.project_of(document.path))
-    return document
+    return uri
 
 
-def _option(arguments: Sequence[Any], name: str) -> bool:
-    return len(arguments) > 1 and isinstance(arguments[1], dict) and bool(arguments[1].get(name))
+def _call(server: Server, arguments: Sequence[Any]) -> _Call:
+    options = next((each for each in arguments[1:] if isinstance(each, dict)), {})
+    return _Call(server.buffer_or_file(_uri_in(arguments)), options)
 
 
-def write_program(document: OpenDocument, program: Program) -> Path:
-    project, source = document.project, document.path
-    if source is None or document.form != "json":
-        raise DshError("only a saved JSON file has a program file")
-    root = project.root or source.parent
-    path = program_path(source, root, root / project.out_dir if project.out_dir else None)
-    if not is_current(path, program):
-        write_text(path, program_text(program), within=root)
-    return path
-
-
-def compile_document(ls: Server, *arguments: Any) -> dict[str, Any]:
-    document = _document(ls, arguments)
+def compile_document(ls: Server, *arguments: Any) -> Json:
+    call = document, options = _call(ls, arguments)
     # A file that is named to this command is read whatever its name, as on the command line.
     analysis = document.analysis if document.analysis.payloads else document.analyse(document.text)
-    program = analysis.payloads[0].program if analysis.payloads else None
-    result = {"program": _sendable(program), "diagnostics": diagnostics_for(document, analysis)}
-    if _option(arguments, "write"):
+    number = call.payload_number(analysis)
+    chosen = analysis.payloads[number - 1 : number]
+    program = next((payload.program for payload in chosen), None)
+    is_picked = options.get("payload") or options.get("position")
+    result = {
+        "program": json.loads(json_text(program)),  # With whole numbers as such, and no infinity.
+        "diagnostics": diagnostics_json(analysis.only(chosen) if is_picked else analysis, document.lines),
+    }
+    if is_picked:
+        result |= {"payload": number if chosen else None, "payloads": len(analysis.payloads)}
+    if options.get("write"):
         if program is None:
-            reason = "has errors" if analysis.payloads else "holds no card"
+            reason = "has errors" if chosen else "holds no card"
             ls.tell(f"{document.name} {reason}, so no program was written", types.MessageType.Error)
         else:
-            result["path"] = str(path := write_program(document, program))
+            result["path"] = str(path := write_program(ls, document, program))
             ls.tell(f"compiled to {path.name}", types.MessageType.Info)
     return result
 
 
-def _sendable(program: Program | None) -> object:
-    """With whole numbers as such, and no infinity from a key that the host passes on unchecked."""
-    return json.loads(json_text(program))
-
-
-def preview(ls: Server, *arguments: Any) -> dict[str, str]:
-    document = _document(ls, arguments)
-    ls.previews = ls.previews or Previews(ls)
-    if _option(arguments, "embedded"):
-        return {"html": ls.previews.embed(document)}
-    url = ls.previews.serve(document)
-    if ls.supports("window.show_document.support"):
+def preview(ls: Server, *arguments: Any) -> Json:
+    call = document, options = _call(ls, arguments)
+    number = call.payload_number(document.analysis)
+    if options.get("embedded"):
+        return {"html": embedded_page(ls.previews.embed(document, number))}
+    url = ls.previews.serve(document, number)
+    if ls.client.supports("window.show_document.support"):
         ls.window_show_document(types.ShowDocumentParams(url, external=True))
     else:
         ls.tell(f"the preview is at {url}", types.MessageType.Info)
     return {"url": url}
 
 
+def view(ls: Server, *arguments: Any) -> Json:
+    call = document, _ = _call(ls, arguments)
+    return {"view": embedded_update(ls.previews.embed(document, call.payload_number(document.analysis)))}
+
+
+def payload_at(ls: Server, *arguments: Any) -> int | None:
+    call = document, _ = _call(ls, arguments)
+    return call.payload_number(document.analysis) if document.analysis.payloads else None
+
+
+def close_preview(ls: Server, *arguments: Any) -> None:
+    ls.previews.close_panel(_uri_in(arguments))
+
+
 def locate(ls: Server, *arguments: Any) -> types.Range | None:
-    return range_of_pointer(_document(ls, arguments), str(arguments[-1]))
+    call = document, _ = _call(ls, arguments)
+    pointer = next((each for each in arguments[1:] if isinstance(each, str)), "")
+    span = span_of_pointer(document.analysis, pointer, call.payload_number(document.analysis))
+    return document.range(span) if span else None

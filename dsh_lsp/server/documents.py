@@ -6,33 +6,53 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from dsh_lsp.analysis.analysis import Analysis, Form, analyse
-from dsh_lsp.analysis.payload import call_in, is_evidently_ours, is_lone_node
-from dsh_lsp.analysis.tools import spec_in
+from dsh_lsp.analysis.analysis import Analysis, analyse
+from dsh_lsp.analysis.recognition import is_evidently_ours
+from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
+from dsh_lsp.server.decorations import Decorations
+from dsh_lsp.sources.forms import LINES, MARKDOWN, form_of, has_formulas
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.lines import Lines
 from dsh_lsp.workspace.discovery import is_ours
-from dsh_lsp.workspace.files import form_of, probe_media
+from dsh_lsp.workspace.files import probe_media, read_text
 from dsh_lsp.workspace.project import Project
+
+# VS Code gives skills, prompts and agents' instructions languages of their own.
+_MARKDOWN_LANGUAGES = ("markdown", "mdx", "skill", "prompt", "instructions", "chatagent")
+_FORM_BY_LANGUAGE = dict.fromkeys(_MARKDOWN_LANGUAGES, MARKDOWN) | {"dsh-lines": LINES}
+
+
+def path_of_uri(uri: str) -> Path | None:
+    file = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(file) if file else None
 
 
 class OpenDocument:
-    """pygls keeps a copy too, but breaks lines at U+2028 and so corrupts it. The URI is never respelled."""
+    """The URI is never respelled."""
 
     def __init__(self, item: types.TextDocumentItem, encoding: str) -> None:
         self.uri = item.uri
         self.version = item.version
         self.lines = Lines(item.text, encoding)
-        file = to_fs_path(item.uri) if item.uri.startswith("file:") else None
-        self.path = Path(file) if file else None
+        self.path = path_of_uri(item.uri)
         self.name = self.path.name if self.path else item.uri.partition("?")[0].rpartition("/")[2]
-        self.form: Form = "markdown" if item.language_id == "markdown" else form_of(self.name)
+        self.form = _FORM_BY_LANGUAGE.get(item.language_id) or form_of(self.name)
         self.project = Project()
+        self.decorations = Decorations()
+        self._has_formulas = item.language_id.startswith("dshx") or has_formulas(self.name)
         self._is_declared_ours = item.language_id.startswith("dsh")
         self._encoding = encoding
         self._analysis: Analysis | None = None
+        self._latest: Analysis | None = None  # Of whichever version. The next takes over what has not changed.
+        self._cache = Cache()
+
+    @staticmethod
+    def of_file(uri: str, path: Path, encoding: str, project: Project, language: str = "dsh") -> "OpenDocument":
+        document = OpenDocument(types.TextDocumentItem(uri, language, 0, read_text(path)), encoding)
+        document.use(project)
+        return document
 
     @property
     def text(self) -> str:
@@ -40,41 +60,47 @@ class OpenDocument:
 
     def change(self, params: types.DidChangeTextDocumentParams) -> None:
         for change in params.content_changes:
-            text = change.text
             if isinstance(change, types.TextDocumentContentChangePartial):
-                start, end = self.span(change.range)
-                text = self.text[:start] + text + self.text[end:]
-            self.lines = Lines(text, self._encoding)
+                self.lines = self.lines.edited(*self.span(change.range), change.text)
+            else:
+                self.lines = Lines(change.text, self._encoding)
         self.version, self._analysis = params.text_document.version, None
 
     def use(self, project: Project) -> None:
         if project is not self.project:
             self.project, self._analysis = project, None
 
+    def media_changed(self) -> bool:
+        """Whether a file that the text names has come or gone since the analysis, which is then forgotten."""
+        if changed := self._analysis is not None and not self._analysis.is_current():
+            self._analysis = None
+        return changed
+
     @property
     def analysis(self) -> Analysis:
         """It has no payloads if the document is not ours."""
         if self._analysis is None:
-            self._analysis = self.analyse(self.text) if self._is_ours() else Analysis(self.text, "markdown", [])
+            self._analysis = self._latest = (
+                self.analyse(self.text) if self._is_ours() else Analysis(self.text, self.form)
+            )
         return self._analysis
 
     def analyse(self, text: str) -> Analysis:
         settings = self.project.settings_for(self.path) if self.path else self.project.settings
-        return analyse(text, settings, self.form, None, probe_media)
+        with self._cache.in_use():
+            return analyse(
+                text, settings, self.form, None, probe_media, formulas=self._has_formulas, previous=self._latest
+            )
 
     def _is_ours(self) -> bool:
-        if self.path and self.project.matches(self.project.exclude, self.path):
+        if self.path and self.project.excludes(self.path):
             return False
-        if self.form == "markdown" or self._is_declared_ours or is_ours(self.path or Path(self.name), self.project):
+        if self.form.is_mixed or self._is_declared_ours or is_ours(self.path or Path(self.name), self.project):
             return True
-        if self.form != "json" or self.name.endswith(".program.json"):
+        if not self.form.is_one_json or self.name.endswith(".program.json"):
             return False
         value = parse_json(self.text.removeprefix("\ufeff")).root.value
-        if self.path is None or call_in(value) is not None:
-            return is_evidently_ours(value)
-        # Someone else's file may have `questions` or `options`. It will not have our nodes.
-        spec = spec_in(value) if isinstance(value, dict) else None
-        return spec is not None and any(map(is_lone_node, spec["controls"]))
+        return is_evidently_ours(value, is_saved=self.path is not None)
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)

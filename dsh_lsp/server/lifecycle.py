@@ -1,31 +1,42 @@
-"""Keeping up with the client: documents, settings and saves."""
+"""Keeping up with the client: documents, folders, settings, saves and changes on disk."""
 
 from collections.abc import Sequence
 
 from lsprotocol import types
 
-from dsh_lsp.model.errors import DshError
 from dsh_lsp.server import diagnostics
-from dsh_lsp.server.commands import write_program
-from dsh_lsp.server.documents import OpenDocument
+from dsh_lsp.server.client import Client
+from dsh_lsp.server.documents import OpenDocument, path_of_uri
+from dsh_lsp.server.programs import compile_on_save
+from dsh_lsp.server.settings import WorkspaceSettings
 from dsh_lsp.server.state import Server
 from dsh_lsp.workspace.project import SETTINGS_NAMES
 from dsh_lsp.workspace.settings_file import from_editor
 
+_WATCHED = (*SETTINGS_NAMES, "cordis*.yml", ".gitignore", "*.{dsh,dshx}.{json,jsonl}")
+
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:
+    ls.client = Client(params.capabilities)
+    ls.end_with(params.process_id)
     ls.initial_settings = from_editor(params.initialization_options)
-    ls.configure({})
+    uris = list(ls.workspace.folders) or [ls.workspace.root_uri or ""]
+    ls.settings = ls.settings.replaced([path for uri in uris if (path := path_of_uri(uri))], ls.initial_settings)
+    # pygls makes the server's capabilities from these, once this returns.
+    options = ls.protocol.fm.feature_options
+    options[types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL] = types.SemanticTokensLegend(ls.client.token_types, [])
+    if not ls.client.supports("text_document.code_action.code_action_literal_support"):
+        options[types.TEXT_DOCUMENT_CODE_ACTION] = True
 
 
 def initialized(ls: Server, params: types.InitializedParams) -> None:
     registrations = []
-    if ls.supports("workspace.did_change_watched_files.dynamic_registration"):
-        watchers = [{"globPattern": f"**/{name}"} for name in (*SETTINGS_NAMES, "cordis*.yml")]
+    if ls.client.supports("workspace.did_change_watched_files.dynamic_registration"):
+        watchers = [{"globPattern": f"**/{name}"} for name in _WATCHED]
         registrations.append(
             types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, {"watchers": watchers})
         )
-    if ls.supports("workspace.did_change_configuration.dynamic_registration"):
+    if ls.client.supports("workspace.did_change_configuration.dynamic_registration"):
         registrations.append(
             types.Registration("settings", types.WORKSPACE_DID_CHANGE_CONFIGURATION, {"section": "dsh-lsp"})
         )
@@ -39,70 +50,105 @@ def _ask_for_settings(server: Server) -> None:
         if sections and sections[0] is not None:
             _configure(server, from_editor(sections[0]))
 
-    if server.supports("workspace.configuration"):
+    if server.client.supports("workspace.configuration"):
         server.workspace_configuration(types.ConfigurationParams([types.ConfigurationItem(section="dsh-lsp")]), receive)
 
 
 def _configure(server: Server, settings: dict[str, object]) -> None:
-    if server.configure(settings):
-        diagnostics.refresh(server)
+    _use_settings(server, server.settings.replaced(server.settings.folders, server.initial_settings | settings))
 
 
 def configuration_changed(ls: Server, params: types.DidChangeConfigurationParams) -> None:
-    if params.settings or not ls.supports("workspace.configuration"):
+    if params.settings or not ls.client.supports("workspace.configuration"):
         _configure(ls, from_editor(params.settings, may_be_for_others=True))
     else:
         _ask_for_settings(ls)
 
 
+def folders_changed(ls: Server, params: types.DidChangeWorkspaceFoldersParams) -> None:
+    removed = {path_of_uri(folder.uri) for folder in params.event.removed}
+    added = [path for folder in params.event.added if (path := path_of_uri(folder.uri))]
+    folders = [folder for folder in ls.settings.folders if folder not in removed] + added
+    _use_settings(ls, ls.settings.replaced(folders, ls.settings.overrides))
+
+
+def _use_settings(server: Server, settings: WorkspaceSettings) -> None:
+    if settings is not server.settings:
+        server.settings = settings
+        _settings_changed(server)
+
+
+def _settings_changed(server: Server) -> None:
+    for document in server.documents.values():
+        document.use(server.settings.for_file(document.path))
+    server.changed.update(server.documents, server.previews.uris)
+    _ask_to_pull(server)
+    # `include` and `exclude` decide which documents have these at all.
+    if server.client.supports("workspace.semantic_tokens.refresh_support"):
+        server.workspace_semantic_tokens_refresh(None)
+    if server.client.supports("workspace.inlay_hint.refresh_support"):
+        server.workspace_inlay_hint_refresh(None)
+    if server.client.supports("workspace.code_lens.refresh_support"):
+        server.workspace_code_lens_refresh(None)
+
+
+def _ask_to_pull(server: Server) -> None:
+    if server.client.pulls_diagnostics and server.client.supports("workspace.diagnostics.refresh_support"):
+        server.workspace_diagnostic_refresh(None)
+
+
+def look_at_disk(server: Server) -> None:
+    """Not every client watches files for us, and none watches those outside the workspace."""
+    if server.settings.forget_if_changed():
+        _settings_changed(server)
+    if with_new_media := [uri for uri, document in server.documents.items() if document.media_changed()]:
+        server.changed.update(with_new_media)
+        _ask_to_pull(server)
+    server.changed.update(server.previews.changed_on_disk())
+
+
+def catch_up(server: Server) -> None:
+    """Sends what the client does not ask for. Edits that came in a burst are answered once."""
+    while server.changed:
+        uri = server.changed.pop()
+        if not server.client.pulls_diagnostics:
+            diagnostics.push(server, uri)
+        server.previews.update(uri)
+
+
 def files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
-    ls.settings_changed()
-    diagnostics.refresh(ls)
+    look_at_disk(ls)
+    if any(change.uri not in ls.documents for change in params.changes):
+        ls.closed_files.file_events += 1
+        _ask_to_pull(ls)
+
+
+def files_renamed(ls: Server, params: types.RenameFilesParams) -> None:
+    ls.closed_files.file_events += 1
+    for file in params.files:
+        ls.previews.rename(file.old_uri, file.new_uri)
 
 
 def opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
-    ls.documents[params.text_document.uri] = OpenDocument(params.text_document, ls.encoding)
-    _updated(ls, params.text_document.uri)
+    look_at_disk(ls)
+    document = ls.documents[params.text_document.uri] = OpenDocument(params.text_document, ls.encoding)
+    document.use(ls.settings.for_file(document.path))
+    ls.changed.add(document.uri)
 
 
 def changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     if document := ls.documents.get(params.text_document.uri):
         document.change(params)
-        _updated(ls, document.uri)
-
-
-def _updated(server: Server, uri: str) -> None:
-    if server.settings_changed():
-        diagnostics.refresh(server)
-    else:
-        diagnostics.push(server, uri)
-    if server.previews:
-        server.previews.update(server.document(uri))
+        ls.changed.add(document.uri)
+        if ls.settings.forget_if_changed():
+            _settings_changed(ls)
 
 
 def saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    if ls.settings_changed():
-        diagnostics.refresh(ls)
-    document = ls.document(params.text_document.uri)
-    payloads = document.analysis.payloads
-    # A failed compile leaves the last good program.
-    if (
-        document.project.compile_on_save
-        and document.path
-        and document.form == "json"
-        and payloads
-        and payloads[0].program
-    ):
-        try:
-            if document.project.root is None and ls.folders():
-                raise DshError(f"{document.name} is outside the workspace, so its program was not written")
-            write_program(document, payloads[0].program)
-        except DshError as error:
-            ls.tell(str(error), types.MessageType.Error)
+    look_at_disk(ls)
+    compile_on_save(ls, ls.document(params.text_document.uri))
 
 
 def closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.documents.pop(params.text_document.uri, None)
-    diagnostics.push(ls, params.text_document.uri)
-    if ls.previews:
-        ls.previews.forget(params.text_document.uri)
+    ls.changed.add(params.text_document.uri)

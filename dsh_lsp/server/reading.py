@@ -1,21 +1,28 @@
 """The requests that only read a document."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from lsprotocol import types
 
-from dsh_lsp.ide import budget, hover, inlay_hints, navigation, outline, semantic_tokens
+from dsh_lsp.ide import hover, navigation, outline
+from dsh_lsp.ide.budget import budget_of
 from dsh_lsp.server.documents import OpenDocument
+from dsh_lsp.server.plain_json import Json, range_json
 from dsh_lsp.server.state import Server
 
-LEGEND = types.SemanticTokensLegend(list(semantic_tokens.TOKEN_TYPES), [])
+_CLOSING_LINE = re.compile(r"[\s>]*[\]}]")
 
 
 def show_hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     document = ls.document(params.text_document.uri)
     found = hover.hover(document.analysis, document.offset(params.position))
-    kind = ls.markup_kind("text_document.hover.content_format")
-    return types.Hover(types.MarkupContent(kind, found.markdown), document.range(found.span)) if found else None
+    if found is None:
+        return None
+    return types.Hover(
+        ls.client.markup("text_document.hover.content_format", found.markdown), document.range(found.span)
+    )
 
 
 def target_of(server: Server, uri: str, position: types.Position) -> tuple[OpenDocument, navigation.Target | None]:
@@ -44,57 +51,77 @@ def highlights(ls: Server, params: types.DocumentHighlightParams) -> list[types.
     ]
 
 
-def hints(ls: Server, params: types.InlayHintParams) -> list[types.InlayHint]:
+def hints(ls: Server, params: types.InlayHintParams) -> list[Json]:
     document = ls.document(params.text_document.uri)
-    found = inlay_hints.inlay_hints(document.analysis, document.span(params.range))
-    return [types.InlayHint(document.position(offset), label, padding_left=True) for offset, label in found]
+    return document.decorations.hints(document.analysis, document.lines, document.span(params.range))
 
 
-def tokens(ls: Server, params: types.SemanticTokensParams) -> types.SemanticTokens:
+def tokens(ls: Server, params: types.SemanticTokensParams | types.SemanticTokensDeltaParams) -> Json:
     document = ls.document(params.text_document.uri)
-    data: list[int] = []
-    last_line = last_column = 0
-    for span, kind in semantic_tokens.semantic_tokens(document.analysis):
-        (line, column), (end_line, end_column) = map(document.lines.position, span)
-        if line == end_line and end_column > column:
-            shift = column - last_column if line == last_line else column
-            data += line - last_line, shift, end_column - column, semantic_tokens.TOKEN_TYPES.index(kind), 0
-            last_line, last_column = line, column
-    return types.SemanticTokens(data)
+    since = params.previous_result_id if isinstance(params, types.SemanticTokensDeltaParams) else None
+    return document.decorations.tokens(document.analysis, document.lines, ls.client.token_types, since)
 
 
-def symbols(ls: Server, params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
+def tokens_in_range(ls: Server, params: types.SemanticTokensRangeParams) -> Json:
     document = ls.document(params.text_document.uri)
-
-    def convert(heading: outline.Heading) -> types.DocumentSymbol:
-        kind = types.SymbolKind.Variable if heading.is_control else types.SymbolKind.Object
-        whole, head = document.range(heading.span), document.range(heading.head)
-        children = [convert(child) for child in heading.children]
-        return types.DocumentSymbol(heading.name, kind, whole, head, detail=heading.detail, children=children)
-
-    return [convert(heading) for heading in outline.outline(document.analysis)]
+    within = document.span(params.range)
+    return document.decorations.tokens_within(document.analysis, document.lines, ls.client.token_types, within)
 
 
-def folding(ls: Server, params: types.FoldingRangeParams) -> list[types.FoldingRange] | None:
+def symbols(ls: Server, params: types.DocumentSymbolParams) -> list[Json]:
+    document, kinds = ls.document(params.text_document.uri), "text_document.document_symbol.symbol_kind"
+    control_kind = ls.client.kind(kinds, types.SymbolKind.Variable) or types.SymbolKind.Field
+    other_kind = ls.client.kind(kinds, types.SymbolKind.Object, types.SymbolKind.Module) or types.SymbolKind.Class
+
+    def named(heading: outline.Heading) -> Json:
+        return {"name": heading.name, "kind": control_kind if heading.is_control else other_kind}
+
+    def nested(heading: outline.Heading) -> Json:
+        return named(heading) | {
+            "detail": heading.detail,
+            "range": range_json(document.lines, heading.span),
+            "selectionRange": range_json(document.lines, heading.head),
+            "children": [nested(child) for child in heading.children],
+        }
+
+    def flat(headings: list[outline.Heading], container: Json) -> Iterator[Json]:
+        for heading in headings:
+            location = {"uri": document.uri, "range": range_json(document.lines, heading.span)}
+            yield named(heading) | {"location": location} | container
+            yield from flat(heading.children, {"containerName": heading.name})
+
+    headings = outline.outline(document.analysis)
+    if ls.client.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return [nested(heading) for heading in headings]
+    return list(flat(headings, {}))
+
+
+def folding(ls: Server, params: types.FoldingRangeParams) -> list[Json] | None:
     document = ls.document(params.text_document.uri)
     ends: dict[int, int] = {}
     for start, end in outline.folds(document.analysis):
         first, last = document.lines.position(start)[0], document.lines.position(end)[0]
-        last -= bool(re.match(r"[\s>]*[\]}]", document.lines.line(last)))  # The closing bracket stays in sight.
+        if _CLOSING_LINE.match(document.lines.line(last)):
+            last -= 1  # The closing bracket stays in sight.
         if last > first:
             ends.setdefault(first, last)
-    return [types.FoldingRange(first, last) for first, last in ends.items()] or None
+    limit = ls.client.capability("text_document.folding_range.range_limit")
+    return [{"startLine": first, "endLine": last} for first, last in islice(ends.items(), limit)] or None
 
 
-def lenses(ls: Server, params: types.CodeLensParams) -> list[types.CodeLens]:
+def lenses(ls: Server, params: types.CodeLensParams) -> list[Json]:
     document = ls.document(params.text_document.uri)
-    found = budget.budgets(document.analysis)
-    if document.form != "json":  # There is no program file to write.
-        return [types.CodeLens(document.range(span), types.Command(title, "")) for span, title in found]
-    arguments = [document.uri, {"write": document.path is not None}]
+
+    def command(number: int, title: str) -> Json:
+        if document.form.is_one_json and len(document.analysis.payloads) == 1:
+            arguments = [document.uri, {"write": document.path is not None}]
+            return {"title": f"{title} · Compile", "command": "dsh-lsp.compile", "arguments": arguments}
+        name = "dsh.openPreview" if ls.client.supports("experimental.dshCommands") else "dsh-lsp.preview"
+        return {"title": f"{title} · Preview", "command": name, "arguments": [document.uri, {"payload": number}]}
+
+    budgets = ((number, budget_of(payload)) for number, payload in enumerate(document.analysis.payloads, 1))
     return [
-        types.CodeLens(
-            document.range(span), types.Command(f"{title} · Compile", "dsh-lsp.compile", arguments=arguments)
-        )
-        for span, title in found
+        {"range": range_json(document.lines, budget.span), "command": command(number, budget.text)}
+        for number, budget in budgets
+        if budget
     ]

@@ -12,6 +12,7 @@ class Lines:
 
     def __init__(self, text: str, encoding: str = "utf-32") -> None:
         self.text = text
+        self._encoding = encoding
         self._codec, self._unit = _CODECS[encoding]
         self._last = (0, 0)  # The latest offset asked for, and its column: one long line is not measured twice.
 
@@ -21,6 +22,17 @@ class Lines:
         text = self.text.replace("\r\n", " \n").replace("\r", "\n") if "\r" in self.text else self.text
         lines = text.split("\n")
         return list(accumulate([len(line) + 1 for line in lines[:-1]], initial=0))
+
+    def edited(self, start: int, end: int, new: str) -> "Lines":
+        """The lines of the text with a part replaced. Only those that the edit touches are looked for again."""
+        lines = Lines(self.text[:start] + new + self.text[end:], self._encoding)
+        # A line more on each side, since an edit can join or part the two halves of a CRLF.
+        first, after = max(bisect_right(self.starts, start) - 2, 0), bisect_right(self.starts, end) + 1
+        growth, later = len(new) - (end - start), self.starts[after:]
+        begin, stop = self.starts[first], later[0] + growth if later else len(lines.text)
+        touched = [begin + each for each in Lines(lines.text[begin:stop]).starts]
+        lines.starts = self.starts[:first] + touched + [each + growth for each in later[1:]]
+        return lines
 
     def line(self, number: int) -> str:
         end = self.starts[number + 1] if number + 1 < len(self.starts) else len(self.text)

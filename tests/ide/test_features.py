@@ -9,14 +9,16 @@ from dsh_lsp.catalog.card import NODES
 from dsh_lsp.edits.changes import apply_edits
 from dsh_lsp.edits.layout import format_text
 from dsh_lsp.ide import actions, navigation
-from dsh_lsp.ide.budget import budgets
+from dsh_lsp.ide.budget import budget_of
 from dsh_lsp.ide.completion import complete
 from dsh_lsp.ide.hover import hover
 from dsh_lsp.ide.inlay_hints import inlay_hints
 from dsh_lsp.ide.outline import outline
+from dsh_lsp.ide.passages import passages
 from dsh_lsp.ide.semantic_tokens import semantic_tokens
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
+from dsh_lsp.sources.forms import JSON, MARKDOWN
 from tests.cards import PLAN, SLIDER, SWITCH, at_cursor, card, in_source, listing, text
 
 EVERYWHERE = Span(0, 10**9)
@@ -27,11 +29,11 @@ def labels(marked):
     return [offer.label for offer in complete(*at_cursor(marked)).offers]
 
 
-def accept(marked, label):
-    analysis, offset = at_cursor(marked)
-    span, offers, comma = complete(analysis, offset)
+def accept(marked, label, form=JSON):
+    analysis, offset = at_cursor(marked, form)
+    span, offers, extra_edits = complete(analysis, offset)
     offer = next(offer for offer in offers if offer.label == label)
-    return apply_edits(analysis.text, [TextEdit(*span, offer.text), *filter(None, [comma])])
+    return apply_edits(analysis.text, [TextEdit(*span, offer.text), *extra_edits])
 
 
 @in_both_forms
@@ -112,6 +114,10 @@ def test_only_legal_kinds_are_offered():
         ('{"kind": "badge", "tone":$0 "text": "a"}', "warn", '{"kind": "badge", "tone": "warn", "text": "a"}'),
         ('{"kind": "ba$0}', "badge", '{"kind": "badge"}'),
         ('{"kind": "divider"} div$0', "divider", '{"kind": "divider"}, { "kind": "divider" }'),
+        ('{"kind": "divider"} {$0}', "divider", '{"kind": "divider"}, {"kind": "divider"}'),
+        ('{di$0} {"kind": "divider"}', "divider", '{"kind": "divider"}, {"kind": "divider"}'),
+        ('{"kind": "divider"}{"$0"}', "kind", '{"kind": "divider"},{"kind": ""}'),
+        ('{"kind": "bar$0"}', "bar chart", '{"kind": "chart", "chart": "bar"}'),
         (text("{= plan == 'p$0' }"), "pro", text("{= plan == 'pro' }")),
         (text("共{=$0元每月"), "plan", text("共{=plan元每月")),
         (text("{= plan == '$0 ? 'a' : 'b' }"), "pro", text("{= plan == 'pro' ? 'a' : 'b' }")),
@@ -137,6 +143,18 @@ def test_every_starter_is_clean():
     assert len(labels("$0")) == 6
     for label in labels("$0"):
         assert dsh_lsp.check(accept("$0", label)) == []
+
+
+@pytest.mark.parametrize("fence", ["```dsh\n$0\n```\n", "- A\n\n  ```dshx\n  calc$0\n  ```\n", "> ```dsh\n> $0\n> ```"])
+def test_an_empty_fence_of_ours_offers_the_starters(fence):
+    filled = accept(fence, "calculator card", MARKDOWN)
+    [payload] = at_cursor("$0" + filled, MARKDOWN)[0].payloads
+    assert payload.program["title"] == "Price"
+    assert complete(*at_cursor("```json\n$0\n```\n", MARKDOWN)).offers == []
+
+
+def test_a_chart_is_found_by_its_own_name():
+    assert {"bar chart", "pie chart"} <= set(labels(card("bar$0"))) & set(labels(card("{bar$0}")))
 
 
 def test_a_snippet_keeps_its_dollar_sign():
@@ -202,16 +220,17 @@ def test_definition_and_references():
 
 def test_hints_tokens_outline_and_budget():
     analysis, _ = at_cursor("$0" + card(SLIDER, listing(text("{= item.qty * n }!", "n > 5"))))
-    hints = [(analysis.text[offset - 3 : offset], label) for offset, label in inlay_hints(analysis, EVERYWHERE)]
+    [passage] = passages(analysis, EVERYWHERE)
+    hints = [(analysis.text[offset - 3 : offset], label) for offset, label in inlay_hints(passage)]
     assert hints == [("n }", "= 6"), ("> 5", "= false (hidden)")]
-    tokens = [(analysis.text[slice(*span)], kind) for span, kind in semantic_tokens(analysis)]
+    tokens = [(analysis.text[slice(*span)], kind) for span, kind in semantic_tokens(passage)]
     assert tokens[:4] == [("{=", "macro"), ("item", "parameter"), ("qty", "property"), ("*", "operator")]
     (root,) = outline(analysis)
     assert [(child.name, child.detail, len(child.children)) for child in root.children] == [
         ("n", "slider", 0),
         ("list", "list", 1),
     ]
-    assert next(budgets(analysis))[1].startswith("3/120 nodes · depth 2/4 · ")
+    assert budget_of(passage.payload).text.startswith("3/120 nodes · depth 2/4 · ")
 
 
 def applied(analysis, offered, title):

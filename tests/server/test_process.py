@@ -1,14 +1,14 @@
 """How the server's process lives and ends."""
 
-import json
+import io
 import subprocess
 import sys
 
 import pytest
-from pygls.exceptions import JsonRpcException
 
 from tests.cards import card, text
 from tests.programs import DSH_LSP
+from tests.server.editor import PATIENCE, Connection, Refused, framed, messages_in
 
 INITIALIZE = {"id": 1, "method": "initialize", "params": {"processId": None, "capabilities": {}}}
 SHUTDOWN, EXIT = {"id": 9, "method": "shutdown"}, {"method": "exit"}
@@ -21,9 +21,19 @@ serve()
 
 
 def talk(*messages):
-    bodies = [m if isinstance(m, bytes) else json.dumps({"jsonrpc": "2.0", **m}).encode() for m in messages]
-    stream = b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
-    return subprocess.run([DSH_LSP, "server"], input=stream, capture_output=True, timeout=60)
+    return subprocess.run([DSH_LSP, "server"], input=b"".join(map(framed, messages)), capture_output=True, timeout=60)
+
+
+def outcomes(*messages):
+    """The id of each reply, with its error code or None."""
+    replies = [each for each in messages_in(io.BytesIO(talk(*messages).stdout)) if "method" not in each]
+    assert all(("result" in reply) != ("error" in reply) for reply in replies)
+    return [(reply["id"], reply.get("error", {}).get("code")) for reply in replies]
+
+
+def hover(request_id, **params):
+    good = {"textDocument": {"uri": "untitled:a"}, "position": {"line": 0, "character": 0}}
+    return {"id": request_id, "method": "textDocument/hover", "params": good | params}
 
 
 @pytest.mark.parametrize(("ending", "status"), [([SHUTDOWN, EXIT], 0), ([EXIT], 1), ([], 0)])
@@ -32,10 +42,61 @@ def test_it_ends_as_the_protocol_asks_and_when_its_input_closes(ending, status):
     assert (result.returncode, result.stderr) == (status, b"")
 
 
+def test_it_ends_with_the_clients_process():
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as client:
+        connection = Connection([DSH_LSP, "server", f"--clientProcessId={client.pid}"])
+        connection.initialize({})
+        client.communicate(b"\n")
+    with connection.process.stdin:
+        assert connection.process.wait(PATIENCE) == 0
+
+
+def test_every_request_gets_the_reply_that_the_protocol_names():
+    conversation = [
+        (hover("early"), -32002),
+        ({"id": 0, "method": "initialize", "params": {"capabilities": 1}}, -32602),
+        (INITIALIZE, None),
+        (INITIALIZE | {"id": 2}, -32600),
+        (hover(3), None),
+        (hover(4, position="here"), -32602),
+        (hover(5, position={"line": -1, "character": 0}), -32602),
+        (hover(6, textDocument={"uri": None}), -32602),
+        ({"id": 7, "method": "textDocument/hover"}, -32602),
+        ({"id": 8, "method": "textDocument/hover", "params": [1]}, -32602),
+        ({"id": 10, "method": "textDocument/moniker", "params": 1}, -32601),
+        ({"id": 11, "method": "$/unknown"}, -32601),
+        ({"id": 12, "method": "textDocument/didSave", "params": {}}, -32601),
+        ({"id": 13, "method": "workspace/executeCommand", "params": {"command": "unknown"}}, -32602),
+        ({"id": 14, "method": "workspace/executeCommand", "params": {"command": "dsh-lsp.compile"}}, -32803),
+        ({"id": 15, "method": "workspace/executeCommand", "params": {"command": "dsh-lsp.applyEdits"}}, -32803),
+        ({"id": 16, "method": 1}, -32600),
+        ({"id": 17}, -32600),
+        (hover(18) | {"jsonrpc": "1.0"}, -32600),
+        (SHUTDOWN, None),
+        (hover("late"), -32600),
+    ]
+    assert outcomes(*(message for message, _ in conversation)) == [(asked["id"], code) for asked, code in conversation]
+
+
 def test_a_garbled_message_does_not_end_it():
-    result = talk(INITIALIZE, b"{not json", {"id": 2, "method": "textDocument/hover", "params": {}}, SHUTDOWN, EXIT)
-    assert result.returncode == 0
-    assert b'"id": 9' in result.stdout
+    notifications = [{"method": method, "params": 1} for method in ("textDocument/didOpen", "$/cancelRequest", "x")]
+    garbled = [b"{not json", b"", b"\xff", b"[]", hover([1]), *notifications, {"id": "unasked", "result": 1}]
+    assert outcomes(INITIALIZE, *garbled, SHUTDOWN, EXIT) == [
+        (1, None),
+        *[(None, -32700)] * 3,
+        *[(None, -32600)] * 2,
+        (9, None),
+    ]
+
+
+def test_a_request_that_is_cancelled_while_it_waits_is_dropped(editor):
+    editor.open(card(*[text(f"{{= {number} + 1 }}") for number in range(100)]))  # It keeps the server busy.
+    cancel = {"method": "$/cancelRequest", "params": {"id": "dropped"}}
+    editor.connection.send(hover("first", textDocument={"uri": editor.uri}), hover("dropped"), cancel, hover("kept"))
+    with pytest.raises(Refused) as refusal:
+        editor.connection.reply_to("dropped")
+    assert refusal.value.code == -32800
+    assert editor.connection.reply_to("kept") is None
 
 
 def test_the_deepest_legal_program_is_sent():
@@ -46,10 +107,10 @@ def test_the_deepest_legal_program_is_sent():
     assert result.stdout.count(b'"op": "!"') == 1020
 
 
-async def test_a_fault_in_one_request_is_logged_and_the_server_lives_on(start):
-    editor = await start(command=[sys.executable, "-c", FAULTY_HOVER])
+def test_a_fault_in_one_request_is_logged_and_the_server_lives_on(start):
+    editor = start({}, [sys.executable, "-c", FAULTY_HOVER])
     editor.open(card(text("{= oops }")))
-    with pytest.raises(JsonRpcException):
-        await editor.ask("hover", position=editor.after("oo"))
-    assert await editor.codes() == ["unknown-name"]
-    assert "division by zero" in editor.client.log_messages[0].message
+    with pytest.raises(Refused):
+        editor.ask("hover", position=editor.after("oo"))
+    assert editor.codes() == ["unknown-name"]
+    assert "division by zero" in editor.heard["window/logMessage"][0]["message"]

@@ -1,0 +1,49 @@
+"""The server's side of the process that checks closed files, so that a large workspace never holds up typing."""
+
+import json
+import subprocess
+import sys
+import threading
+from typing import Any, TypedDict
+
+from dsh_lsp.server.plain_json import Json
+
+# `-P`, since the working folder is the user's project, and nothing may be imported from there.
+_WORKER = (sys.executable, "-P", "-m", "dsh_lsp.server.closed_files_worker")
+
+
+class Question(TypedDict):
+    folders: list[str]
+    overrides: dict[str, Any]  # The editor's settings.
+    encoding: str
+    open_uris: list[str]
+    result_ids: dict[str, str]  # Of the reports that the client has, by URI.
+    file_events: int  # How often the client has told of changes on disk.
+
+
+class ClosedFiles:
+    def __init__(self) -> None:
+        self.file_events = 0
+        self._worker: subprocess.Popen[bytes] | None = None
+        self._is_closed = False
+        self._turn = threading.Lock()
+
+    def ask(self, question: Question) -> list[Json]:
+        """The reports for `workspace/diagnostic`. It waits for them, so call it off the server's thread."""
+        with self._turn:
+            if self._is_closed:
+                return []
+            if self._worker is None or self._worker.poll() is not None:
+                self._worker = subprocess.Popen(_WORKER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            assert self._worker.stdin and self._worker.stdout
+            self._worker.stdin.write(json.dumps(question).encode() + b"\n")
+            self._worker.stdin.flush()
+            answer = b"" if self._is_closed else self._worker.stdout.readline()
+            reports: list[Json] = json.loads(answer or "[]")  # If the worker died, the next question starts another.
+            return reports
+
+    def close(self) -> None:
+        self._is_closed = True
+        if self._worker:
+            self._worker.kill()
+            self._worker.wait()

@@ -1,0 +1,102 @@
+"""The process that checks the files that `dsh-lsp check` would find. It answers each line of JSON with one."""
+
+import hashlib
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.server.closed_files import Question
+from dsh_lsp.server.diagnostics import diagnostics_for
+from dsh_lsp.server.documents import OpenDocument, path_of_uri
+from dsh_lsp.server.plain_json import Json
+from dsh_lsp.server.settings import WorkspaceSettings
+from dsh_lsp.workspace.discovery import is_ours, search
+from dsh_lsp.workspace.files import stamp
+
+_MOST_DIAGNOSTICS = 1000  # Of one file. VS Code shows no more.
+_SLOW_SEARCH = 0.25  # Seconds. Editors ask again every few seconds, so a slower search is not repeated at once.
+_REST_AFTER_SLOW_SEARCH = 30  # Times as long as it took.
+
+
+class _Checked(NamedTuple):
+    stamp: object
+    with_media: Analysis | None  # Kept only if its findings depend on other files.
+    result_id: str
+    items: list[Json]
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self._settings = WorkspaceSettings(tell=lambda _: None)  # The server tells, when such a file is opened.
+        self._checked: dict[Path, _Checked] = {}
+        self._paths: list[Path] = []
+        self._search_again_at = 0.0
+        self._file_events = 0
+
+    def reports(self, question: Question) -> Iterator[Json]:
+        self._catch_up(question)
+        open_paths = {path_of_uri(uri) for uri in question["open_uris"]}
+        known = {path_of_uri(uri): uri for uri in question["result_ids"]}  # As the client spells them.
+        for path in self._paths:
+            if path not in open_paths and (checked := self._check(path, question["encoding"])):
+                uri = known.pop(path, None) or path.as_uri()
+                is_known = question["result_ids"].get(uri) == checked.result_id
+                body: Json = {"kind": "unchanged"} if is_known else {"kind": "full", "items": checked.items}
+                yield {"uri": uri, "version": None, "resultId": checked.result_id, **body}
+        for known_path, uri in known.items():
+            if known_path not in open_paths:  # It is deleted, excluded, or was ours only while it was open.
+                yield {"uri": uri, "version": None, "kind": "full", "items": []}
+
+    def _catch_up(self, question: Question) -> None:
+        folders = [Path(folder) for folder in question["folders"]]
+        settings = self._settings.replaced(folders, question["overrides"])
+        if is_new := settings is not self._settings or settings.forget_if_changed():
+            self._settings = settings
+            self._checked.clear()
+        if is_new or question["file_events"] != self._file_events or time.monotonic() > self._search_again_at:
+            began, self._file_events = time.monotonic(), question["file_events"]
+            self._paths = list(dict.fromkeys(path for folder in folders for path in self._search(folder)))
+            self._checked = {path: self._checked[path] for path in self._paths if path in self._checked}
+            took = time.monotonic() - began
+            self._search_again_at = began + took * _REST_AFTER_SLOW_SEARCH if took > _SLOW_SEARCH else 0
+
+    def _search(self, folder: Path) -> Iterator[Path]:
+        """Without session logs, which nobody can mend."""
+        for found in search(folder, self._settings):
+            if isinstance(found, Path) and is_ours(found, self._settings.for_file(found)):
+                yield found
+
+    def _check(self, path: Path, encoding: str) -> _Checked | None:
+        now, checked = stamp(path), self._checked.get(path)
+        if checked and checked.stamp == now and (checked.with_media is None or checked.with_media.is_current()):
+            return checked
+        try:
+            document = OpenDocument.of_file(path.as_uri(), path, encoding, self._settings.for_file(path))
+        except DshError:
+            return None
+        analysis, items = document.analysis, diagnostics_for(document)[:_MOST_DIAGNOSTICS]
+        result_id = hashlib.sha256(json.dumps(items).encode()).hexdigest()[:16]
+        has_media = any(each.tool and each.checked and each.tool.media(each.checked) for each in analysis.payloads)
+        self._checked[path] = _Checked(now, analysis if has_media else None, result_id, items)
+        return self._checked[path]
+
+
+def main() -> None:
+    """It ends when the server does, since its input closes."""
+    if sys.platform != "win32":
+        os.nice(10)
+    workspace = Workspace()
+    with suppress(BrokenPipeError, KeyboardInterrupt):
+        for line in sys.stdin.buffer:
+            print(json.dumps(list(workspace.reports(json.loads(line)))), flush=True)
+
+
+if __name__ == "__main__":
+    main()

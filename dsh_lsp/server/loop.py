@@ -1,0 +1,82 @@
+"""The server's one thread. Messages are handled in turn; what nobody asked for waits until the queue is empty."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lsprotocol import types
+
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.server import lifecycle
+from dsh_lsp.server.client import is_alive
+from dsh_lsp.server.inbox import Item, Message, Signal
+from dsh_lsp.server.state import Server
+
+# The user is waiting for these, so they go before pushed diagnostics and previews.
+_URGENT = (types.TEXT_DOCUMENT_DIAGNOSTIC, types.TEXT_DOCUMENT_COMPLETION)
+_WAIT_FOR_PULL = 0.05  # Seconds after an edit, in which a client that pulls diagnostics will have asked for them.
+_WHILE_IDLE = 1.0  # Seconds between looks at the disk.
+
+
+def run(server: Server) -> None:
+    """Until the input ends, or the client's process does."""
+    patience = 0.0
+    while (item := _next_item(server, patience)) is not Signal.END:
+        with _surviving_faults(server):
+            _handle(server, item)
+        is_edit = isinstance(item, dict) and item.get("method") == types.TEXT_DOCUMENT_DID_CHANGE
+        patience = _WAIT_FOR_PULL if is_edit and server.client.pulls_diagnostics else 0.0
+    _catch_up(server)
+
+
+def _next_item(server: Server, patience: float) -> Item:
+    """If none comes within `patience` seconds, the server is idle."""
+    if (item := server.inbox.take(patience)) is not None:
+        return item
+    _catch_up(server)
+    while (item := server.inbox.take(_WHILE_IDLE)) is None:
+        if server.client_process and not is_alive(server.client_process):
+            return Signal.END
+        if server.protocol.is_serving:
+            with _surviving_faults(server):
+                lifecycle.look_at_disk(server)
+        _catch_up(server)
+    return item
+
+
+def _handle(server: Server, item: Item) -> None:
+    if item is Signal.NOT_JSON:
+        server.protocol.refuse(None, types.ErrorCodes.ParseError, "this message is not JSON")
+    elif isinstance(item, Signal):
+        server.protocol.refuse(None, types.ErrorCodes.InvalidRequest, "this is not a message of JSON-RPC")
+    elif callable(item):
+        item()
+    elif "id" in item and "method" in item:
+        _answer(server, item)
+    else:
+        server.protocol.receive(item)
+
+
+def _answer(server: Server, request: Message) -> None:
+    if not server.inbox.start(request):
+        server.protocol.refuse(request["id"], types.LSPErrorCodes.RequestCancelled, "the request was cancelled")
+        return
+    if request["method"] not in _URGENT:
+        _catch_up(server)
+    server.protocol.receive(request)
+
+
+def _catch_up(server: Server) -> None:
+    with _surviving_faults(server):
+        lifecycle.catch_up(server)
+
+
+@contextmanager
+def _surviving_faults(server: Server) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except DshError as error:
+        server.tell(str(error))
+    except Exception as error:
+        server.report_server_error(error, None)
