@@ -13,18 +13,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dsh_lsp
-from benchmarks import checking, editing, hostile
+from benchmarks import checking, editing, hostile, memory, plugin
 from benchmarks.report import HEADER
 
 HERE = Path(__file__).parent
 PEER_VENV = HERE / ".venv"
-SUITES = ("editing", "memory", "files", "streams", "hostile")
+SUITES = ("editing", "queue", "memory", "files", "streams", "hostile", "plugin")
 
 
 def install_peers():
     if not (npm := shutil.which("npm")):
         sys.exit("the peers need Node.js and npm")
-    subprocess.run([npm, "ci", "--silent"], cwd=HERE, check=True)
+    if not (HERE / "node_modules").exists():
+        subprocess.run([npm, "ci", "--silent"], cwd=HERE, check=True)
     scripts = sysconfig.get_path("scripts", "venv", {"base": str(PEER_VENV)})
     if not shutil.which("check-jsonschema", path=scripts):
         venv.create(PEER_VENV, with_pip=True)
@@ -44,9 +45,11 @@ def rows(suites, folder):
     }
     runs = {
         "editing": editing.latency([ours, "server"], [json_server, "--stdio"], schema),
-        "memory": editing.memory([ours, "server"], schema),
+        "queue": editing.queued_edits([ours, "server"]),
+        "memory": memory.memory([ours, "server"]),
         "files": checking.files(ours, validators, folder),
         "streams": checking.streams(ours, folder),
+        "plugin": plugin.plugin(ours, folder),
         "hostile": hostile.hostile(ours, folder),
     }
     for suite in suites:

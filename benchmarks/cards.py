@@ -88,6 +88,13 @@ def large(seed):
     return writer.card([writer.table(25, 5) for _ in range(10)])
 
 
+def with_a_long_string(seed):
+    """One text node of about 26 KB, with 500 expressions."""
+    writer = Writer(seed)
+    text = " ".join(f"{writer.label()}: {writer.expression()}." for _ in range(500))
+    return writer.card([{"kind": "text", "text": text}])
+
+
 def laid_out(card):
     return format_text(on_one_line(card))
 

@@ -22,7 +22,7 @@ def files(ours, peers, folder):
     names = [f"{seed}.dsh.json" for seed in range(1000)]
     for seed, name in enumerate(names):
         (folder / name).write_text(cards.laid_out(cards.small(seed)), encoding="utf-8")
-    for work, chosen, runs in (("one card", names[:1], 15), ("1,000 cards", names, 5)):
+    for work, chosen, runs in (("one card", names[:1], 11), ("1,000 cards", names, 3)):
         commands = [[ours, "check", "--strict", *chosen], *(command(chosen) for command in peers.values())]
         rounds = [[milliseconds(command, folder) for command in commands] for _ in range(runs)]
         own, *others = map(median, zip(*rounds, strict=True))

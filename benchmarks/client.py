@@ -4,21 +4,27 @@ import json
 import subprocess
 from itertools import count
 
-CAPABILITIES = {
+PUSHED_TO = {
     "textDocument": {
-        "diagnostic": {},
         "completion": {"completionItem": {"snippetSupport": True, "documentationFormat": ["markdown"]}},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "foldingRange": {"rangeLimit": 5000, "lineFoldingOnly": True},
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor", "source"]}}
+        },
     }
 }
+PULLING = {"textDocument": PUSHED_TO["textDocument"] | {"diagnostic": {}}}
 
 
 class Client:
-    def __init__(self, command, settings):
+    def __init__(self, command, settings=None, capabilities=PULLING):
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.ids = count(1)
-        self.request("initialize", {"processId": None, "rootUri": None, "capabilities": CAPABILITIES})
+        params = {"processId": None, "rootUri": None, "capabilities": capabilities}
+        self.offers = self.request("initialize", params)["capabilities"]
         self.notify("initialized", {})
-        self.notify("workspace/didChangeConfiguration", {"settings": settings})
+        self.notify("workspace/didChangeConfiguration", {"settings": settings or {}})
 
     def __enter__(self):
         return self
@@ -32,25 +38,37 @@ class Client:
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.process.stdin.flush()
 
+    def receive(self):
+        length = int(self.process.stdout.readline().partition(b":")[2])
+        while self.process.stdout.readline().strip():
+            pass
+        return json.loads(self.process.stdout.read(length))
+
     def request(self, method, params):
-        self.notify(method, params, id=(asked := next(self.ids)))
-        while True:
-            length = int(self.process.stdout.readline().partition(b":")[2])
-            while self.process.stdout.readline().strip():
-                pass
-            message = json.loads(self.process.stdout.read(length))
-            if message.get("id") == asked and "method" not in message:
-                return message["result"]
+        return self.request_all({method: params})[method]
+
+    def request_all(self, requests, notifications=()):
+        """Sends the requests without waiting. Gives, by method, their results and those notifications' params."""
+        methods, results = {next(self.ids): method for method in requests}, {}
+        for asked, method in methods.items():
+            self.notify(method, requests[method], id=asked)
+        while len(results) < len(requests) + len(notifications):
+            message = self.receive()
+            if "method" not in message:
+                results[methods[message["id"]]] = message["result"]
+            elif message["method"] in notifications:
+                results[message["method"]] = message["params"]
+        return results
 
 
 class Buffer:
     """An open document. Its text has nothing outside the BMP, so code points are UTF-16 units."""
 
     def __init__(self, client, uri, text):
-        self.client, self.text, self.document, self.versions = client, text, {"uri": uri}, count(2)
-        client.notify(
-            "textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "json", "version": 1, "text": text}}
-        )
+        self.client, self.text, self.document, self.version = client, text, {"uri": uri}, 1
+        self.token_result = ""
+        item = {"uri": uri, "languageId": "json", "version": 1, "text": text}
+        client.notify("textDocument/didOpen", {"textDocument": item})
 
     def position(self, offset):
         return {"line": self.text.count("\n", 0, offset), "character": offset - self.text.rfind("\n", 0, offset) - 1}
@@ -58,13 +76,18 @@ class Buffer:
     def change(self, start, end, new):
         """The notification for an edit, worked out before the clock starts."""
         change = {"range": {"start": self.position(start), "end": self.position(end)}, "text": new}
-        self.text = self.text[:start] + new + self.text[end:]
-        return {"textDocument": self.document | {"version": next(self.versions)}, "contentChanges": [change]}
+        self.text, self.version = self.text[:start] + new + self.text[end:], self.version + 1
+        return {"textDocument": self.document | {"version": self.version}, "contentChanges": [change]}
 
     def diagnostics(self):
         return self.client.request("textDocument/diagnostic", {"textDocument": self.document})["items"]
 
+    def wait_for_pushed_diagnostics(self):
+        """Those of the latest version."""
+        method = "textDocument/publishDiagnostics"
+        while self.client.request_all({}, [method])[method]["version"] != self.version:
+            pass
+
     def completions(self, position):
-        return self.client.request("textDocument/completion", {"textDocument": self.document, "position": position})[
-            "items"
-        ]
+        params = {"textDocument": self.document, "position": position}
+        return self.client.request("textDocument/completion", params)["items"]

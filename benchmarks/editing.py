@@ -1,36 +1,41 @@
-"""The server beside VS Code's JSON server, which gets our exported schema."""
+"""The server beside VS Code's JSON server, which gets our exported schema, and beside itself."""
 
 import json
 import re
 from contextlib import ExitStack
+from functools import partial
 from random import Random
 from statistics import median
 from time import perf_counter
 
-import psutil
-
 from benchmarks import cards
-from benchmarks.client import Buffer, Client
+from benchmarks.client import PUSHED_TO, Buffer, Client
 from benchmarks.report import Row
 
-WARM_UP, EDITS, STARTS = 200, 300, 7
-URI = "file:///benchmark/card.dsh.json"
+PEER = "VS Code's JSON server"
+WARM_UP, EDITS, STARTS = 100, 150, 5
+HINTED_LINES = 120  # VS Code asks for hints in the lines on the screen, and 30 more on each side.
 FACTOR = re.compile(r"(?<= \* )\d+")
+SIZES = {"3 KB": cards.small, "120 KB": cards.large}
+
+
+def uri_of(ending=".dsh.json"):
+    return f"file:///benchmark/card{ending}"
 
 
 def start(command, schema):
-    schemas = [{"fileMatch": ["*.dsh.json"], "url": schema.as_uri(), "schema": json.loads(schema.read_bytes())}]
+    schemas = [{"fileMatch": ["*.json"], "url": schema.as_uri(), "schema": json.loads(schema.read_bytes())}]
     return Client(command, {"json": {"validate": {"enable": True}, "schemas": schemas}})
 
 
 def retype_a_factor(buffer, random):
-    """Makes one expression, anywhere in the card, into one that the server has not seen."""
-    start, end = random.choice([match.span() for match in FACTOR.finditer(buffer.text)])
-    return buffer.change(start, end, str(random.randrange(2, 10**6)))
+    """Makes one expression, anywhere in the text, into one that the server has not seen."""
+    match = FACTOR.search(buffer.text, random.randrange(len(buffer.text))) or FACTOR.search(buffer.text)
+    return buffer.change(*match.span(), str(random.randrange(2, 10**6)))
 
 
-def edit_to_diagnostics(buffer, random, is_broken):
-    change = retype_a_factor(buffer, random)
+def edit_to_diagnostics(buffer, random, is_broken=False, edit=retype_a_factor):
+    change = edit(buffer, random)
     began = perf_counter()
     buffer.client.notify("textDocument/didChange", change)
     found = buffer.diagnostics()
@@ -39,7 +44,7 @@ def edit_to_diagnostics(buffer, random, is_broken):
     return took
 
 
-def edit_to_completion(buffer, random, _):
+def edit_to_completion(buffer, random):
     """Asks for the kinds of node, just after an edit."""
     change = retype_a_factor(buffer, random)
     position = buffer.position(buffer.text.rindex('"table"') + 1)
@@ -51,45 +56,94 @@ def edit_to_completion(buffer, random, _):
     return took
 
 
-def side_by_side(servers, schema, text, step, is_broken):
-    """Median milliseconds. The servers take turns at the same edits, so that both meet the same noise."""
+def asked_after_an_edit(buffer, cursor):
+    """What VS Code asks for, of all that this server offers."""
+    top = max(cursor["line"] - HINTED_LINES // 2, 0)
+    hinted = {"start": {"line": top, "character": 0}, "end": {"line": top + HINTED_LINES, "character": 0}}
+    at_cursor = {"range": {"start": cursor, "end": cursor}, "context": {"diagnostics": [], "triggerKind": 2}}
+    requests = {
+        "diagnostic": ("diagnostic", {}),
+        "semanticTokens": ("semanticTokens/full/delta", {"previousResultId": buffer.token_result}),
+        "inlayHint": ("inlayHint", {"range": hinted}),
+        "codeLens": ("codeLens", {}),
+        "documentSymbol": ("documentSymbol", {}),
+        "foldingRange": ("foldingRange", {}),
+        "codeAction": ("codeAction", at_cursor),
+        "color": ("documentColor", {}),
+        "documentLink": ("documentLink", {}),
+    }
+    return {
+        f"textDocument/{method}": {"textDocument": buffer.document, **params}
+        for feature, (method, params) in requests.items()
+        if buffer.client.offers.get(f"{feature}Provider") not in (None, False)
+    }
+
+
+def whole_keystroke(buffer, random):
+    """Until the last answer, and the preview's new view, have been read."""
+    has_preview = "dsh-lsp.preview" in buffer.client.offers.get("executeCommandProvider", {}).get("commands", ())
+    if has_preview and buffer.version == 1:
+        arguments = [buffer.document["uri"], {"embedded": True}]
+        buffer.client.request("workspace/executeCommand", {"command": "dsh-lsp.preview", "arguments": arguments})
+    change = retype_a_factor(buffer, random)
+    requests = asked_after_an_edit(buffer, change["contentChanges"][0]["range"]["start"])
+    began = perf_counter()
+    buffer.client.notify("textDocument/didChange", change)
+    results = buffer.client.request_all(requests, ["dsh-lsp/previewChanged"] if has_preview else [])
+    took = perf_counter() - began
+    assert results["textDocument/documentSymbol"] and not results["textDocument/diagnostic"]["items"]
+    buffer.token_result = results.get("textDocument/semanticTokens/full/delta", {}).get("resultId")
+    return took
+
+
+def side_by_side(servers, text, step, uri):
+    """Median milliseconds. The servers take turns at the same edits, so that both meet the same noise.
+
+    Each of `servers` is a function that starts one."""
     with ExitStack() as stack:
-        buffers = [Buffer(stack.enter_context(start(command, schema)), URI, text) for command in servers]
-        rounds = [[step(buffer, Random(turn), is_broken) for buffer in buffers] for turn in range(WARM_UP + EDITS)]
+        buffers = [Buffer(stack.enter_context(server()), uri, text) for server in servers]
+        rounds = [[step(buffer, Random(turn)) for buffer in buffers] for turn in range(WARM_UP + EDITS)]
     return [1000 * median(times) for times in zip(*rounds[WARM_UP:], strict=True)]
 
 
-def first_diagnostics(command, schema, text):
+def first_diagnostics(server, text):
     began = perf_counter()
-    with start(command, schema) as client:
-        Buffer(client, URI, text).diagnostics()
+    with server() as client:
+        Buffer(client, uri_of(), text).diagnostics()
         return 1000 * (perf_counter() - began)
 
 
 def latency(ours, peer, schema):
-    for size, text in (("3 KB", cards.laid_out(cards.small(1))), ("120 KB", cards.laid_out(cards.large(1)))):
+    servers = [partial(start, command, schema) for command in (ours, peer)]
+    for size, make in SIZES.items():
+        text = cards.laid_out(make(1))
         broken = text.replace('"tone": "warn"', '"tone": "warning"')
-        for work, source, step in (
-            ("Edit to diagnostics, clean", text, edit_to_diagnostics),
-            ("Edit to diagnostics, with an error", broken, edit_to_diagnostics),
-            ("Edit to completion", text, edit_to_completion),
+        for work, source, step, limit in (
+            ("A whole keystroke, preview open", text, whole_keystroke, 1.0),
+            ("Edit to diagnostics, clean", text, edit_to_diagnostics, 1.5),
+            ("Edit to diagnostics, with an error", broken, partial(edit_to_diagnostics, is_broken=True), 1.5),
+            ("Edit to completion", text, edit_to_completion, 1.5),
         ):
-            times = side_by_side([ours, peer], schema, source, step, source is broken)
-            yield Row(f"{work}, {size}", "VS Code's JSON server", *times, "ms", 1.5)
-        starts = [[first_diagnostics(command, schema, text) for command in (ours, peer)] for _ in range(STARTS)]
-        yield Row(
-            f"Start-up to first diagnostics, {size}",
-            "VS Code's JSON server",
-            *map(median, zip(*starts, strict=True)),
-            "ms",
-        )
+            yield Row(f"{work}, {size}", PEER, *side_by_side(servers, source, step, uri_of()), "ms", limit)
+        starts = [[first_diagnostics(server, text) for server in servers] for _ in range(STARTS)]
+        yield Row(f"Start-up to first diagnostics, {size}", PEER, *map(median, zip(*starts, strict=True)), "ms")
 
 
-def memory(ours, schema):
-    with start(ours, schema) as client:
-        buffer, random, sizes = Buffer(client, URI, cards.laid_out(cards.large(1))), Random(0), []
-        for edits in (500, 4500):
-            for _ in range(edits):
-                edit_to_diagnostics(buffer, random, False)
-            sizes.append(psutil.Process(client.process.pid).memory_info().rss / 2**20)
-    yield Row("Server memory after 5,000 edits, 120 KB", "itself after 500", sizes[1], sizes[0], "MB", 1.2)
+def queued_edits(ours):
+    """The client is pushed to, so nothing tells the server that more edits are on their way."""
+    lines = "".join(cards.on_one_line(cards.small(seed)) + "\n" for seed in range(1000))
+    fences = "".join(f"## Card {seed}\n\n```json\n{cards.laid_out(cards.small(seed))}```\n\n" for seed in range(300))
+    for name, ending, text in (("1,000 JSON Lines", ".dsh.jsonl", lines), ("300 fences", ".md", fences)):
+        with Client(ours, capabilities=PUSHED_TO) as client:
+            began = perf_counter()
+            buffer, random, bursts = Buffer(client, uri_of(ending), text), Random(0), []
+            buffer.wait_for_pushed_diagnostics()
+            first = perf_counter() - began
+            for _ in range(5):
+                changes = [retype_a_factor(buffer, random) for _ in range(30)]
+                began = perf_counter()
+                for change in changes:
+                    client.notify("textDocument/didChange", change)
+                buffer.wait_for_pushed_diagnostics()
+                bursts.append(perf_counter() - began)
+        yield Row(f"30 queued edits to {name}", "the first analysis", 1000 * median(bursts), 1000 * first, "ms", 2.0)

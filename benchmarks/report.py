@@ -22,5 +22,5 @@ class Row(NamedTuple):
             f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f} {self.unit}"
             for value in (self.ours, self.theirs)
         ]
-        limit = f"{self.limit:g}×{', missed' * self.is_missed}" if self.limit else ""
+        limit = f"{self.limit:g}×{', missed' if self.is_missed else ''}" if self.limit else ""
         return f"| {' | '.join([self.work, self.peer, *amounts, f'{self.ours / self.theirs:.2f}×', limit])} |"
