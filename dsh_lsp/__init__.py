@@ -8,26 +8,31 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dsh_lsp.api import CompileError, CompileResult, check, compile, fix, load_settings, run
+    from dsh_lsp.analysis.verdicts import RecordResult
+    from dsh_lsp.api.calls import CompileError, CompileResult, check, compile, expand, fix, load_settings, records, run
     from dsh_lsp.model.diagnostics import Diagnostic
     from dsh_lsp.model.errors import DshError
     from dsh_lsp.model.feedback import feedback
-    from dsh_lsp.model.settings import Settings
+    from dsh_lsp.model.settings import AcceptedWarning, Settings
     from dsh_lsp.runtime.outcome import RunResult
 
 __version__ = "0.1.0"
 __all__ = [
+    "AcceptedWarning",
     "CompileError",
     "CompileResult",
     "Diagnostic",
     "DshError",
+    "RecordResult",
     "RunResult",
     "Settings",
     "check",
     "compile",
+    "expand",
     "feedback",
     "fix",
     "load_settings",
+    "records",
     "run",
 ]
 

@@ -3,34 +3,39 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple
 
 from dsh_lsp.analysis.blocks import CheckedBlock, Options, check_block
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
+from dsh_lsp.analysis.silencing import with_stale_entries
 from dsh_lsp.compiler.request import MediaProbe
 from dsh_lsp.model.findings import Finding, Rule
-from dsh_lsp.model.places import Span
+from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.sources.blocks import Block, Marks
 from dsh_lsp.sources.forms import FORMS, JSON, LOG, MARKDOWN, Form, form_by_text
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
+from dsh_lsp.syntax.json_tree import BROKEN
 
 
 class Record(NamedTuple):
     """One reply, as far as the form can tell: a line, a call in a log, or else the whole file."""
 
-    start: int
+    span: Span
     payloads: Sequence[Payload]
     document: Document | None  # Its JSON. Markdown has none.
 
-
-class _PlacedBlock(NamedTuple):
-    block: Block
-    checked: CheckedBlock
-    payloads: list[Payload]
+    def value_at(self, path: JsonPath) -> object:
+        """None if the record has nothing there."""
+        value = self.document.root.value if self.document else None
+        for step in path:
+            members = {str(index): item for index, item in enumerate(value)} if isinstance(value, list) else value
+            value = members.get(step) if isinstance(members, dict) else None
+        return None if value is BROKEN else value
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,7 @@ class Analysis:
     form: Form
     payloads: Sequence[Payload] = ()  # In the order of the text.
     options: Options | None = field(default=None, repr=False)
-    _blocks: Sequence[_PlacedBlock] = field(default=(), repr=False)
+    blocks: Sequence[tuple[Block, CheckedBlock]] = field(default=(), repr=False)
 
     def located(self) -> Iterator[tuple[Span, Payload, Finding]]:
         """The findings to show, in the order of the text."""
@@ -61,23 +66,24 @@ class Analysis:
 
     def block_at(self, offset: int) -> Block | None:
         """The fence, line or JSON file around an offset, even if it holds no payload yet."""
-        blocks = (placed.block for placed in self._blocks)
-        return next(
-            (b for b in blocks if self.form.is_one_json or b.excerpt.span(0, len(b.excerpt.text)).holds(offset)), None
-        )
+        return next((block for block, _ in self.blocks if self.form.is_one_json or block.span.holds(offset)), None)
 
     def records(self) -> list[Record]:
         if not (self.form.is_by_line or self.form.is_one_json):
-            return [Record(0, self.payloads, None)]
-        blocks = (placed for placed in self._blocks if placed.payloads or not self.form.is_mixed)
-        return [Record(block.excerpt.to_file(0), payloads, checked.document) for block, checked, payloads in blocks]
+            return [Record(Span(0, len(self.text)), self.payloads, None)]
+        payloads = iter(self.payloads)
+        return [
+            Record(block.span, list(islice(payloads, len(checked.payloads))), checked.document)
+            for block, checked in self.blocks
+            if checked.payloads or not self.form.is_mixed
+        ]
 
     def only(self, payloads: Sequence[Payload]) -> "Analysis":
         return replace(self, payloads=payloads)
 
     def is_current(self) -> bool:
         """False once a media file that was looked at has come or gone."""
-        return all(placed.checked.is_current() for placed in self._blocks)
+        return all(checked.is_current() for _, checked in self.blocks)
 
     def of(self, text: str) -> "Analysis":
         """The analysis of another version of the text, which checks only the blocks that differ."""
@@ -92,11 +98,12 @@ def analyse(
     probe_media: MediaProbe | None = None,
     *,
     formulas: bool = False,
+    is_declared_ours: bool = True,
     previous: Analysis | None = None,
 ) -> Analysis:
     """`previous`, the analysis of any other text, saves time and never changes the result."""
     form = {**FORMS, "log": LOG}[form] if isinstance(form, str) else form  # For callers that still pass names.
-    return _analyse(text, form, Options(settings, tool, formulas, probe_media), previous)
+    return _analyse(text, form, Options(settings, tool, formulas, probe_media, is_declared_ours), previous)
 
 
 def _analyse(text: str, form: Form, options: Options, previous: Analysis | None) -> Analysis:
@@ -108,11 +115,13 @@ def _analyse(text: str, form: Form, options: Options, previous: Analysis | None)
     reader = JSON if form is MARKDOWN and len(text) > MAX_CHARACTERS else form
     known: Mapping[tuple[str, Marks], CheckedBlock] = {}
     if previous and previous.form is form and previous.options == options:
-        known = {(block.excerpt.text, block.marks): checked for block, checked, _ in previous._blocks}
+        known = {(block.excerpt.text, block.marks): checked for block, checked in previous.blocks}
     blocks = []
     for block in reader.blocks(file):
         checked = known.get((block.excerpt.text, block.marks))
         if checked is None or not checked.is_current():
             checked = check_block(block.excerpt.text, block.marks, reader, options)
-        blocks.append(_PlacedBlock(block, checked, [payload.within(block.excerpt) for payload in checked.payloads]))
-    return Analysis(text, form, [payload for block in blocks for payload in block.payloads], options, blocks)
+        blocks.append((block, checked))
+    placed = [payload.within(block.excerpt) for block, checked in blocks for payload in checked.payloads]
+    payloads = with_stale_entries(placed, options.settings)
+    return Analysis(text, form, payloads, options, blocks)

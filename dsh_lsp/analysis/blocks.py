@@ -1,10 +1,13 @@
 """Checking one block apart from its file, so that the result holds wherever an edit moves the block."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from dsh_lsp.analysis.checking import check_location
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.analysis.recognition import SIGNS
+from dsh_lsp.analysis.recognition import SIGNS, may_be_rewritten
+from dsh_lsp.analysis.silencing import rules_named, silenced
+from dsh_lsp.analysis.templates import without_placeholder_findings
 from dsh_lsp.compiler.request import MediaProbe
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.sources.blocks import Location, Marks
@@ -21,6 +24,7 @@ class Options(NamedTuple):
     tool: str | None = None
     formulas: bool = False
     probe_media: MediaProbe | None = None
+    is_declared_ours: bool = True  # False for a file whose name does not say so.
 
 
 class _MediaAnswers:
@@ -49,13 +53,22 @@ class CheckedBlock(NamedTuple):
 
 
 def check_block(text: str, marks: Marks, form: Form, options: Options) -> CheckedBlock:
-    document = Document(Excerpt(text))
-    tool = None if form.is_mixed else options.tool
-    if marks.ignored is not None:
+    document = Document(Excerpt(text), is_template=marks.is_template)
+    ignored = rules_named(marks.ignored or ())
+    if marks.ignored is not None and not ignored:  # A comment that names no rule exempts the whole fence.
         return CheckedBlock(document, [], None)
+    tool = None if form.is_mixed else options.tool
     locations = [Location(document, call_in(document.root.value))] if tool else form.locate(document, marks, SIGNS)
-    # A log is of another time, and perhaps of another machine.
-    media = _MediaAnswers(options.probe_media) if options.probe_media and form.is_rewritable else None
+    media = _MediaAnswers(options.probe_media) if options.probe_media else None
     marks = marks._replace(formulas=marks.formulas or options.formulas)
-    payloads = [check_location(location, marks, options.settings, tool, media) for location in locations]
+    is_declared_ours = options.is_declared_ours or form.is_mixed or tool is not None
+    payloads = []
+    for location in locations:
+        # A logged call is of another time, and perhaps of another machine.
+        payload = check_location(location, marks, options.settings, tool, None if location.logged_id else media)
+        if marks.is_template:
+            payload = without_placeholder_findings(payload)
+        if not (form.is_rewritable and may_be_rewritten(payload, is_declared_ours=is_declared_ours)):
+            payload = replace(payload, is_rewritable=False)
+        payloads.append(silenced(payload, form, ignored))
     return CheckedBlock(document, payloads, media)

@@ -38,13 +38,11 @@ def check_location(
         request,
         tool,
         checked,
-        _at_levels(findings, settings) if settings.rules else findings,
+        findings,
         compiles,
         location.prefix,
         location.logged_id,
         is_cut_off=bool(cut_off),
-        is_template=marks.is_template,
-        is_rewritable=location.logged_id is None,
     )
 
 
@@ -82,12 +80,3 @@ def _read_json(location: Location) -> tuple[list[Finding], set[JsonPath]]:
         findings += document.syntax_findings(path)
         cut_off.update(path + below for below in document.cut_off)
     return findings, cut_off
-
-
-def _at_levels(findings: list[Finding], settings: Settings) -> list[Finding]:
-    kept = []
-    for finding in findings:
-        level = "error" if finding.severity == "error" else settings.rules.get(finding.rule.code, finding.severity)
-        if level != "off":
-            kept.append(finding._replace(severity=level))
-    return kept

@@ -5,16 +5,20 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp.analysis.tools import Tool
-from dsh_lsp.compiler.checked import Card
+from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.compiler.walk import MAX_SHOWN
+from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import Fix
 from dsh_lsp.model.places import JsonPath, Place, Span, pointer_of
-from dsh_lsp.model.wording import count
+from dsh_lsp.model.settings import AcceptedWarning
+from dsh_lsp.model.wording import code, codes, count
+from dsh_lsp.runtime.outcome import ReaderInput, RunResult
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
+from dsh_lsp.syntax.json_writer import json_text
 
 if TYPE_CHECKING:
     from dsh_lsp.fixes.adviser import Adviser
@@ -42,11 +46,15 @@ class Payload:
     is_cut_off: bool = False
     is_template: bool = False
     is_rewritable: bool = True
+    accepted: tuple[AcceptedWarning, ...] = ()  # The entries that silenced one of its warnings.
     block: Excerpt | None = None  # Where its block lies in the file.
     _unplaced: "Payload | None" = None
 
     def within(self, block: Excerpt) -> "Payload":
         return replace(self, block=block, _unplaced=self.unplaced)
+
+    def with_findings(self, more: list[Finding]) -> "Payload":
+        return replace(self, findings=self.findings + more, _unplaced=None)
 
     @property
     def unplaced(self) -> "Payload":
@@ -72,11 +80,37 @@ class Payload:
         return self.unplaced._program
 
     @property
+    def plain_arguments(self) -> Any:
+        """What the host is given: the arguments, with any formulas expanded. Meant for a payload that compiles."""
+        return self.tool.plain(self.checked, self.request) if self.tool else self.request.value
+
+    @property
+    def plain(self) -> Any:
+        """The whole payload with those arguments, or None if it has no program. Of a log's event, only the call."""
+        if not self._is_whole:
+            return None
+        whole = _with_arguments(self.request.document.root.value, self.request.path, self.plain_arguments)
+        return whole if self.call_id is None else whole[self.request.path[0]]
+
+    @property
     def adviser(self) -> "Adviser":
         return self.unplaced._adviser
 
     def fix_for(self, finding: Finding) -> Fix | None:
         return self.adviser.fix_for(finding) if self.is_rewritable else None
+
+    def run(self, given: ReaderInput) -> RunResult:
+        """For a payload that compiles."""
+        tool = self.whole_tool("run")
+        for name, value in vars(given).items():
+            if name not in tool.actions and value != getattr(ReaderInput(), name):
+                raise DshError(f"{code(tool.name)} takes {codes(tool.actions, 'and')}, not {code(name)}")
+        return tool.run(self.checked, given, self.request.settings)
+
+    def whole_tool(self, verb: str) -> Tool:
+        if self.tool is None or self.request.is_fragment or self.is_template:
+            raise DshError(f"cannot {verb} a {'template' if self.is_template else 'node'}: only a whole payload")
+        return self.tool
 
     def located(self) -> list[tuple[Span, Finding]]:
         """The findings to show, with their offsets in the file, in order. The count of those left out comes last."""
@@ -85,13 +119,23 @@ class Payload:
     def pointer(self, path: JsonPath) -> str:
         return pointer_of(self.prefix + path if self.call_id is None else path[len(self.request.path) :])
 
+    def field_at(self, path: JsonPath) -> tuple[CardNode | None, str]:
+        """The node that a path is in, and the keys below it or below the spec, such as `options.label`."""
+        node = self.card.node_at(path) if self.card else None
+        holders = (node, self.card and self.card.spec, self.request)
+        start = next((len(h.path) for h in holders if h and path[: len(h.path)] == h.path), 0)
+        return node, ".".join(step for step in path[start:] if isinstance(step, str))
+
     def _in_file(self, span: Span) -> Span:
         return self.block.span(*span) if self.block else span
 
+    @property
+    def _is_whole(self) -> bool:
+        return self.compiles and not (self.request.is_fragment or self.is_template)
+
     @cached_property
     def _program(self) -> Program | None:
-        is_whole = self.compiles and not (self.request.is_fragment or self.is_template)
-        return self.tool.emit(self.checked, self.request.settings) if self.tool and is_whole else None
+        return self.tool.emit(self.checked, self.request.settings) if self.tool and self._is_whole else None
 
     @cached_property
     def _adviser(self) -> "Adviser":
@@ -113,6 +157,13 @@ class Payload:
             more = MORE_FINDINGS.at(Place((), "head"), message)
             located.append((span_of(more.place), more))
         return located
+
+
+def _with_arguments(value: Any, path: JsonPath, arguments: Any) -> Any:
+    """Arguments that were JSON text stay text."""
+    if path:
+        return value | {path[0]: _with_arguments(value[path[0]], path[1:], arguments)}
+    return json_text(arguments) if isinstance(value, str) else arguments
 
 
 def __getattr__(name: str) -> Any:  # For callers that still import these from here.

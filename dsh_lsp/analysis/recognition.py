@@ -2,13 +2,14 @@
 
 import re
 
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.tools import BY_CALL, CARD, TOOLS, Tool, spec_in
 from dsh_lsp.catalog.card import NODES
+from dsh_lsp.compiler.facts import NotAPayload
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.model.findings import Finding, Rule, example
-from dsh_lsp.model.fixes import SetValue, Wrap, safe_fix, unsafe_fix
 from dsh_lsp.model.places import Place, Span
-from dsh_lsp.model.wording import code, codes, folded, nearest
+from dsh_lsp.model.wording import codes, folded, nearest
 from dsh_lsp.sources.blocks import Signs
 from dsh_lsp.sources.calls import Call, call_in
 from dsh_lsp.syntax.json_parser import parse_json
@@ -68,6 +69,15 @@ def tool_by_keys(raw: object) -> Tool | None:
 
 
 def tool_for(request: Request) -> Tool | None:
+    tool = _host_tool_for(request)
+    if tool is CARD and request.formulas:
+        from dsh_lsp.analysis.formula_cards import FORMULA_CARD
+
+        return FORMULA_CARD
+    return tool
+
+
+def _host_tool_for(request: Request) -> Tool | None:
     if request.is_fragment:
         return CARD
     if request.tool is not None:
@@ -108,6 +118,23 @@ def is_evidently_ours(value: object, *, is_saved: bool = False) -> bool:
     return spec is not None and any(map(is_lone_node, spec["controls"]))
 
 
+def may_be_rewritten(payload: Payload, *, is_declared_ours: bool) -> bool:
+    """Someone else's JSON is never written. It may well have a `title`, `options` or `source`, as a payload does."""
+    request = payload.request
+    if request.is_call or are_nodes(request.value):
+        return True
+    if is_declared_ours:
+        return payload.tool is not None or request.document.is_valid
+    raw = request.value if isinstance(request.value, dict) else {}
+    return (
+        is_evident(raw)
+        or "controls" in raw
+        or "replies" in raw
+        or bool(payload.card and payload.card.nodes)
+        or any(map(are_nodes, raw.values()))
+    )
+
+
 def other_plugin(call: Call, arguments: object) -> Finding | None:
     if unprefixed(call.name) != "render_ui" or not isinstance(arguments, dict):
         return None
@@ -133,16 +160,13 @@ def not_json_lines() -> Finding:
 
 def unknown_payload(request: Request, call: Call | None) -> Finding:
     if call:
-        near = call_meant_by(call.name, request.value)
-        fix = safe_fix(f"write {code(near)}", SetValue(call.name_path, near)) if near else None
-        return UNKNOWN_PAYLOAD.at(call.name_path, f"the tool must be {codes(BY_CALL)}", fix=fix)
-    place, value = Place((), "head"), request.value
-    if are_nodes(value):
-        opening, closing = ("", "") if isinstance(value, list) else ("[", "]")
-        fix = unsafe_fix("put it in a card", Wrap((), '{"title": "Untitled", "controls": ' + opening, closing + "}"))
-        return UNKNOWN_PAYLOAD.at(place, "nodes alone are not a card", "a card has `title` and `controls`", fix)
-    help = "a card has `title` and `controls`; the other tools have `replies`, `options` or `questions`"
-    return UNKNOWN_PAYLOAD.at(place, "this is not a card or the arguments of a DSH tool", help)
+        fact = NotAPayload(call_meant_by(unprefixed(call.name), request.value))
+        return UNKNOWN_PAYLOAD.at(call.name_path, f"the tool must be {codes(BY_CALL)}", fact=fact)
+    message, help = "nodes alone are not a card", "a card has `title` and `controls`"
+    if not are_nodes(request.value):
+        message = "this is not a card or the arguments of a DSH tool"
+        help += "; the other tools have `replies`, `options` or `questions`"
+    return UNKNOWN_PAYLOAD.at(Place((), "head"), message, help, fact=NotAPayload())
 
 
 def are_nodes(value: object) -> bool:

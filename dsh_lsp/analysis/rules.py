@@ -7,16 +7,20 @@ from importlib import import_module
 
 from dsh_lsp.model.findings import Rule
 
-_PACKAGES = ("syntax", "compiler", "lints", "analysis")
+_PACKAGES = ("syntax", "compiler", "lints")
+# The rest of these packages would bring in the compiler of formulas, which is slow to import.
+_MODULES = ("analysis.payload", "analysis.recognition", "analysis.silencing", "formulas.rules")
+_SEVERITIES = ("error", "warning", "hint")
 
 
 @cache
 def all_rules() -> dict[str, Rule]:
     """Errors, then warnings, then hints."""
     packages = [import_module(f"dsh_lsp.{name}") for name in _PACKAGES]
-    modules = [import_module(m.name) for p in packages for m in pkgutil.iter_modules(p.__path__, p.__name__ + ".")]
+    names = [module.name for p in packages for module in pkgutil.iter_modules(p.__path__, p.__name__ + ".")]
+    modules = [import_module(name) for name in names + [f"dsh_lsp.{name}" for name in _MODULES]]
     rules = {value for module in modules for value in vars(module).values() if isinstance(value, Rule)}
-    return {rule.code: rule for rule in sorted(rules, key=lambda r: ("ewh".index(r.severity[0]), r.code))}
+    return {rule.code: rule for rule in sorted(rules, key=lambda r: (_SEVERITIES.index(r.severity), r.code))}
 
 
 def paragraphs(rule: Rule) -> list[str]:

@@ -47,6 +47,7 @@ def build_parser() -> ArgumentParser:
     _add_switch(check, "--diff", "print the fixes as a diff and write nothing")
     _add_switch(check, "--statistics", "give the shares that compile, and rank the findings by rule and field")
     check.add_argument("--by", metavar="file|/POINTER", help="the statistics of each file, or each value of a field")
+    _add_switch(check, "--accept-warnings", "list the present warnings in dsh-lsp-accepted.json, which silences them")
     _add_switch(check, "--watch", "check again whenever a file changes")
     check.add_argument(
         "--jobs", "-j", type=_positive, metavar="N", help="processes for a long run (default: all cores)"

@@ -3,25 +3,26 @@
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
+from dsh_lsp.cli.accept import accept_warnings, orphaned_entries
 from dsh_lsp.cli.check_jobs import Plan, do_job, plan_jobs
 from dsh_lsp.cli.formats import Format, dumped, open_format
-from dsh_lsp.cli.inputs import Inputs
+from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.parallel import in_order
-from dsh_lsp.cli.tally import Tally
+from dsh_lsp.cli.statistics import BY_FILE, Groups, statistics_json, statistics_text
+from dsh_lsp.cli.tally import Kind, Tally
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, tell, write_json, write_source
+from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.model.wording import count
+from dsh_lsp.model.wording import code, count
 
 
 def run(options: Namespace) -> int:
-    if options.unsafe_fixes and not (options.fix or options.diff):
-        raise DshError("--unsafe-fixes goes with --fix or --diff")
-    if options.statistics and options.format in ("github", "sarif"):
-        raise DshError("--statistics prints text, or JSON with --format json")
-    if options.diff and (options.statistics or options.format != "full"):
-        raise DshError("--diff prints only a diff, so it does not go with --statistics or --format")
+    if conflict := next(_conflicts(options), None):
+        raise DshError(conflict)
     if not options.watch:
         return check_once(options)
     from dsh_lsp.cli.watch import watch_and_check
@@ -29,48 +30,100 @@ def run(options: Namespace) -> int:
     return watch_and_check(options, check_once)
 
 
+def _conflicts(options: Namespace) -> Iterator[str]:
+    if options.unsafe_fixes and not (options.fix or options.diff):
+        yield "--unsafe-fixes goes with --fix or --diff"
+    if options.statistics and options.format not in ("full", "concise", "json"):
+        yield "--statistics prints text, or JSON with --format json"
+    if options.diff and (options.statistics or options.format != "full"):
+        yield "--diff prints only a diff, so it does not go with --statistics or --format"
+    if options.by is not None and not options.statistics:
+        yield "--by goes with --statistics"
+    if options.by is not None and options.by != BY_FILE and not options.by.startswith("/"):
+        yield f"--by takes `file`, or a JSON Pointer such as `/model`, not {code(options.by)}"
+    if options.accept_warnings and (options.fix or options.diff or options.watch):
+        yield "--accept-warnings does not go with --fix, --diff or --watch"
+
+
+def _plan(options: Namespace) -> Plan:
+    plan = Plan(options.fix or options.diff, options.unsafe_fixes, "findings", options.by)
+    if options.diff or options.statistics:
+        return plan._replace(output="diff" if options.diff else "statistics")
+    return plan._replace(output="records") if options.format == "records" else plan
+
+
 def check_once(options: Namespace) -> int:
-    inputs = Inputs(options)
+    plan, inputs = _plan(options), Inputs(options)
+    format = "json" if plan.output == "records" else options.format
     try:
+        if options.accept_warnings:
+            accept_warnings(inputs)
+            inputs.projects.forget_if_changed()
         sources = inputs.all()
     except DshError as error:
-        open_format(options.format, sys.stdout).abort(error)
+        open_format(format, sys.stdout).abort(error)
         raise
-    lists_findings = not (options.statistics or options.diff)
-    plan = Plan(options.fix or options.diff, options.unsafe_fixes, not options.diff, lists_findings)
     # Fixed standard input goes to standard output, so the findings make way.
     pipes_source = plan.fix and any(source.path is None for source in sources)
-    output = open_format(options.format, sys.stderr if pipes_source else sys.stdout, options.color)
-    tally, progress = Tally(), _Progress(output)
-    for report in in_order(partial(do_job, plan), plan_jobs(sources, plan), options.jobs):
-        progress.clear()
-        for error in report.errors:
-            inputs.fail(error)
-        for name, before, after in report.unwritten:
-            if options.diff:
-                from dsh_lsp.cli.diff import print_diff
+    output = open_format(format, sys.stderr if pipes_source else sys.stdout, options.color)
+    tally, groups = _check_all(sources, plan, inputs, output)
 
-                print_diff(name, before, after)
-            else:
-                write_source(after)
-        output.write(report.diagnostics)
-        tally.add(report.tally)
-        progress.show(tally)
-    progress.clear()
-
-    if options.diff:
+    if plan.output == "diff":
         tell(f"Would make {count(tally.fixed, 'fix', 'fixes')}, and leave {count(tally.total('error'), 'error')}.")
-    elif options.statistics:
-        if options.format == "json":
-            write_json(dumped(tally.statistics()) + "\n", output.stream)
-        else:
-            print(tally.statistics_text(), file=output.stream)
-    else:
+    elif plan.output == "statistics" and options.format == "json":
+        write_json(dumped(statistics_json(tally, groups)) + "\n", output.stream)
+    elif plan.output == "statistics":
+        print(statistics_text(tally, groups), file=output.stream)
+    elif plan.output == "findings":
         output.finish(inputs.failures)
         if output.is_for_people and (tally.files or not inputs.failed):
             tell(tally.summary())
     fails = tally.total("error") or (options.strict and tally.total("warning")) or (options.diff and tally.fixed)
     return BAD_USAGE if inputs.failed else FAILED if fails else FINE
+
+
+def _check_all(sources: list[Input], plan: Plan, inputs: Inputs, output: Format) -> tuple[Tally, Groups]:
+    """Prints what each job found as it comes, and keeps only the counts."""
+    tally, groups, progress = Tally(), Groups(plan.by), _Progress(output)
+    print_text = _text_printer(plan)
+    told: set[tuple[str, str]] = set()
+    without_payloads: set[str] = set()
+    for report in in_order(partial(do_job, plan), plan_jobs(sources, plan), inputs.options.jobs):
+        progress.clear()
+        for error in report.errors:
+            inputs.fail(error)
+        for unwritten in report.unwritten:
+            print_text(*unwritten)
+        output.write([found for found in report.diagnostics if _is_news(found, told)])
+        if report.records:
+            write_json("".join(dumped(record) + "\n" for record in report.records), output.stream)
+        tally.add(report.tally)
+        groups.add(report.groups)
+        without_payloads.update(report.without_payloads)
+        progress.show(tally)
+    progress.clear()
+    if plan.output == "findings":
+        orphans = list(orphaned_entries(sources, without_payloads))
+        output.write(orphans)
+        tally.rules.count_payload([Kind(found.code, found.severity) for found in orphans])
+    return tally, groups
+
+
+def _text_printer(plan: Plan) -> Callable[[str, str, str], None]:
+    if plan.output != "diff":
+        return lambda name, before, after: write_source(after)
+    from dsh_lsp.cli.diff import DiffPrinter
+
+    return DiffPrinter().print
+
+
+def _is_news(found: Diagnostic, told: set[tuple[str, str]]) -> bool:
+    """A long file is checked in parts, and each part would repeat what is to be said once."""
+    if not any(found.code == rule.code for rule in ONCE_IN_A_FILE):
+        return True
+    is_first = (found.file, found.code) not in told
+    told.add((found.file, found.code))
+    return is_first
 
 
 class _Progress:

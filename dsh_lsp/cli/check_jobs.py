@@ -3,9 +3,11 @@
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from dsh_lsp.analysis.verdicts import record_results
 from dsh_lsp.cli.inputs import Input
+from dsh_lsp.cli.statistics import Groups
 from dsh_lsp.cli.tally import Tally
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
@@ -22,8 +24,8 @@ _MAX_BYTES_TO_FIX = 8 * MAX_BYTES  # JSON Lines are streamed to be checked, but 
 class Plan(NamedTuple):
     fix: bool
     unsafe: bool
-    write: bool
-    locate: bool  # Statistics need no positions.
+    output: Literal["findings", "records", "statistics", "diff"]
+    by: str | None = None
 
 
 Part = Batch | DshError | str | None  # Some lines, a failure to read them, a whole text, or a file yet to be read.
@@ -32,7 +34,10 @@ Job = list[tuple[Input, Part]]
 
 @dataclass
 class Report:
+    groups: Groups
     tally: Tally = field(default_factory=Tally)
+    records: list[dict[str, Any]] = field(default_factory=list)
+    without_payloads: list[str] = field(default_factory=list)  # The files that have accepted warnings, but no card.
     diagnostics: list[Diagnostic] = field(default_factory=list)
     errors: list[DshError] = field(default_factory=list)
     unwritten: list[tuple[str, str, str]] = field(default_factory=list)  # A name, its text, and the text with fixes.
@@ -52,7 +57,7 @@ def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
 
 def _parts(source: Input, plan: Plan) -> Iterator[Part]:
     try:
-        if source.form.is_by_line and (not plan.fix or (source.path and is_log(source.path))):
+        if source.is_streamed and (not plan.fix or (source.path and is_log(source.path))):
             yield from source.batches()
         else:
             yield None if source.path else _read_whole(source)  # A worker has no standard input.
@@ -65,18 +70,34 @@ def _read_whole(source: Input) -> str:
 
 
 def do_job(plan: Plan, job: Job) -> Report:
-    report = Report()
+    report = Report(Groups(plan.by))
     for source, part in job:
         try:
             for batch in _to_check(source, part, plan, report):
-                analysis = source.analyse(batch.text, batch.form)
-                report.tally.files += batch.first_line == 1
-                report.tally.record(analysis)
-                if plan.locate:
-                    report.diagnostics += diagnostics_of(analysis, source.name, batch.first_line)
+                _check(source, batch, plan, report)
         except DshError as error:
             report.errors.append(error)
     return report
+
+
+def _check(source: Input, batch: Batch, plan: Plan, report: Report) -> None:
+    analysis, tally = source.analyse(batch.text, batch.form), report.tally
+    tally.files += batch.first_line == 1
+    if plan.output == "statistics":
+        report.groups.count(analysis, source.name, tally)
+        return
+    for record in analysis.records():
+        tally.count_record(record)
+    if plan.output == "records":
+        results = record_results(analysis, batch.first_line)
+        report.records += ({"file": source.name} | result.to_json() for result in results)
+    elif plan.output == "findings":
+        diagnostics = diagnostics_of(analysis, source.name, batch.first_line)
+        report.diagnostics += diagnostics
+        tally.safe_fixes += sum(found.fix.safe for found in diagnostics if found.fix)
+        tally.unsafe_fixes += sum(not found.fix.safe for found in diagnostics if found.fix)
+        if source.settings.accepted and not analysis.payloads:
+            report.without_payloads.append(source.name)
 
 
 def _to_check(source: Input, part: Part, plan: Plan, report: Report) -> Iterable[Batch]:
@@ -90,7 +111,7 @@ def _to_check(source: Input, part: Part, plan: Plan, report: Report) -> Iterable
 
 def _in_batches(source: Input, text: str) -> Iterator[Batch]:
     """The trees of a long JSON Lines file would not fit in memory together."""
-    if not source.form.is_by_line:
+    if not source.is_streamed:
         yield Batch(1, text, source.form)
         return
     for batch in batches(io.BytesIO(text.encode("utf-8", "backslashreplace")), source.name):
@@ -103,14 +124,12 @@ def _fix(source: Input, text: str, plan: Plan, report: Report) -> str:
     """The text that is left to check."""
     pieces, total = [], 0
     for batch in _in_batches(source, text):
-        if not batch.form.is_rewritable:  # A log on standard input.
-            break
         before = source.analyse(batch.text, batch.form)
         analysis, count = fix_all(before, before.of, unsafe=plan.unsafe)
         pieces.append(analysis.text)
         total += count
     fixed = "".join(pieces) if total else text
-    if not (plan.write and source.path):
+    if plan.output == "diff" or source.path is None:
         report.unwritten.append((source.name, text, fixed))
     elif total:
         try:

@@ -16,7 +16,8 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import count
 from dsh_lsp.sources.forms import Form, form_of, has_formulas, is_compressed
-from dsh_lsp.workspace.discovery import search
+from dsh_lsp.workspace.accepted import AcceptedFile
+from dsh_lsp.workspace.discovery import is_ours, search
 from dsh_lsp.workspace.files import MAX_BYTES, probe_media, read_stream, read_text
 from dsh_lsp.workspace.json_lines import Batch, batches, read_batches
 from dsh_lsp.workspace.project import Project, Projects, absolute
@@ -38,6 +39,15 @@ class Input:
         return form_of(self.name)
 
     @property
+    def accepted_file(self) -> AcceptedFile | None:
+        return getattr(self.project, "accepted", None)
+
+    @property
+    def is_streamed(self) -> bool:
+        """Whether an accepted warning is stale can only be told from the whole file."""
+        return self.form.is_by_line and (is_compressed(self.name) or not self.settings.accepted)
+
+    @property
     def boundary(self) -> Path:
         """Nothing is written through a link that leaves this folder."""
         root = self.project.root
@@ -50,27 +60,43 @@ class Input:
 
     def batches(self) -> Iterator[Batch | DshError]:
         """Lines a run at a time, and any other form whole."""
-        if not self.form.is_by_line:
+        if not self.is_streamed:
             return iter([Batch(1, self.read(), self.form)])
         return read_batches(self.path) if self.path else batches(sys.stdin.buffer, self.name)
 
-    def nth_payload(self, number: int) -> tuple[Analysis, Payload, int]:
-        """An analysis that has only this payload (from 1), the payload, and the line at which its text starts."""
-        seen = 0
+    def nth_payload(self, number: int | None) -> tuple[Analysis, Payload, int]:
+        """An analysis that has only this payload (from 1), the payload, and the line at which its text starts.
+
+        Without a number, the payload must be the only one.
+        """
+        seen, found = 0, None
         for batch in self.batches():
             if isinstance(batch, DshError):  # The count would be wrong from here on.
                 raise batch
             analysis = self.analyse(batch.text, batch.form)
-            if number - seen <= len(analysis.payloads):
-                payload = analysis.payloads[number - seen - 1]
-                return analysis.only([payload]), payload, batch.first_line
-            seen += len(analysis.payloads)
-        if not seen:
+            for payload in analysis.payloads:
+                seen += 1
+                found = analysis.only([payload]), payload, batch.first_line
+                if seen == number:
+                    return found
+        if found is None:
             raise DshError(f"{self.name} holds no payload")
-        raise DshError(f"{self.name} holds {count(seen, 'payload')}, so there is no payload {number}")
+        if number is None and seen == 1:
+            return found
+        advice = "pick one with --payload N" if number is None else f"there is no payload {number}"
+        raise DshError(f"{self.name} holds {count(seen, 'payload')}, so {advice}")
 
     def analyse(self, text: str, form: Form | None = None) -> Analysis:
-        return analyse(text, self.settings, form or self.form, self.tool, probe_media, formulas=self.formulas)
+        is_declared_ours = not (self.is_named and self.path) or is_ours(self.path, self.project)
+        return analyse(
+            text,
+            self.settings,
+            form or self.form,
+            self.tool,
+            probe_media,
+            formulas=self.formulas,
+            is_declared_ours=is_declared_ours,
+        )
 
 
 def is_folder(name: str) -> bool:

@@ -16,6 +16,8 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Looking for pydantic's plugins would read the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     prepare_streams()
     try:
         try:

@@ -3,36 +3,34 @@
 import json
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from typing import Any
 
-from dsh_lsp import api
 from dsh_lsp.cli.formats import open_format
 from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.terminal import FAILED, FINE, print_lines, write_json
+from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code
+from dsh_lsp.runtime.outcome import ReaderInput
 from dsh_lsp.syntax.json_writer import json_text
 
 
 def run(options: Namespace) -> int:
     source = Inputs(options).one(options.file)
-    if source.form != "json":
-        raise DshError(f"{source.name} may hold many payloads; `run` takes a JSON file with one")
-    try:
-        result = api.run(
-            source.read(),
-            source.settings,
-            values=dict(map(_assignment, options.set)),
-            note=options.note,
-            pick=options.pick,
-            answers=_answers(options.answers),
-            tool=options.tool,
+    if options.payload is None and not source.form.is_one_json:
+        raise DshError(f"{source.name} may hold many payloads; `run` takes a JSON file with one, or --payload N")
+    given = ReaderInput(dict(map(_assignment, options.set)), options.note, options.pick, _answers(options.answers))
+    analysis, payload, first_line = source.nth_payload(options.payload)
+    if not payload.compiles:
+        output = (
+            open_format("json", sys.stdout)
+            if options.format == "json"
+            else open_format("full", sys.stderr, options.color)
         )
-    except api.CompileError as error:
-        findings = [replace(diagnostic, file=source.name) for diagnostic in error.diagnostics]
-        open_format("full", sys.stderr, options.color).write(findings)
+        output.write(diagnostics_of(analysis, source.name, first_line))
+        output.finish()
         return FAILED
+    result = payload.run(given)
     if options.format == "json":
         write_json(json_text(vars(result), spaced=True) + "\n", sys.stdout)
     elif result.blocked:
@@ -50,7 +48,7 @@ def _assignment(text: str) -> tuple[str, str]:
     return key, value
 
 
-def _answers(text: str | None) -> dict[str, Any] | None:
+def _answers(text: str | None) -> dict[str, Any]:
     try:
         answers = json.loads(text or "{}")
     except (ValueError, RecursionError) as error:

@@ -1,62 +1,104 @@
-"""Counting what a run found: the closing line, and `--statistics`."""
+"""Counting what a run found, for its closing line and for `--statistics`."""
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
 
-from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.model.wording import count, series
+from dsh_lsp.analysis.analysis import Record
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.wording import count, series, shorten
+
+_MOST_KINDS = 2000  # A model can invent any number of fields, and memory must not grow with them.
+
+
+class Kind(NamedTuple):
+    code: str
+    severity: str
+    field: str = ""
+
+
+@dataclass
+class Ranking:
+    findings: Counter[Kind] = field(default_factory=Counter)
+    payloads: Counter[Kind] = field(default_factory=Counter)
+
+    def count_payload(self, kinds: list[Kind]) -> None:
+        self.findings.update(kinds)
+        self.payloads.update(set(kinds))
+
+    def __iadd__(self, other: "Ranking") -> "Ranking":
+        self.findings.update(other.findings)
+        self.payloads.update(other.payloads)
+        if len(self.findings) > 2 * _MOST_KINDS:
+            for rare in self.ranked()[_MOST_KINDS:]:
+                del self.findings[rare], self.payloads[rare]
+        return self
+
+    def ranked(self) -> list[Kind]:
+        return sorted(self.findings, key=lambda kind: (-self.findings[kind], kind))
 
 
 @dataclass
 class Tally:
     files: int = 0
+    records: int = 0
+    without_card: int = 0  # Of the records.
     payloads: int = 0
     compiling: int = 0
+    clean: int = 0
+    cut_off: int = 0
+    compiling_after_fixes: int = 0  # Counted only for statistics, as `fields` is.
+    accepted: int = 0
     fixed: int = 0
-    findings: Counter[tuple[str, str]] = field(default_factory=Counter)  # By code and severity,
-    affected: Counter[tuple[str, str]] = field(default_factory=Counter)  # as are the payloads that have them.
-    fixable: Counter[bool] = field(default_factory=Counter)  # By whether the fix is safe.
+    safe_fixes: int = 0
+    unsafe_fixes: int = 0
+    rules: Ranking = field(default_factory=Ranking)
+    fields: Ranking = field(default_factory=Ranking)
 
-    def record(self, analysis: Analysis) -> None:
-        for payload in analysis.payloads:
+    def count_record(self, record: Record) -> None:
+        self.records += 1
+        self.without_card += not record.payloads
+        for payload in record.payloads:
             self.payloads += 1
             self.compiling += payload.compiles
-            if kinds := [(finding.rule.code, finding.severity) for finding in payload.findings]:
-                self.findings.update(kinds)
-                self.affected.update(set(kinds))
-                self.fixable.update(fix.safe for fix in map(payload.fix_for, payload.findings) if fix)
+            self.clean += all(finding.severity == "hint" for finding in payload.findings)
+            self.cut_off += payload.is_cut_off
+            self.accepted += len(payload.accepted)
+            if payload.findings:
+                self.rules.count_payload([Kind(finding.rule.code, finding.severity) for finding in payload.findings])
+
+    def count_fields(self, record: Record) -> None:
+        for payload in record.payloads:
+            self.fields.count_payload([Kind(f.rule.code, f.severity, _field(f, payload)) for f in payload.findings])
 
     def add(self, other: "Tally") -> None:
         for name, value in vars(other).items():
-            setattr(self, name, getattr(self, name) + value)
+            vars(self)[name] += value
 
     def total(self, severity: str) -> int:
-        return sum(number for (_, level), number in self.findings.items() if level == severity)
+        return sum(number for kind, number in self.rules.findings.items() if kind.severity == severity)
 
     def summary(self) -> str:
         found = [count(number, level) for level in ("error", "warning", "hint") if (number := self.total(level))]
         scope = count(self.files, "file")
-        if self.payloads != self.files:
+        if self.payloads != self.files or self.without_card:
             scope = f"{count(self.payloads, 'payload')} in {scope}"
-        sentences = [f"Made {count(self.fixed, 'fix', 'fixes')}."] * bool(self.fixed)
+        sentences = [f"Made {count(self.fixed, 'fix', 'fixes')}."] if self.fixed else []
         sentences.append(f"Checked {scope}: {series(found, 'and') if found else 'no findings'}.")
-        ways = [f"{self.fixable[True]:,} with --fix"] * bool(self.fixable[True])
-        ways += [f"{self.fixable[False]:,} with --fix --unsafe-fixes"] * bool(self.fixable[False])
-        return " ".join(sentences + [f"Fixable: {', '.join(ways)}."] * bool(ways))
+        if self.without_card:
+            noun = "file" if self.records == self.files else "record"
+            sentences.append(f"{count(self.without_card, f'{noun} holds', f'{noun}s hold')} no card.")
+        if self.accepted:
+            sentences.append(f"{count(self.accepted, 'accepted warning')} not shown.")
+        fixes = {"--fix": self.safe_fixes, "--fix --unsafe-fixes": self.unsafe_fixes}
+        if ways := [f"{number:,} with {flags}" for flags, number in fixes.items() if number]:
+            sentences.append(f"Fixable: {', '.join(ways)}.")
+        return " ".join(sentences)
 
-    def statistics(self) -> dict[str, Any]:
-        ranked = sorted(self.findings.items(), key=lambda row: (-row[1], row[0]))
-        rules = [
-            {"code": kind[0], "severity": kind[1], "count": number, "payloads": self.affected[kind]}
-            for kind, number in ranked
-        ]
-        share = self.compiling / self.payloads if self.payloads else None
-        return {"payloads": self.payloads, "compiling": self.compiling, "share": share, "rules": rules}
 
-    def statistics_text(self) -> str:
-        statistics = self.statistics()
-        rows = [f"{r['count']:>8}  {r['payloads']:>8}  {r['severity']:<8}  {r['code']}" for r in statistics["rules"]]
-        share = f" ({statistics['share']:.1%})" if self.payloads else ""
-        closing = f"{self.compiling:,} of {count(self.payloads, 'payload compiles', 'payloads compile')}{share}"
-        return "\n".join(["findings  payloads  severity  rule", *rows, "", closing] if rows else [closing])
+def _field(finding: Finding, payload: Payload) -> str:
+    """Such as `slider.unit`. A node of unknown kind goes by the kind that was written."""
+    node, keys = payload.field_at(finding.path)
+    kind = (node.kind or node.raw.get("kind")) if node else ""
+    return shorten(".".join(filter(None, [kind if isinstance(kind, str) else "", keys])))

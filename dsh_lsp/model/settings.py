@@ -1,10 +1,23 @@
 """What a project can set. The defaults are the host's."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 Level = Literal["off", "hint", "warning", "error"]
+
+
+@dataclass(frozen=True, order=True)
+class AcceptedWarning:
+    """One warning at one spot. The spot is named by what is written there, so it holds when nodes are inserted."""
+
+    rule: str
+    card: str = ""  # The title, in a file that can hold several cards.
+    node: str = ""  # The kind, then the id, label, title or text.
+    field: str = ""
+    text: str = ""  # What the warning marks.
+    reason: str = dataclasses.field(default="", compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,4 +29,5 @@ class Settings:
     language: Literal["zh", "en"] = "zh"
     max_replies: int = 3
     choice_language: Literal["ru", "en", "zh"] = "ru"
-    rules: Mapping[str, Level] = field(default_factory=dict)
+    rules: Mapping[str, Level] = dataclasses.field(default_factory=dict)
+    accepted: Sequence[AcceptedWarning] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dsh_lsp.model.places import JsonPath
+from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.sources.calls import Call
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
@@ -24,6 +24,10 @@ class Block(NamedTuple):
 
     excerpt: Excerpt
     marks: Marks = Marks()
+
+    @property
+    def span(self) -> Span:
+        return self.excerpt.span(0, len(self.excerpt.text))
 
 
 class Location(NamedTuple):

@@ -17,7 +17,7 @@ class Call(NamedTuple):
 
 def call_in(value: object, path: JsonPath = ()) -> Call | None:
     """The call that is this whole value: `name` and `arguments`, which chat APIs put under `function`."""
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or _holds_spec(value):
         return None
     if "name" in value and "arguments" in value:
         return _call(value, path, "name", "arguments")
@@ -25,6 +25,12 @@ def call_in(value: object, path: JsonPath = ()) -> Call | None:
     if isinstance(function, dict) and "name" in function and "arguments" in function:
         return _call(function, (*path, "function"), "name", "arguments")
     return None
+
+
+def _holds_spec(value: dict[str, Any]) -> bool:
+    """Then it is a card's arguments, since the host ignores other keys beside these."""
+    source = value.get("source")
+    return isinstance(value.get("spec"), dict) or (isinstance(source, str) and source.lstrip().startswith("{"))
 
 
 def call_by_any_keys(value: dict[str, Any]) -> Call | None:

@@ -99,11 +99,19 @@ def test_statistics_rank_the_rules_and_give_the_share_that_compiles(dsh):
         "       3         2  error     unknown-name",
         "       1         1  warning   wrong-delimiter",
         "",
+        "findings  payloads  rule             field",
+        "       3         2  unknown-name     text.text",
+        "       1         1  wrong-delimiter  text.text",
+        "",
+        "0 of 4 records hold no card (0.0%)",
+        "0 of 4 payloads were cut off (0.0%)",
+        "1 of 4 payloads are clean (25.0%)",
+        "2 of 4 payloads would compile after safe fixes (50.0%)",
         "2 of 4 payloads compile (50.0%)",
     ]
     statistics = dsh("check", "--statistics", "--format", "json").json
     assert statistics.pop("rules")[0] == {"code": "unknown-name", "severity": "error", "count": 3, "payloads": 2}
-    assert statistics == {"payloads": 4, "compiling": 2, "share": 0.5}
+    assert statistics.items() >= {"payloads": 4, "compiling": 2, "share": 0.5}.items()
 
 
 def test_statistics_of_nothing_have_no_share(dsh):

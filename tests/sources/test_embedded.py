@@ -31,8 +31,8 @@ def test_a_fence_is_checked_and_fixed_in_place(markdown):
 
 
 def test_a_new_line_in_a_quoted_fence_gets_the_prefix():
-    markdown = fenced('{\n  "kind": "grid",\n  "children": [{"kind": "divider"}]\n}', "> ")
-    assert '}],\n>   "columns": 2\n> }' in dsh_lsp.fix(markdown, form="markdown", unsafe=True)
+    markdown = fenced('{\n  "options": [{"kind": "text", "title": "A"}, {"kind": "text", "title": "B"}]\n}', "> ")
+    assert '}],\n>   "noneLabel": "None of these"\n> }' in dsh_lsp.fix(markdown, form="markdown", unsafe=True)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,186 @@
+"""The functions of the API, and their results."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from dsh_lsp.analysis.analysis import Analysis, analyse
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.analysis.verdicts import RecordResult, record_results
+from dsh_lsp.api.arguments import checked_form, checked_input, checked_settings, checked_tool, require, text_of
+from dsh_lsp.edits.diagnostics import diagnostics_of
+from dsh_lsp.edits.fix_all import fix_all
+from dsh_lsp.edits.layout import format_text
+from dsh_lsp.model.diagnostics import Diagnostic
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.settings import Settings
+from dsh_lsp.model.wording import count
+from dsh_lsp.runtime.outcome import RunResult
+from dsh_lsp.syntax.json_parser import parse_json
+from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.workspace.project import Projects
+
+Source = str | Mapping[str, Any] | list[Any]
+FormName = Literal["json", "markdown", "lines"]
+_NAME = "<input>"
+
+
+@dataclass(frozen=True)
+class CompileResult:
+    json: str | None
+    """The program as JSON text, or None if the host would refuse the payload."""
+    diagnostics: list[Diagnostic]
+
+    @property
+    def ok(self) -> bool:
+        return self.json is not None
+
+    @property
+    def program(self) -> dict[str, Any] | None:
+        """The program, parsed. It is kept as text because a legal one can be too deep for `pickle`."""
+        if self.json is None:
+            return None
+        try:
+            program: dict[str, Any] = json.loads(self.json)
+        except RecursionError:
+            program = parse_json(self.json).root.value
+        return program
+
+
+class CompileError(DshError):
+    """The payload has errors, so it cannot be run or expanded."""
+
+    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        errors = [diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error"]
+        return f"the payload has {count(len(errors), 'error')}; the first is: {errors[0].message}"
+
+
+def check(
+    source: Source,
+    settings: Settings | None = None,
+    *,
+    tool: str | None = None,
+    form: FormName = "json",
+    formulas: bool = False,
+) -> list[Diagnostic]:
+    """Every finding in a text or an already parsed value, which may be a payload or a model's whole reply."""
+    return diagnostics_of(_analyse(source, settings, tool, form, formulas), _NAME)
+
+
+def records(
+    source: Source,
+    settings: Settings | None = None,
+    *,
+    tool: str | None = None,
+    form: FormName = "json",
+    formulas: bool = False,
+) -> list[RecordResult]:
+    """The verdict on each line of JSON Lines, or on the whole of any other text. It tells no card from a good one."""
+    return list(record_results(_analyse(source, settings, tool, form, formulas)))
+
+
+def compile(
+    source: Source,
+    settings: Settings | None = None,
+    *,
+    tool: str | None = None,
+    form: FormName = "json",
+    formulas: bool = False,
+    payload: int | None = None,
+) -> CompileResult:
+    """The program that the host would make, and every finding. `payload` picks one of several, from 1."""
+    analysis = _analyse(source, settings, tool, form, formulas)
+    if not analysis.payloads and payload is None:
+        return CompileResult(None, [])
+    chosen = _chosen(analysis, payload)
+    text = None if chosen.program is None else json_text(chosen.program)
+    return CompileResult(text, diagnostics_of(analysis.only([chosen]), _NAME))
+
+
+def expand(
+    source: Source,
+    settings: Settings | None = None,
+    *,
+    tool: str | None = None,
+    form: FormName = "json",
+    formulas: bool = True,
+    payload: int | None = None,
+) -> str:
+    """The same payload without formulas, as JSON text that the host takes. Raises `CompileError` if it has errors."""
+    chosen = _compiled(_analyse(source, settings, tool, form, formulas), payload)
+    chosen.whole_tool("expand")
+    return format_text(json_text(chosen.plain))
+
+
+def fix(
+    source: Source,
+    settings: Settings | None = None,
+    *,
+    unsafe: bool = False,
+    tool: str | None = None,
+    form: FormName = "json",
+    formulas: bool = False,
+) -> str:
+    """The text with its safe fixes applied, or with all of them."""
+    require("unsafe", unsafe in (True, False, None), "True or False", unsafe)
+    analysis = _analyse(source, settings, tool, form, formulas)
+    return fix_all(analysis, analysis.of, unsafe=unsafe).analysis.text
+
+
+def run(
+    source: Source,
+    settings: Settings | None = None,
+    *,
+    values: Mapping[str, object] | None = None,
+    note: str = "",
+    pick: int | None = None,
+    answers: Mapping[str, Any] | None = None,
+    tool: str | None = None,
+    form: FormName = "json",
+    formulas: bool = False,
+    payload: int | None = None,
+) -> RunResult:
+    """What a reader sees and sends, having set a card's `values` and `note`, made a `pick`, or given `answers`.
+
+    Raises `CompileError` if the payload has errors, and `DshError` for an action that the reader could not take.
+    """
+    given = checked_input(values, note, pick, answers)
+    return _compiled(_analyse(source, settings, tool, form, formulas), payload).run(given)
+
+
+def load_settings(path: str | Path = ".") -> Settings:
+    """The settings that the command line would use for this file or folder, with the file's accepted warnings."""
+    require("path", isinstance(path, str | os.PathLike) and "\0" not in str(path), "a path", path)
+    path = Path(os.fsdecode(path))
+    is_folder = os.path.isdir(path)  # noqa: PTH112 (it never raises)
+    return Projects().for_folder(path if is_folder else path.parent).settings_for(path)
+
+
+def _analyse(source: Source, settings: Settings | None, tool: str | None, form: FormName, formulas: bool) -> Analysis:
+    require("formulas", formulas in (True, False, None), "True or False", formulas)
+    options = checked_settings(settings), checked_form(form), checked_tool(tool)
+    return analyse(text_of(source), *options, formulas=bool(formulas))
+
+
+def _chosen(analysis: Analysis, number: int | None) -> Payload:
+    require("payload", number is None or type(number) is int, "a whole number", number)
+    held = len(analysis.payloads)
+    if not held:
+        raise DshError("the source holds no payload")
+    if (number is None and held > 1) or (number is not None and not 1 <= number <= held):
+        raise DshError(f"the source holds {count(held, 'payload')}: give `payload`, from 1 to {held}")
+    return analysis.payloads[(number or 1) - 1]
+
+
+def _compiled(analysis: Analysis, number: int | None) -> Payload:
+    payload = _chosen(analysis, number)
+    if not payload.compiles:
+        raise CompileError(diagnostics_of(analysis.only([payload]), _NAME))
+    return payload

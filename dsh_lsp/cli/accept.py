@@ -1,0 +1,90 @@
+"""`check --accept-warnings`, and the entries of `dsh-lsp-accepted.json` that no card is left to report."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from dsh_lsp.analysis.silencing import STALE_ACCEPTANCE, acceptance_of
+from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.terminal import tell
+from dsh_lsp.model.diagnostics import Diagnostic
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.settings import AcceptedWarning
+from dsh_lsp.model.wording import code, count
+from dsh_lsp.workspace.accepted import AcceptedFile, accepted_file_for
+
+
+def accept_warnings(inputs: Inputs) -> None:
+    """Makes the entries of the checked files those of their present warnings. Other files keep theirs."""
+    files: dict[Path, AcceptedFile] = {}
+    changes: dict[Path, dict[str, list[AcceptedWarning]]] = defaultdict(dict)
+    for source in inputs.all():
+        if source.path is None:
+            raise DshError("--accept-warnings needs files, not standard input")
+        accepted = accepted_file_for(source.path, source.accepted_file, [source.project.root, Path.cwd()])
+        files[accepted.path] = accepted
+        if (entries := _present_entries(source)) is not None:
+            changes[accepted.path][accepted.key_of(source.path)] = entries
+    for path, accepted in files.items():
+        changed = changes[path] | {key: [] for key in _missing(accepted)}
+        accepted.update(changed)
+        old = Counter((key, entry) for key in changed for entry in accepted.entries.get(key, ()))
+        new = Counter((key, entry) for key, entries in changed.items() for entry in entries)
+        if old != new:
+            dropped = (
+                f", and dropped {count(stale, 'stale entry', 'stale entries')}"
+                if (stale := (old - new).total())
+                else ""
+            )
+            tell(f"Accepted {count((new - old).total(), 'warning')} in {os.path.relpath(path)}{dropped}.")
+
+
+def _present_entries(source: Input) -> list[AcceptedWarning] | None:
+    """None for a log, which is a record of the past, and for what cannot be read, which the check will report."""
+    try:
+        analysis = source.analyse(source.read())
+    except DshError:
+        return None
+    if not analysis.form.is_rewritable:
+        return None
+    old: Counter[AcceptedWarning] = Counter(source.settings.accepted)
+    present: Counter[AcceptedWarning] = Counter()
+    for payload in analysis.payloads:
+        failing = (finding for finding in payload.findings if finding.severity != "hint")
+        entries = filter(None, (acceptance_of(finding, payload, analysis.form) for finding in failing))
+        present |= Counter([*payload.accepted, *entries])
+    # The old entries come first, since they may have a reason. While an error may hide their warnings, all stay.
+    is_sure = all(payload.compiles for payload in analysis.payloads)
+    kept = old & present if is_sure else old
+    return list((kept | present).elements())
+
+
+def _missing(accepted: AcceptedFile) -> list[str]:
+    return [key for key in accepted.entries if not os.path.lexists(accepted.path.parent / key)]
+
+
+def orphaned_entries(sources: list[Input], without_payloads: Collection[str]) -> Iterator[Diagnostic]:
+    """Those of files that are gone, or that hold no payload any more."""
+    served: dict[Path, list[Input]] = defaultdict(list)
+    for source in sources:
+        if source.accepted_file:
+            served[source.accepted_file.path].append(source)
+    for path, group in served.items():
+        accepted, level = group[0].accepted_file, group[0].settings.rules.get(STALE_ACCEPTANCE.code, "warning")
+        if not accepted or level == "off":
+            continue
+        emptied = [accepted.key_of(Path(source.name)) for source in group if source.name in without_payloads]
+        lines = (accepted.text or "").splitlines()
+        for key in filter(accepted.entries.get, dict.fromkeys(_missing(accepted) + emptied)):
+            number, line = next(((n, line) for n, line in enumerate(lines, 1) if f'"{key}"' in line), (1, ""))
+            yield Diagnostic(
+                *(number, 1, number, len(line) + 1),
+                file=os.path.relpath(path),
+                pointer="",
+                code=STALE_ACCEPTANCE.code,
+                severity=level,
+                message=f"{code(key)} has accepted warnings, but {'no payload' if key in emptied else 'is gone'}",
+                help="remove them, as `check --accept-warnings` does",
+                context=("", line[:200], ""),
+            )

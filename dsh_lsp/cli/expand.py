@@ -1,0 +1,39 @@
+"""`dsh-lsp expand`."""
+
+import re
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.making import Product, make
+from dsh_lsp.edits.layout import format_text
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.wording import count
+from dsh_lsp.syntax.json_writer import json_text
+
+_SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
+
+
+def run(options: Namespace) -> int:
+    inputs = Inputs(options)
+    found = inputs.all()
+    # To name a file here is to say that it may have formulas.
+    wanted = (source for source in found if source.is_named or (source.formulas and source.form.is_one_json))
+    sources = [replace(source, formulas=True) for source in wanted]
+    to_files = options.write or options.check
+    if found and not sources:
+        raise DshError("no files found: only *.dshx.json files are expanded")
+    if not to_files and len(sources) > 1:
+        raise DshError(f"{count(len(sources), 'file')} found: add --write or --check, or name one file")
+    card = Product(
+        "plain card",
+        value=lambda payload: payload.plain,
+        laid_out=lambda payload: format_text(json_text(payload.plain)),
+        place=_place,
+    )
+    return make(card, options, inputs, sources, to_files=to_files)
+
+
+def _place(source: Input, path: Path) -> tuple[Path, Path]:
+    return path.with_name(_SOURCE_ENDING.sub("", path.name) + ".spec.json"), source.boundary
