@@ -82,7 +82,9 @@ def inline_variables(path: JsonPath, variables: object, scene: Scene) -> Fix | N
             return None
         is_formula = path[-1] in _FORMULA_BLOCKS and isinstance(value, str) and "{" not in value
         source = as_operand(str(value)) if is_formula else as_expression((*path, name), value, scene)
-        for token in reversed(parse_expression(source).name_tokens()):
+        if (expression := parse_expression(source)).problems:  # Each use would repeat them.
+            return None
+        for token in reversed(expression.name_tokens()):
             if token.text in variables and token.text not in sources:
                 return None
             source = source[: token.start] + sources.get(token.text, token.text) + source[token.end :]
