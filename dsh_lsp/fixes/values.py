@@ -27,7 +27,8 @@ def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | 
     (slot, value), path = fact, finding.path
     shape, owner = slot.shape, slot.owner
     if holds_expression(slot, value):
-        return _live_progress(owner, path, value) if owner.record.model is Progress else _removal(slot, path)
+        is_live_bar = owner.record.model is Progress and slot.field.name == "value"
+        return _live_progress(owner, path, value, scene) if is_live_bar else _removal(slot, path)
     is_in_state = owner is scene.card.spec and path[:-1] == owner.path_of("state")
     if is_in_state and isinstance(value, dict | list) and path[-1] not in scene.card.controls:
         return flatten_state(path, value, scene)
@@ -54,9 +55,13 @@ def _removal(slot: Slot, path: JsonPath) -> Fix | None:
     return unsafe_fix(f"remove {subject(path)}", Remove(path))
 
 
-def _live_progress(progress: Fields, path: JsonPath, value: str) -> Fix:
+def _live_progress(progress: Fields, path: JsonPath, value: str, scene: Scene) -> Fix:
     changes: list[Change] = [SetValue(progress.path_of("kind"), "stat")]
-    if value.endswith("}") and not progress.raw.keys() & {"max", "total"}:
+    scale = next((key for key in ("max", "total") if isinstance(progress.raw.get(key), str | float)), None)
+    if scale:
+        total = scene.text_of((*progress.path, scale), progress.raw[scale])
+        changes += SetValue(path, f"{value} / {total}"), Remove((*progress.path, scale))
+    elif value.endswith("}") and "100" in value:  # Otherwise it may as well be a fraction.
         changes.append(SetValue(path, value + "%"))
     if not progress.has("label"):
         changes.append(SetValue(progress.path_of("label"), "Progress"))

@@ -1,0 +1,202 @@
+"""No fix changes what the author meant."""
+
+import json
+
+import pytest
+
+import dsh_lsp
+from dsh_lsp.fixes.spelling import typo_of
+from tests.cards import SLIDER, card, in_source, listing, text
+from tests.recorded import FAULTS
+
+READY = {"spec": {"title": "Order", "controls": [{"kind": "text", "text": "Ready"}]}}
+QUESTION = {"id": "a", "question": "Which size?", "options": [{"label": "Small"}, {"label": "Large"}]}
+
+
+def fault(name):
+    return (FAULTS / "fixes" / f"{name}.dsh.json").read_text(encoding="utf-8")
+
+
+def shown(source):
+    return dsh_lsp.run(source).text
+
+
+def arguments_of(call):
+    arguments = json.loads(call)["arguments"]
+    return json.loads(arguments) if isinstance(arguments, str) else arguments
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("seat", "seats"), ("saets", "seats"), ("seets", "seats"), ("SEATS", "seats"), ("unit_price", "unitPrice")],
+)
+def test_a_plain_typo(word, meant):
+    assert typo_of(word, ["seats", "unitPrice"]) == meant
+    assert typo_of(word, ["seats", "unitPrice"], used=[meant]) is None
+
+
+@pytest.mark.parametrize(
+    ("word", "candidates"),
+    [
+        ("price3", ["price2"]),
+        ("-5", ["5"]),
+        ("async", ["sync"]),
+        ("undone", ["done"]),
+        ("maxPrice", ["minPrice"]),
+        ("planB", ["planA"]),
+        ("tip", ["top"]),
+        ("按年付费", ["按月付费"]),
+        ("rate", ["rates", "date"]),
+    ],
+)
+def test_what_is_no_plain_typo(word, candidates):
+    assert typo_of(word, candidates) is None
+
+
+@pytest.mark.parametrize("name", ["near-names", "near-keys", "near-values", "row-control", "numeric-options"])
+def test_there_is_no_safe_fix(name):
+    assert dsh_lsp.fix(fault(name)) == fault(name)
+
+
+@pytest.mark.parametrize("name", ["near-names", "row-control"])
+def test_there_is_no_fix_at_all(name):
+    assert dsh_lsp.fix(fault(name), unsafe=True) == fault(name)
+
+
+def test_no_guess_turns_a_word_into_its_opposite():
+    fixed = dsh_lsp.fix(fault("near-keys"), unsafe=True) + dsh_lsp.fix(fault("near-values"), unsafe=True)
+    assert [
+        word for word in ('"required"', '"done"', '"initial": "agree"', '"visibleWhen": "name') if word in fixed
+    ] == []
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        '{"kind": "slider", "id": "n", "label": "N"}',
+        '{"kind": "slider", "id": "n", "label": "N", "min": 0, "max": 10, "initial": 50}',
+        '{"kind": "slider", "id": "n", "label": "N", "min": 0, "max": "50%"}',
+        '{"kind": "stepper", "id": "n", "label": "N", "max": 8.5}',
+        '{"kind": "progress", "value": 120}',
+        '{"kind": "table", "columns": ["A", "B"], "rows": [{"x": 1, "y": 2, "z": 3}]}',
+    ],
+)
+def test_no_figure_is_invented(node):
+    assert dsh_lsp.fix(card(node), unsafe=True) == card(node)
+
+
+def test_the_digits_are_kept():
+    fixed = dsh_lsp.fix(fault("digits"), unsafe=True)
+    assert all(digits in shown(fixed) for digits in ("3.10", "1234567890123456789", "02134", "2050"))
+    assert '"step"' not in fixed
+    assert '"value":"3.10"' in dsh_lsp.fix(fault("digits"))
+
+
+@pytest.mark.parametrize("wrap", [str, in_source])
+@pytest.mark.parametrize(
+    "source",
+    [
+        card('{"kind": "keyValue", "items": {"Version": 3.10}}'),
+        card('{"kind": "keyValue", "items": [["Version", 3.10]]}'),
+        card('{"kind": "stat", "label": "Price", "value": 3.10, "prefix": "$"}'),
+        card('{"kind": "text", "text": ["Python", 3.10]}'),
+        card('{"kind": "chart", "chart": "bar", "data": [{"version": 3.10, "users": 5}]}'),
+        card('{"kind": "number", "id": "n", "label": "N", "initial": "3.10"}'),
+        card('{"kind": "slider", "id": "n", "label": "N", "range": [0, 3.10]}'),
+        card(text("{= rate * 2 }"), extra='"state": {"rate": 3.10}, '),
+    ],
+)
+def test_a_number_keeps_its_spelling_wherever_it_moves(source, wrap):
+    fixed = dsh_lsp.fix(wrap(source), unsafe=True)
+    assert dsh_lsp.compile(fixed).ok
+    assert "3.10" in fixed
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "cells", "is_safe"),
+    [
+        (["Name", "Price ($)"], [{"name": "Tea", "price": 3}, {"price": 4, "name": "Pie"}], "Tea 3 Pie 4", True),
+        (["Name", "Note"], [{"name": "Tea"}, {"note": "new", "name": "Pie"}], "Tea  Pie new", True),
+        (["名称", "价格"], [{"name": "Tea", "price": 3}, {"price": 4, "name": "Pie"}], "Tea 3 Pie 4", False),
+        (["Name"], [{"id": 7, "name": "Tea"}], "Tea", False),
+    ],
+)
+def test_cells_are_matched_by_key(columns, rows, cells, is_safe):
+    source = card(json.dumps({"kind": "table", "columns": columns, "rows": rows}))
+    table = json.loads(dsh_lsp.fix(source, unsafe=True))["controls"][0]
+    assert " ".join(cell for row in table["rows"] for cell in row) == cells
+    assert dsh_lsp.compile(dsh_lsp.fix(source)).ok == is_safe
+
+
+def test_a_fix_that_drops_data_says_so():
+    source = card('{"kind": "table", "columns": ["Name"], "rows": [{"id": 7, "name": "Tea"}]}')
+    assert "dropping `id`" in dsh_lsp.check(source)[0].fix.title
+
+
+def test_a_null_in_a_record_is_a_gap():
+    assert "cost  | 1   | (gap)" in shown(dsh_lsp.fix(fault("chart-records"), unsafe=True))
+
+
+@pytest.mark.parametrize(
+    ("source", "meant"),
+    [
+        (fault("wrapped-twice"), READY),
+        (fault("encoded-twice"), READY),
+        (fault("array-as-text"), {"questions": [QUESTION]}),
+        (fault("lone-question"), {"questions": [QUESTION]}),
+        (json.dumps({"name": "ask_user_question", "arguments": json.dumps([QUESTION])}), {"questions": [QUESTION]}),
+        (json.dumps({"name": "render_ui", "arguments": {"spec": READY}}), READY),
+        (json.dumps({"name": "render_ui", "arguments": {"card": READY["spec"]}}), READY),
+        (json.dumps({"name": "render_ui", "arguments": {"input": json.dumps(READY)}}), READY),
+    ],
+)
+def test_a_payload_is_unwrapped_decoded_or_wrapped_whole(source, meant):
+    assert arguments_of(dsh_lsp.fix(source)) == arguments_of(dsh_lsp.fix(source, unsafe=True)) == meant
+
+
+def test_nodes_as_text_are_decoded_and_never_shown_as_text():
+    nodes = [{"kind": "text", "text": "{= 1 + 1 }"}]
+    assert json.loads(dsh_lsp.fix({"title": "T", "controls": json.dumps(nodes)}))["controls"] == nodes
+    cut_off = json.dumps({"title": "T", "controls": json.dumps(nodes)[:-2]})
+    assert dsh_lsp.fix(cut_off, unsafe=True) == cut_off
+
+
+def test_a_row_control_in_an_expression_says_why():
+    (found,) = dsh_lsp.check(fault("row-control"))
+    assert "for each row" in found.message
+    assert "would not follow the reader" in found.help
+
+
+def test_numeric_options_are_mended_with_their_uses():
+    assert shown(dsh_lsp.fix(fault("numeric-options"), unsafe=True)).endswith("Need 80%")
+
+
+def test_numeric_options_that_are_only_shown_are_quoted_safely():
+    radio = '{"kind": "radio", "id": "t", "label": "T", "options": [90, 80]}'
+    assert shown(dsh_lsp.fix(card(radio, text("{= t }, {= t + '%' }")))).endswith("90, 90%")
+
+
+def test_a_live_progress_bar_keeps_its_scale():
+    bar = '{"kind": "progress", "label": "Done", "value": "{= n }", "max": 10}'
+    assert shown(dsh_lsp.fix(card(SLIDER, bar), unsafe=True)).endswith("Done: 3 / 10")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        card(SLIDER, text("{= total }"), extra='"let": {"total": "n * 2"}, '),
+        card(SLIDER, text("{= total }"), extra='"computed": {"total": "n * 2"}, '),
+        card('{"for": "y", "in": [1, 2], "each": {"kind": "text", "text": "{= y }"}}'),
+        card('{"kind": "table", "columns": ["Y"], "rows": [{"for": "y", "in": [1, 2], "each": ["{= y }"]}]}'),
+        card('{"kind": "sparkline", "values": [{"for": "y", "from": 1, "to": 5, "each": "{= y }"}]}'),
+    ],
+)
+def test_formulas_in_a_plain_card_are_one_mistake_that_points_to_dshx(source):
+    (error,) = [found for found in dsh_lsp.check(source) if found.severity == "error"]
+    assert "*.dshx.json" in error.help
+    assert dsh_lsp.fix(source) == source
+
+
+def test_two_bad_names_do_not_get_the_same_new_one():
+    source = card(listing(text("{= item.a-b } {= item.a b }"), '{"a-b": 1, "a b": 2}'))
+    assert shown(dsh_lsp.fix(source)).endswith("1 2")
