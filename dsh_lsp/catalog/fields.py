@@ -31,7 +31,8 @@ class Model(BaseModel):
         """Adds the rules that tie one field to another."""
 
 
-class FieldNotes(NamedTuple):
+@dataclass(frozen=True)
+class FieldNotes:
     """What pydantic has no place for. It rides in `json_schema_extra`, so pydantic calls it with the field's schema."""
 
     also: tuple[str, ...]
@@ -125,7 +126,8 @@ class Record(Shape):
                 info.description or "",
                 info.is_required(),
                 None if info.is_required() else info.default,
-                *notes,
+                notes.also,
+                notes.unchecked,
             )
             for name, info in self.model.model_fields.items()
             if isinstance(notes := info.json_schema_extra, FieldNotes)

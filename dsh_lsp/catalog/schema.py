@@ -53,7 +53,8 @@ def _definitions(models: Sequence[type[Model]]) -> dict[str, JsonSchema]:
 
 class _Draft7(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchema:
-        written, model = super().model_schema(schema), schema["cls"]
+        written = super().model_schema(schema)
+        model: type[Model] = schema["cls"]
         record = record_of(model)
         written["description"] = record.doc
         if record.kind:

@@ -52,9 +52,7 @@ class CardWalk(Walk):
 
     def _site(self, shape: Shape, text: str, path: JsonPath) -> Site:
         rich, owner = self.parse(text, path, shape, self.odd_names), self.current
-        return (
-            Site(path, rich, shape, owner.index, owner.in_list, owner) if owner else Site(path, rich, shape, None, None)
-        )
+        return Site(path, rich, shape, owner.index, owner.in_list) if owner else Site(path, rich, shape, None, None)
 
     def _plain_text(self, shape: Shape, text: str, path: JsonPath) -> str | None:
         if isinstance(shape, Url) and (finding := check_url(text, path, shape.image, self.settings)):

@@ -10,7 +10,7 @@ from dsh_lsp.catalog.fields import Model, Record
 from dsh_lsp.catalog.layout import List
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import Shape
-from dsh_lsp.catalog.values import ControlValues, FreeText, Range
+from dsh_lsp.catalog.values import ControlValues, FreeText
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
@@ -86,9 +86,6 @@ class CardNode(Fields):
         self.model: type[Node] = record.model  # type: ignore[assignment]
         self.kind: str = record.kind  # Empty if it is not known.
         self.parent = parent
-        self.children: list[CardNode] = []
-        if parent:
-            parent.children.append(self)
         self.level: int = parent.level + 1 if parent else 1
         self.in_list: CardNode | None = parent and parent.nearest_list
         self.id: str | None = None  # As written, even if it is no identifier.
@@ -118,19 +115,6 @@ class CardNode(Fields):
         return self.instance.values() if isinstance(self.instance, ValueHolder) else FreeText()
 
     @property
-    def value_type(self) -> type:
-        return self.takes.value_type
-
-    @cached_property
-    def choices(self) -> tuple[str, ...] | None:
-        """The option values or the categories; None if there are none, or not all of them are good."""
-        return self.takes.choices or None
-
-    @property
-    def bounds(self) -> tuple[float | None, float | None]:
-        return (self.takes.low, self.takes.high) if isinstance(self.takes, Range) else (None, None)
-
-    @property
     def guards(self) -> tuple[RichText, ...]:
         """Every `visibleWhen` that has to be true for this node to show."""
         own: Site | None = self.values.get("visibleWhen")
@@ -142,15 +126,6 @@ class CardNode(Fields):
         """Of a list: what its template calls the item, as written."""
         written = self.written("itemName")
         return written if isinstance(written, str) else "item"
-
-    @property
-    def row_control(self) -> "CardNode | None":
-        return next((node for node in self.descendants() if node.is_control), None)
-
-    def descendants(self) -> Iterator["CardNode"]:
-        for child in self.children:
-            yield child
-            yield from child.descendants()
 
     @cached_property
     def item_fields(self) -> tuple[str, ...]:
@@ -172,7 +147,6 @@ class Site:
     shape: Shape
     owner_index: int | None  # None for the card's description.
     in_list: CardNode | None
-    owner: CardNode | None = None
 
 
 @dataclass(slots=True)

@@ -95,5 +95,5 @@ def _check_list(card: Card, node: CardNode) -> Iterator[Finding]:
     if label == LOST_KEY or (label is not None and lacking):
         why = f"item {lacking[0]} has no" if lacking else "the host loses"
         message = f"`itemLabel` must be a key of every item, but {why} {code(label)}"
-        help = f"use {codes(node.shared_fields)}" if node.shared_fields else None
-        yield INVALID_VALUE.at(node.path_of("itemLabel"), message, help, fact=UnknownItemLabel(node))
+        choices = f"use {codes(node.shared_fields)}" if node.shared_fields else None
+        yield INVALID_VALUE.at(node.path_of("itemLabel"), message, choices, fact=UnknownItemLabel(node))

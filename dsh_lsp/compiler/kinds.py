@@ -36,7 +36,7 @@ def model_of(raw: dict[str, Any]) -> type[Node]:
     return identify(raw, (), is_forgiving=True).model
 
 
-def identify(raw: dict[str, Any], path: JsonPath, *, is_forgiving: bool = True, guess: bool = True) -> Identity:
+def identify(raw: dict[str, Any], path: JsonPath, *, is_forgiving: bool) -> Identity:
     kind = raw.get("kind")
     if isinstance(kind, str) and kind in NODES and kind != "chart":
         return Identity(NODES[kind], {"kind": "kind"}, [])

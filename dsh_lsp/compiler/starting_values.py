@@ -70,7 +70,3 @@ def _start_at(node: CardNode, value: Value, path: JsonPath) -> Finding | None:
         return INVALID_STARTING_VALUE.at(path, f"{code(node.id or node.kind)} {objection}", fact=BadStart(node, value))
     node.start = node.takes.compiled(value)
     return None
-
-
-def objection_to(node: CardNode, value: object) -> str | None:
-    return node.takes.objection_to(value)

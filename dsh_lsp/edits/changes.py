@@ -1,5 +1,6 @@
 """Structural changes to text edits that keep the author's layout."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from dsh_lsp.edits.style import Style
@@ -23,6 +24,8 @@ from dsh_lsp.syntax.document import Document, Found
 from dsh_lsp.syntax.json_tree import JsonNode
 from dsh_lsp.syntax.json_writer import json_text, string_text
 from dsh_lsp.syntax.verbatim import line_start, margin_at, verbatim
+
+_COMMENT_OR_COMMA = re.compile(r"(?P<comment>(?://|#).*|/\*[\s\S]*?\*/)|[,，]")
 
 
 def text_edits(document: Document, changes: Sequence[Change]) -> list[TextEdit]:
@@ -158,5 +161,5 @@ def _removal(text: str, parent: JsonNode, node: JsonNode, removed: set[JsonNode]
 
 def _comments_in(gap: str) -> str:
     """What has to stay of the text between two entries."""
-    rest = gap.strip(" \t").removeprefix(",").removesuffix(",")
-    return verbatim(rest + " ").text.removesuffix(" ") if rest.strip(" \t\r\n,，") else ""
+    rest = _COMMENT_OR_COMMA.sub(lambda match: match["comment"] or "", gap)
+    return verbatim(rest.lstrip(" ")).text if rest.strip() else ""

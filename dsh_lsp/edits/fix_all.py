@@ -11,7 +11,7 @@ from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, Splice, TextEdit
 from dsh_lsp.model.places import JsonPath, Span
-from dsh_lsp.syntax.json_tokens import INVALID_JSON
+from dsh_lsp.syntax.json_tokens import INVALID_JSON, Isolated
 
 _MAX_PASSES = 30
 _MAX_FIXES_PER_PASS = 2000
@@ -45,7 +45,7 @@ def _allowed(payload: Payload, findings: list[Finding], unsafe: bool) -> list[tu
 
 def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
     """The JSON comes first: until it is sound, the tree may not be what the author meant. Then errors."""
-    in_json = [f for f in payload.findings if f.rule is INVALID_JSON and (unsafe or not _is_comment(f))]
+    in_json = [f for f in payload.findings if f.rule is INVALID_JSON and (unsafe or not isinstance(f.fact, Isolated))]
     if in_json:
         fixes = [fix for _, fix in _allowed(payload, in_json, unsafe)]
         # What cannot be mended may have made the parser misread the rest.
@@ -60,10 +60,6 @@ def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
     return [fix for finding, fix in fixable if not _covers_another(finding, fix, errors.get(finding.place.path, []))]
 
 
-def _is_comment(finding: Finding) -> bool:
-    return type(finding.fact).__name__ == "Comment"
-
-
 def _covers_another(finding: Finding, fix: Fix, errors: list[Finding]) -> bool:
     """A rewrite repeats its operands, and would repeat the errors in them."""
     span = next((change.place.span for change in fix.changes if isinstance(change, Splice)), None)
@@ -75,19 +71,22 @@ def _compatible(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit
     """The edits of as many fixes as do not get in each other's way. The others are found again in the next pass."""
     chosen: list[list[TextEdit]] = []
     claimed: list[TextEdit] = []
-    comments = [] if unsafe else [payload.document.span_of(f.place) for f in payload.findings if _is_comment(f)]
+    staying = [] if unsafe else [f.place for f in payload.findings if isinstance(f.fact, Isolated)]
+    spans = sorted(map(payload.document.span_of, staying))
     for fix in _candidates(payload, unsafe):
         edits = text_edits(payload.document, fix.changes)
-        if not any(_collides(edit, claimed) or _loses_comment(edit, comments, text) for edit in edits):
+        if not any(_collides(edit, claimed) or _disturbs(edit, spans, text) for edit in edits):
             chosen.append(edits)
             for edit in edits:
                 insort(claimed, edit)
     return chosen
 
 
-def _loses_comment(edit: TextEdit, comments: list[Span], text: str) -> bool:
-    inside = comments[bisect_left(comments, (edit.start,)) : bisect_left(comments, (edit.end,))]
-    return any(text[start:end] not in edit.text for start, end in inside)
+def _disturbs(edit: TextEdit, spans: list[Span], text: str) -> bool:
+    """The spans are what only an unsafe fix may change: comments, which can move, and numbers with two readings."""
+    touched = spans[bisect_left(spans, (edit.start,)) : bisect_left(spans, (edit.end + 1,))]
+    sources = [text[start:end] for start, end in touched if start < edit.end or text[start] not in "/#"]
+    return any(source[0] not in "/#" or source not in edit.text for source in sources)
 
 
 def _collides(edit: TextEdit, claimed: list[TextEdit]) -> bool:

@@ -3,11 +3,10 @@
 from typing import Any
 
 from dsh_lsp.catalog.controls import Option
-from dsh_lsp.catalog.display import Progress
 from dsh_lsp.catalog.fields import Record
 from dsh_lsp.catalog.shapes import Condition, Numeric, OneOf
 from dsh_lsp.catalog.values import Subset
-from dsh_lsp.compiler.checked import CardNode, Fields
+from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.compiler.facts import BadStart, BadValue, Slot
 from dsh_lsp.compiler.values import holds_expression, subject
 from dsh_lsp.fixes.constants import flatten_state
@@ -15,7 +14,7 @@ from dsh_lsp.fixes.conversions import convert, to_scalar, write
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Change, Fix, Remove, SetValue, unsafe_fix
+from dsh_lsp.model.fixes import Fix, Remove, SetValue, unsafe_fix
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code, nearest
 
@@ -27,8 +26,7 @@ def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | 
     (slot, value), path = fact, finding.path
     shape, owner = slot.shape, slot.owner
     if holds_expression(slot, value):
-        is_live_bar = owner.record.model is Progress and slot.field.name == "value"
-        return _live_progress(owner, path, value, scene) if is_live_bar else _removal(slot, path)
+        return _removal(slot, path)
     is_in_state = owner is scene.card.spec and path[:-1] == owner.path_of("state")
     if is_in_state and isinstance(value, dict | list) and path[-1] not in scene.card.controls:
         return flatten_state(path, value, scene)
@@ -53,19 +51,6 @@ def _removal(slot: Slot, path: JsonPath) -> Fix | None:
     if not slot.is_optional_field or is_worth_keeping:
         return None
     return unsafe_fix(f"remove {subject(path)}", Remove(path))
-
-
-def _live_progress(progress: Fields, path: JsonPath, value: str, scene: Scene) -> Fix:
-    changes: list[Change] = [SetValue(progress.path_of("kind"), "stat")]
-    scale = next((key for key in ("max", "total") if isinstance(progress.raw.get(key), str | float)), None)
-    if scale:
-        total = scene.text_of((*progress.path, scale), progress.raw[scale])
-        changes += SetValue(path, f"{value} / {total}"), Remove((*progress.path, scale))
-    elif value.endswith("}") and "100" in value:  # Otherwise it may as well be a fraction.
-        changes.append(SetValue(path, value + "%"))
-    if not progress.has("label"):
-        changes.append(SetValue(progress.path_of("label"), "Progress"))
-    return unsafe_fix("make it a `stat`", *changes)
 
 
 def _gives_control_a_value(slot: Slot) -> bool:
@@ -107,7 +92,7 @@ def bad_start(finding: Finding, fact: BadStart, scene: Scene) -> Advice | Fix | 
         return _unless_computed_with(name, fix, scene) if fix and name and takes.value_type is str else fix
     if not takes.choices:
         return None
-    parts = [part for part in Subset.parts(value) if part] if isinstance(takes, Subset) else [value]
+    parts = [part for part in Subset.parts(str(value)) if part] if isinstance(takes, Subset) else [value]
     meant = [_option_meant_by(control, part) for part in parts]
     return None if None in meant else write(path, ",".join(map(str, meant)))
 

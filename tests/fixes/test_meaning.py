@@ -128,6 +128,11 @@ def test_cells_are_matched_by_key(columns, rows, cells, is_safe):
     assert dsh_lsp.compile(dsh_lsp.fix(source)).ok == is_safe
 
 
+def test_a_number_with_two_readings_is_left_by_safe_fixes():
+    source = card('{"kind": "table", "columns": ["a", "b"], "rows": [[2,050], [3, 4]]}')
+    assert dsh_lsp.fix(source) == source.replace("[3, 4]", '["3", "4"]')
+
+
 def test_a_fix_that_drops_data_says_so():
     source = card('{"kind": "table", "columns": ["Name"], "rows": [{"id": 7, "name": "Tea"}]}')
     assert "dropping `id`" in dsh_lsp.check(source)[0].fix.title

@@ -12,6 +12,7 @@ _RESHAPES = (
     charts.from_matrix,
     nodes.other_kind,
     nodes.range_as_bounds,
+    nodes.live_progress,
     nodes.progress_of_total,
     nodes.opposite_condition,
     nodes.marked_options,

@@ -47,8 +47,29 @@ def range_as_bounds(node: CardNode, key: str, scene: Scene) -> Fix | None:
     return unsafe_fix("write it as `min` and `max`", Remove(path), *bounds)
 
 
+def live_progress(node: CardNode, key: str, scene: Scene) -> Fix | None:
+    value, scale = node.written("value"), _scale_of(node)
+    if node.model is not Progress or not (isinstance(value, str) and "{=" in value):
+        return None
+    if key not in (scale, node.path_of("value")[-1]):
+        return None
+    changes: list[Change] = [SetValue(node.path_of("kind"), "stat")]
+    if scale:
+        total = scene.text_of((*node.path, scale), node.raw[scale])
+        changes += SetValue(node.path_of("value"), f"{value} / {total}"), Remove((*node.path, scale))
+    elif value.endswith("}") and "100" in value:  # Otherwise it may as well be a fraction.
+        changes.append(SetValue(node.path_of("value"), value + "%"))
+    if not node.has("label"):
+        changes.append(SetValue(node.path_of("label"), "Progress"))
+    return unsafe_fix("make it a `stat`", *changes)
+
+
+def _scale_of(progress: CardNode) -> str:
+    return next((key for key in ("max", "total", "target") if isinstance(progress.raw.get(key), str | float)), "")
+
+
 def progress_of_total(node: CardNode, key: str, scene: Scene) -> Fix | None:
-    scale = next((name for name in ("max", "total", "target") if name in node.raw), "")
+    scale = _scale_of(node)
     if node.model is not Progress or key not in (scale, "value"):
         return None
     match node.written("value"), node.raw.get(scale):

@@ -1,2 +1,0 @@
-def to_scalar(*_: object) -> None:
-    return None
