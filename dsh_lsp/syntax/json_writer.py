@@ -2,16 +2,14 @@
 
 import math
 import re
+from collections.abc import Iterator
+from itertools import repeat
 from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any
 
 from dsh_lsp.syntax.javascript import number_text
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-class _Punctuation(str):
-    """Finished text on the writer's stack, as opposed to a string that has yet to be quoted."""
 
 
 def escape_surrogates(json_text: str) -> str:
@@ -32,23 +30,27 @@ def json_text(value: object, *, spaced: bool = False) -> str:
     """One line of JSON. It uses no recursion, since a legal program is deeper than `json.dumps` can go."""
     comma, colon = (", ", ": ") if spaced else (",", ":")
     pieces: list[str] = []
-    stack: list[Any] = [value]
+    # For each open container: its entries that are still to come, each with its key or None, and its closing bracket.
+    stack: list[tuple[Iterator[tuple[Any, Any]], str]] = [(iter([(None, value)]), "")]
+    separator = ""
     while stack:
-        item = stack.pop()
-        if isinstance(item, _Punctuation):
-            pieces.append(item)
-        elif isinstance(item, dict):
-            pieces.append("{")
-            stack.append(_Punctuation("}"))
-            for index, (key, member) in reversed(list(enumerate(item.items()))):
-                stack += member, _Punctuation((comma if index else "") + encode_basestring(key) + colon)
-        elif isinstance(item, list):
-            pieces.append("[")
-            stack.append(_Punctuation("]"))
-            for index, member in reversed(list(enumerate(item))):
-                stack += member, _Punctuation(comma if index else "")
+        for key, item in stack[-1][0]:
+            start = separator if key is None else separator + encode_basestring(key) + colon
+            if isinstance(item, dict):
+                pieces.append(start + "{")
+                stack.append((iter(item.items()), "}"))
+            elif isinstance(item, list):
+                pieces.append(start + "[")
+                stack.append((zip(repeat(None), item), "]"))
+            else:
+                pieces.append(start + _scalar_text(item))
+                separator = comma
+                continue
+            separator = ""
+            break
         else:
-            pieces.append(_scalar_text(item))
+            pieces.append(stack.pop()[1])
+            separator = comma
     return escape_surrogates("".join(pieces))
 
 

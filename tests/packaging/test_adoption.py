@@ -17,6 +17,8 @@ from tests.recorded import ROOT
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 _, INSTALL, CHECK = ACTION["runs"]["steps"]
+# Most of an install's time goes on compiling modules that are never imported.
+NO_BYTECODE = {"PIP_COMPILE": "false"}
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +34,7 @@ def project(tmp_path):
 def test_the_hooks_under_pre_commit(repository, project, tmp_path):
     def hook(name):
         command = (sys.executable, "-m", "pre_commit", "run", "--all-files", name)
-        env = os.environ | {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
+        env = os.environ | NO_BYTECODE | {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
         return subprocess.run(command, cwd=project.folder, env=env, capture_output=True, encoding="utf-8", timeout=900)
 
     hooks = [{"id": name} for name in ("dsh-lsp", "dsh-lsp-fix", "dsh-lsp-format")]
@@ -71,7 +73,7 @@ def installed(repository, tmp_path_factory):
     temp = tmp_path_factory.mktemp("runner temp")
     runner = {"RUNNER_TEMP": str(temp), "RUNNER_OS": "Linux", "GITHUB_ACTION_PATH": str(repository)}
     context = {"steps.python.outputs.python-path": sys.executable}
-    done = run_step(INSTALL, context, temp, GITHUB_OUTPUT=str(temp / "output"), **runner)
+    done = run_step(INSTALL, context, temp, GITHUB_OUTPUT=str(temp / "output"), **runner, **NO_BYTECODE)
     assert done.returncode == 0, done.stderr
     outputs = (line.split("=", 1) for line in (temp / "output").read_text(encoding="utf-8").splitlines())
     return {f"steps.install.outputs.{name}": value for name, value in outputs}

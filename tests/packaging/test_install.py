@@ -21,6 +21,11 @@ def run(*command, **options):
     return done.stdout
 
 
+def pip(command, *words):
+    """With the build tools at hand. The tests of the hooks and the action install from nothing."""
+    return run(sys.executable, "-m", "pip", command, "--no-deps", "--no-build-isolation", *words)
+
+
 def git(folder, *words):
     identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
     return run(require("git"), *identity, *words, cwd=folder)
@@ -50,7 +55,7 @@ def wheel(repository, tmp_path_factory):
     leftover.parent.mkdir(parents=True)
     leftover.touch()
     folder = tmp_path_factory.mktemp("wheel")
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, repository)
+    pip("wheel", "--wheel-dir", folder, repository)
     return next(folder.glob("*.whl"))
 
 
@@ -58,6 +63,7 @@ def test_the_wheel_has_what_runs_and_nothing_else(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = [name for name in archive.namelist() if ".dist-info/" not in name]
     assert "dsh_lsp/py.typed" in names
+    assert {f"dsh_lsp/plugin/module/{path.name}" for path in ROOT.glob("dsh_lsp/plugin/module/*.mjs")} < set(names)
     assert {f"dsh_lsp/grammar/{path.name}" for path in (ROOT / "grammar").glob("*.lark")} < set(names)
     assert [name for name in names if not name.startswith("dsh_lsp/")] == []
     for_development = ("node_modules", "package.json", "package-lock", "eslint", "tsconfig", ".d.ts", ".pyc")
@@ -67,7 +73,7 @@ def test_the_wheel_has_what_runs_and_nothing_else(wheel):
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_it_runs_away_from_the_checkout(way, repository, wheel, tmp_path):
     site, source = tmp_path / "site", wheel if way == "wheel" else f"git+{repository.as_uri()}"
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", site, source)
+    pip("install", "--no-compile", "--target", site, source)
     (tmp_path / "a.dsh.json").write_text(card(SLIDER, text("Twice is {= n * 2 }")), encoding="utf-8")
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     assert run(sys.executable, "-c", "import dsh_lsp; print(dsh_lsp.__file__)", **options).startswith(str(site))
