@@ -34,10 +34,6 @@ class DiffPrinter:
             write_source(diff)
 
 
-def print_diff(name: str, before: str, after: str) -> None:
-    DiffPrinter().print(name, before, after)
-
-
 def _label(name: str) -> str:
     """git takes no absolute path, no `./` and no link, so this is the way from here to the file itself."""
     path = os.path.realpath(name)

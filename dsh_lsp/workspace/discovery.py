@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dsh_lsp.model.errors import DshError
+from dsh_lsp.workspace.accepted import ACCEPTED_NAME
 from dsh_lsp.workspace.files import explained
 from dsh_lsp.workspace.git_ignores import GitIgnores
 from dsh_lsp.workspace.json_lines import is_log
@@ -31,7 +32,7 @@ def is_ours(path: Path, project: Project) -> bool:
 def _is_our_output(path: Path) -> bool:
     stem = path.name.removesuffix(".spec.json")
     is_expanded = stem != path.name and os.path.lexists(path.with_name(f"{stem}.dshx.json"))
-    return is_expanded or path.name.lower().endswith(PROGRAM_ENDING)
+    return is_expanded or path.name == ACCEPTED_NAME or path.name.lower().endswith(PROGRAM_ENDING)
 
 
 def search(folder: Path, projects: Projects) -> Iterator[Path | DshError]:

@@ -7,24 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from dsh_lsp.analysis.analysis import Form
 from dsh_lsp.catalog.question_tools import MAX_MEDIA_BYTES
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
 
 MAX_BYTES = 4 * MAX_CHARACTERS  # No text within the limit on characters is longer.
 _USUAL_BYTES = 64 * 1024
-
-
-def form_of(name: str) -> Form:
-    name = name.lower()
-    if name.endswith((".md", ".markdown", ".mdx")):
-        return "markdown"
-    return "lines" if name.endswith((".jsonl", ".ndjson")) or is_compressed(name) else "json"
-
-
-def is_compressed(name: str) -> bool:
-    return name.lower().endswith((".zstd", ".zst"))
 
 
 def stamp(path: Path) -> tuple[int, ...] | None:
@@ -67,12 +55,6 @@ def read_stream(stream: BinaryIO, name: object, limit: int = MAX_BYTES) -> str:
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
     with explained("read", path), path.open("rb") as stream:
         return read_stream(stream, path, limit)
-
-
-def write_text(path: Path, text: str, *, within: Path) -> None:
-    from dsh_lsp.workspace.writing import write_text
-
-    write_text(path, text, within=within)
 
 
 def probe_media(source: str) -> str | None:

@@ -16,9 +16,14 @@ _CARD_ENDINGS = (".dsh.json", ".dshx.json")
 _SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
 
 
+def stem_of(source: Path) -> str:
+    """The start of the names of the files that are made from a source."""
+    return _SOURCE_ENDING.sub("", source.name)
+
+
 def program_path(source: Path, tree: Path | None = None, out_dir: Path | None = None) -> Path:
     """Beside the source; or in `out_dir`, where the source is in `tree`. No two sources of a folder share one."""
-    stem = _SOURCE_ENDING.sub("", source.name)
+    stem = stem_of(source)
     path = source.with_name(stem + PROGRAM_ENDING)
     if out_dir and tree and absolute(path).is_relative_to(absolute(tree)):
         path = out_dir / absolute(path).relative_to(absolute(tree))

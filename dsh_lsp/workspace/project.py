@@ -8,6 +8,7 @@ from typing import Any
 
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Level, Settings
+from dsh_lsp.workspace.accepted import ACCEPTED_NAME, AcceptedFile, read_accepted
 from dsh_lsp.workspace.files import read_text, stamp
 from dsh_lsp.workspace.patterns import pattern_set
 
@@ -24,6 +25,7 @@ class Project:
     exclude: Sequence[str] = ()
     per_file_ignores: Mapping[str, Sequence[str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # What the user should know about these settings.
+    accepted: AcceptedFile | None = None  # The nearest file of accepted warnings, whatever the settings file.
 
     def matches(self, patterns: Sequence[str], path: Path, *, is_folder: bool = False) -> bool:
         return bool(patterns) and pattern_set(tuple(patterns)).match(self._relative(path), is_folder=is_folder)
@@ -45,7 +47,8 @@ class Project:
             code for pattern, codes in self.per_file_ignores.items() if self.matches([pattern], path) for code in codes
         ]
         levels: dict[str, Level] = dict.fromkeys(ignored, "off")
-        return replace(self.settings, rules={**self.settings.rules, **levels}) if ignored else self.settings
+        settings = replace(self.settings, rules={**self.settings.rules, **levels}) if ignored else self.settings
+        return replace(settings, accepted=self.accepted.entries_for(path)) if self.accepted else settings
 
 
 def absolute(path: Path) -> Path:
@@ -64,13 +67,14 @@ class Projects:
         self.settings_file = settings_file
         self._by_folder: dict[tuple[Path | None, Path | None], Project] = {}
         self._by_file: dict[Path, Project | None] = {}
+        self._accepted: dict[Path, AcceptedFile] = {}
         self._stamps: dict[Path, object] = {}
 
     def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
         """Relative paths in the overrides start at `fallback_root`, if there is no settings file."""
         key = folder, fallback_root
         if key not in self._by_folder:
-            self._by_folder[key] = self._find(folder, fallback_root)
+            self._by_folder[key] = self._with_accepted(self._find(folder, fallback_root), folder)
         return self._by_folder[key]
 
     def forget_if_changed(self) -> bool:
@@ -78,6 +82,7 @@ class Projects:
         if changed:
             self._by_folder.clear()
             self._by_file.clear()
+            self._accepted.clear()
             self._stamps.clear()
         return changed
 
@@ -87,11 +92,18 @@ class Projects:
             if project := self._from_file(self.settings_file):
                 return project
             raise DshError(f"{self.settings_file} has no [tool.dsh-lsp] table")
-        folders = (absolute(folder), *absolute(folder).parents) if folder else ()
-        for path in (above / name for above in folders for name in SETTINGS_NAMES):
+        for path in (above / name for above in _upwards_from(folder) for name in SETTINGS_NAMES):
             if self._watch(path) and (project := self._from_file(path)):
                 return project
         return self._build(fallback_root, {}, None)
+
+    def _with_accepted(self, project: Project, folder: Path | None) -> Project:
+        path = next(filter(self._watch, (above / ACCEPTED_NAME for above in _upwards_from(folder))), None)
+        if path is None:
+            return project
+        if path not in self._accepted:
+            self._accepted[path] = read_accepted(path)
+        return replace(project, accepted=self._accepted[path])
 
     def _watch(self, path: Path) -> bool:
         # The first stamp stays: a later one could hide a change from what is already remembered.
@@ -125,6 +137,10 @@ class Projects:
         settings = Settings(**{f.name: values.pop(f.name) for f in fields(Settings) if f.name in values})
         unset = tuple(note for key, note in notes.items() if key not in merged)
         return Project(root=root, settings=settings, notes=unset, **values)
+
+
+def _upwards_from(folder: Path | None) -> tuple[Path, ...]:
+    return (absolute(folder), *absolute(folder).parents) if folder else ()
 
 
 def _read_table(path: Path) -> dict[str, Any] | None:
