@@ -15,6 +15,7 @@ class Broken:
 BROKEN = Broken()
 # The text of a large card is read down to its nodes at once, or it would be scanned again for each level.
 _LARGE_CARD = range(16_000, 400_000)
+_LEVELS_TO_NODES = 2  # `spec` and `controls`.
 _SEPARATORS = re.compile(r"[ \t\n\r,:]*")
 
 
@@ -56,7 +57,8 @@ class JsonNode:
     @property
     def entries(self) -> list[Entry]:
         if self._entries is None:
-            is_container, levels = isinstance(self.value, dict | list), 2 * (self.end - self.start in _LARGE_CARD)
+            levels = _LEVELS_TO_NODES if self.end - self.start in _LARGE_CARD else 0
+            is_container = isinstance(self.value, dict | list)
             self._entries = _read_entries(self._text, self.start, levels)[0] if is_container else []
         return self._entries
 

@@ -11,7 +11,7 @@ from dsh_lsp.workspace.accepted import ACCEPTED_NAME
 from dsh_lsp.workspace.files import explained
 from dsh_lsp.workspace.git_ignores import GitIgnores
 from dsh_lsp.workspace.json_lines import is_log
-from dsh_lsp.workspace.programs import PROGRAM_ENDING
+from dsh_lsp.workspace.programs import PROGRAM_ENDING, SPEC_ENDING
 from dsh_lsp.workspace.project import Project, Projects
 
 _OUR_ENDINGS = (".dsh.json", ".dsh.jsonl", ".dshx.json", ".dshx.jsonl")
@@ -30,7 +30,7 @@ def is_ours(path: Path, project: Project) -> bool:
 
 
 def _is_our_output(path: Path) -> bool:
-    stem = path.name.removesuffix(".spec.json")
+    stem = path.name.removesuffix(SPEC_ENDING)
     is_expanded = stem != path.name and os.path.lexists(path.with_name(f"{stem}.dshx.json"))
     return is_expanded or path.name == ACCEPTED_NAME or path.name.lower().endswith(PROGRAM_ENDING)
 

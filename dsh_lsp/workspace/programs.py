@@ -1,4 +1,4 @@
-"""Programs as files: where they go, and how they are laid out."""
+"""Programs and expanded cards as files: where they go, and how they are laid out."""
 
 import os
 import re
@@ -12,6 +12,7 @@ from dsh_lsp.workspace.files import read_text
 from dsh_lsp.workspace.project import absolute
 
 PROGRAM_ENDING = ".program.json"
+SPEC_ENDING = ".spec.json"
 _CARD_ENDINGS = (".dsh.json", ".dshx.json")
 _SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
 
@@ -22,22 +23,27 @@ def stem_of(source: Path) -> str:
 
 
 def program_path(source: Path, tree: Path | None = None, out_dir: Path | None = None) -> Path:
-    """Beside the source; or in `out_dir`, where the source is in `tree`. No two sources of a folder share one."""
-    stem = stem_of(source)
-    path = source.with_name(stem + PROGRAM_ENDING)
+    """Beside the source; or in `out_dir`, where the source is in `tree`."""
+    path = source.with_name(stem_of(source) + PROGRAM_ENDING)
     if out_dir and tree and absolute(path).is_relative_to(absolute(tree)):
         path = out_dir / absolute(path).relative_to(absolute(tree))
-    if rival := _rival(source, stem):
-        raise DshError(f"cannot write {path}: {rival} and {source} would both compile to {path.name}; rename one")
-    return path
+    return _unshared(path, source)
 
 
-def _rival(source: Path, stem: str) -> Path | None:
-    """Another file that has a claim on the source's program. Beside `a.dsh.json`, `a.json` has none: it may be data."""
+def spec_path(source: Path) -> Path:
+    """Where a card with formulas is written as a plain one."""
+    return _unshared(source.with_name(stem_of(source) + SPEC_ENDING), source)
+
+
+def _unshared(path: Path, source: Path) -> Path:
+    """Refuses a path on which a neighbour has a claim. Beside `a.dsh.json`, `a.json` has none: it may be data."""
+    stem = stem_of(source)
     ending = source.name[len(stem) :].lower()
     claims = _CARD_ENDINGS if ending else (*_CARD_ENDINGS, ".json")
-    others = (source.with_name(stem + claim) for claim in claims if claim != ending)
-    return next(filter(os.path.isfile, others), None)
+    neighbours = (source.with_name(stem + claim) for claim in claims if claim != ending)
+    if rival := next(filter(os.path.isfile, neighbours), None):
+        raise DshError(f"cannot write {path}: {rival} and {source} would both compile to {path.name}; rename one")
+    return path
 
 
 def program_text(program: Program) -> str:
