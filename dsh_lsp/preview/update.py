@@ -6,10 +6,7 @@ from itertools import chain
 from typing import Any
 
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.catalog.card import MAX_NODES
-from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.compiler.program import Program, emit_card
-from dsh_lsp.model.places import JsonPath
+from dsh_lsp.preview.drawable import drawable_of
 from dsh_lsp.preview.local_paths import PathMask
 from dsh_lsp.preview.media import data_urls
 from dsh_lsp.preview.view import View, title_of
@@ -60,7 +57,7 @@ def _view_fields(view: View, drawn: Iterable[int], with_findings: Iterable[int])
         "notice": view.notice or (None if view.payloads else f"{view.name} holds no payload to preview"),
         "payload": view.payload,
         "payloads": [_summary(payload, lines) for payload in view.payloads],
-        "drawables": {str(number): _drawable(view.payloads[number - 1]) for number in drawn},
+        "drawables": {str(number): drawable_of(view.payloads[number - 1]) for number in drawn},
         "findings": list(_findings(view, with_findings, lines)),
     }
 
@@ -104,37 +101,3 @@ def _findings(view: View, numbers: Iterable[int], lines: Lines) -> Iterator[dict
             "message": finding.message,
             "help": payload.adviser.help_for(finding),
         }
-
-
-def _drawable(payload: Payload) -> dict[str, Any]:
-    program, paths = _program_and_paths(payload)
-    return {
-        "tool": payload.tool.name if payload.tool and program else None,
-        "program": program,
-        "draft": payload.program is None,
-        "notice": _notice_about(payload),
-        "pointers": [payload.pointer(path) for path in paths],
-        "choiceLanguage": payload.request.settings.choice_language,
-    }
-
-
-def _notice_about(payload: Payload) -> str | None:
-    if payload.is_template:
-        return "A template is not a whole payload, so it cannot be used here."
-    return "A node outside a card is drawn read-only." if payload.request.is_fragment else None
-
-
-def _program_and_paths(payload: Payload) -> tuple[Program | None, list[JsonPath]]:
-    """The program, or the finished part of a card with errors; and where its top-level nodes or rows are written."""
-    if card := payload.card:
-        nodes = card.roots if payload.compiles else _finished(card.roots[:MAX_NODES], payload)
-        return payload.program or emit_card(card, payload.request.settings, nodes), [node.path for node in nodes]
-    if not (payload.tool and (rows := payload.tool.rows) and payload.program):
-        return None, []
-    return payload.program, [(*payload.request.path, rows, index) for index in range(len(payload.program[rows]))]
-
-
-def _finished(nodes: list[CardNode], payload: Payload) -> list[CardNode]:
-    errors = [finding.path for finding in payload.findings if finding.rule.severity == "error"]
-    faulty = {path[:depth] for depth in {len(node.path) for node in nodes} for path in errors}
-    return [node for node in nodes if node.path not in faulty and payload.request.document.find(node.path).node.closed]

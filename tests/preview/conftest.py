@@ -93,7 +93,7 @@ def lend(tab, faults):
 @pytest.fixture
 def page(roaming_tab, faults, own_servers):
     yield from lend(roaming_tab, faults)
-    roaming_tab.evaluate("location.protocol === 'file:' && sessionStorage.clear()")
+    roaming_tab.evaluate("origin.startsWith('http') || location.protocol === 'file:' ? sessionStorage.clear() : null")
     own_servers.clear()
 
 

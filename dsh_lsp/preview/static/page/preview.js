@@ -41,7 +41,9 @@ export class Preview {
     // Not `click`, which labels repeat, arrow keys imitate and disabled controls swallow.
     this.#root.addEventListener("pointerup", ({ target, button }) => {
       const pointer = /** @type {Element} */ (target).closest("[data-pointer]")?.getAttribute("data-pointer");
-      if (button === 0 && typeof pointer === "string") this.#reveal(pointer, this.#view.payload);
+      if (button !== 0 || typeof pointer !== "string") return;
+      const { payload, drawables } = this.#view;
+      this.#reveal(drawables[payload]?.writtenAt[pointer] ?? pointer, payload);
     });
     restoreTheme(surroundings.store);
     showTooltips();
