@@ -87,7 +87,7 @@ class Payload:
     @property
     def plain(self) -> Any:
         """The whole payload with those arguments, or None if it has no program. Of a log's event, only the call."""
-        if not self._is_whole:
+        if not self.has_program:
             return None
         whole = _with_arguments(self.request.document.root.value, self.request.path, self.plain_arguments)
         return whole if self.call_id is None else whole[self.request.path[0]]
@@ -130,12 +130,12 @@ class Payload:
         return self.block.span(*span) if self.block else span
 
     @property
-    def _is_whole(self) -> bool:
+    def has_program(self) -> bool:
         return self.compiles and not (self.request.is_fragment or self.is_template)
 
     @cached_property
     def _program(self) -> Program | None:
-        return self.tool.emit(self.checked, self.request.settings) if self.tool and self._is_whole else None
+        return self.tool.emit(self.checked, self.request.settings) if self.tool and self.has_program else None
 
     @cached_property
     def _adviser(self) -> "Adviser":

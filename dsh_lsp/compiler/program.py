@@ -1,12 +1,13 @@
 """A checked card to program version 7."""
 
+from collections.abc import Callable
 from typing import Any
 
 from dsh_lsp.catalog.shapes import Condition
 from dsh_lsp.compiler.checked import LOST_KEY, Card, CardNode, Fields, Site
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.syntax.expression import Expression
-from dsh_lsp.syntax.rich_text import Run
+from dsh_lsp.syntax.rich_text import RichText, Run
 
 Program = dict[str, Any]
 
@@ -14,49 +15,52 @@ VERSION = 7
 _LABELS = {"zh": ("提交", "备注"), "en": ("Submit", "Note")}
 
 
-def emit_card(card: Card, settings: Settings, nodes: list[CardNode] | None = None) -> Program:
-    """Give `nodes` for a draft that has only those."""
+def emit_card(
+    card: Card, settings: Settings, nodes: list[CardNode] | None = None, text: Callable[[Site], Any] | None = None
+) -> Program:
+    """Give `nodes` for a draft that has only those, and `text` to put something else in the place of each text."""
+    text = text or (lambda site: emit_text(site.rich, isinstance(site.shape, Condition)))
     spec = card.spec.values if card.spec else {}
     program: Program = {"v": VERSION, "kind": "ask" if card.ask else "deliver", "title": spec.get("title", "")}
     if (description := spec.get("description")) and not description.rich.problems:
-        program["description"] = _text(description)
+        program["description"] = text(description)
     if ask := card.ask:
         submit_label, note_label = _LABELS[settings.language]
         program["submit"] = {"label": ask.get("submitLabel") or submit_label, "allowNote": ask.get("allowNote")}
         if ask.get("allowNote"):
             program["submit"]["noteLabel"] = ask.get("noteLabel") or note_label
         program["ask"] = {"prompt": ask.get("prompt")}
-    program["nodes"] = _emit(card, card.roots if nodes is None else nodes)
+    program["nodes"] = _emit(card, card.roots if nodes is None else nodes, text)
     return program
 
 
-def _emit(card: Card, value: Any) -> Any:
+def _emit(card: Card, value: Any, text: Callable[[Site], Any]) -> Any:
     if isinstance(value, Site):
-        return _text(value)
+        return text(value)
     if isinstance(value, Fields):
-        return _object(card, value)
+        return _object(card, value, text)
     if isinstance(value, list):
-        return [_emit(card, item) for item in value]
+        return [_emit(card, item, text) for item in value]
     if isinstance(value, dict):
         return {key: member for key, member in value.items() if key != LOST_KEY}
-    return _object(card, card.nodes[value]) if type(value) is int else value  # A JSON number is a float.
+    return _object(card, card.nodes[value], text) if type(value) is int else value  # A JSON number is a float.
 
 
-def _text(site: Site) -> dict[str, Any]:
-    if isinstance(site.shape, Condition):
-        return _tree(site.rich.embeds[0].expression)
+def emit_text(rich: RichText, is_condition: bool) -> dict[str, Any]:
+    if is_condition:
+        return _tree(rich.embeds[0].expression)
     parts = [
         {"k": "lit", "v": part.text} if isinstance(part, Run) else {"k": "expr", "e": _tree(part.expression)}
-        for part in site.rich.parts
+        for part in rich.parts
     ]
     return {"parts": parts}
 
 
-def _object(card: Card, fields: Fields) -> dict[str, Any]:
+def _object(card: Card, fields: Fields, text: Callable[[Site], Any]) -> dict[str, Any]:
     emitted: dict[str, Any] = {key: fields.raw[key] for key in ("kind", "chart") if key in fields.raw}
     for name in fields.record.fields:
         if (value := fields.get(name)) is not None:
-            emitted[name] = _emit(card, value)
+            emitted[name] = _emit(card, value, text)
     if isinstance(fields, CardNode) and fields.is_control:
         emitted["initial"] = fields.start
     return emitted
