@@ -1,35 +1,38 @@
 """One payload as the page draws it: its program or a draft, and where in the source each part is written."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_NODES
-from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.compiler.checked import Card, CardNode, Site
 from dsh_lsp.compiler.program import Program, emit_card
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath, pointer_of
 
 
-def drawable_of(payload: Payload) -> dict[str, Any]:
+def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, Any]:
+    """`text` gives what a card's program is to hold for each of its texts."""
     program: Program | None
-    written_at: dict[str, str] = {}
-    if isinstance(card := payload.card, FormulaCard):
-        program, pointers = _expanded_card(payload, card)
-        written_at = _written_at(payload, card)
+    card, settings, written_at = payload.card, payload.request.settings, {}
+    if isinstance(card, FormulaCard):
+        nodes = _expanded_nodes(payload, card)
+        program = emit_card(card.plain.card, settings, nodes, text)
+        pointers, written_at = [pointer_of(node.path) for node in nodes], _written_at(payload, card)
     elif card:
-        program, pointers = _plain_card(payload, card)
+        nodes = _plain_nodes(payload, card)
+        program, pointers = emit_card(card, settings, nodes, text), [payload.pointer(node.path) for node in nodes]
     else:
         program, pointers = payload.program, _row_pointers(payload)
     return {
         "tool": payload.tool.name if payload.tool and program else None,
         "program": program,
-        "draft": payload.program is None,
+        "draft": not payload.has_program,
         "notice": _notice_about(payload),
         "pointers": pointers,
         "writtenAt": written_at,
-        "choiceLanguage": payload.request.settings.choice_language,
+        "choiceLanguage": settings.choice_language,
     }
 
 
@@ -45,34 +48,28 @@ def _row_pointers(payload: Payload) -> list[str]:
     return [payload.pointer((*payload.request.path, rows, index)) for index in range(len(payload.program[rows]))]
 
 
-def _plain_card(payload: Payload, card: Card) -> tuple[Program, list[str]]:
-    nodes = card.roots
-    if not payload.program:
-        faulty = _around_errors(payload.findings)
-        nodes = [node for node in nodes[:MAX_NODES] if node.path not in faulty and _is_closed(payload, node.path)]
-    return _program(payload, card, nodes), [payload.pointer(node.path) for node in nodes]
+def _plain_nodes(payload: Payload, card: Card) -> list[CardNode]:
+    """The top-level nodes to draw: in a draft, those that are finished."""
+    if payload.has_program:
+        return card.roots
+    faulty = _around_errors(payload.findings)
+    return [node for node in card.roots[:MAX_NODES] if _is_finished(payload, node.path, faulty)]
 
 
-def _expanded_card(payload: Payload, card: FormulaCard) -> tuple[Program, list[str]]:
-    """Its pointers are those of the expanded card, which `_written_at` leads back from."""
+def _expanded_nodes(payload: Payload, card: FormulaCard) -> list[CardNode]:
+    """A node that reads a faulty `let` has no error as it is written, but has one once it is expanded."""
     plain, findings = card.plain
-    nodes = plain.roots
-    if not payload.program:
-        faulty, faulty_as_written = _around_errors(findings), _around_errors(payload.findings)
-        written = {node.path: card.written_path_of_plain(node.path) for node in nodes[:MAX_NODES]}
-        sound = {path for path, own in written.items() if own not in faulty_as_written and _is_closed(payload, own)}
-        nodes = [node for node in nodes if node.path in sound and node.path not in faulty]
-    return _program(payload, plain, nodes), [pointer_of(node.path) for node in nodes]
+    if payload.has_program:
+        return plain.roots
+    faulty, faulty_when_expanded = _around_errors(payload.findings), _around_errors(findings)
+    sound = (node for node in plain.roots[:MAX_NODES] if node.path not in faulty_when_expanded)
+    return [node for node in sound if _is_finished(payload, card.written_path_of_plain(node.path), faulty)]
 
 
 def _written_at(payload: Payload, card: FormulaCard) -> dict[str, str]:
     """For all that can be clicked: each node, and the tab that it may be on, which is two steps above it."""
-    paths = {path for node in card.plain.card.nodes for path in (node.path, node.path[:-2])}
-    return {pointer_of(path): payload.pointer(card.written_path_of_plain(path)) for path in sorted(paths, key=str)}
-
-
-def _program(payload: Payload, card: Card, nodes: list[CardNode]) -> Program:
-    return payload.program or emit_card(card, payload.request.settings, nodes)
+    paths = dict.fromkeys(path for node in card.plain.card.nodes for path in (node.path, node.path[:-2]))
+    return {pointer_of(path): payload.pointer(card.written_path_of_plain(path)) for path in paths}
 
 
 def _around_errors(findings: Iterable[Finding]) -> set[JsonPath]:
@@ -81,5 +78,5 @@ def _around_errors(findings: Iterable[Finding]) -> set[JsonPath]:
     return {path[:depth] for path in errors for depth in range(len(path) + 1)}
 
 
-def _is_closed(payload: Payload, path: JsonPath) -> bool:
-    return payload.request.document.find(path).node.closed
+def _is_finished(payload: Payload, path: JsonPath, faulty: set[JsonPath]) -> bool:
+    return path not in faulty and payload.request.document.find(path).node.closed

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from dsh_lsp.model.caches import Cache
 from dsh_lsp.preview.media import MediaFile, media_files
 from dsh_lsp.preview.update import live_update, local_files
 from dsh_lsp.preview.view import View
@@ -76,14 +77,10 @@ class Gallery:
 
         Each page follows a payload of its own choosing.
         """
-        seen = self.get(slug)
-        if seen is None:
-            return
-        own = seen.showing(payload)
-        yield own.update()
+        seen, bookmark, cache = None, None, Cache()
         while True:
             with self._changed:
-                if self._exhibits.get(slug) is seen:
+                if seen is not None and self._exhibits.get(slug) is seen:
                     self._changed.wait(patience)
                 current = self._exhibits.get(slug)
             if current is None:
@@ -91,5 +88,8 @@ class Gallery:
             if current is seen:
                 yield None
                 continue
-            seen, own = current, replace(current, view=current.view.at(own.view.bookmark))
-            yield own.update()
+            own = replace(current, view=current.view.at(bookmark)) if bookmark else current.showing(payload)
+            seen, bookmark = current, own.view.bookmark
+            with cache.in_use():
+                update = own.update()
+            yield update

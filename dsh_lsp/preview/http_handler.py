@@ -1,7 +1,6 @@
 """What the preview server answers, and whom.
 
 /                       redirects to the newest preview
-/static/…               our modules and styles
 /SLUG/                  the page
 /SLUG/events            its updates, as server-sent events
 /SLUG/media/FINGERPRINT a local picture or sound that it lists
@@ -16,7 +15,6 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from dsh_lsp.preview import assets
 from dsh_lsp.preview.gallery import Gallery
 from dsh_lsp.preview.media import MediaFile
 from dsh_lsp.preview.page import served_page
@@ -59,10 +57,6 @@ class PreviewHandler(BaseHTTPRequestHandler):
         exhibit = self._gallery.get(slug)
         if (slug, rest) == ("", "") and (newest := self._gallery.newest_slug()):
             self._start(HTTPStatus.FOUND, {"Location": f"/{newest}/"})
-        elif slug == "static" and rest == "preview.css":
-            self._send_text("text/css", assets.stylesheet())
-        elif slug == "static" and rest in assets.modules():
-            self._send_text("text/javascript", assets.modules()[rest])
         elif exhibit and self.path == f"/{slug}":
             self._start(HTTPStatus.FOUND, {"Location": f"/{slug}/"})
         elif exhibit and rest == "":

@@ -47,7 +47,7 @@ class _Listener(ThreadingTCPServer):
     daemon_threads = True
     # On Windows the same option would let two servers share the port.
     allow_reuse_address = os.name == "posix"
-    # A page asks for all its modules at once.
+    # A board asks for all its pictures at once.
     request_queue_size = socket.SOMAXCONN
 
     def handle_error(self, request: Any, client_address: Any) -> None:

@@ -1,18 +1,23 @@
-"""The HTML around a view: served, self-contained, or embedded in an editor."""
+"""The HTML around a view: served, exported, or embedded in an editor. Each holds all its scripts and styles."""
 
 import hashlib
 import json
 import posixpath
 import re
 from functools import cache
+from pathlib import Path
 
-from dsh_lsp.preview import assets
 from dsh_lsp.preview.media import data_url, data_urls
 from dsh_lsp.preview.update import exported_update, live_update
 from dsh_lsp.preview.view import View
 
+_STATIC = Path(__file__).parent / "static"
 _RELATIVE_IMPORT = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";$)', re.MULTILINE)
 
+_POLICY = (
+    "default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}'; connect-src {connect}; "
+    "img-src data: http: https:; media-src data: http: https:; base-uri 'none'; form-action 'none'"
+)
 _DOCUMENT = """\
 <!doctype html>
 <html lang="en">
@@ -23,7 +28,10 @@ _DOCUMENT = """\
 <meta name="referrer" content="same-origin">
 <title>Preview</title>
 <link rel="icon" href="data:,">
-{resources}
+<style nonce="{nonce}">
+{styles}</style>
+<script type="importmap" nonce="{nonce}">{modules}</script>
+<script type="module" nonce="{nonce}">import "entries/{entry}.js";</script>
 </head>
 <body>
 <div id="preview"></div>
@@ -36,12 +44,12 @@ _DOCUMENT = """\
 
 def standalone_page(view: View) -> str:
     """One file that holds every payload and needs no server. The same view always gives the same bytes."""
-    return _self_contained("standalone", exported_update(view))
+    return _page("standalone", exported_update(view))
 
 
 def embedded_page(view: View) -> str:
     """The page for a VS Code webview: it takes `view` messages, and posts `ready`, `pick` and `reveal`."""
-    return _self_contained("embedded", embedded_update(view))
+    return _page("embedded", embedded_update(view))
 
 
 def embedded_update(view: View) -> str:
@@ -50,35 +58,24 @@ def embedded_update(view: View) -> str:
 
 
 def served_page(update: str) -> str:
-    resources = (
-        '<link rel="stylesheet" href="/static/preview.css">\n'
-        '<script type="module" src="/static/entries/served.js"></script>'
-    )
-    return _document(_policy(own="'self'", connect="'self'"), resources, update)
+    """The page that follows the preview server."""
+    return _page("served", update, connect="'self'")
 
 
-def _self_contained(entry: str, update: str) -> str:
+def _page(entry: str, update: str, connect: str = "'none'") -> str:
     # A digest keeps the page reproducible, and no card can contain the digest of itself.
     nonce = hashlib.sha256(update.encode()).hexdigest()
-    resources = (
-        f'<style nonce="{nonce}">\n{assets.stylesheet()}</style>\n'
-        f'<script type="importmap" nonce="{nonce}">{_import_map()}</script>\n'
-        f'<script type="module" nonce="{nonce}">import "entries/{entry}.js";</script>'
-    )
-    return _document(_policy(own=f"'nonce-{nonce}'", connect="'none'"), resources, update)
-
-
-def _document(policy: str, resources: str, update: str) -> str:
     # In JSON a `<` can only be inside a string, where the escape means the same and cannot end the element.
-    return _DOCUMENT.format(policy=policy, resources=resources, update=update.replace("<", "\\u003c"))
-
-
-def _policy(own: str, connect: str) -> str:
-    media = "data: http: https:"
-    return (
-        f"default-src 'none'; script-src {own}; style-src {own}; connect-src {connect}; "
-        f"img-src {media}; media-src {media}; base-uri 'none'; form-action 'none'"
+    update = update.replace("<", "\\u003c")
+    policy = _POLICY.format(nonce=nonce, connect=connect)
+    return _DOCUMENT.format(
+        policy=policy, nonce=nonce, styles=_styles(), modules=_import_map(), entry=entry, update=update
     )
+
+
+@cache
+def _styles() -> str:
+    return "\n".join(_read("*.css").values())
 
 
 @cache
@@ -86,7 +83,7 @@ def _import_map() -> str:
     """Every module as a data: URL, which stands in for a bundler."""
     imports = {
         name: data_url("text/javascript", _with_mapped_imports(name, source).encode())
-        for name, source in assets.modules().items()
+        for name, source in _read("*.js").items()
     }
     return json.dumps({"imports": imports})
 
@@ -95,3 +92,9 @@ def _with_mapped_imports(name: str, source: str) -> str:
     """Nothing is relative to a data: URL, so a module must import the others by their names in the map."""
     folder = posixpath.dirname(name)
     return _RELATIVE_IMPORT.sub(lambda found: posixpath.normpath(posixpath.join(folder, found[0])), source)
+
+
+def _read(pattern: str) -> dict[str, str]:
+    """The text of each such file, by its path below `static/`."""
+    paths = sorted(_STATIC.rglob(pattern))
+    return {path.relative_to(_STATIC).as_posix(): path.read_text(encoding="utf-8") for path in paths}

@@ -1,6 +1,7 @@
 """The JSON that a page draws from, which `static/view.d.ts` describes. It is ASCII, and can be too deep to load."""
 
 import json
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
@@ -9,8 +10,8 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.preview.drawable import drawable_of
 from dsh_lsp.preview.local_paths import PathMask
 from dsh_lsp.preview.media import data_urls
+from dsh_lsp.preview.page_json import PageJson
 from dsh_lsp.preview.view import View, title_of
-from dsh_lsp.syntax.json_writer import ascii_json, json_text
 from dsh_lsp.syntax.lines import Lines
 
 # A live page lists about this many findings of the payloads that it does not show, and counts the rest.
@@ -22,18 +23,18 @@ MediaUrls = Callable[[Iterable[str]], Mapping[str, str]]
 def live_update(view: View, media_urls: MediaUrls, *, reveals: bool) -> str:
     """Made after every edit, so it holds one program, and the page asks for any other."""
     shown = [view.payload] if view.payloads else []
-    fields = _view_fields(view, drawn=shown, with_findings=shown + _most_in_need(view))
+    view_json = _view_json(view, drawn=shown, with_findings=shown + _most_in_need(view))
     media = media_urls(local_files(view.payloads[number - 1] for number in shown))
-    return _as_json({"view": fields, "media": media, "reveals": reveals})
+    return _update_json(view_json, media, reveals=reveals)
 
 
 def exported_update(view: View) -> str:
     """Everything that a page needs to go on alone, and nothing that tells where on this machine a file is."""
     numbers = range(1, len(view.payloads) + 1)
     mask = PathMask(view.payloads)
-    fields = mask.in_json(_as_json(_view_fields(view, drawn=numbers, with_findings=numbers)))
+    view_json = mask.in_json(_view_json(view, drawn=numbers, with_findings=numbers))
     media = {mask.of(source): url for source, url in data_urls(local_files(view.payloads)).items()}
-    return f'{{"view":{fields},"media":{_as_json(media)},"reveals":false}}'
+    return _update_json(view_json, media, reveals=False)
 
 
 def local_files(payloads: Iterable[Payload]) -> list[str]:
@@ -42,33 +43,30 @@ def local_files(payloads: Iterable[Payload]) -> list[str]:
     return list(dict.fromkeys(chain.from_iterable(files)))
 
 
-def _as_json(value: object) -> str:
-    try:
-        return json.dumps(value, separators=(",", ":"), allow_nan=False, check_circular=False)
-    except (RecursionError, TypeError, ValueError):  # A very deep expression, a half-typed value, or an infinity.
-        return ascii_json(json_text(value))
-
-
-def _view_fields(view: View, drawn: Iterable[int], with_findings: Iterable[int]) -> dict[str, Any]:
-    lines = Lines(view.analysis.text if view.analysis else "")
-    return {
+def _view_json(view: View, drawn: Iterable[int], with_findings: Iterable[int]) -> str:
+    lines, writer = Lines(view.analysis.text if view.analysis else ""), PageJson()
+    fields = {
         "name": view.name,
         "key": view.key,
         "notice": view.notice or (None if view.payloads else f"{view.name} holds no payload to preview"),
         "payload": view.payload,
         "payloads": [_summary(payload, lines) for payload in view.payloads],
-        "drawables": {str(number): drawable_of(view.payloads[number - 1]) for number in drawn},
+        "drawables": {str(number): drawable_of(view.payloads[number - 1], writer.gap_for) for number in drawn},
         "findings": list(_findings(view, with_findings, lines)),
     }
+    return writer.write(fields)
+
+
+def _update_json(view_json: str, media: Mapping[str, str], *, reveals: bool) -> str:
+    return f'{{"view":{view_json},"media":{json.dumps(media)},"reveals":{json.dumps(reveals)}}}'
 
 
 def _summary(payload: Payload, lines: Lines) -> dict[str, Any]:
     counts: dict[str, int] = {}
     for finding in payload.findings:
         counts[finding.severity] = counts.get(finding.severity, 0) + 1
-    line, _ = lines.position(payload.span.start)
     title = title_of(payload) or (payload.tool.name if payload.tool else "")
-    return {"title": title, "line": line + 1, "counts": counts}
+    return {"title": title, "line": bisect_right(lines.starts, payload.span.start), "counts": counts}
 
 
 def _most_in_need(view: View) -> list[int]:

@@ -17,7 +17,7 @@ class Bookmark(NamedTuple):
 
     number: int = 1
     out_of: int = 0
-    arguments: object = None
+    text: str = ""
     title: str = ""
 
 
@@ -44,7 +44,7 @@ class View:
             return replace(self, bookmark=Bookmark(number))
         number = max(min(number, len(self.payloads)), 1)
         payload = self.payloads[number - 1]
-        return replace(self, bookmark=Bookmark(number, len(self.payloads), payload.request.value, title_of(payload)))
+        return replace(self, bookmark=Bookmark(number, len(self.payloads), _text_of(payload), title_of(payload)))
 
     def following(self, analysis: Analysis) -> "View":
         """The same payload in a later version of the text."""
@@ -55,7 +55,7 @@ class View:
         if bookmark.out_of in (0, len(self.payloads)):
             return self.showing(bookmark.number)
         numbered = list(enumerate(self.payloads, 1))
-        unchanged = [number for number, payload in numbered if payload.request.value == bookmark.arguments]
+        unchanged = [number for number, payload in numbered if _text_of(payload) == bookmark.text]
         found = unchanged or [number for number, payload in numbered if title_of(payload) == bookmark.title]
         if not found:
             return replace(self, bookmark=bookmark)
@@ -79,6 +79,10 @@ def span_of_pointer(analysis: Analysis, pointer: str, payload: int = 1) -> Span 
     # The reverse of `Payload.pointer`.
     path = path[len(clicked.prefix) :] if clicked.call_id is None else clicked.request.path + path
     return clicked.document.span_of(Place(path))
+
+
+def _text_of(payload: Payload) -> str:
+    return payload.request.document.text
 
 
 def title_of(payload: Payload) -> str:

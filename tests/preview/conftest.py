@@ -12,6 +12,7 @@ from tests.programs import require
 
 QUIET = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    "--disable-gpu",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 # As in VS Code, the state outlasts a reload, and the page is denied the browser's own storage.

@@ -33,7 +33,7 @@ def test_other_host_names_are_refused(server):
     url = server.show("a", VIEW)
     port = urlsplit(url).port
     for host in (f"example.com:{port}", "localhost.example.com", "127.0.0.1.example.com", ""):
-        assert [request(url, path, Host=host).status for path in ("", "events", "/static/dom.js")] == [403] * 3
+        assert [request(url, path, Host=host).status for path in ("", "events", "media/1")] == [403] * 3
     assert request(url, Host=f"localhost:{port}").status == 200
 
 
@@ -48,7 +48,7 @@ def test_only_our_own_page_may_post(server):
     assert revealed == [("/控制", 1)]
 
 
-def test_only_listed_media_and_static_files_are_served(server, tmp_path):
+def test_only_listed_media_is_served(server, tmp_path):
     listed, other = tmp_path / "listed.wav", tmp_path / "other.wav"
     listed.write_bytes(b"0123456789")
     other.write_bytes(b"secret")

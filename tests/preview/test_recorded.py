@@ -6,15 +6,15 @@ import pytest
 
 import dsh_lsp
 from dsh_lsp.catalog.card import NODES
-from dsh_lsp.preview.page import embedded_update
+from dsh_lsp.preview.page import embedded_update, standalone_page
 from tests.preview.views import card, post_view, sent, text, view_of
 from tests.recorded import cases
 
 
 @pytest.fixture
-def modules(preview):
-    """A page from which a test can import the interpreter's modules."""
-    return preview(card(text("blank")))
+def modules(open_html):
+    """A page without the security policy, so that a test can import the interpreter's modules."""
+    return open_html(standalone_page(view_of(card(text("blank")))).replace("Content-Security-Policy", ""))
 
 
 def test_values(modules):
@@ -22,8 +22,8 @@ def test_values(modules):
     programs = [dsh_lsp.compile(card(text("{= " + case["expression"] + " }"))).json for case in recorded]
     results = modules.evaluate(
         """async (programs) => {
-            const { evaluate } = await import("/static/card/evaluate.js");
-            const { plainText } = await import("/static/card/text.js");
+            const { evaluate } = await import("card/evaluate.js");
+            const { plainText } = await import("card/text.js");
             return programs.map((program) => {
                 const { text } = JSON.parse(program).nodes[0];
                 return { type: typeof evaluate(text.parts[0].e, () => {}), text: plainText(text, () => {}) };
@@ -38,7 +38,7 @@ def test_markup(modules):
     recorded = cases("markup")
     results = modules.evaluate(
         """async (texts) => {
-            const { parseMarkup } = await import("/static/card/markup.js");
+            const { parseMarkup } = await import("card/markup.js");
             return texts.map((text) => ({ text, spans: parseMarkup(text) }));
         }""",
         [case["text"] for case in recorded],

@@ -6,7 +6,7 @@ from dsh_lsp.analysis.analysis import analyse
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.preview.page import embedded_update
 from dsh_lsp.preview.view import build_view
-from dsh_lsp.sources.forms import form_of
+from dsh_lsp.sources.forms import form_of, has_formulas
 
 
 def card(*controls, **spec):
@@ -54,7 +54,8 @@ def session_log(*calls):
 
 def view_of(payload, name="test.dsh.json", key="test", payload_number=1, **settings):
     source = payload if isinstance(payload, str) else json.dumps(payload)
-    return build_view(analyse(source, Settings(**settings), form_of(name)), name, key, payload_number)
+    analysis = analyse(source, Settings(**settings), form_of(name), formulas=has_formulas(name))
+    return build_view(analysis, name, key, payload_number)
 
 
 def post_view(page, view, **extras):
