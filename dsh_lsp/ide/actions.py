@@ -6,18 +6,20 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_SOURCE_BYTES
-from dsh_lsp.catalog.shapes import Condition
 from dsh_lsp.compiler.structure import utf8_size
 from dsh_lsp.edits.changes import text_edits
 from dsh_lsp.edits.layout import laid_out_node
+from dsh_lsp.formulas.card import Formula
 from dsh_lsp.formulas.rewriting import replaced_by
 from dsh_lsp.ide.cursor import cursor_at
-from dsh_lsp.ide.starting_state import StartingState
-from dsh_lsp.lints.types import NUMBER
+from dsh_lsp.ide.extraction import extraction
+from dsh_lsp.ide.starting_state import starting_state
+from dsh_lsp.ide.written import is_condition, written_path
+from dsh_lsp.lints.types import NUMBER, UNDEFINED
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Change, RenameKey, SetValue, Splice, TextEdit
-from dsh_lsp.model.places import Place, Span
+from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import count
 from dsh_lsp.syntax.json_writer import json_text
 
@@ -38,16 +40,26 @@ def quick_fixes(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
 
 def roundings(analysis: Analysis, offset: int) -> Iterator[OfferedEdit]:
     cursor = cursor_at(analysis, offset)
-    if not (cursor and cursor.in_expression and cursor.payload.card):
+    if not (cursor and cursor.in_expression and (card := cursor.payload.card)) or cursor.payload.is_template:
         return
-    site, embed, _, _ = cursor.in_expression
+    string, embed, content, _ = cursor.in_expression
     expression = embed.expression
-    types = StartingState(cursor.payload.card, site.in_list).types_of(expression)
-    if isinstance(site.shape, Condition) or expression.problems or not types or types[-1] != NUMBER:
+    if is_condition(string) or expression.problems or not expression.terms or expression.root.value == "round":
+        return
+    outcome = starting_state(card).outcome(string, embed, expression.root)
+    if outcome is None or outcome.type - UNDEFINED != NUMBER:
         return
     for decimals in range(4):
-        if change := replaced_by(f"round({expression.text}, {decimals})", cursor.payload.card, site, embed):
-            yield OfferedEdit(f"Round to {count(decimals, 'decimal')}", text_edits(cursor.payload.document, [change]))
+        title, formula = f"Round to {count(decimals, 'decimal')}", f"round({expression.text}, {decimals})"
+        if isinstance(string, Formula):
+            yield OfferedEdit(title, [content.edit(embed.offset, embed.offset + len(expression.text), formula)])
+        elif change := replaced_by(formula, card, string, embed):
+            yield OfferedEdit(title, text_edits(cursor.payload.document, [change]))
+
+
+def extractions(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
+    if (cursor := cursor_at(analysis, within.start)) and (edits := extraction(cursor, within.end)):
+        yield OfferedEdit("Extract to `let`", edits)
 
 
 def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Iterator[OfferedEdit]:
@@ -55,21 +67,19 @@ def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Itera
     payload = analysis.payload_at(within.start)
     if not (payload and payload.card and payload.card.spec and payload.document.is_valid) or payload.is_template:
         return
-    path = payload.card.spec.path
+    path = written_path(payload.card, payload.card.spec.path)
     if only_at_key and not (path and payload.document.span_of(Place(path, "key")).holds(within.start)):
         return
     is_source = path != payload.request.path and path[-1] == "source"
     if is_source != isinstance(payload.document.find(path).node.value, str) and path != payload.request.path:
         return  # It is under the wrong key, which has a quick fix.
-    if changes := _to_spec(payload) if is_source else _to_source(payload):
+    if changes := _to_spec(payload, path) if is_source else _to_source(payload, path):
         title = "Convert `source` to `spec`" if is_source else "Convert `spec` to `source`"
         yield OfferedEdit(title, text_edits(payload.document, changes))
 
 
-def _to_source(payload: Payload) -> list[Change]:
-    assert payload.card and payload.card.spec
-    path, raw = payload.card.spec.path, payload.card.spec.raw
-    is_bare = path == payload.request.path
+def _to_source(payload: Payload, path: JsonPath) -> list[Change]:
+    raw, is_bare = payload.document.find_structure(path).node.value, path == payload.request.path
     source = json_text({key: value for key, value in raw.items() if not (is_bare and key == "$schema")})
     if utf8_size(source) > MAX_SOURCE_BYTES or "source" in payload.request.value or payload.document.has_duplicate_keys:
         return []
@@ -79,9 +89,7 @@ def _to_source(payload: Payload) -> list[Change]:
     return [RenameKey(path, "source"), SetValue(path, source)]
 
 
-def _to_spec(payload: Payload) -> list[Change]:
-    assert payload.card and payload.card.spec
-    path = payload.card.spec.path
+def _to_spec(payload: Payload, path: JsonPath) -> list[Change]:
     inner, found = payload.document.document_at(path), payload.document.find(path)
     if not inner.is_valid:
         return []

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_LEVELS, MAX_NODES, MAX_SPEC_BYTES
 from dsh_lsp.compiler.structure import spec_size
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.places import Place, Span
 
 
@@ -18,7 +19,10 @@ def budget_of(payload: Payload) -> Budget | None:
     start, card = payload.document.span_of(Place((), "head")), payload.card
     if card and card.spec:
         depth = max((node.level for node in card.nodes), default=0)
-        size = spec_size({key: value for key, value in card.spec.raw.items() if key != "$schema"})
+        spec = card.spec.raw
+        if isinstance(card, FormulaCard):  # The limit is on what the host gets.
+            spec = card.expanded if card.spec.path == card.request.path else card.expanded["spec"]
+        size = spec_size({key: value for key, value in spec.items() if key != "$schema"})
         nodes = f"{len(card.nodes)}/{MAX_NODES} nodes"
         return Budget(start, f"{nodes} · depth {depth}/{MAX_LEVELS} · {size:,}/{MAX_SPEC_BYTES:,} bytes")
     return Budget(start, payload.tool.name) if payload.tool and not card else None

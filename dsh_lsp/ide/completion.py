@@ -14,7 +14,7 @@ from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, OneOf
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.ide import docs, snippets
+from dsh_lsp.ide import docs, formula_completion, snippets
 from dsh_lsp.ide.cursor import Cursor, cursor_at
 from dsh_lsp.ide.expression_completion import complete_in_expression
 from dsh_lsp.ide.offers import Completions, Offer, holes
@@ -31,21 +31,24 @@ _UNBEGUN = re.compile(r"[\w\s]{0,200}")  # Nothing yet, or the name of a starter
 def complete(analysis: Analysis, offset: int) -> Completions:
     block = analysis.block_at(offset)
     if block and (analysis.form.is_one_json or block.marks.is_tagged) and _UNBEGUN.fullmatch(block.excerpt.text):
-        return _starters(block, offset)
+        return _starters(block, offset, block.marks.formulas or bool(analysis.options and analysis.options.formulas))
     cursor = cursor_at(analysis, offset)
     if cursor is None:
         return Completions(Span(offset, offset), [])
     if cursor.in_expression:
         return complete_in_expression(cursor)
-    return _placed(cursor, list(_keys(cursor) if cursor.part == "key" else _values(cursor)))
+    if cursor.part == "key":
+        return _placed(cursor, list(_keys(cursor)))
+    return _placed(cursor, [*_values(cursor), *(formula_completion.loop(cursor) if cursor.has_formulas else ())])
 
 
-def _starters(block: Block, offset: int) -> Completions:
+def _starters(block: Block, offset: int, has_formulas: bool) -> Completions:
     excerpt = block.excerpt
     before = excerpt.text[: excerpt.from_file(offset)]
     typed = before.rpartition("\n")[2].lstrip()
+    starters = snippets.FORMULA_STARTERS | snippets.STARTERS if has_formulas else snippets.STARTERS
     offers = []
-    for name, (doc, body) in snippets.STARTERS.items():
+    for name, (doc, body) in starters.items():
         # A file ends with a line break, and a fence has one before its closing line.
         offers.append(Offer(name, "snippet", holes(body.rstrip() if block.marks.is_tagged else body), doc=doc))
     return Completions(Span(offset - len(typed), offset), [offer.spelled(excerpt) for offer in offers])
@@ -101,6 +104,8 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
     def key(name: str, value: str, detail: str, doc: str) -> Offer:
         return Offer(name, "field", holes("" if has_colon else f": {value}", string_text(name)), detail, doc)
 
+    for name, sample, doc in formula_completion.keys(cursor, present) if cursor.has_formulas else ():
+        yield key(name, sample, "", doc)
     for field in _opening_fields(cursor, present):
         yield key(field.name, snippets.field_sample(field), "", docs.field_doc(field))
     if not cursor.container_path and present == {"name"}:
@@ -147,13 +152,13 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
     shape, container, node, card = cursor.shape, cursor.container_shape, cursor.node, cursor.payload.card
     if cursor.path == ("name",) and cursor.container.value.keys() <= {"name", "arguments"}:
         yield from (_value(name, record_of(tool.arguments).doc) for name, tool in BY_CALL.items())
-    elif node and node.path == cursor.container_path and cursor.step == "kind":
+    elif node and cursor.is_in_node_itself and cursor.step == "kind":
         for kind in _legal_kinds(cursor, node.parent, node):
             yield _value(kind, docs.record_doc(kind, record_of(NODES[kind])))
         if cursor.token and cursor.token.value and "chart" not in node.raw:  # Someone may take `bar` for a kind.
             for chart in (chart for chart in CHARTS if chart.startswith(str(cursor.token.value))):
                 yield Offer(f"{chart} chart", "value", (f'"chart", "chart": "{chart}"',), doc=CHART_DOCS[chart])
-    elif node and node.path == cursor.container_path and cursor.step in ("initial", "itemLabel"):
+    elif node and cursor.is_in_node_itself and cursor.step in ("initial", "itemLabel"):
         yield from (_value(key, docs.item_field_doc(node, key)) for key in node.shared_fields)
         yield from _control_values(node, cursor)
     elif isinstance(container, MapOf):

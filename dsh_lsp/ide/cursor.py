@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
@@ -11,16 +11,36 @@ from dsh_lsp.catalog.card import Spec
 from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape
 from dsh_lsp.compiler.card import is_bare_spec
-from dsh_lsp.compiler.checked import CardNode, Site
+from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.compiler.kinds import model_of
+from dsh_lsp.formulas.card import Formula, FormulaCard
+from dsh_lsp.formulas.lets import MAX_FORMULA_LENGTH
+from dsh_lsp.formulas.unrolling import is_loop
+from dsh_lsp.ide.written import WrittenString, node_written_at, strings_of, written_path
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
 from dsh_lsp.syntax.json_tree import Entry, JsonNode
-from dsh_lsp.syntax.rich_text import Embed
+from dsh_lsp.syntax.rich_text import Embed, parse_condition, parse_rich_text
 
 _DEEPEST, _WIDEST = 64, 10_000  # Far past what the host takes; reading on would stall the editor.
+LET = MapOf(Condition())
+
+
+@dataclass(frozen=True, eq=False)
+class LoopOf(Shape):
+    """A `for` in an array whose items have the shape `item`."""
+
+    types = (dict,)
+    item: Shape
+
+
+class InExpression(NamedTuple):
+    string: WrittenString
+    embed: Embed
+    content: Excerpt  # The string's text,
+    offset: int  # and the cursor's offset in that.
 
 
 @dataclass(frozen=True)
@@ -46,6 +66,10 @@ class Cursor:
     def path(self) -> JsonPath:
         return (*self.container_path, self.step)
 
+    @property
+    def has_formulas(self) -> bool:
+        return isinstance(self.payload.card, FormulaCard)
+
     @cached_property
     def container_shape(self) -> Shape | None:
         request, tool = self.payload.request, self.payload.tool
@@ -59,46 +83,71 @@ class Cursor:
         for depth in range(len(request.path), len(self.container_path) + 1):
             path = self.container_path[:depth]
             if depth > len(request.path):
-                shape = record_of(Spec) if path == (*request.path, "source") else _shape_below(shape, path[-1])
+                is_item = isinstance(shape, ListOf | LoopOf)
+                shape = record_of(Spec) if path == (*request.path, "source") else self._below(shape, path[-1])
+                if shape and is_item and self.has_formulas and is_loop(self._value_at(path), shape):
+                    shape = LoopOf(shape)
             if isinstance(shape, AnyNode) and isinstance(raw := self._value_at(path), dict):
                 shape = record_of(model_of(raw))
         return shape if shape and type(self.container.value) in shape.types else None
 
     @property
     def shape(self) -> Shape | None:
-        return _shape_below(self.container_shape, self.step)
+        return self._below(self.container_shape, self.step)
 
     @cached_property
     def node(self) -> CardNode | None:
         """The innermost node around the cursor."""
-        return self.payload.card.node_at(self.container_path) if self.payload.card else None
+        return node_written_at(self.payload.card, self.container_path) if self.payload.card else None
+
+    @property
+    def is_in_node_itself(self) -> bool:
+        """As opposed to in one of its arrays or objects."""
+        card, node = self.payload.card, self.node
+        return bool(card and node and written_path(card, node.path) == self.container_path)
 
     @cached_property
-    def in_expression(self) -> tuple[Site, Embed, Excerpt, int] | None:
-        """The string, the expression in it, the string's text, and the cursor's offset in that."""
-        card, path = self.payload.card, self.path
-        if not (card and self.part == "value" and self.token and isinstance(self.token.value, str)):
+    def loops(self) -> list[dict[str, Any]]:
+        """Those whose `each` the cursor is in, from the outside in."""
+        path = self.path if self.has_formulas else ()
+        holders: list[Any] = [self._value_at(path[:depth]) for depth, step in enumerate(path) if step == "each"]
+        return [holder for holder in holders if is_loop(holder)]
+
+    @cached_property
+    def in_expression(self) -> InExpression | None:
+        if not (self.part == "value" and self.token and (string := self._string(self.token.value))):
             return None
-        if "{" not in self.token.value and not isinstance(self.shape, Condition):
-            return None
-        site = next((site for site in card.sites if site.path == path and site.rich.text == self.token.value), None)
         content = self.document.content_of(self.token)
         at = content.from_file(self.file_offset)
-        for embed in site.rich.embeds if site else ():
-            is_open_ended = not site or not site.rich.text.endswith("}", 0, embed.end) or embed.offset == embed.start
-            if site and (embed.start < at < embed.end or (is_open_ended and at in (embed.start, embed.end))):
-                return site, embed, content, at
+        for embed in string.rich.embeds:
+            is_open_ended = not string.rich.text.endswith("}", 0, embed.end) or embed.offset == embed.start
+            if embed.start < at < embed.end or (is_open_ended and at in (embed.start, embed.end)):
+                return InExpression(string, embed, content, at)
         return None
+
+    def _string(self, text: object) -> WrittenString | None:
+        card, path, is_bare = self.payload.card, self.path, isinstance(self.shape, Condition)
+        if not (card and isinstance(text, str) and (is_bare or "{" in text)):
+            return None
+        found = next((each for each in strings_of(card) if each.path == path and each.rich.text == text), None)
+        if found or not self.has_formulas:
+            return found
+        # It is in a plain field or a loop, and not yet whole enough to have been taken for a formula.
+        rich = (parse_condition if is_bare else parse_rich_text)(text, (), MAX_FORMULA_LENGTH, True)
+        return Formula(path, rich, (None,) * len(rich.embeds), is_condition=is_bare)
 
     def _value_at(self, path: JsonPath) -> object:
         return self.payload.document.find_structure(path).node.value if path else self.payload.document.root.value
 
-
-def _shape_below(shape: Shape | None, step: str | int) -> Shape | None:
-    if isinstance(shape, Record) and isinstance(step, str):
-        fields = [shape.fields[step]] if step in shape.fields else shape.meant_by(step)
-        return fields[0].shape if fields else None
-    return shape.item if isinstance(shape, ListOf | MapOf) else None
+    def _below(self, shape: Shape | None, step: str | int) -> Shape | None:
+        if isinstance(shape, Record) and isinstance(step, str):
+            if step == "let" and shape.model is Spec and self.has_formulas:
+                return LET
+            fields = [shape.fields[step]] if step in shape.fields else shape.meant_by(step)
+            return fields[0].shape if fields else None
+        if isinstance(shape, LoopOf):
+            return shape.item if step == "each" else None
+        return shape.item if isinstance(shape, ListOf | MapOf) else None
 
 
 def cursor_at(analysis: Analysis, file_offset: int) -> Cursor | None:

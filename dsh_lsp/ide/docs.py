@@ -5,7 +5,9 @@ from functools import cache
 
 from dsh_lsp.catalog.fields import FieldSpec, Record
 from dsh_lsp.catalog.values import Range, Subset
-from dsh_lsp.compiler.checked import Card, CardNode
+from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.formulas.lets import Let
+from dsh_lsp.ide.formula_names import signature_of
 from dsh_lsp.lints.probe import written
 from dsh_lsp.lints.types import describe_type, type_of
 from dsh_lsp.model.wording import series, shorten
@@ -13,6 +15,7 @@ from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.runtime.session import starting_value
 from dsh_lsp.syntax.json_writer import json_text
 
+_MOST_LISTED = 8
 _MARKS = re.compile(r"(`+)(?: (?P<padded>.*?) |(?P<code>.+?))\1(?!`)|\*\*", re.DOTALL)
 
 
@@ -68,11 +71,14 @@ def control_doc(node: CardNode) -> str:
 def item_field_doc(owner: CardNode, key: str) -> str:
     values = [item.get(key) for item in owner.each("items")]
     types = frozenset[type]().union(*map(type_of, values)) or type_of(None)
-    shown = ", ".join(literally(written(value)) for value in values[:8]) + (", …" if len(values) > 8 else "")
+    shown = listed([written(value) for value in values[: _MOST_LISTED + 1]])
     return f"{literally(f'{owner.item_name}.{key}')}: item field, {describe_type(types)}\n\nBy row: {shown}"
 
 
-def name_doc(card: Card, name: str, in_list: CardNode | None) -> str:
-    if name in card.controls or in_list is None:
-        return control_doc(card.controls[name])
-    return item_field_doc(in_list, name.partition(".")[2])
+def listed(values: list[str]) -> str:
+    return ", ".join(map(literally, values[:_MOST_LISTED])) + (", …" if len(values) > _MOST_LISTED else "")
+
+
+def let_doc(let: Let) -> str:
+    body = let.rich.text if let.rich else "?" if let.constant is None else written(let.constant)
+    return literally(f"{signature_of(let)} = {body}")

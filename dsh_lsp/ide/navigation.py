@@ -1,4 +1,4 @@
-"""Definition, references and rename, for control ids, item names and item fields."""
+"""Definition, references and rename: for control ids, item names and item fields, and the names of formulas."""
 
 from typing import NamedTuple
 
@@ -6,15 +6,22 @@ from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.checking import would_compile
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.shapes import is_identifier
+from dsh_lsp.compiler import symbols
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.declarations import MAX_ID_LENGTH
-from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
+from dsh_lsp.compiler.symbols import Symbol
 from dsh_lsp.edits.changes import apply_edits, text_edits
-from dsh_lsp.ide.cursor import cursor_at
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.lets import _is_name as is_name
+from dsh_lsp.ide import formula_names
+from dsh_lsp.ide.cursor import Cursor, cursor_at
+from dsh_lsp.ide.formula_names import FormulaName, Use
+from dsh_lsp.ide.written import document_by_card_paths, written_path
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.javascript import OBJECT_PROTOTYPE
 
 
@@ -28,17 +35,21 @@ class Target(NamedTuple):
 
     payload: Payload
     card: Card
-    symbol: Symbol
+    symbol: Symbol | FormulaName
     span: Span
-    found: list[Occurrence]
 
     def mentions(self) -> list[Mention]:
-        return sorted(Mention(_name_span(self.payload, each.place), each.declares) for each in self.found)
+        if isinstance(self.symbol, FormulaName) and isinstance(self.card, FormulaCard):
+            uses = (use for use in formula_names.uses(self.card) if use.name == self.symbol)
+            return sorted(Mention(_use_span(self.payload.document, use), use.declares) for use in uses)
+        document = document_by_card_paths(self.payload)
+        found = (each for each in symbols.occurrences(self.card) if each.symbol == self.symbol)
+        return sorted({Mention(_name_span(document, each.place), each.declares) for each in found})
 
     def definition(self) -> Span | None:
         declared = next((mention.span for mention in self.mentions() if mention.declares), None)
-        if declared is None and self.symbol.kind == "item" and self.symbol.list:
-            return self.payload.document.span_of(Place(self.symbol.list.path_of("items"), "key"))
+        if declared is None and isinstance(self.symbol, Symbol) and self.symbol.kind == "item" and self.symbol.list:
+            return document_by_card_paths(self.payload).span_of(Place(self.symbol.list.path_of("items"), "key"))
         return declared
 
 
@@ -46,18 +57,35 @@ def target_at(analysis: Analysis, offset: int) -> Target | None:
     cursor = cursor_at(analysis, offset)
     if cursor is None or cursor.token is None or (card := cursor.payload.card) is None:
         return None
-    found, path = occurrences(card), cursor.path
-    for symbol, place, _ in found:
-        if place.path == path and (span := _name_span(cursor.payload, place)).holds(offset):
-            return Target(cursor.payload, card, symbol, span, [each for each in found if each.symbol == symbol])
+    return (_formula_target(cursor, card) if isinstance(card, FormulaCard) else None) or _card_target(cursor, card)
+
+
+def _formula_target(cursor: Cursor, card: FormulaCard) -> Target | None:
+    path = cursor.path
+    for use in formula_names.uses(card):
+        if use.path == path and (span := _use_span(cursor.payload.document, use)).holds(cursor.file_offset):
+            return Target(cursor.payload, card, use.name, span)
     return None
 
 
-def _name_span(payload: Payload, place: Place) -> Span:
+def _card_target(cursor: Cursor, card: Card) -> Target | None:
+    document, path = document_by_card_paths(cursor.payload), cursor.path
+    for symbol, place, _ in symbols.occurrences(card):
+        if written_path(card, place.path) == path and (span := _name_span(document, place)).holds(cursor.file_offset):
+            return Target(cursor.payload, card, symbol, span)
+    return None
+
+
+def _use_span(document: Document, use: Use) -> Span:
+    found = document.find(use.path)
+    return found.document.content_of(found.key if use.is_in_key and found.key else found.node).span(*use.span)
+
+
+def _name_span(document: Document, place: Place) -> Span:
     """Without the quotes of a key or a whole string."""
     if place.part == "string":
-        return payload.document.span_of(place)
-    found = payload.document.find(place.path)
+        return document.span_of(place)
+    found = document.find(place.path)
     content = found.document.content_of(found.key if place.part == "key" and found.key else found.node)
     return content.span(0, len(content.text))
 
@@ -68,6 +96,28 @@ def rename(target: Target, name: str) -> list[TextEdit]:
         return []
     if target.definition() is None:
         raise DshError(f"{code(symbol.name)} is not declared, so it cannot be renamed")
+    if isinstance(card, FormulaCard) and card.unrolling.has_gaps:
+        raise DshError("mend the card's loops first: until then, not every use of a name can be found")
+    if isinstance(symbol, FormulaName):
+        edits = _rename_in_formulas(target, symbol, name)
+    else:
+        edits = _rename_in_card(target, symbol, name)
+    if target.payload.compiles and not _still_compiles(target.payload, edits):
+        raise DshError(f"{code(name)} is too long: an expression or a text would pass the host's limit")
+    return edits
+
+
+def _rename_in_formulas(target: Target, symbol: FormulaName, name: str) -> list[TextEdit]:
+    assert isinstance(target.card, FormulaCard)
+    if not (is_identifier(name) if symbol.kind == "loop variable" else is_name(name)) or name in ("true", "false"):
+        raise DshError(f"{code(name)} cannot name a {symbol.kind}: use letters, digits and `_`, and no digit first")
+    if name in formula_names.taken_names(target.card, symbol):
+        raise DshError(f"{code(name)} is already in use in this card")
+    return [TextEdit(*mention.span, name) for mention in target.mentions()]
+
+
+def _rename_in_card(target: Target, symbol: Symbol, name: str) -> list[TextEdit]:
+    card = target.card
     if not is_identifier(name):
         raise DshError(f"{code(name)} is not a name: use ASCII letters, digits and `_`, and do not start with a digit")
     is_id = any(node.id == symbol.name and node.in_list is symbol.list for node in card.nodes) and symbol.kind != "item"
@@ -75,12 +125,17 @@ def rename(target: Target, name: str) -> list[TextEdit]:
         raise DshError(f"an id has {MAX_ID_LENGTH} characters at most")
     if name == "__proto__" or (is_id and name in ("true", "false", *OBJECT_PROTOTYPE)):
         raise DshError(f"{code(name)} has a meaning of its own for the host")
-    if name in taken_names(card, symbol):
+    found = [each for each in symbols.occurrences(card) if each.symbol == symbol]
+    taken = symbols.taken_names(card, symbol)
+    if isinstance(card, FormulaCard):
+        if any(each.place.path in card.unrolling.computed for each in found):
+            raise DshError(f"{code(symbol.name)} is made by a formula, so it cannot be renamed")
+        if symbol.kind != "field":
+            taken |= formula_names.names_beside_controls(card)
+    if name in taken:
         raise DshError(f"{code(name)} is already in use in this card")
-    edits = text_edits(target.payload.document, renaming(symbol, name, target.found))
-    if target.payload.compiles and len(name) > len(symbol.name) and not _still_compiles(target.payload, edits):
-        raise DshError(f"{code(name)} is too long: an expression or a text would pass the host's limit")
-    return edits
+    # The copies that a loop makes give the same edit.
+    return sorted(set(text_edits(document_by_card_paths(target.payload), symbols.renaming(symbol, name, found))))
 
 
 def _still_compiles(payload: Payload, edits: list[TextEdit]) -> bool:

@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
-from dsh_lsp.model.places import Place, Span
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.ide.formula_names import signature_of
+from dsh_lsp.ide.written import document_by_card_paths, written_path
+from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import shorten
+from dsh_lsp.syntax.document import Document
 
 _NAMING_FIELDS = ("id", "title", "label", "text", "question", "hook", "alt")
 _MOST_ENTRIES = 4 * MAX_NODES
@@ -18,7 +21,7 @@ _MOST_FOLDS = 5000
 class Heading(NamedTuple):
     name: str
     detail: str
-    is_control: bool
+    is_variable: bool  # A control or a formula.
     span: Span
     head: Span
     children: "list[Heading]"
@@ -27,28 +30,40 @@ class Heading(NamedTuple):
 def outline(analysis: Analysis) -> list[Heading]:
     headings = []
     for payload in analysis.payloads:
+        document = document_by_card_paths(payload)
         if card := payload.card:
-            nodes = _node_headings(payload, card, card.roots)
-            headings += [_heading(payload, card.spec, "card", nodes)] if card.spec else nodes
+            below = _node_headings(document, card, card.roots)
+            if isinstance(card, FormulaCard):
+                below = sorted([*_let_headings(payload.document, card), *below], key=lambda heading: heading.span)
+            headings += [_heading(document, card.spec, "card", below)] if card.spec else below
         elif payload.tool and (fields := payload.checked):
             rows = [row for row in fields.each(payload.tool.rows)[:_MOST_ENTRIES] if isinstance(row, Fields)]
-            below = [_heading(payload, row, row.noun.partition(" ")[2], []) for row in rows]
-            headings.append(_heading(payload, fields, payload.tool.name, below))
+            below = [_heading(document, row, row.noun.partition(" ")[2], []) for row in rows]
+            headings.append(_heading(document, fields, payload.tool.name, below))
     return headings
 
 
-def _node_headings(payload: Payload, card: Card, nodes: Sequence[CardNode]) -> list[Heading]:
+def _let_headings(document: Document, card: FormulaCard) -> Iterator[Heading]:
+    for let in card.lets.by_key.values():
+        key, value = document.span_of(Place(let.path, "key")), document.span_of(Place(let.path))
+        yield Heading(signature_of(let), "formula", True, Span(key.start, max(value.end, key.end)), key, [])
+
+
+def _node_headings(document: Document, card: Card, nodes: Sequence[CardNode]) -> list[Heading]:
+    """Of the copies that a loop makes, the first."""
+    first_copies: dict[JsonPath, CardNode] = {}
+    for node in nodes[:_MOST_ENTRIES]:
+        first_copies.setdefault(written_path(card, node.path), node)
     return [
-        _heading(payload, node, node.kind or "node", _node_headings(payload, card, card.children_of(node)))
-        for node in nodes[:_MOST_ENTRIES]
+        _heading(document, node, node.kind or "node", _node_headings(document, card, card.children_of(node)))
+        for node in first_copies.values()
     ]
 
 
-def _heading(payload: Payload, fields: Fields, detail: str, children: list[Heading]) -> Heading:
+def _heading(document: Document, fields: Fields, detail: str, children: list[Heading]) -> Heading:
     texts = (value.rich.text if isinstance(value, Site) else value for value in map(fields.get, _NAMING_FIELDS))
     name = shorten(next((text for text in texts if isinstance(text, str) and text.strip()), detail).strip(), 40)
-    span = payload.document.span_of(Place(fields.path))
-    head = payload.document.span_of(Place(fields.path, "head"))
+    span, head = document.span_of(Place(fields.path)), document.span_of(Place(fields.path, "head"))
     return Heading(name, detail, isinstance(fields, CardNode) and fields.is_control, span, head, children)
 
 

@@ -1,11 +1,12 @@
 """The parts of a text that hold expressions. Colours and hints are worked out for one at a time, and then kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.compiler.checked import Card, Site
+from dsh_lsp.compiler.checked import Card
+from dsh_lsp.ide.written import WrittenString, strings_of
 from dsh_lsp.model.places import JsonPath, Place, Span
 
 _LONG_PAYLOAD = 8000  # Characters.
@@ -17,7 +18,11 @@ class Passage(NamedTuple):
     span: Span
     payload: Payload
     card: Card
-    sites: list[Site]  # Only those with expressions.
+    strings: Sequence[WrittenString]
+
+    def by_path(self) -> dict[JsonPath, list[WrittenString]]:
+        """A path has several strings if a loop repeats it."""
+        return _grouped(self.strings, None)
 
 
 def passages(analysis: Analysis, within: Span) -> Iterator[Passage]:
@@ -26,16 +31,19 @@ def passages(analysis: Analysis, within: Span) -> Iterator[Passage]:
         whole, card = payload.span, payload.card
         if not (card and _overlap(whole, within)):
             continue
-        sites = [site for site in card.sites if site.rich.embeds]
         if whole.end - whole.start < _LONG_PAYLOAD or not card.spec:
-            yield Passage(whole, payload, card, sites)
+            yield Passage(whole, payload, card, strings_of(card))
             continue
-        by_node: dict[JsonPath, list[Site]] = {}
-        depth = len(card.spec.path) + 2  # That of `controls/0`.
-        for site in sites:
-            by_node.setdefault(site.path[:depth], []).append(site)
+        by_node = _grouped(strings_of(card), len(card.spec.path) + len(("controls", 0)))
         found = [Passage(payload.document.span_of(Place(path)), payload, card, own) for path, own in by_node.items()]
         yield from sorted((each for each in found if _overlap(each.span, within)), key=lambda each: each.span)
+
+
+def _grouped(strings: Sequence[WrittenString], depth: int | None) -> dict[JsonPath, list[WrittenString]]:
+    groups: dict[JsonPath, list[WrittenString]] = {}
+    for string in strings:
+        groups.setdefault(string.path[:depth], []).append(string)
+    return groups
 
 
 def _overlap(one: Span, other: Span) -> bool:

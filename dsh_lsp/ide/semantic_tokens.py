@@ -7,15 +7,22 @@ from dsh_lsp.model.places import Span
 from dsh_lsp.syntax.rich_text import Embed
 
 TOKEN_TYPES = ("variable", "parameter", "property", "number", "string", "keyword", "operator", "macro", "function")
-_BY_TERMINAL = {"NAME": "variable", "NUMBER": "number", "STRING": "string", "BOOLEAN": "keyword"}
+_BY_TERMINAL = {
+    "NAME": "variable",
+    "FORMULA": "parameter",
+    "FUNCTION": "function",
+    "NUMBER": "number",
+    "STRING": "string",
+    "BOOLEAN": "keyword",
+}
 
 
 def semantic_tokens(passage: Passage) -> list[tuple[Span, str]]:
     tokens = []
-    for site in passage.sites:
-        content = passage.payload.document.find(site.path).content
-        for embed in site.rich.embeds:
-            tokens += [(content.span(start, end), kind) for start, end, kind in _tokens(site.rich.text, embed)]
+    for path, (string, *_) in passage.by_path().items():
+        content = passage.payload.document.find(path).content
+        for embed in string.rich.embeds:
+            tokens += [(content.span(start, end), kind) for start, end, kind in _tokens(string.rich.text, embed)]
     return sorted(tokens)
 
 
@@ -27,7 +34,7 @@ def _tokens(text: str, embed: Embed) -> Iterator[tuple[int, int, str]]:
             yield embed.end - len(closer), embed.end, "macro"
     for token in embed.expression.tokens:
         start, end = embed.offset + token.start, embed.offset + token.end
-        if token.type == "NAME" and "." in token.text:
+        if token.type in ("NAME", "FORMULA") and "." in token.text:
             dot = start + token.text.index(".")
             yield start, dot, "parameter"
             yield dot + 1, end, "property"

@@ -31,6 +31,20 @@ _CALCULATOR = """{
   ]
 }
 """
+_MORTGAGE = """{
+  "title": "«Mortgage»",
+  "let": {
+    "r": "rate / 1200",
+    "payment(n)": "r == 0 ? loan / n : loan * r / (1 - (1 + r) ** -n)"
+  },
+  "controls": [
+    { "kind": "slider", "id": "loan", "label": "«Loan»", "min": 10000, "max": 900000, "step": 10000 },
+    { "kind": "slider", "id": "rate", "label": "«Rate (%)»", "min": 0, "max": 12, "step": 0.05, "initial": 4 },
+    { "kind": "slider", "id": "years", "label": "«Years»", "min": 1, "max": 40, "initial": 25 },
+    { "kind": "stat", "label": "«Each month»", "value": "{= money(payment(years * 12), '«$»') }" }
+  ]
+}
+"""
 _FORM = """{
   "spec": {
     "title": "«Title»",
@@ -69,6 +83,7 @@ STARTERS = {
     "ask_user_choice": ("A pick-one board.", _BOARD),
     "ask_user_question": ("Questions, with a note for each option.", _QUESTIONS),
 }
+FORMULA_STARTERS = {"formula card": ("A calculator with named formulas, a power and an amount of money.", _MORTGAGE)}
 
 
 def sample(shape: Shape, name: str, number: str = "") -> str:

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from lsprotocol import types
 
 from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.preview.page import embedded_page, embedded_update
 from dsh_lsp.preview.view import span_of_pointer
@@ -61,28 +63,39 @@ def _call(server: Server, arguments: Sequence[Any]) -> _Call:
     return _Call(server.buffer_or_file(_uri_in(arguments)), options)
 
 
-def compile_document(ls: Server, *arguments: Any) -> Json:
-    call = document, options = _call(ls, arguments)
-    # A file that is named to this command is read whatever its name, as on the command line.
+def _payload_and_report(call: _Call) -> tuple[Payload | None, Json]:
+    """The chosen payload, and what `compile` and `expand` both say about it."""
+    document, options = call
+    # A file that is named to a command is read whatever its name, as on the command line.
     analysis = document.analysis if document.analysis.payloads else document.analyse(document.text)
     number = call.payload_number(analysis)
     chosen = analysis.payloads[number - 1 : number]
-    program = next((payload.program for payload in chosen), None)
     is_picked = options.get("payload") or options.get("position")
-    result = {
-        "program": json.loads(json_text(program)),  # With whole numbers as such, and no infinity.
-        "diagnostics": diagnostics_json(analysis.only(chosen) if is_picked else analysis, document.lines),
-    }
+    report: Json = {"diagnostics": diagnostics_json(analysis.only(chosen) if is_picked else analysis, document.lines)}
     if is_picked:
-        result |= {"payload": number if chosen else None, "payloads": len(analysis.payloads)}
+        report |= {"payload": number if chosen else None, "payloads": len(analysis.payloads)}
+    return next(iter(chosen), None), report
+
+
+def compile_document(ls: Server, *arguments: Any) -> Json:
+    call = document, options = _call(ls, arguments)
+    payload, report = _payload_and_report(call)
+    program = payload.program if payload else None
+    result = {"program": json.loads(json_text(program)), **report}  # With whole numbers as such, and no infinity.
     if options.get("write"):
         if program is None:
-            reason = "has errors" if chosen else "holds no card"
+            reason = "has errors" if payload else "holds no card"
             ls.tell(f"{document.name} {reason}, so no program was written", types.MessageType.Error)
         else:
             result["path"] = str(path := write_program(ls, document, program))
             ls.tell(f"compiled to {path.name}", types.MessageType.Info)
     return result
+
+
+def expand(ls: Server, *arguments: Any) -> Json:
+    payload, report = _payload_and_report(_call(ls, arguments))
+    text = format_text(json_text(payload.plain)) if payload and payload.has_program else None
+    return {"text": text, **report}
 
 
 def preview(ls: Server, *arguments: Any) -> Json:

@@ -38,7 +38,7 @@ class _Memory(Generic[Result]):
         """The passage's first line, and what `work` makes when given that. `also` is all else that it depends on."""
         line, column = lines.position(passage.span.start)
         text = lines.text[passage.span.start : passage.span.end]
-        key = text, (column, tuple([site.rich for site in passage.sites]), also)
+        key = text, (column, tuple([string.rich for string in passage.strings]), also)
         result = self._results.pop(key, None)
         if result is None:
             result, self._size = work(line), self._size + len(text)
@@ -59,10 +59,10 @@ class Decorations:
 
     def hints(self, analysis: Analysis, lines: Lines, within: Span) -> list[Json]:
         start, end = lines.position(within.start), lines.position(within.end)
-        found, card, state = [], None, None
+        found, payload, state = [], None, None
         for passage in passages(analysis, within):
-            if passage.card is not card:
-                card, state = passage.card, hints_depend_on(passage.card)
+            if passage.payload is not payload:
+                payload, state = passage.payload, hints_depend_on(passage.payload)
             top, hints = self._hints.recall(lines, passage, state, partial(_placed_hints, lines, passage))
             found += [
                 {"position": {"line": top + line, "character": column}, "label": label, "paddingLeft": True}

@@ -46,7 +46,7 @@ class OpenDocument:
         self._encoding = encoding
         self._analysis: Analysis | None = None
         self._latest: Analysis | None = None  # Of whichever version. The next takes over what has not changed.
-        self._cache = Cache()
+        self.cache = Cache()
 
     @staticmethod
     def of_file(uri: str, path: Path, encoding: str, project: Project, language: str = "dsh") -> "OpenDocument":
@@ -87,7 +87,7 @@ class OpenDocument:
 
     def analyse(self, text: str) -> Analysis:
         settings = self.project.settings_for(self.path) if self.path else self.project.settings
-        with self._cache.in_use():
+        with self.cache.in_use():
             return analyse(
                 text, settings, self.form, None, probe_media, formulas=self._has_formulas, previous=self._latest
             )

@@ -29,6 +29,7 @@ FEATURES: dict[str, Handler] = {
     types.TEXT_DOCUMENT_DIAGNOSTIC: diagnostics.pull,
     types.WORKSPACE_DIAGNOSTIC: diagnostics.pull_workspace,
     types.TEXT_DOCUMENT_HOVER: reading.show_hover,
+    types.TEXT_DOCUMENT_SIGNATURE_HELP: reading.signature_help,
     types.TEXT_DOCUMENT_DEFINITION: reading.definition,
     types.TEXT_DOCUMENT_REFERENCES: reading.references,
     types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: reading.highlights,
@@ -48,6 +49,7 @@ FEATURES: dict[str, Handler] = {
 OPTIONS: dict[str, object] = {
     types.TEXT_DOCUMENT_DIAGNOSTIC: types.DiagnosticOptions(False, True, identifier="dsh-lsp"),
     types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=['"', "'", ".", "="]),
+    types.TEXT_DOCUMENT_SIGNATURE_HELP: types.SignatureHelpOptions(trigger_characters=["(", ","]),
     types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(writing.ACTION_KINDS),
     types.WORKSPACE_DID_RENAME_FILES: types.FileOperationRegistrationOptions(
         [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]
@@ -55,6 +57,7 @@ OPTIONS: dict[str, object] = {
 }
 COMMANDS: dict[str, Handler] = {
     "dsh-lsp.compile": commands.compile_document,
+    "dsh-lsp.expand": commands.expand,
     "dsh-lsp.preview": commands.preview,
     "dsh-lsp.view": commands.view,
     "dsh-lsp.closePreview": commands.close_preview,

@@ -8,21 +8,40 @@ from lsprotocol import types
 
 from dsh_lsp.ide import hover, navigation, outline
 from dsh_lsp.ide.budget import budget_of
+from dsh_lsp.ide.signatures import signature_at
 from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.plain_json import Json, range_json
 from dsh_lsp.server.state import Server
+from dsh_lsp.syntax.javascript import length
 
 _CLOSING_LINE = re.compile(r"[\s>]*[\]}]")
 
 
 def show_hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     document = ls.document(params.text_document.uri)
-    found = hover.hover(document.analysis, document.offset(params.position))
+    analysis = document.analysis
+    with document.cache.in_use():
+        found = hover.hover(analysis, document.offset(params.position))
     if found is None:
         return None
     return types.Hover(
         ls.client.markup("text_document.hover.content_format", found.markdown), document.range(found.span)
     )
+
+
+def signature_help(ls: Server, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+    document, capabilities = ls.document(params.text_document.uri), "text_document.signature_help.signature_information"
+    if (found := signature_at(document.analysis, document.offset(params.position))) is None:
+        return None
+    takes_offsets = ls.client.supports(f"{capabilities}.parameter_information.label_offset_support")
+    parameters, start = [], length(f"{found.name}(")
+    for name in found.parameters:
+        # Without offsets a client searches the label, and finds the `a` of `max(a, b)` too early.
+        parameters.append(types.ParameterInformation((start, start + length(name)) if takes_offsets else name))
+        start += length(f"{name}, ")
+    doc = ls.client.documentation(f"{capabilities}.documentation_format", found.doc)
+    signature = types.SignatureInformation(f"{found.name}({', '.join(found.parameters)})", doc, parameters)
+    return types.SignatureHelp([signature], active_signature=0, active_parameter=found.active)
 
 
 def target_of(server: Server, uri: str, position: types.Position) -> tuple[OpenDocument, navigation.Target | None]:
@@ -74,7 +93,7 @@ def symbols(ls: Server, params: types.DocumentSymbolParams) -> list[Json]:
     other_kind = ls.client.kind(kinds, types.SymbolKind.Object, types.SymbolKind.Module) or types.SymbolKind.Class
 
     def named(heading: outline.Heading) -> Json:
-        return {"name": heading.name, "kind": control_kind if heading.is_control else other_kind}
+        return {"name": heading.name, "kind": control_kind if heading.is_variable else other_kind}
 
     def nested(heading: outline.Heading) -> Json:
         return named(heading) | {

@@ -19,6 +19,7 @@ from dsh_lsp.server.state import Server
 FIX_ALL = "source.fixAll.dsh-lsp"
 APPLY_EDITS = "dsh-lsp.applyEdits"
 ACTION_KINDS = ["quickfix", "refactor.extract", "refactor.rewrite", "source.fixAll", FIX_ALL]
+_SHOW_SIGNATURE = {"title": "Show the signature", "command": "editor.action.triggerParameterHints"}
 _Kind = types.CompletionItemKind
 _ITEM_KINDS = {  # In order of preference.
     "field": (_Kind.Property, _Kind.Field),
@@ -38,6 +39,7 @@ def completion(ls: Server, params: types.CompletionParams) -> Json:
         name: client.kind("text_document.completion.completion_item_kind", *choices, _Kind.Text)
         for name, choices in _ITEM_KINDS.items()
     }
+    has_our_commands = client.supports("experimental.dshCommands")
     replaced = range_json(document.lines, span)
     extra = [{"range": range_json(document.lines, (start, end)), "newText": text} for start, end, text in extra_edits]
     items = []
@@ -53,6 +55,7 @@ def completion(ls: Server, params: types.CompletionParams) -> Json:
             "insertTextFormat": types.InsertTextFormat.Snippet if is_snippet else None,
             "textEdit": {"range": replaced, "newText": offer.snippet if is_snippet else offer.text},
             "additionalTextEdits": extra,
+            "command": _SHOW_SIGNATURE if offer.kind == "function" and has_our_commands else None,
         }
         items.append({name: value for name, value in item.items() if value or name == "label"})
     return {"isIncomplete": False, "items": items}
@@ -85,7 +88,8 @@ def formatting(ls: Server, params: types.DocumentFormattingParams) -> list[types
 
 def code_actions(ls: Server, params: types.CodeActionParams) -> list[Json]:
     document = ls.document(params.text_document.uri)
-    found = _offered_edits(document, params)
+    with document.cache.in_use():
+        found = _offered_edits(document, params)
     literals = ls.client.capability("text_document.code_action.code_action_literal_support")
     if not literals:
         return [
@@ -121,6 +125,8 @@ def _offered_edits(document: OpenDocument, params: types.CodeActionParams) -> li
         return []
     if _is_among("quickfix", only):
         found += [("quickfix", offer) for offer in actions.quick_fixes(analysis, span)]
+    if _is_among("refactor.extract", only):
+        found += [("refactor.extract", offer) for offer in actions.extractions(analysis, span)]
     if _is_among("refactor.rewrite", only):
         rewrites = [
             *actions.roundings(analysis, span.start),
