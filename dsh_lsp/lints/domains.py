@@ -16,7 +16,7 @@ from dsh_lsp.syntax.javascript import parse_number
 ROW = "row number"  # Its key in a scope. The space keeps it apart from any name.
 _MOST_LISTED = 10_001
 _MOST_ROWS = 50
-_NEAR_STEPS = 200
+_NEAR_STEPS = 150
 _FAR_VALUES = 600
 _FARTHEST_STEPS = 10_000  # Where a number box has no end.
 
@@ -88,15 +88,17 @@ def _listed(takes: ControlValues, start: Value) -> tuple[Value, ...]:
 
 @cached
 def _spread(numbers: Range, start: float) -> tuple[Value, ...]:
-    """The values near the start, and random ones from the whole range."""
+    """Values near the start, near 0, where subtracting leaves the most noise, and at random from the whole range."""
     first, last = ((end - start) / numbers.stride for end in (numbers.lowest, numbers.highest))
     first = first if math.isfinite(first) else -_FARTHEST_STEPS
     last = last if math.isfinite(last) else _FARTHEST_STEPS
     random = Random(0)
     shares = [random.random() for _ in range(_FAR_VALUES)]
-    steps = [sign * step for step in range(1, _NEAR_STEPS) for sign in (1, -1)]
-    steps += [round(first * share + last * (1 - share)) for share in shares]
-    values = (numbers.closest(start + step * numbers.stride) for step in steps)
+    near = [sign * step for step in range(1, _NEAR_STEPS) for sign in (1, -1)]
+    far = [round(first * share + last * (1 - share)) for share in shares]
+    targets = [start + step * numbers.stride for step in near + far]
+    targets += [numbers.clamped(0.0) + step * numbers.stride for step in near]
+    values = map(numbers.closest, targets)
     return tuple(dict.fromkeys([*numbers.samples(start), *(value for value in values if value is not None)]))
 
 

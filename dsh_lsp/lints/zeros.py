@@ -77,7 +77,8 @@ def _numbers_in(factor: Term, trials: Trials) -> list[Domain]:
 def _solve(table: Table, factor: Term, domain: Domain, effort: int) -> Table | None:
     """Narrows a bracket in each line. Straight lines solve what is linear at once, and halving solves the rest."""
     grid = _grid_of(domain)
-    lines = range(min(table.size, effort // (_LINE_COST + len(table.expression.terms)) + 1))
+    table = _thinned(table, domain.name, effort // (_LINE_COST + len(table.expression.terms)) + 1)
+    lines = range(table.size)
     settings = sorted({grid.closest(target) or 0.0 for target in _landmarks(grid, domain)})
     columns = [table.part(lines, {domain.name: [setting] * len(lines)}).column(factor) for setting in settings]
     guesses_left = effort // _GUESS_COST + _GUESSES_PER_LINE
@@ -105,6 +106,13 @@ def _solve(table: Table, factor: Term, domain: Domain, effort: int) -> Table | N
             if isinstance(result, float) and result != 0
         }
     return table.part(list(zeros), {domain.name: list(zeros.values())}) if zeros else None
+
+
+def _thinned(table: Table, unknown: str, most_lines: int) -> Table:
+    """Lines from all over the table, which differ in more than the unknown."""
+    others = [column for name, column in table.given.items() if name != unknown]
+    lines = list(dict(zip(zip(*others, strict=True), range(table.size), strict=False)).values()) or [0]
+    return table.part(lines[:: math.ceil(len(lines) / most_lines)], {})
 
 
 class _TypedGrid(Range):

@@ -102,6 +102,6 @@ def compare(count, seed, most_positions):
 
 
 if __name__ == "__main__":
-    faults, missed, false_alarms = compare(count=4000, seed=1, most_positions=300_000)
+    faults, missed, false_alarms = compare(count=4000, seed=2, most_positions=300_000)
     print(*missed, *false_alarms, sep="\n")
     print(f"{faults.total()} faults {dict(faults)}, {len(missed)} missed, {len(false_alarms)} false alarms")
