@@ -200,8 +200,10 @@ class Binder:
             help = "each call is written out in full, so use fewer calls within calls"
             self._report(FORMULA_LIMIT, place, f"the formulas are nested past the limit of {limit}", help)
 
-    def _report(self, rule: Rule, place: Place, message: str, help: str) -> None:
+    def _report(self, rule: Rule, place: Place, message: str, help: str) -> Node | None:
+        """Gives the graph of what has this mistake, which is none."""
         self.findings.setdefault(place, rule.at(place, message, help))
+        return None
 
 
 class _Call(NamedTuple):

@@ -141,7 +141,7 @@ class _Expander:
         lets = [let for let in self.card.lets.used_by(embed.expression) if let.parameters is None and let.rich]
         places = [(embed, Surroundings(site.path, loop_values, site.in_list))]
         places += [(let.rich.embeds[0], Surroundings(let.path)) for let in lets if let.rich]
-        parts = {}
+        parts: dict[str, Node] = {}
         for each, around in places:
             terms = zip(each.expression.terms, self.binder.bind_terms(each, around), strict=False)
             parts |= {each.expression.source(term): node for term, node in terms if node and term.operands}

@@ -121,8 +121,8 @@ def _bounds(op: str, function: Function | None, operands: Sequence[Facts]) -> tu
             pick = min if op == "min" else max
             return pick(each.low for each in operands), pick(each.high for each in operands), True
         case "clamp":
-            low = operands[1]
-            return min(max(a, low.low), c, low.high), max(min(b, d), low.high), True
+            floor = operands[1]
+            return min(max(a, floor.low), c, floor.high), max(min(b, d), floor.high), True
         case "**":
             return _power(operands[0], operands[1])
         case "sqrt":

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from dsh_lsp.formulas.functions import FUNCTIONS
 from dsh_lsp.formulas.lowering.planner import MAX_SIZE, Obstacle, lower
-from dsh_lsp.formulas.nodes import Node, operands_first, reference, substituted
+from dsh_lsp.formulas.lowering.smooth import SMOOTH
+from dsh_lsp.formulas.nodes import Node, copies_in, reference, substituted
 from dsh_lsp.formulas.rules import FORMULA_LIMIT
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import Place
@@ -73,28 +74,25 @@ def _too_long(obstacle: Obstacle, by_node: Mapping[Node, str]) -> tuple[str, str
     if obstacle.size <= MAX_LENGTH:
         message = f"this formula would take more than {MAX_SIZE:,} characters, or too long to work out"
     else:
-        size = f"{obstacle.size:,}" if obstacle.size < 10**9 else "billions of"
+        size = _roughly(obstacle.size)
         message = f"this formula would take {size} characters in one expression; the host takes {MAX_LENGTH:,}"
     sizes = dict(obstacle.sizes) or {node: node.size for node in by_node}
-    nodes = operands_first(obstacle.node)
     # The parts that the author can act on are the largest that would fit by themselves.
-    large = [node for node in reversed(nodes) if node in by_node and 40 < sizes.get(node, 0) <= MAX_LENGTH]
-    copies = dict.fromkeys(nodes, 0) | {obstacle.node: 1}
-    named = []
-    for node in reversed(nodes):
-        if node in large and node is not obstacle.node and copies[node]:
-            named.append((sizes[node] * copies[node], node))
-            continue
-        for operand in node.operands:
-            copies[operand] += copies[node]
-    largest = [
-        f"{code(by_node[node])} takes {sizes[node]:,}"
-        + (f" and is used {copies[node]:,} times" if 1 < copies[node] < 10**9 else "")
-        for _, node in sorted(named, key=lambda row: -row[0])[:3]
-    ]
-    advice = ["show the parts as separate figures", "use shorter ids"]
-    if any(node.op in ("abs", "min", "max", "clamp", "grouped", "money") for node in nodes):
-        advice.append("do without `abs`, `min`, `max`, `money` or `grouped`, which can repeat what is in them")
-    if any(node.op in ("**", "sqrt", "exp", "log") for node in nodes):
-        advice.append("narrow the ranges, or make a control in an exponent a `select`")
-    return message, "; ".join([*([series(largest, "and")] if largest else []), series(advice)])
+    fitting = {node for node in by_node if 40 < sizes.get(node, 0) <= MAX_LENGTH} - {obstacle.node}
+    nodes = copies_in(obstacle.node, fitting)
+    parts = sorted((node for node in nodes if node in fitting and nodes[node]), key=lambda n: -sizes[n] * nodes[n])
+    largest = [f"{code(by_node[node])} takes {sizes[node]:,}{_times_used(nodes[node])}" for node in parts[:3]]
+    advice = ["show the parts as separate figures", "shorten the ids"]
+    if any(node.op in ("abs", "min", "max", "clamp") for node in nodes):
+        advice.append("do without `abs`, `min` and `max`, which repeat their arguments")
+    elif any(node.op in SMOOTH for node in nodes):
+        advice.append("narrow the ranges that feed a power")
+    return message, "; ".join([*largest, series(advice)])
+
+
+def _times_used(copies: int) -> str:
+    return f" and is used {_roughly(copies)} times" if copies > 1 else ""
+
+
+def _roughly(number: int) -> str:
+    return f"{number:,}" if number < 10**9 else "billions of"

@@ -3,6 +3,7 @@
 A node knows how long its text would be, so sizes are known before any text is built.
 """
 
+import math
 import operator
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import Any
@@ -134,6 +135,8 @@ def build(op: str, *given: Operand) -> Node:
     facts = facts_of_operation(op, [operand.facts for operand in operands])
     if op == "*" and operands[0] is operands[1]:
         facts = facts._replace(low=max(facts.low, 0))
+    elif op in ("number", "count") and operands[0].op == "ref" and operands[0].value.count < math.inf:
+        facts = facts_of_values(map(OPERATIONS[op], operands[0].value.values))
     if facts.types == UNDEFINED:
         return constant(None)
     return _living.setdefault(key, Node(op, operands, None, facts))
@@ -144,7 +147,7 @@ def choose(test: Operand, then: Operand, otherwise: Operand) -> Node:
 
 
 def _finite(value: Value) -> Value:
-    return None if isinstance(value, float) and abs(value) == float("inf") else value
+    return None if isinstance(value, float) and math.isinf(value) else value
 
 
 def _simplified(op: str, operands: Sequence[Node]) -> Node | None:
@@ -181,6 +184,16 @@ def operands_first(root: Node, known: Container[Node] = ()) -> list[Node]:
             stack.append((node, True))
             stack += [(operand, False) for operand in node.operands]
     return order
+
+
+def copies_in(root: Node, closed: Container[Node] = ()) -> dict[Node, int]:
+    """How often each node would be written in the root's text, without looking into those that are `closed`."""
+    order = operands_first(root)
+    copies = dict.fromkeys(order, 0) | {root: 1}
+    for node in reversed(order):
+        for operand in () if node in closed else node.operands:
+            copies[operand] += copies[node]
+    return copies
 
 
 def substituted(root: Node, replacements: Mapping[Node, Node]) -> Node:

@@ -41,7 +41,11 @@ def with_formulas(schema: Any) -> Any:
 def _loop(item: JsonSchema) -> JsonSchema:
     number = {"anyOf": [{"type": "number"}, _FORMULA]}
     inner_loop = {"type": "object", "required": ["for", "each"]}
-    values = {"for": {"type": "string"}, "in": {"type": "array"}, "each": {"anyOf": [item, inner_loop]}}
+    values: dict[str, JsonSchema] = {
+        "for": {"type": "string"},
+        "in": {"type": "array"},
+        "each": {"anyOf": [item, inner_loop]},
+    }
     return {
         "properties": {key: {"description": doc} | values.get(key, number) for key, doc in LOOP_KEYS.items()},
         "additionalProperties": False,

@@ -207,7 +207,7 @@ class Unrolling:
             self._refuse((*path, "to"), f"a loop can have {MAX_ROUNDS:,} values at most", "raise `step`, or lower `to`")
         elif rounds < 1 and not loops.declared:  # An inner loop may well be empty in some rounds.
             self._refuse((*path, "to"), "this loop never reaches `to`", "to count down, give a negative `step`")
-        return [float(first + index * step) for index in range(max(int(min(rounds, MAX_ROUNDS)), 0))]
+        return [float(first + index * step) for index in range(min(int(rounds), MAX_ROUNDS))]
 
     def _constant(self, raw: object, written: JsonPath, loops: Loops) -> object:
         """A value of a loop's own keys."""

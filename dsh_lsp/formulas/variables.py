@@ -49,7 +49,7 @@ class Variable:
         """All of them, in the host's order. Look at `count` first."""
         found = self.takes.reachable() if self.takes else (value for _, value in self.rows)
         values = dict.fromkeys([*found, self.start])
-        return sorted(values, key=lambda value: utf16(value) if isinstance(value, str) else value or 0.0)  # type: ignore[arg-type,return-value]
+        return sorted(values, key=lambda value: utf16(value) if isinstance(value, str) else value or 0.0)
 
 
 def variable_of(card: Card, name: str, in_list: CardNode | None) -> Variable:

@@ -12,14 +12,13 @@ from dsh_lsp.formulas.nodes import Node, build, choose, constant
 _NO_FRACTIONS = 7e15
 # Above this, the tolerance is lost in a sum with the number.
 _LARGEST_WITH_TOLERANCE = 4e6
-# An approximation may fall this far short of a whole number that the true value reaches.
-APPROXIMATE_WHOLE_TOLERANCE = 1e-6
 
 
 class Number(NamedTuple):
     node: Node
     facts: Facts
     is_approximate: bool = False
+    error: float = 0.0  # The most by which an approximation was seen to be off.
 
     @property
     def checked(self) -> Node:
@@ -65,7 +64,8 @@ def to_whole(x: Number, way: str) -> Node:
     if x.facts.is_whole:
         return x.checked
     node, low, high = x.node, x.facts.low, x.facts.high
-    tolerance = APPROXIMATE_WHOLE_TOLERANCE if x.is_approximate else WHOLE_TOLERANCE
+    # An approximation may fall short of a whole number that the true value reaches.
+    tolerance = max(WHOLE_TOLERANCE, float(f"{min(4 * x.error, 0.01):.1g}"))
     if way == "trunc":
         if low < 0 < high:
             return choose(
@@ -73,7 +73,7 @@ def to_whole(x: Number, way: str) -> Node:
             )
         way = "floor" if low >= 0 else "ceil"
     is_floor, shift = way == "floor", round(0.5 - tolerance, 12)
-    if x.facts.peak > _LARGEST_WITH_TOLERANCE:
+    if x.facts.peak > _LARGEST_WITH_TOLERANCE and not x.is_approximate:
         if low < 0 < high:
             fraction = ((node + tolerance if is_floor else -node + tolerance) % 1 + 1) % 1
             return nearest_whole(node - fraction if is_floor else node + fraction)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dsh_lsp.formulas.lowering.arithmetic import Number, nearest_whole, rounded
 from dsh_lsp.formulas.nodes import Node, build, choose, constant
 
+MOST_MASKED_DECIMALS = 3  # For `either_sign`, whose last group must be below five million.
 _MOST_PLAIN_DECIMALS = 6  # A number that needs more may print with an exponent.
 
 
@@ -31,12 +32,39 @@ def figure(x: Number, digits: int, separators: int, symbol: Node | None, *, is_s
         zeros = [(build("<", units % one, 10**place), "0") for place in range(1, digits)]
         whole = _quotient(last, one)
         return [*pieces, whole, _if_defined(x, constant(".")), *_marks(zeros, is_spread), units % one]
-    if _may_be_negative(x, digits):
-        ends_in_zeros = [build("==", units % 10**place, 0) for place in range(digits, 0, -1)]
-    else:
-        ends_in_zeros = [build("<=", _raised(x, digits) % 10**place, 1) for place in range(digits, 0, -1)]
-    zeros = [(test, "0" if index else ".0") for index, test in enumerate(ends_in_zeros)]
-    return [*pieces, last / one if digits else last, *_marks(zeros, is_spread)]
+    return [*pieces, last / one if digits else last, *_marks(_trailing_zeros(x, digits), is_spread)]
+
+
+def either_sign(
+    x: Number, digits: int, separators: tuple[int, int], symbol: Node | None, *, shows_sign: bool
+) -> list[Node]:
+    """A figure for a formula too long for the two copies that dropping its sign takes.
+
+    It has one set of pieces for positive numbers and one for negative ones, each with its count of separators.
+    """
+    units, one = x.units(digits), 10**digits
+    pieces = [_sign(x, digits)] if shows_sign else []
+    pieces += [_if_defined(x, symbol)] if symbol else []
+    for size, least, groups in ((units, 0, separators[0]), (-units, 1, separators[1])):
+        for group in range(groups, 0, -1):
+            unit = 10 ** (3 * group + digits)
+            value = _unless_negative(_quotient(size, unit) - 1) + 1
+            pieces += [value if group == groups else value % 1000, choose(build(">=", size, unit), ",", "")]
+            pieces += _leading_zeros(size, unit)
+        if groups:  # The half keeps the sign of a multiple of the unit, whose remainder would be 0.
+            last = (_unless_negative((size + (0.5 - least)) % (1000 * one) - 0.5) + least) % (1000 * one)
+        else:
+            last = _unless_negative(size - least) + least
+        pieces.append(last / one if digits else last)
+    return [*pieces, *_marks(_trailing_zeros(x, digits), is_spread=True)]
+
+
+def _unless_negative(whole: Node) -> Node:
+    """Undefined for a negative number, with one copy of it. It must be below five million.
+
+    The remainder takes a negative number far away, where the first quotient rounds to 0 and the second has no value.
+    """
+    return nearest_whole(1e14 / nearest_whole(1e14 / ((whole + 1e15) % 1e15 + 1))) - 1
 
 
 def padded(x: Number, width: int, *, is_spread: bool) -> list[Node]:
@@ -85,9 +113,22 @@ def _group(x: Number, digits: int, unit: int, *, is_first: bool, is_spread: bool
         return [choose(is_reached, (value if is_first else value % 1000) + mark, "")]
     units = x.units(digits)
     value = nearest_whole(1 / (1 / _quotient(units, unit)))  # Dividing by 0 hides a group that is not reached.
-    below = (units - (unit - 0.5)) % unit  # Negative for such a group.
-    zeros = [choose(build(">", bound / below, 1), "0", "") for bound in (unit // 10, unit // 100)]
-    return [value if is_first else value % 1000, choose(is_reached, ",", ""), *zeros]
+    return [value if is_first else value % 1000, choose(is_reached, ",", ""), *_leading_zeros(units, unit)]
+
+
+def _leading_zeros(units: Node, unit: int) -> list[Node]:
+    """Of the group after a separator, each with one copy of the number."""
+    below = (units - (unit - 0.5)) % unit  # Negative if the separator is not reached.
+    return [choose(build(">", bound / below, 1), "0", "") for bound in (unit // 10, unit // 100)]
+
+
+def _trailing_zeros(x: Number, digits: int) -> list[tuple[Node, str]]:
+    places = [10**place for place in range(digits, 0, -1)]
+    if _may_be_negative(x, digits):
+        tests = [build("==", x.units(digits) % place, 0) for place in places]
+    else:
+        tests = [build("<=", _raised(x, digits) % place, 1) for place in places]
+    return [(test, "0" if index else ".0") for index, test in enumerate(tests)]
 
 
 def _marks(cases: Sequence[tuple[Node, str]], is_spread: bool) -> list[Node]:

@@ -14,6 +14,7 @@ from typing import Literal, NamedTuple
 MOST_LEVELS = 24
 _CONTEXT = Context(prec=90)
 _CHECKS_PER_LEVEL = 8
+_OFF_CENTRE = math.pi * 1e-5  # The fit of an exponential divides by 0 at the middle of its points.
 
 
 class Curve(NamedTuple):
@@ -49,7 +50,9 @@ class Fit(NamedTuple):
         def short(number: float) -> float:
             return float(f"{number:.{digits}g}")
 
-        return Fit(short(self.first), tuple((short(a), short(b)) for a, b in self.levels))
+        # The last level divides by `x + b` alone. With all its digits, `-b` is no value that a reader reaches.
+        *outer, (numerator, shift) = self.levels
+        return Fit(short(self.first), (*((short(a), short(b)) for a, b in outer), (short(numerator), shift)))
 
 
 @lru_cache(maxsize=128)
@@ -81,7 +84,7 @@ def _spread(curve: Curve, low: float, high: float, count: int) -> Iterator[float
     for index in range(count):
         place = math.cos(math.pi * (index + 0.5) / count)
         if curve.kind == "exp":
-            yield (low + high) / 2 + (high - low) / 2 * place
+            yield (low + high) / 2 + (high - low) / 2 * (place + (1 + place) * _OFF_CENTRE)
         else:
             width = math.log(high / low)
             evenness = math.tanh(width / 6)

@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from dsh_lsp.catalog.values import Range
-from dsh_lsp.formulas.lowering.effort import NODE, Effort, TooHard
-from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of, in_table_order
-from dsh_lsp.formulas.lowering.rewriter import FIGURES, TO_WHOLE, Rewriter, Unsayable, tolerance_of
+from dsh_lsp.formulas.lowering.effort import Effort, TooHard
+from dsh_lsp.formulas.lowering.points import Trials, combinations_of, in_table_order
+from dsh_lsp.formulas.lowering.rewriter import FIGURES, TO_WHOLE, Rewriter, Unsayable, digits_of
+from dsh_lsp.formulas.lowering.shrinking import split_by_tests
 from dsh_lsp.formulas.lowering.smooth import SMOOTH
 from dsh_lsp.formulas.lowering.tables import decision, table_in_pieces
-from dsh_lsp.formulas.nodes import Node, build, choose, constant, operands_first, reference, substituted
+from dsh_lsp.formulas.nodes import Node, build, choose, constant, copies_in, operands_first, reference, substituted
 from dsh_lsp.formulas.variables import MOST_LISTED, Variable
 from dsh_lsp.model.caches import cached
 from dsh_lsp.syntax.expression import MAX_LENGTH
@@ -56,6 +57,10 @@ def size_of(pieces: list[Node]) -> int:
     return sum(piece.size + _PIECE_OVERHEAD for piece in pieces)
 
 
+def _longest_of(pieces: list[Node]) -> int:
+    return max(piece.size for piece in pieces)
+
+
 class _Planner:
     def __init__(self, is_condition: bool) -> None:
         self.is_condition = is_condition
@@ -72,11 +77,7 @@ class _Planner:
             with suppress(*([TooHard] if best else [])):
                 best = _shorter(best, self._confined(formula, longest, best), factor=3)
         if best is None and not self.is_condition and not (self.obstacle and self.obstacle.reason == "digits"):
-            overlong, self._overlong = self._overlong, None
-            best = self._split_by_conditions(overlong, longest) if overlong else None
-            if splits and (best is None or size_of(best) > MAX_SIZE / 4):
-                with suppress(*([TooHard] if best else [])):
-                    best = _shorter(best, self._split_by_control(formula, longest, splits))
+            best = self._split(formula, longest, splits)
         return best if best is None or size_of(best) <= MAX_SIZE else None
 
     def _attempt(self, rewriter: Rewriter, guard: Node | None = None) -> list[Node] | None:
@@ -91,7 +92,7 @@ class _Planner:
         return pieces
 
     def _fits(self, pieces: list[Node], rewriter: Rewriter, longest: int) -> bool:
-        size = max(piece.size for piece in pieces)
+        size = _longest_of(pieces)
         if size > longest:
             sizes = tuple((node, said.size) for node, said in rewriter.said.items())
             self._blame(rewriter, Obstacle("length", rewriter.root, size, sizes))
@@ -155,7 +156,7 @@ class _Planner:
                 continue
             if pieces and miss <= 1:
                 self._overlong = pieces
-            if pieces and (miss > 1 or not rewriter.checks):  # Fewer digits cannot help.
+            if pieces and (miss > 1 or not rewriter.checks or _longest_of(pieces) > 2 * longest):  # No use in fewer.
                 break
             most = digits - 1
             digits -= max(math.floor(-math.log10(miss)), 1) if 0 < miss <= 1 else 2
@@ -164,8 +165,8 @@ class _Planner:
     def _likely_digits(self, formula: Node) -> int:
         calls = [node for node in operands_first(formula) if node.op in ("round", *FIGURES, *TO_WHOLE)]
         columns = [(self.trials.sample(formula.variables).column(call.operands[0]), call) for call in calls]
-        ratios = [abs(x) / tolerance_of(call) for column, call in columns for x in column if type(x) is float]
-        return math.ceil(math.log10(min(max([1.0, *ratios]), 1e20) / _WANTED)) if ratios else 9
+        units = [abs(x) * _units_to_keep(call) for column, call in columns for x in column if type(x) is float]
+        return math.ceil(math.log10(min(max([1.0, *units]), 1e20))) if units else 9
 
     def _miss(self, rewriter: Rewriter) -> float:
         """The largest error at the samples, as a share of its tolerance."""
@@ -178,12 +179,21 @@ class _Planner:
                     worst = max(worst, error)
         return worst
 
-    def _split_by_control(self, formula: Node, longest: int, splits: int) -> list[Node] | None:
+    def _split(self, formula: Node, longest: int, splits: int) -> list[Node] | None:
+        overlong, self._overlong, best = self._overlong, None, None
+        if overlong and _longest_of(overlong) < 2.5 * longest:
+            best = split_by_tests(overlong, longest, MAX_SIZE, self.effort)
+        if splits and best is None:
+            return self._split_by_control(formula, overlong, longest, splits)
+        return best
+
+    def _split_by_control(
+        self, formula: Node, overlong: list[Node] | None, longest: int, splits: int
+    ) -> list[Node] | None:
         """For each value of one control, the formula with that value folded in. The others give no text."""
         candidates = [each for each in in_table_order(formula.variables) if 1 < each.count <= _MOST_CASES]
-        self.effort.spend(NODE * len(operands_first(formula)) * len(candidates))
-        # The most promising control is in an exponent, or takes the most text with it.
-        candidates.sort(key=lambda each: _promise(formula, each))
+        copies = copies_in(max(overlong, key=lambda piece: piece.size) if overlong else formula)
+        candidates.sort(key=lambda each: each.count / copies.get(reference(each), 0.1))
         for variable in candidates[:3]:
             cases = [substituted(formula, {reference(variable): constant(value)}) for value in variable.values]
             pieces: list[Node] = []
@@ -197,43 +207,10 @@ class _Planner:
                 return pieces
         return None
 
-    def _split_by_conditions(self, overlong: list[Node], longest: int) -> list[Node] | None:
-        """A piece that is too long becomes two, one for each outcome of a test in it."""
-        pieces: list[Node] = []
-        stack = [(piece, constant(True)) for piece in reversed(overlong)]
-        if max(piece.size for piece in overlong) > 8 * longest:
-            return None
-        while stack:
-            piece, guard = stack.pop()
-            if (guarded := choose(guard, piece, "")).size <= longest:
-                pieces.append(guarded)
-                continue
-            nodes = operands_first(piece)
-            choices = sorted((node for node in nodes if node.op == "?:"), key=lambda node: node.operands[0].size)
-            tests = list(dict.fromkeys(node.operands[0] for node in choices if node.operands[0].size < longest / 8))[
-                :24
-            ]
-            self.effort.spend(NODE * len(nodes) * len(tests) // 4)
-            ways = [_cases(piece, guard, test, choices) for test in tests]
-            way = min(ways, key=lambda cases: sum((case.size + own.size) ** 3 for case, own in cases), default=None)
-            if way is None or max(case.size for case, _ in way) >= piece.size or size_of(pieces) > MAX_SIZE:
-                return None
-            stack += way
-        return pieces
 
-
-def _cases(piece: Node, guard: Node, test: Node, choices: list[Node]) -> list[tuple[Node, Node]]:
-    """The piece where the test holds and where it does not, each with its guard."""
-    own = [node for node in choices if node.operands[0] is test]
-    cases = [substituted(piece, {node: node.operands[branch] for node in own}) for branch in (1, 2)]
-    guards = [build("&&", guard, outcome) for outcome in (test, build("!", test))]
-    return list(zip(cases, guards, strict=True))
-
-
-def _promise(formula: Node, variable: Variable) -> tuple[int, float]:
-    case = substituted(formula, {reference(variable): constant(variable.start)})
-    hard = [node for node in operands_first(case) if node.op in SMOOTH and combinations_of(node.variables) > FEW]
-    return len(hard), case.size * variable.count
+def _units_to_keep(call: Node) -> float:
+    """The first attempt is for an error that hardly ever changes a figure."""
+    return 1e8 if call.op in TO_WHOLE else 10.0 ** (4 + digits_of(call))
 
 
 def _shorter(first: list[Node] | None, second: list[Node] | None, factor: float = 1) -> list[Node] | None:

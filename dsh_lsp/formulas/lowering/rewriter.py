@@ -10,6 +10,7 @@ from dsh_lsp.formulas.lowering import arithmetic, figures
 from dsh_lsp.formulas.lowering.arithmetic import Number
 from dsh_lsp.formulas.lowering.effort import NODE
 from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of
+from dsh_lsp.formulas.lowering.shrinking import collected, hoisted
 from dsh_lsp.formulas.lowering.smooth import SMOOTH, Approximator
 from dsh_lsp.formulas.lowering.tables import table
 from dsh_lsp.formulas.nodes import Node, build, choose, constant, operands_first, reference, substituted
@@ -17,8 +18,12 @@ from dsh_lsp.formulas.variables import MOST_LISTED
 
 FIGURES = ("fixed", "grouped", "money", "pad")
 TO_WHOLE = ("floor", "ceil", "trunc")
+_ROUNDING_ERROR = 0.01  # The most that an approximation may be off, in units of the last digit shown,
+_WHOLE_ERROR = 1e-4  # and before `floor`, `ceil` or `trunc`.
 _MOST_FACTORS = 64
 _MOST_SEPARATORS = 4
+_CHEAP_TO_GROUP = 24  # A formula this short gets every separator that a typed number may need.
+_WORTH_HOISTING = 200
 _SHORTEST_ENTRY = 7  # Of a table, as in `x<9?10:`.
 _APPROXIMATE_EQUALITY = 1e-7  # Of the usual size of two values, one of them approximate, that count as equal.
 
@@ -97,6 +102,10 @@ class Rewriter:
                 raise
             self._approximate.discard(node)
             return table(node, self.trials)
+        # Above an approximation it would take apart what `collected` looks for.
+        ops = SMOOTH if node in self._approximate else ("?:", "min", "max", "+", "-")
+        if _WORTH_HOISTING < said.size < 16 * self.longest and node.op in ops:
+            said = hoisted(said, self.trials.effort)
         # An exact table is worth some more room than an approximation.
         room = said.size * (1.5 if node in self._approximate else 1)
         least = 40 if node.facts.types <= BOOLEAN | UNDEFINED else _SHORTEST_ENTRY * combinations + 20
@@ -145,7 +154,10 @@ class Rewriter:
                 return self._smooth(node, said)
             case _ if op in FUNCTIONS:  # They read a control's options, for which the host has only comparisons.
                 raise Unsayable(node)
-        return build(op, *said)
+        new = build(op, *said)
+        if op in ("+", "-", "/") and new.op == op and all([number.is_approximate for number in numbers]):
+            return collected(new, [self.said[part] for part in self._approximate - {node}], self.trials.effort)
+        return new
 
     def _smooth(self, node: Node, said: list[Node]) -> Node:
         exponent, exact = node.operands[-1].value, None
@@ -168,7 +180,11 @@ class Rewriter:
         if self._usual_peak(node) >= most and self.trials.seen(node).peak >= most:
             raise Unsayable(call, has_too_many_digits=True)
         if number.is_approximate:
-            self.checks.append(Check(node, tolerance_of(call)))
+            self.checks.append(Check(node, _WHOLE_ERROR if call.op in TO_WHOLE else _ROUNDING_ERROR * unit))
+            points = self.trials.sample(self.root.variables)
+            pairs = zip(points.column(node), points.column(number.node), strict=True)
+            errors = (abs(a - b) + abs(a) * 1e-15 for a, b in pairs if type(a) is float and type(b) is float)
+            return number._replace(error=max(errors, default=0.0))
         return number
 
     def _usual_peak(self, node: Node) -> float:
@@ -196,34 +212,38 @@ class Rewriter:
     def _figure(self, call: Node, longest: int) -> list[Node]:
         node, size = call.operands[0], int(call.operands[-1].value)
         number = self._to_round(call)._replace(facts=self.trials.certain(node))
-        self.trials.effort.spend(60 * NODE)
         symbol = self.expression(call.operands[1]) if call.op == "money" else None
         separators = self._separators(node, size) if call.op in ("grouped", "money") else 0
         layouts = []
         for is_spread in (False, True):
+            self.trials.effort.spend(60 * NODE)
             if call.op == "pad":
-                pieces = figures.padded(number, size, is_spread=is_spread)
+                layouts.append(figures.padded(number, size, is_spread=is_spread))
             else:
-                pieces = figures.figure(number, size, separators, symbol, is_spread=is_spread)
-            layouts.append(pieces)
-            if number.node.size < 60 and max(piece.size for piece in pieces) <= longest:
-                break  # Spreading pays only for a long formula.
-        return min(layouts, key=lambda way: (max(max(p.size for p in way), longest), sum(p.size for p in way)))
+                layouts.append(figures.figure(number, size, separators, symbol, is_spread=is_spread))
+            if number.node.size < 60 and max(piece.size for piece in layouts[0]) <= longest:
+                return layouts[0]  # Spreading pays only for a long formula.
+        signed = self._number(node.operands[0]) if node.op == "abs" else number
+        if separators and signed.facts.low < 0 <= size <= figures.MOST_MASKED_DECIMALS:
+            # Bounds are often too loose to rule out a sign that no sample comes near.
+            is_free = any(each.is_typed_number and not each.is_confined for each in node.variables)
+            is_rare = signed is number and not is_free and self.trials.seen(node).low > -10
+            counts = separators, 0 if is_rare else separators
+            layouts.append(figures.either_sign(signed, size, counts, symbol, shows_sign=signed is number))
+        return min(layouts, key=lambda way: (max(longest, *(p.size for p in way)), sum(p.size for p in way)))
 
     def _separators(self, node: Node, digits: int) -> int:
         """Too few cost only a comma, so where the bounds are loose the samples decide, with room to spare."""
-        peak, boxes = self._usual_peak(node), [each for each in node.variables if each.is_typed_number]
-        is_free = any(not box.is_confined for box in boxes)
+        boxes = [each for each in node.variables if each.is_typed_number and not each.is_confined]
         has_no_end = any(math.isinf(reference(box.confined()).facts.peak) for box in boxes)
-        if peak >= 1000 and not has_no_end and math.isfinite(seen := self.trials.seen(node).peak):
-            peak = min(peak, seen * (1 if combinations_of(node.variables) <= FEW else 4))
-        if is_free:  # The reader can type more than `max`.
-            peak = max(peak * 100, 1e6)
-        return (
-            int(min(math.log10(peak + 10.0**-digits) // 3, _MOST_SEPARATORS))
-            if 1 <= peak < math.inf
-            else (0 if peak < 1 else _MOST_SEPARATORS)
-        )
+        if has_no_end or (boxes and self.said[node].size <= _CHEAP_TO_GROUP):
+            peak = node.facts.peak
+        else:
+            peak = self._usual_peak(node)
+            if peak >= 1000 and math.isfinite(seen := self.trials.seen(node).peak):
+                peak = min(peak, seen if combinations_of(node.variables) <= FEW else 4 * seen)
+            peak = max(10 * peak, 1000) if boxes else peak  # The reader can type more than `max`.
+        return sum(peak + 10.0**-digits >= 1000**groups for groups in range(1, _MOST_SEPARATORS + 1))
 
     def _joined(self, call: Node) -> Node:
         """A figure as one value, for a formula that compares it or has to be one expression."""
@@ -233,11 +253,6 @@ class Rewriter:
             is_hidden = piece.op != "?:" and piece.facts.may_be_undefined and not number.facts.may_be_undefined
             text = text + (choose(build("==", piece * 0, 0), piece, "") if is_hidden else piece)
         return choose(build("==", number * 0, 0), text, None) if call.facts.may_be_undefined else text
-
-
-def tolerance_of(call: Node) -> float:
-    """How far off the first argument of a call that rounds may be."""
-    return arithmetic.APPROXIMATE_WHOLE_TOLERANCE / 2 if call.op in TO_WHOLE else 0.01 * 10.0 ** -digits_of(call)
 
 
 def _is_join(node: Node) -> bool:

@@ -122,27 +122,36 @@ class Approximator:
         self.trials.effort.spend(10 * NODE * levels)
         core, scale, shift = as_line(said_base)
         x = core if shift == 1 else _plus(core, (shift - 1) / scale)
-        n_core, n_scale, n_shift = as_line(said_exponent)
-        n, square = said_exponent, said_exponent * said_exponent
-        if n_shift == 0 and abs(n_scale) != 1:
-            square = n_core * n_core * _clean(n_scale * n_scale)
-        elif n_shift == 0:
-            square = n_core * n_core
-        tail = None
-        for level in range(levels, -1, -1):
-            w = constant(2 * level + 1) + _clean(2 * (2 * level + 1) / scale) / x
-            denominator = w - n if level == 0 else w
-            denominator = denominator + tail if tail else denominator
-            tail = (square - level * level if level else n * 2) / denominator
-        assert tail
-        chain = constant(1) + tail
+        # A scale such as the 12 of `years * 12` goes into the constants.
+        line = as_line(said_exponent)
+        n, size = (line.core, line.scale) if line.shift == 0 else (said_exponent, 1.0)
+
+        def odd_multiple_of_w(level: int) -> Node:
+            return constant(2 * level + 1) + _clean(2 * (2 * level + 1) / scale) / x
+
+        tail = constant(0)
+        for level in range(levels, 0, -1):
+            square = _scaled(n * n, _clean(size * size))
+            tail = (square - level * level) / _sum(odd_multiple_of_w(level), tail)
+        if size > 0:
+            chain = constant(1) + _scaled(n, 2 * size) / _sum(odd_multiple_of_w(0) - _scaled(n, size), tail)
+        else:
+            chain = constant(1) - _scaled(n, -2 * size) / _sum(odd_multiple_of_w(0) + _scaled(n, -size), tail)
         chain = choose(build("==", x, 0), 1, chain) if bases.low <= 1 <= bases.high else chain
-        return _held(_held(chain, said_base, bases), n, exponents)
+        return _held(_held(chain, said_base, bases), said_exponent, exponents)
 
 
 def _clean(number: float) -> float:
     """Without the last bit that dividing by a scale such as 1/1200 may have spoilt."""
     return float(f"{number:.15g}")
+
+
+def _scaled(node: Node, factor: float) -> Node:
+    return node if factor == 1 else node * factor
+
+
+def _sum(node: Node, tail: Node) -> Node:
+    return node if tail.value == 0 else node + tail
 
 
 def _plus(node: Node, number: float) -> Node:
