@@ -8,7 +8,7 @@ from dsh_lsp.fixes.spelling import typo_of
 from dsh_lsp.formulas.binding import UnknownFormulaName, UnknownFunction
 from dsh_lsp.formulas.card import FormulaCard, Unrolled
 from dsh_lsp.formulas.functions import FUNCTIONS
-from dsh_lsp.formulas.rewriting import replaced_by
+from dsh_lsp.formulas.rewriting import changes_for
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Change, Dissolve, Fix, InsertBeside, Quote, Remove, SetValue, Splice, Unwrap, safe_fix
 from dsh_lsp.model.places import JsonPath
@@ -36,10 +36,10 @@ def rewrite_calls(finding: Finding, fact: object, scene: Scene) -> Fix | None:
     reading, has_formulas = as_formula(embed.expression.text, checklists), isinstance(card, FormulaCard)
     if reading is None or (has_formulas and reading.formula == embed.expression.text):
         return None
-    if (splice := replaced_by(reading.formula, card, site, embed)) is None:
+    if not (changes := changes_for(reading.formula, card, site, embed)):
         return None
     title = f"write {code(reading.formula)}" if has_formulas else "rewrite it with operators"
-    return Fix(title, has_formulas and reading.is_sure, (splice,))
+    return Fix(title, has_formulas and reading.is_sure, changes)
 
 
 def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> Advice | Fix:

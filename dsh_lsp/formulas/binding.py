@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dsh_lsp.catalog.values import OneOption, Subset
 from dsh_lsp.compiler.checked import Card, CardNode, Site
-from dsh_lsp.formulas.functions import FUNCTIONS, MAX_DIGITS, POWER, Function, Parameter
+from dsh_lsp.formulas.functions import MAX_DIGITS, Function, Parameter, function_named
 from dsh_lsp.formulas.lets import Let, Lets
 from dsh_lsp.formulas.lowering.tables import decision
 from dsh_lsp.formulas.nodes import Node, build, constant, reference
@@ -89,7 +89,7 @@ class Binder:
                 node = self._call(_Call(term, embed, around), operands)
             else:
                 node = None if None in operands else build(term.op, *operands)
-            if node and node.operands and node.facts.longest > MAX_TEXT:
+            if node and term.operands and node.facts.longest > MAX_TEXT:
                 message = f"this text can be over {MAX_TEXT:,} characters long"
                 node = self._report(FORMULA_LIMIT, _place(term, embed, around), message, "split it into several nodes")
             nodes.append(node)
@@ -132,7 +132,7 @@ class Binder:
 
     def _call(self, call: "_Call", given: list[Node | None]) -> Node | None:
         name, let = str(call.term.value), self.lets.by_key.get(f"{call.term.value}(")
-        function = POWER if name == POWER.name else FUNCTIONS.get(name)
+        function = function_named(name)
         if let:
             is_right = len(given) == len(let.parameters or ())
             signature = f"{name}({', '.join(let.parameters or ())})"

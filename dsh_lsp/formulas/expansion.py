@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
-from dsh_lsp.catalog.card import MAX_NODES, MAX_SOURCE_BYTES, MAX_SPEC_BYTES, Ask, Spec
+from dsh_lsp.catalog.card import MAX_SOURCE_BYTES, MAX_SPEC_BYTES, Ask, Spec
 from dsh_lsp.catalog.fields import record_of
 from dsh_lsp.catalog.shapes import AnyNode, Condition, RichString, Shape
 from dsh_lsp.compiler.card import check_card, is_bare_spec
@@ -18,6 +18,7 @@ from dsh_lsp.formulas.host_text import explain, expression_text, has_markers, pi
 from dsh_lsp.formulas.lets import MAX_FORMULA_LENGTH, Lets, resolved
 from dsh_lsp.formulas.lowering.planner import lower
 from dsh_lsp.formulas.nodes import Node
+from dsh_lsp.formulas.rewriting import has_room_for_a_node
 from dsh_lsp.formulas.rules import FORMULA_LIMIT
 from dsh_lsp.formulas.unrolling import Loops, Unrolling
 from dsh_lsp.formulas.written_out import written_out
@@ -85,6 +86,7 @@ class _Expander:
         self.binder = Binder(card.lets, card, {path: loops.values for path, loops in card.unrolling.loops.items()})
         self.findings: list[Finding] = []
         self.effort = 0
+        self.graphs: dict[JsonPath, tuple[Node | None, ...]] = {}  # Of each site's expressions.
         self.sizes: dict[Place, int] = {}  # Of what each formula became.
 
     def expand(self) -> list[Finding]:
@@ -96,13 +98,13 @@ class _Expander:
         self._record_others()
         for site in card.sites + card.stray_sites:
             if any(uses_formulas(embed.expression) for embed in site.rich.embeds):
-                site.rich = self._written_out(site.rich, card.unrolling.loops.get(site.path, Loops()))
+                site.rich = self._written_out(site)
         return [*self._unknown_names(), *self.binder.findings.values(), *self.findings, *self._size_limit()]
 
     def _site(self, site: Site) -> str | None:
         """Its text in the plain card, or None if that is the text as it stands."""
         rich, is_condition = site.rich, isinstance(site.shape, Condition)
-        graphs = tuple([self.binder.in_site(site, embed) for embed in rich.embeds])
+        graphs = self.graphs[site.path] = tuple([self.binder.in_site(site, embed) for embed in rich.embeds])
         if graphs:
             loops = self.card.unrolling.loops.get(site.path, Loops())
             path = self.card.written_path(site.path)
@@ -164,7 +166,7 @@ class _Expander:
         moved["controls"] = [{"kind": "text", "text": text}, *nodes]
         card.expanded = moved if spec is card.expanded else card.expanded | {"spec": moved}
         card.description_moved = True
-        if len(card.nodes) == MAX_NODES or len(nodes) == record_of(Spec).fields["controls"].shape.count.most:  # type: ignore[attr-defined]
+        if not has_room_for_a_node(card):
             message = "this description has to become a `text` node, and the card has no room for another"
             self.findings.append(CARD_LIMIT.at(site.path, message, "remove a node, or shorten the formula"))
 
@@ -179,8 +181,10 @@ class _Expander:
         for path, rich, loops in card.unrolling.computed.values():
             card.formulas.append(Formula(path, rich, (None,) * len(rich.embeds), loops))
 
-    def _written_out(self, rich: RichText, loops: Loops) -> RichText:
-        lets, card = self.card.lets, self.card
+    def _written_out(self, site: Site) -> RichText:
+        lets, card, rich = self.card.lets, self.card, site.rich
+        loops = card.unrolling.loops.get(site.path, Loops())
+        graphs = self.graphs.get(site.path) or [None] * len(rich.embeds)
         used = {let.key: let for embed in rich.embeds for let in lets.used_by(embed.expression, tuple(loops.declared))}
         texts = [rich.text, *(let.rich.text for let in used.values() if let.rich)]
         controls = card.controls if any("label" in text for text in texts) else {}
@@ -192,7 +196,8 @@ class _Expander:
             for name, control in controls.items()
             if (options := control.each("options"))
         )
-        return written_out(rich, tuple(used.values()), tuple(loops.values.items()), labels)
+        are_sound = tuple([graph is not None for graph in graphs])
+        return written_out(rich, are_sound, tuple(used.values()), tuple(loops.values.items()), labels)
 
     def _unknown_names(self) -> Iterator[Finding]:
         """Those that the compiler has not seen: in `let`, and the fields of a parameter or a loop's variable."""

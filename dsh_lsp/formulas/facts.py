@@ -6,7 +6,7 @@ from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import Range
-from dsh_lsp.formulas.functions import FUNCTIONS, POWER, Function
+from dsh_lsp.formulas.functions import Function, function_named
 from dsh_lsp.formulas.variables import Variable
 from dsh_lsp.syntax.expression_tree import Value
 
@@ -78,7 +78,7 @@ def facts_of_operation(op: str, operands: Sequence[Facts]) -> Facts:
         is_text = TEXT in (first.types, last.types)
         may_add = NUMBER if float in first.types & last.types else UNDEFINED
         return Facts(TEXT if is_text else TEXT | may_add | UNDEFINED, longest=first.longest + last.longest)
-    function = POWER if op == POWER.name else FUNCTIONS.get(op)
+    function = function_named(op)
     if function and function.parameters[0].takes != "number":
         return Facts(frozenset([function.result]) | (UNDEFINED if op == "number" else frozenset()))
     numbers = [each for index, each in enumerate(operands) if not function or function.parameter(index).takes != "text"]

@@ -23,6 +23,10 @@ class Parameter(NamedTuple):
     takes: Literal["number", "digits", "text", "options", "checklist"] = "number"
     default: float | None = None
 
+    @property
+    def types(self) -> tuple[type, ...]:
+        return _TYPES[self.takes]
+
     def __str__(self) -> str:
         if self.default is None:
             return self.name
@@ -53,7 +57,7 @@ class Function:
     def apply(self, *arguments: Value) -> Value:
         """As with the host's operators, a wrong type or a result that does not exist gives undefined."""
         for index, argument in enumerate(arguments):
-            if type(argument) not in _TYPES[self.parameter(index).takes]:
+            if type(argument) not in self.parameter(index).types:
                 return None
         defaults = (parameter.default for parameter in self.parameters[len(arguments) :])
         try:
@@ -183,3 +187,7 @@ FUNCTIONS = {
         ),
     )
 }
+
+
+def function_named(name: str) -> Function | None:
+    return POWER if name == POWER.name else FUNCTIONS.get(name)

@@ -1,5 +1,10 @@
 """Putting a formula in the place of one expression of a card, for a fix or a refactoring."""
 
+from dataclasses import replace
+
+from dsh_lsp.catalog.card import MAX_NODES, Spec
+from dsh_lsp.catalog.display import Paragraph
+from dsh_lsp.catalog.fields import ListOf, record_of
 from dsh_lsp.catalog.shapes import Condition
 from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.formulas.binding import Binder
@@ -7,13 +12,31 @@ from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.host_text import expression_text, has_markers, pieces_text
 from dsh_lsp.formulas.lets import MAX_FORMULA_LENGTH, Lets
 from dsh_lsp.formulas.lowering.planner import lower
-from dsh_lsp.model.fixes import Splice
+from dsh_lsp.model.fixes import Change, InsertBeside, Remove, Splice
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.rich_text import Embed, parse_condition
 
 _LONGEST = 12_000  # Nobody can keep up a plain card with more than this in one place.
+
+
+def changes_for(formula: str, card: Card, site: Site, embed: Embed) -> tuple[Change, ...]:
+    """As `replaced_by`, but a description that has no room becomes a first `text` node, as in an expansion."""
+    if splice := replaced_by(formula, card, site, embed):
+        return (splice,)
+    if site.owner_index is not None or not card.roots or not has_room_for_a_node(card):
+        return ()
+    if not (splice := replaced_by(formula, card, replace(site, shape=record_of(Paragraph).fields["text"].shape), embed)):
+        return ()
+    node = {"kind": "text", "text": site.rich.text[: embed.start] + splice.text + site.rich.text[embed.end :]}
+    return Remove(site.path), InsertBeside(card.roots[0].path, node, is_before=True)
+
+
+def has_room_for_a_node(card: Card) -> bool:
+    roots = record_of(Spec).fields["controls"].shape
+    assert isinstance(roots, ListOf)
+    return len(card.nodes) < MAX_NODES and len(card.roots) != roots.count.most
 
 
 def replaced_by(formula: str, card: Card, site: Site, embed: Embed) -> Splice | None:

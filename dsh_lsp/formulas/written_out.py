@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dsh_lsp.formulas.binding import MAX_NESTING
-from dsh_lsp.formulas.functions import FUNCTIONS, POWER
+from dsh_lsp.formulas.functions import function_named
 from dsh_lsp.formulas.lets import Let
 from dsh_lsp.formulas.nodes import Node
 from dsh_lsp.model.caches import cached
@@ -34,17 +34,22 @@ class _CannotWriteError(Exception):
 
 @cached
 def written_out(
-    rich: RichText, lets: tuple[Let, ...], loop_values: tuple[tuple[str, Node], ...], labels: Labels
+    rich: RichText,
+    are_sound: tuple[bool, ...],
+    lets: tuple[Let, ...],
+    loop_values: tuple[tuple[str, Node], ...],
+    labels: Labels,
 ) -> RichText:
-    """`lets` has all the formulas that the text uses, and none with a mistake."""
+    """`lets` has all the formulas that the text uses. An expression that is not sound gets no terms."""
     inner_names = [name for let in lets if let.expression for name in let.expression.names]
     embeds = []
-    for embed in rich.embeds:
+    for embed, is_sound in zip(rich.embeds, are_sound, strict=True):
         old = embed.expression
         writer = _Writer({let.key: let for let in lets}, dict(labels))
         try:
-            if old.terms and not old.problems:
-                writer.write(old.root, _Scope(None, dict(loop_values), {}), 0)
+            if not is_sound:
+                raise _CannotWriteError
+            writer.write(old.root, _Scope(None, dict(loop_values), {}), 0)
             names = [str(term.value) for term in writer.terms if term.op == "ref"] or old.names
             new = Expression(old.text, old.tokens, tuple(writer.terms), tuple(dict.fromkeys(names)), old.problems)
         except _CannotWriteError:
@@ -91,24 +96,18 @@ class _Writer:
             return self._add(term, scope, "ref", name)
         elif let.constant is not None:
             inner = self._add(term, scope, "lit", let.constant)
-        elif let.expression and let.expression.terms and len(term.operands) == len(let.parameters or ()):
-            arguments = {key: (given, scope) for key, given in zip(let.parameters or (), term.operands, strict=True)}
-            inner = self.write(
-                let.expression.root, _Scope(Origin(let.path, let.expression.text), {}, arguments), depth + 1
-            )
         else:
-            raise _CannotWriteError
+            assert let.expression
+            arguments = {key: (given, scope) for key, given in zip(let.parameters or (), term.operands, strict=True)}
+            origin = Origin(let.path, let.expression.text, bool(arguments))
+            inner = self.write(let.expression.root, _Scope(origin, {}, arguments), depth + 1)
         return self._add(term, scope, "let", name, (inner,), _itself)
 
     def _function(self, name: str, operands: tuple[Term, ...]) -> Callable[..., Value]:
-        function = POWER if name == POWER.name else FUNCTIONS.get(name)
-        if function is None or not function.takes(len(operands)):
-            raise _CannotWriteError
-        control = operands[0]
-        while control.op == "let":
-            control = control.operands[0]
+        function = function_named(name)
+        assert function
         if name == "label":
-            labels = dict(self.labels.get(str(control.value), ()))
+            labels = dict(self.labels.get(str(operands[0].meant.value), ()))
             return lambda value: labels.get(value, value)
         return function.apply
 

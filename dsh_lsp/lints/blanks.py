@@ -5,11 +5,13 @@ from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.lints.probe import Probe, constant
-from dsh_lsp.lints.proofs import is_guarded, may_be_zero
+from dsh_lsp.lints.proofs import is_guarded, may_be_zero, may_have_no_result
 from dsh_lsp.lints.trials import Trial, Trials
+from dsh_lsp.lints.types import NUMBER
 from dsh_lsp.lints.zeros import zeros_of
 from dsh_lsp.model.findings import Rule, TextFinding, example, text_example
-from dsh_lsp.model.wording import code, shorten
+from dsh_lsp.model.wording import code, series, shorten
+from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.syntax.expression_tree import Term, Value
 
 _LIST = '{"kind": "list", "items": [{"name": "Tea", "note": "hot"}, {"name": "Juice"}],\n    "template": '
@@ -22,6 +24,16 @@ DIVISION_BY_ZERO = Rule(
     A division in a branch that a guard or a `visibleWhen` rules out is fine. The unsafe fix shows a dash instead.""",
     wrong=text_example("{= 100 % seats } left over"),
     right=text_example("{= seats == 0 ? '–' : 100 % seats } left over"),
+)
+NO_RESULT = Rule(
+    "no-result",
+    "warning",
+    """The reader can give a root, a logarithm or a power a number for which it has no result, and then sees a blank.
+
+    Such are the root of a negative number, the logarithm of 0, and 0 to a negative power.""",
+    wrong=text_example("{= fixed(sqrt(seats - 2), 1) } m"),
+    right=text_example("{= seats < 2 ? '–' : fixed(sqrt(seats - 2), 1) } m"),
+    formulas=True,
 )
 MISSING_ITEM_FIELD = Rule(
     "missing-item-field",
@@ -90,6 +102,30 @@ def _names_in(whole: Term) -> Iterator[str]:
         stack += (term := stack.pop()).operands
         if term.op == "ref":
             yield str(term.value)
+
+
+def no_result(probe: Probe) -> Iterator[TextFinding]:
+    if "call" not in probe.operators:
+        return
+    trials = Trials(probe)
+    for term in probe.terms:
+        is_suspect = (
+            term.op == "call" and probe.type(term) == NUMBER and may_have_no_result(term, probe.context.domains)
+        )
+        if is_suspect and probe.shows_if_undefined(term) and (found := _numbers_without_result(term, trials)):
+            trial, numbers = found
+            message = f"{code(probe.bare_source(term))} has no result for {series(list(map(show, numbers)), 'and')}"
+            help = f"{trial.evidence()}; guard it with `? :`, or keep the control away from that value"
+            yield probe.finding(NO_RESULT, term, message, help)
+
+
+def _numbers_without_result(call: Term, trials: Trials) -> tuple[Trial, list[Value]] | None:
+    """An operand that has no value is reported where it loses it."""
+    for table in trials.tables():
+        for line in table.lines_that_reach(call, lambda value: value is None):
+            if None not in (numbers := [table.column(operand)[line] for operand in call.operands]):
+                return Trial(trials.probe, table.scope(line), None), numbers
+    return None
 
 
 def missing_field(probe: Probe) -> Iterator[TextFinding]:

@@ -31,6 +31,7 @@ EXPRESSION_LINTS = (
     comparisons.always_true_options,
     comparisons.lone_alternatives,
     blanks.division_by_zero,
+    blanks.no_result,
     blanks.missing_field,
     blanks.frozen_field,
     figures.unrounded,
@@ -54,7 +55,7 @@ _PLAIN = re.compile(rf"(?:[^{markup.MARKER_CHARACTERS}{{}}｛\x00-\x1f]++|\{{=[^
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     if card.is_oversized or len(card.nodes) > 2 * MAX_NODES:  # It has to be split first, and linting it takes long.
         return
-    surroundings = Surroundings(card)
+    surroundings = Surroundings(card, request.formulas)
     yield from (in_strings := list(_lint_sites(card, surroundings)))
     yield from checklist_equals(card, surroundings)
     for plain in card.plain_texts:

@@ -74,8 +74,7 @@ def _options_alone(probe: Probe, domain: Domain) -> Iterator[TextFinding]:
         with_none, with_one, with_two = (evaluate(probe.expression, scope) for scope in scopes)
         if with_two == with_none != with_one:
             message = f"{code(domain.name)} equals {code(literal(option))} only while no other box is ticked"
-            has = code(f"has({domain.name}, {literal(option)})")
-            help = f"{Trial(probe, scopes[-1], None).evidence()}; compare it with each combination, or write {has} "
-            help += "in a `*.dshx.json` card"
+            advice = probe.advice(f"has({domain.name}, {literal(option)})", "compare it with each combination")
+            help = f"{Trial(probe, scopes[-1], None).evidence()}; {advice}"
             yield probe.finding(CHECKLIST_EQUALS, term, message, help, fact=OptionsAlone(probe, domain, comparisons))
             return

@@ -23,6 +23,7 @@ class NodeContext(NamedTuple):
     guards: tuple[RichText, ...]  # The conditions above it. Its own comes last.
     domains: tuple[Domain, ...]
     effort: int
+    has_formulas: bool
     rows: Rows | None = None
     frozen_field: str | None = None  # The item's field from which the row's control starts.
     hidden_with_it: frozenset[str] = frozenset()  # Controls that the node's own condition both reads and hides.
@@ -31,8 +32,7 @@ class NodeContext(NamedTuple):
         guards = self.guards[:-1] if isinstance(shape, Condition) else self.guards
         names = rich.names.union(*[guard.names for guard in guards]) if guards else rich.names
         domains = tuple([domain for domain in self.domains if domain.name in names])
-        narrowed = NodeContext(guards, domains, self.effort, self.rows, self.frozen_field, self.hidden_with_it)
-        return _shared_context(shape, narrowed)
+        return _shared_context(shape, self._replace(guards=guards, domains=domains))
 
 
 class StringContext:
@@ -45,6 +45,7 @@ class StringContext:
         self.is_text = not (self.is_condition or self.is_plotted)
         self.guards = [guard.embeds[0].expression for guard in node.guards]
         self.effort = node.effort
+        self.has_formulas = node.has_formulas
         self.rows = node.rows
         self.frozen_field = node.frozen_field
         self.hidden_with_it = node.hidden_with_it
@@ -73,8 +74,9 @@ _shared_context = cached(StringContext)
 
 
 class Surroundings:
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: Card, has_formulas: bool) -> None:
         self._card = card
+        self._has_formulas = has_formulas
         self._domains = tuple(filter(None, map(domain_of, card.controls.values())))
         self._rows = {node: rows_of(node) for node in card.nodes if node.nearest_list is node}
         # Shared out by powers of two, so that adding an expression seldom outdates the findings of the others.
@@ -84,12 +86,13 @@ class Surroundings:
     def of(self, node: CardNode | None) -> NodeContext:
         """None stands for the card itself."""
         if node is None:
-            return NodeContext((), self._domains, self._effort)
+            return NodeContext((), self._domains, self._effort, self._has_formulas)
         rows = frozen_field = None
         if node.in_list:
             rows, control = self._rows[node.in_list], self._card.row_control_of(node.in_list)
             frozen_field = f"{node.in_list.item_name}.{control.id}" if control else None
-        return NodeContext(node.guards, self._domains, self._effort, rows, frozen_field, self._hidden_with(node))
+        hidden = self._hidden_with(node)
+        return NodeContext(node.guards, self._domains, self._effort, self._has_formulas, rows, frozen_field, hidden)
 
     def _hidden_with(self, node: CardNode) -> frozenset[str]:
         condition = node.values.get("visibleWhen")

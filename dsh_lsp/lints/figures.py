@@ -66,6 +66,11 @@ class Unrounded(NamedTuple):
     decimals: int  # As many as it deserves.
     is_money: bool
 
+    @property
+    def function(self) -> str:
+        """Money keeps its trailing zeros."""
+        return "fixed" if self.is_money else "round"
+
 
 class Unpadded(NamedTuple):
     probe: Probe
@@ -78,7 +83,7 @@ def unrounded(probe: Probe) -> Iterator[TextFinding]:
     trials = Trials(probe)
     for term in probe.shown:
         # A bare name or number is shown as someone typed it.
-        if len(term.operands) < 2 or float not in probe.type(term):
+        if (len(term.meant.operands) < 2 and term.meant.op != "call") or float not in probe.type(term):
             continue
         if (decimals := most_decimals(term, probe)) <= _CENTS or is_rounded(term, probe):
             continue
@@ -91,7 +96,7 @@ def unrounded(probe: Probe) -> Iterator[TextFinding]:
             continue
         values = trials.numbers(term, trials.simple_tables()) or trials.numbers(term, trials.tables())
         fact = Unrounded(probe, term, _deserved_decimals(values), least_amount is not None)
-        help = f"{trial.evidence()}; round it, or write {_formula(fact)}, which a `*.dshx.json` card takes as it is"
+        help = f"{trial.evidence()}; {probe.advice(_formula(fact), 'round it')}"
         yield probe.finding(rule, term, message, help, fact=fact)
 
 
@@ -106,7 +111,7 @@ def _deserved_decimals(values: set[float]) -> int:
 
 def _formula(fact: Unrounded) -> str:
     sign = fact.probe.text_around(fact.term)[0][-1:] if fact.is_money and fact.decimals == _CENTS else ""
-    return f"`money(…, '{sign}')`" if _CURRENCY_BEFORE.search(sign) else f"`round(…, {fact.decimals})`"
+    return f"money(…, '{sign}')" if _CURRENCY_BEFORE.search(sign) else f"{fact.function}(…, {fact.decimals})"
 
 
 def _has_more_decimals(most: int, least_size: float = 0) -> Test:
@@ -138,10 +143,10 @@ def unpadded_time(probe: Probe) -> Iterator[TextFinding]:
         if float not in probe.type(term) or not _HOURS.search(probe.text_around(term)[0]):
             continue
         trial = trials.find(term, lambda value: isinstance(value, float) and value.is_integer() and 0 <= value < 10)
-        is_remainder = term.op == "%" and constant(term.operands[1]) == 60
+        is_remainder = term.meant.op == "%" and constant(term.meant.operands[1]) == 60
         if trial and (is_remainder or _fill_the_hour(sorted(trials.numbers(term, trials.tables())))):
             message = f"this is shown as {show(trial.value)} where a clock has 0{show(trial.value)}"
-            help = f"{trial.evidence()}; add the zero, or write `pad(…, 2)`, which a `*.dshx.json` card takes as it is"
+            help = f"{trial.evidence()}; {probe.advice('pad(…, 2)', 'add the zero')}"
             yield probe.finding(UNPADDED_TIME, term, message, help, fact=Unpadded(probe, term))
 
 

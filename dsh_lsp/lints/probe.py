@@ -7,10 +7,10 @@ from operator import attrgetter
 
 from dsh_lsp.lints.context import StringContext
 from dsh_lsp.lints.domains import Domain
-from dsh_lsp.lints.types import Type, infer
+from dsh_lsp.lints.types import NUMBER, UNDEFINED, Type, infer
 from dsh_lsp.model.findings import Rule, TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix
-from dsh_lsp.model.wording import quoted
+from dsh_lsp.model.wording import code, quoted
 from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.expression_tree import Term, Value
@@ -94,6 +94,8 @@ class Probe:
             term = stack.pop()
             if term.op == "?:" or self._joins(term):
                 stack += (term.operands[-1], term.operands[-2])
+            elif term.op == "let" and self.type(term) - UNDEFINED != NUMBER:  # A number is rounded where it is shown.
+                stack += term.operands
             else:
                 found.append(term)
         return found
@@ -124,7 +126,7 @@ class Probe:
     def _pieces(self, term: Term, direction: int) -> Iterator[str]:
         stack = [term]
         while stack:
-            if self._joins(term := stack.pop()):
+            if self._joins(term := stack.pop().meant):
                 stack += term.operands[::-direction]
             else:
                 yield show(term.value) if term.op == "lit" else HOLE
@@ -133,10 +135,10 @@ class Probe:
 
     def source(self, term: Term) -> str:
         """With its parentheses, so it can stand wherever it stood."""
-        return self.expression.text[term.outer_start : term.outer_end]
+        return (term.origin or self.expression).text[term.outer_start : term.outer_end]
 
     def bare_source(self, term: Term) -> str:
-        return self.expression.source(term)
+        return (term.origin or self.expression).text[term.start : term.end]
 
     def has_parentheses(self, term: Term) -> bool:
         return term.outer_start < term.start
@@ -144,20 +146,32 @@ class Probe:
     def finding(
         self, rule: Rule, term: Term, message: str, help: str, fix: TextFix | None = None, fact: object = None
     ) -> TextFinding:
-        return TextFinding(rule, term.start, term.end, message, help, fix, fact)
+        return TextFinding(rule, term.start, term.end, message, help, fix, fact, term.origin and term.origin.path)
+
+    def advice(self, formula: str, by_hand: str) -> str:
+        """To write a formula, which a plain card cannot do."""
+        if self.context.has_formulas:
+            return f"write {code(formula)}"
+        return f"{by_hand}, or write {code(formula)}, which a `*.dshx.json` card takes as it is"
 
     def enclosed(self, term: Term, source: str) -> str:
         """A source of any precedence, as it has to be written in the term's place."""
         parent = self.parent(term)
-        is_branch = parent is not None and parent.op == "?:" and term is parent.operands[2]
-        return source if parent is None or is_branch or self.has_parentheses(term) else f"({source})"
+        if parent is None or parent.op == "let" or (parent.op == "?:" and term is parent.operands[2]):
+            return source
+        is_argument = parent.op == "call" and parent.value != "**"
+        return source if is_argument or self.has_parentheses(term) else f"({source})"
 
     def rewrite(self, title: str, sources: Mapping[Term, str], *, safe: bool = False) -> TextFix | None:
-        """A fix that replaces terms, unless the result would be too long for the host."""
-        edits = tuple(TextEdit(term.start, term.end, source) for term, source in sources.items())
-        return self.if_it_fits(TextFix(title, safe, edits))
+        """A fix that replaces those terms that are in one string with the first, unless the host has no room."""
+        origin = next(iter(sources)).origin
+        edits = (TextEdit(term.start, term.end, source) for term, source in sources.items() if term.origin == origin)
+        is_safe = safe and not (origin and origin.has_parameters)  # Other calls may need it as it is.
+        return self.if_it_fits(TextFix(title, is_safe, tuple(dict.fromkeys(edits)), origin and origin.path))
 
     def if_it_fits(self, fix: TextFix) -> TextFix | None:
+        if self.context.has_formulas:
+            return fix
         shape = self.context.shape
         growth = sum(length(text) - (end - start) for start, end, text in fix.edits)
         if length(self.expression.text) + growth > getattr(shape, "longest_expression", MAX_LENGTH):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import islice, product
 
 from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import Probe, constant
@@ -12,6 +13,9 @@ Bounds = tuple[float, float]
 _ANY = (-math.inf, math.inf)
 _DEEPEST = 8
 _ALWAYS_WHOLE = 2.0**52  # A double this large has no room for a fraction.
+_MONOTONIC = ("round", "floor", "ceil", "trunc", "min", "max", "exp")
+_MONOTONIC_FROM_0 = ("abs", "sqrt", "**")
+_MOST_CORNERS = 64
 _POWERS_OF_TEN = [10.0**power for power in range(16)]
 
 
@@ -22,10 +26,13 @@ def may_be_zero(term: Term, domains: Mapping[str, Domain]) -> bool:
 
 def _bounds(term: Term, domains: Mapping[str, Domain], depth: int) -> Bounds:
     """Rounding is monotonic, so the ends of a sum, product or quotient come from the ends of its operands."""
+    term = term.meant
     if term.op == "lit" and isinstance(term.value, float):
         return term.value, term.value
     if term.op == "ref" and (domain := domains.get(str(term.value))) and domain.range:
         return domain.range.lowest, domain.range.highest
+    if depth and term.op == "call":
+        return _bounds_of_call(term, [_bounds(operand, domains, depth - 1) for operand in term.operands], domains)
     if not depth or term.op not in ("neg", "+", "-", "*", "/", "?:"):
         return _ANY
     operands = [_bounds(operand, domains, depth - 1) for operand in term.operands[-2:]]
@@ -44,6 +51,29 @@ def _bounds(term: Term, domains: Mapping[str, Domain], depth: int) -> Bounds:
         case _:
             ends = [a, b, c, d]
     return _ANY if any(map(math.isnan, ends)) else (min(ends), max(ends))
+
+
+def _bounds_of_call(call: Term, operands: list[Bounds], domains: Mapping[str, Domain]) -> Bounds:
+    """Most functions have their extremes at the corners, so long as what they are given is not negative."""
+    assert call.apply
+    if call.value == "number" and (domain := domains.get(str(call.operands[0].meant.value))) and domain.takes.choices:
+        results = [call.apply(choice) for choice in domain.takes.choices]
+    elif call.value in _MONOTONIC or (call.value in _MONOTONIC_FROM_0 and operands[0][0] >= 0):
+        results = [call.apply(*corner) for corner in islice(product(*operands), _MOST_CORNERS + 1)]
+    else:
+        return (0, math.inf) if call.value in ("abs", "sqrt", "count") else _ANY
+    numbers = [result for result in results if isinstance(result, float)]
+    return (min(numbers), max(numbers)) if len(results) == len(numbers) <= _MOST_CORNERS else _ANY
+
+
+def may_have_no_result(call: Term, domains: Mapping[str, Domain]) -> bool:
+    """Of a root, a logarithm or a power."""
+    (low, _), (last_low, last_high) = (_bounds(call.operands[index], domains, _DEEPEST) for index in (0, -1))
+    if call.value == "log":
+        return low <= 0 or (len(call.operands) > 1 and last_low <= 1)
+    if call.value == "**":
+        return low <= 0 and not (last_low >= 0 and (low == 0 or (last_low == last_high and last_low % 1 == 0)))
+    return call.value == "sqrt" and low < 0
 
 
 def is_guarded(division: Term, probe: Probe) -> bool:
@@ -74,7 +104,9 @@ def most_decimals(term: Term, probe: Probe) -> float:
     A whole number of halves, quarters or the like is exact in a double, and so are sums and products of such numbers.
     Divided by 10, 25 or 1000, it is the double nearest to a short decimal, and prints as that.
     """
-    if term.op == "/" and isinstance(divisor := constant(term.operands[1]), float) and divisor.is_integer() and divisor:
+    term = term.meant
+    divisor = constant(term.operands[1].meant) if term.op == "/" else None
+    if isinstance(divisor, float) and divisor.is_integer() and divisor:
         needed = next((power for power in range(16) if 10**power % int(divisor) == 0), math.inf)
         return _halvings(term.operands[0], probe) + needed
     return _halvings(term, probe)
@@ -82,6 +114,7 @@ def most_decimals(term: Term, probe: Probe) -> float:
 
 def _halvings(term: Term, probe: Probe, depth: int = 4 * _DEEPEST) -> float:
     """The term's values are whole multiples of 1 halved this many times."""
+    term = term.meant
     if term.op == "lit":
         return _halvings_of(term.value)
     if term.op == "ref":
@@ -91,6 +124,8 @@ def _halvings(term: Term, probe: Probe, depth: int = 4 * _DEEPEST) -> float:
         return max(_halvings_of(scope[str(term.value)]) for scope in rows.scopes) if rows else math.inf
     if _drops_fraction(term, probe):
         return 0
+    if depth and term.op == "call" and term.value in ("abs", "min", "max", "clamp"):
+        return max(_halvings(operand, probe, depth - 1) for operand in term.operands)
     if not depth or term.op not in ("neg", "+", "-", "%", "*", "?:"):
         return math.inf
     counts = [_halvings(operand, probe, depth - 1) for operand in term.operands[-2:]]
@@ -102,7 +137,9 @@ def _halvings_of(value: Value) -> int:
 
 
 def _drops_fraction(term: Term, probe: Probe) -> bool:
-    """The host's two ways to a whole number: `x - x % 1`, and adding a huge number and taking it away again."""
+    """The host has two ways to a whole number: `x - x % 1`, and adding a huge number and taking it away again."""
+    if term.op == "call":
+        return term.value in ("floor", "ceil", "trunc", "count") or (term.value == "round" and len(term.operands) == 1)
     if term.op != "-":
         return False
     left, right = term.operands
@@ -114,4 +151,7 @@ def _drops_fraction(term: Term, probe: Probe) -> bool:
 
 def is_rounded(term: Term, probe: Probe) -> bool:
     """Whether the author has chosen how many decimals the term has."""
+    term = term.meant
+    if term.op == "call":
+        return term.value in ("round", "number")
     return term.op == "/" and constant(term.operands[1]) in _POWERS_OF_TEN and _drops_fraction(term.operands[0], probe)

@@ -42,7 +42,7 @@ def raw_values(probe: Probe) -> Iterator[TextFinding]:
         if domain and (codes := _code_words(domain)):
             trial = trials.find(term, codes.__contains__)
             message = f"{code(domain.name)} is shown as its option's value, not its label"
-            advice = f"choose the label with `? :`, or write {code(f'label({domain.name})')} in a `*.dshx.json` card"
+            advice = probe.advice(f"label({domain.name})", "choose the label with `? :`")
         # `||` and `&&` have a rule of their own.
         elif probe.type(term) == BOOLEAN and term.op not in ("||", "&&") and _is_amid_chinese(term, probe):
             trial = trials.find(term)

@@ -44,6 +44,8 @@ def _are_numbers(column: Column) -> bool:
 
 
 def _apply(term: Term, operands: list[Column]) -> Column:
+    if term.apply:
+        return operands[0] if term.op == "let" else list(map(term.apply, *operands))
     if term.op in _ON_NUMBERS and all(map(_are_numbers, operands)):
         with suppress(ZeroDivisionError, ValueError):
             if math.isfinite(sum(results := list(map(_ON_NUMBERS[term.op], *operands)))):

@@ -93,20 +93,22 @@ def wrong_types(probe: Probe) -> Iterator[TextFinding]:
 
 
 def _merged(fixes: list[TextFix | None], probe: Probe) -> TextFix | None:
-    known = [fix for fix in fixes if fix]
-    edits = tuple(sorted(edit for fix in known for edit in fix.edits))
-    return fixes[0] and probe.if_it_fits(TextFix(known[0].title, all(fix.safe for fix in known), edits))
+    if (first := fixes[0]) is None:
+        return None
+    known = [fix for fix in fixes if fix and fix.path == first.path]
+    edits = tuple(sorted({edit for fix in known for edit in fix.edits}))
+    return probe.if_it_fits(first._replace(safe=all(fix.safe for fix in known), edits=edits))
 
 
 def _string_addition(probe: Probe, term: Term) -> _Fault | None:
     if term.op != "+" or probe.type(term) != TEXT:
         return None
     texts = [operand for operand in term.operands if probe.type(operand) != NUMBER]
-    domains = [domain for operand in texts if (domain := probe.domain(operand)) and domain.looks_numeric]
+    domains = [domain for operand in texts if (domain := probe.domain(operand.meant)) and domain.looks_numeric]
     if len(domains) < len(texts):
         return None
     message = f"{code(domains[0].name)} is text, so `+` joins instead of adding"
-    advice = f"a {domains[0].noun}'s value is always text"
+    advice = _how_to_get_a_number(probe, domains[0])
     return _Fault(texts[0], message, advice, fact=OptionsAsNumbers(probe, domains), rule=STRING_ADDITION)
 
 
@@ -149,7 +151,7 @@ def _is(probe: Probe, term: Term) -> str:
 
 
 def _bad_arithmetic(probe: Probe, term: Term) -> _Fault:
-    culprit = next(operand for operand in term.operands if float not in probe.type(operand))
+    culprit = next((operand for operand in term.operands if float not in probe.type(operand)), term.operands[0])
     message = f"{_is(probe, culprit)}, so {_operator(term)} gives no value"
     if probe.type(culprit) != BOOLEAN:
         return _text_as_number(probe, culprit, message)
@@ -162,16 +164,20 @@ def _bad_arithmetic(probe: Probe, term: Term) -> _Fault:
 
 
 def _text_as_number(probe: Probe, culprit: Term, message: str) -> _Fault:
-    domain, text = probe.domain(culprit), constant(culprit)
+    domain, text = probe.domain(culprit.meant), constant(culprit)
     if domain and domain.takes.choices:
-        advice = f"a {domain.noun}'s value is always text, so turn it into a number with `? :`"
-        return _Fault(
-            culprit, message, advice, fact=OptionsAsNumbers(probe, [domain]) if domain.looks_numeric else None
-        )
+        fact = OptionsAsNumbers(probe, [domain]) if domain.looks_numeric else None
+        return _Fault(culprit, message, _how_to_get_a_number(probe, domain), fact=fact)
     fix = None
     if isinstance(text, str) and (number := parse_number(text)) is not None:
         fix = probe.rewrite("remove the quotes", {culprit: literal(number)}, safe=literal(number) == text)
     return _Fault(culprit, message, "use a `number` control" if domain else "text is never converted to a number", fix)
+
+
+def _how_to_get_a_number(probe: Probe, domain: Domain) -> str:
+    by_hand = "turn it into a number with `? :`"
+    advice = probe.advice(f"number({domain.name})", by_hand) if domain.looks_numeric else by_hand
+    return f"a {domain.noun}'s value is always text, so {advice}"
 
 
 def _bad_comparison(probe: Probe, term: Term) -> _Fault:
@@ -188,7 +194,7 @@ def _bad_comparison(probe: Probe, term: Term) -> _Fault:
         if (meant := _retyped(probe, subject, term.op, constant(other))) is not None:
             advice, keeps_spelling = f"write {code(literal(meant))}", show(meant) == show(constant(other))
             return _Fault(subject, message, advice, probe.rewrite(advice, {other: literal(meant)}, safe=keeps_spelling))
-        if (domain := probe.domain(subject)) and domain.looks_numeric and float in probe.type(other):
+        if (domain := probe.domain(subject.meant)) and domain.looks_numeric and float in probe.type(other):
             return _text_as_number(probe, subject, message)
     if left.op == "!":
         return _Fault(term, message, "`!` applies only to what follows it at once; put the comparison in parentheses")

@@ -29,11 +29,12 @@ class Origin(NamedTuple):
 
     path: JsonPath
     text: str
+    has_parameters: bool
 
 
 @dataclass(slots=True, eq=False, repr=False)
 class Term:
-    op: str  # `lit`, `neg`, `!`, `?:`, a binary operator; or `ref` or `call`, with the name as its value.
+    op: str  # `lit`, `neg`, `!`, `?:`, a binary operator; or `ref`, `call` or `let`, with the name as its value.
     operands: tuple["Term", ...]
     value: Value
     start: int
@@ -44,6 +45,14 @@ class Term:
     parent: int  # and so is this; the root has -1.
     apply: Callable[..., Value] | None = None  # What a call gives for its operands' values, once its name is resolved.
     origin: Origin | None = None  # The text that its spans are in, if that is not the expression's.
+
+    @property
+    def meant(self) -> "Term":
+        """The term itself, or for the name of a formula, a parameter or a loop's variable, what it stands for."""
+        term = self
+        while term.op == "let":
+            term = term.operands[0]
+        return term
 
 
 def build_terms(tokens: list[Token], formulas: bool) -> tuple[Term, ...] | Token | None:

@@ -34,7 +34,9 @@ def expanded(card):
 
 def reader(formula, *controls, let=None):
     """A function from the controls' values to the formula's text, by the expanded card alone."""
-    [payload] = analyse(dsh_lsp.expand(spec(*controls, text(f"{{= {formula} }}"), let=let)), dsh_lsp.Settings()).payloads
+    [payload] = analyse(
+        dsh_lsp.expand(spec(*controls, text(f"{{= {formula} }}"), let=let)), dsh_lsp.Settings()
+    ).payloads
     assert payload.compiles
     rich, start = payload.card.nodes[-1].get("text").rich, starting_scope(payload.card)
     return lambda **values: render(rich, start | {k: float(v) if type(v) is int else v for k, v in values.items()})

@@ -57,7 +57,12 @@ def test_formulas_come_in_any_order_and_may_share_a_functions_name():
 
 
 def test_a_label_may_hold_expressions_and_loses_its_markup():
-    radio = {"kind": "radio", "id": "r", "label": "R", "options": [{"value": "a", "label": "**Up to** {= round(n / 2) }"}]}
+    radio = {
+        "kind": "radio",
+        "id": "r",
+        "label": "R",
+        "options": [{"value": "a", "label": "**Up to** {= round(n / 2) }"}],
+    }
     assert reader("label(r)", N, radio)() == "Up to 2"
 
 
@@ -98,10 +103,15 @@ def test_a_description_that_outgrows_the_host_becomes_a_node():
 
 
 def test_a_source_stays_a_source():
-    card = {"source": json.dumps(spec(N, loop("k", text("{= round(n / k) }"), in_=[2]))), "ask": {"prompt": "{= 2 ** 3 }?"}}
+    card = {
+        "source": json.dumps(spec(N, loop("k", text("{= round(n / k) }"), in_=[2]))),
+        "ask": {"prompt": "{= 2 ** 3 }?"},
+    }
     assert expanded(card).keys() == {"source", "ask"}
     assert shown(card).endswith("2\n\n8?")
-    assert errors({"source": json.dumps(spec(N, loop("k", text("{= nope(k) }"), in_=[1, 2])))}) == [("invalid-call", "nope")]
+    assert errors({"source": json.dumps(spec(N, loop("k", text("{= nope(k) }"), in_=[1, 2])))}) == [
+        ("invalid-call", "nope")
+    ]
 
 
 def test_a_plain_card_expands_to_itself_and_has_the_same_findings():
@@ -183,8 +193,13 @@ def test_a_mistake_in_a_loop_is_reported_once(item, code, marked):
 
 
 def test_a_pointer_names_what_was_written():
-    card = spec(loop("k", text("{= k }"), in_=[1, 2, 3]), loop("k", {"kind": "badge"}, in_=[1]), {"kind": "stat", "label": "x"})
-    assert [each.pointer for each in dsh_lsp.check(card, formulas=True)] == ["/controls/1/each/text", "/controls/2/value"]
+    card = spec(
+        loop("k", text("{= k }"), in_=[1, 2, 3]), loop("k", {"kind": "badge"}, in_=[1]), {"kind": "stat", "label": "x"}
+    )
+    assert [each.pointer for each in dsh_lsp.check(card, formulas=True)] == [
+        "/controls/1/each/text",
+        "/controls/2/value",
+    ]
 
 
 def test_a_formula_that_does_not_fit_names_its_large_part():
@@ -199,9 +214,22 @@ def test_a_formula_that_does_not_fit_names_its_large_part():
     [
         spec(box("x"), text("{= a80 }"), let={"a0": "x"} | {f"a{k + 1}": f"a{k} + a{k}" for k in range(80)}),
         spec(N, text("{= a80 }"), let={"a0": "'x'"} | {f"a{k + 1}": f"a{k} + a{k}" for k in range(80)}),
-        spec(box("x"), text("{= f30(x) }"), let={"f0(v)": "v + 1"} | {f"f{k + 1}(v)": f"f{k}(f{k}(v))" for k in range(30)}),
-        spec(box("x"), text("{= f99(x) }"), let={"f0(v)": "v + 1"} | {f"f{k + 1}(v)": f"f{k}(v + 1)" for k in range(99)}),
-        spec(loop("a", loop("b", loop("c", loop("d", text("x"), from_=1, to=999), from_=1, to=999), from_=1, to=999), from_=1, to=999)),
+        spec(
+            box("x"),
+            text("{= f30(x) }"),
+            let={"f0(v)": "v + 1"} | {f"f{k + 1}(v)": f"f{k}(f{k}(v))" for k in range(30)},
+        ),
+        spec(
+            box("x"), text("{= f99(x) }"), let={"f0(v)": "v + 1"} | {f"f{k + 1}(v)": f"f{k}(v + 1)" for k in range(99)}
+        ),
+        spec(
+            loop(
+                "a",
+                loop("b", loop("c", loop("d", text("x"), from_=1, to=999), from_=1, to=999), from_=1, to=999),
+                from_=1,
+                to=999,
+            )
+        ),
     ],
     ids=["doubling", "doubling text", "nested calls", "deep calls", "nested loops"],
 )
@@ -232,7 +260,9 @@ def test_the_model_written_cards():
 def test_the_schema_takes_cards_with_formulas():
     validator = jsonschema.Draft7Validator(with_formulas(json_schema(TOOLS)))
     rows = {"kind": "table", "columns": ["{= 1 }"], "rows": [loop("y", ["{= y }"], in_=[1, 2])]}
-    assert validator.is_valid(spec(slider("n", 0, "{= most }"), rows, loop("k", text("x"), from_=1, to=2), let={"most": 9}))
+    assert validator.is_valid(
+        spec(slider("n", 0, "{= most }"), rows, loop("k", text("x"), from_=1, to=2), let={"most": 9})
+    )
     assert all(validator.is_valid(json.loads(without_other_slips(path))) for path in WITH_FORMULAS)
     assert not validator.is_valid(spec(loop("k", {"kind": "txet"}, in_=[1])))
     assert not validator.is_valid(spec(N, let={"a": []}))

@@ -7,7 +7,11 @@ import pytest
 import dsh_lsp
 from tests.formulas.cards import options, slider, spec, text
 
-CONTROLS = slider("n", -2000, 2000, 0.005, initial=1234.565), options("years", "30", "20"), options("c", "a", "b", "d", kind="checklist")
+CONTROLS = (
+    slider("n", -2000, 2000, 0.005, initial=1234.565),
+    options("years", "30", "20"),
+    options("c", "a", "b", "d", kind="checklist"),
+)
 
 
 @pytest.mark.parametrize(
@@ -44,14 +48,22 @@ def test_a_plain_card_is_told_of_formulas_and_gains_nothing():
 
 def test_safe_fixes_in_let_and_in_a_loop_keep_them():
     each = {"kind": "badge", "content": "{= Math.round(totl / k) }", "tone": "warning"}
-    card = spec(slider("seats", 1, 9), {"for": "k", "in": [1, 2], "each": each}, let={"total": "seat.toFixed(0) == '1' ? 4 : 2"})
+    card = spec(
+        slider("seats", 1, 9), {"for": "k", "in": [1, 2], "each": each}, let={"total": "seat.toFixed(0) == '1' ? 4 : 2"}
+    )
     fixed = json.loads(dsh_lsp.fix(card, formulas=True))
     assert fixed["let"] == {"total": "fixed(seats, 0) == '1' ? 4 : 2"}
-    assert fixed["controls"][1] == {"for": "k", "in": [1, 2], "each": {"kind": "badge", "text": "{= round(total / k) }", "tone": "warn"}}
+    assert fixed["controls"][1] == {
+        "for": "k",
+        "in": [1, 2],
+        "each": {"kind": "badge", "text": "{= round(total / k) }", "tone": "warn"},
+    }
 
 
 def test_no_fix_writes_one_rounds_values_over_a_loop():
     rows = [{"for": "k", "in": [1, 2], "each": {"name": "{= k }", "size": 3}}]
-    source = json.dumps(spec({"kind": "progress", "value": "{= 2 ** 7 }"}, {"kind": "table", "columns": ["Name", "Size"], "rows": rows}))
+    source = json.dumps(
+        spec({"kind": "progress", "value": "{= 2 ** 7 }"}, {"kind": "table", "columns": ["Name", "Size"], "rows": rows})
+    )
     fixed = dsh_lsp.fix(source, unsafe=True, formulas=True)
     assert all(kept in fixed for kept in ('"for": "k"', "{= k }", "{= 2 ** 7 }"))

@@ -61,14 +61,24 @@ def telling_numbers(random):
     """Ties, the edges of groups, and numbers of every size, with both signs."""
     for _ in range(150):
         size = 10 ** random.randrange(10)
-        number = Decimal(random.choice([0, size, size - 1, size + 7, random.randrange(size), random.randrange(99) * size]))
+        number = Decimal(
+            random.choice([0, size, size - 1, size + 7, random.randrange(size), random.randrange(99) * size])
+        )
         number += Decimal(random.choice(["0", "0.5", "0.05", "0.005", "0.995", "0.9949", "0.1", "0.0004", "0.675"]))
         yield float(number * random.choice([1, -1]))
 
 
 FORMATS = [
     *("round({})", "round({}, 2)", "round({}, -2)", "floor({})", "ceil({})", "trunc({})", "abs({})"),
-    *("fixed({}, 0)", "fixed({}, 1)", "fixed({}, 3)", "fixed({}, -1)", "grouped({})", "grouped({}, 2)", "grouped({}, -3)"),
+    *(
+        "fixed({}, 0)",
+        "fixed({}, 1)",
+        "fixed({}, 3)",
+        "fixed({}, -1)",
+        "grouped({})",
+        "grouped({}, 2)",
+        "grouped({}, -3)",
+    ),
     *("money({}, '$')", "money({}, '¥', 0)", "pad({}, 1)", "pad({}, 2)", "pad({}, 5)", "grouped(abs({}), 1)"),
 ]
 
@@ -99,7 +109,9 @@ def test_a_long_formula_gives_the_same_figure(form, length, low):
 @pytest.mark.parametrize(("low", "high"), [(-1e6, 1e6), (0, 1e12), (-1e12, 0)])
 def test_whole_numbers_within_any_range(form, low, high):
     show = reader(form, slider("x", low, high, 0.0001))
-    for x in (x for x in [*telling_numbers(Random(form)), 2.9999999999, -2.9999999999, 3.0000000001] if low <= x <= high):
+    for x in (
+        x for x in [*telling_numbers(Random(form)), 2.9999999999, -2.9999999999, 3.0000000001] if low <= x <= high
+    ):
         assert same(show(x=x), exactly(form, {"x": x})), x
 
 
@@ -134,7 +146,10 @@ def test_random_formulas(seed, shapes, least_fitting):
             random.choice([slider("b", 0, 15, 0.05), slider("b", 1, 400)]),
             random.choice([slider("c", -3, 3), slider("c", 0, 90, 0.1)]),
         ]
-        inner, digits = random_formula(random, 3 if shapes is PIECEWISE else 2, ARITHMETIC + shapes), random.randrange(3)
+        inner, digits = (
+            random_formula(random, 3 if shapes is PIECEWISE else 2, ARITHMETIC + shapes),
+            random.randrange(3),
+        )
         formula = random.choice(["fixed({}, {})", "money({}, '$', {})", "round({}, {})"]).format(inner, digits)
         try:
             show = reader(formula, *controls)
@@ -146,14 +161,19 @@ def test_random_formulas(seed, shapes, least_fitting):
             values = {control["id"]: pick(random, control) for control in controls}
             # Doubles, and approximations more so, may see a half on either side.
             slack = Decimal("0.01" if shapes is SMOOTH else "1e-7").scaleb(-digits)
-            near = [exactly(formula.replace(inner, f"{inner} + off", 1), values | {"off": off}) for off in (slack, -slack)]
+            near = [
+                exactly(formula.replace(inner, f"{inner} + off", 1), values | {"off": off}) for off in (slack, -slack)
+            ]
             assert any(same(show(**values), true) for true in near), (formula, controls, values)
     assert fitting >= least_fitting
 
 
 @pytest.mark.parametrize(
     "payment",
-    ["r == 0 ? loan / n : loan * r / (1 - (1 + r) ** -n)", "r ? loan * r * (1 + r) ** n / ((1 + r) ** n - 1) : loan / n"],
+    [
+        "r == 0 ? loan / n : loan * r / (1 - (1 + r) ** -n)",
+        "r ? loan * r * (1 + r) ** n / ((1 + r) ** n - 1) : loan / n",
+    ],
 )
 @pytest.mark.parametrize("shown", ["pay", "pay * n - loan"])
 def test_a_mortgage_is_right_to_the_cent(payment, shown):

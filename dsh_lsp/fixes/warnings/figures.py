@@ -1,23 +1,46 @@
-"""Rounding and padding numbers."""
+"""Rounding and padding numbers. A plain card gets what the formula compiler makes of the call."""
 
-from dsh_lsp.fixes.scene import Fixer
-from dsh_lsp.fixes.warnings.expressions import in_expression
+from dsh_lsp.fixes.scene import Fixer, Scene
+from dsh_lsp.formulas.rewriting import changes_for
 from dsh_lsp.lints.figures import Unpadded, Unrounded
-from dsh_lsp.model.fixes import TextFix
-from dsh_lsp.syntax.expression_writer import as_operand
-from dsh_lsp.syntax.rewrites import rounded
+from dsh_lsp.lints.probe import Probe
+from dsh_lsp.model.findings import Finding, TextFinding
+from dsh_lsp.model.fixes import Fix, unsafe_fix
+from dsh_lsp.syntax.expression_tree import Term
 
 
-def _round(fact: Unrounded) -> TextFix | None:
-    probe, term, decimals = fact.probe, fact.term, fact.decimals
-    source = rounded(probe.bare_source(term), decimals)
-    return probe.rewrite(f"round to {decimals} decimals", {term: probe.enclosed(term, source)})
+def _round(finding: Finding, fact: Unrounded, scene: Scene) -> Fix | None:
+    """All the numbers of an expression at once, since what it becomes is no longer pleasant to edit."""
+    title = f"round to {fact.decimals} decimals"
+    facts = scene.once(_unrounded_by_expression)[finding.place.path, fact.probe]
+    calls = {each.term: (each.function, each.decimals) for each in facts}
+    shortest = {each.term: ("round", each.decimals) for each in facts}
+    return _wrap(title, calls, finding, fact.probe, scene) or _wrap(title, shortest, finding, fact.probe, scene)
 
 
-def _pad(fact: Unpadded) -> TextFix | None:
-    probe, term = fact.probe, fact.term
-    number = as_operand(probe.bare_source(term))
-    return probe.rewrite("add the leading zero", {term: probe.enclosed(term, f"({number} < 10 ? '0' : '') + {number}")})
+def _unrounded_by_expression(scene: Scene) -> dict[object, list[Unrounded]]:
+    found: dict[object, list[Unrounded]] = {}
+    for finding in scene.findings:
+        if isinstance(finding.fact, Unrounded):
+            found.setdefault((finding.place.path, finding.fact.probe), []).append(finding.fact)
+    return found
 
 
-FIXERS: dict[type, Fixer] = {Unrounded: in_expression(_round), Unpadded: in_expression(_pad)}
+def _pad(finding: Finding, fact: Unpadded, scene: Scene) -> Fix | None:
+    return _wrap("add the leading zero", {fact.term: ("pad", 2)}, finding, fact.probe, scene)
+
+
+def _wrap(title: str, calls: dict[Term, tuple[str, int]], finding: Finding, probe: Probe, scene: Scene) -> Fix | None:
+    """Puts each term into a call of a function, with its number of digits."""
+    sources = {term: f"{name}({probe.bare_source(term)}, {digits})" for term, (name, digits) in calls.items()}
+    if probe.context.has_formulas:
+        edited = TextFinding(finding.rule, 0, 0, "", fix=probe.rewrite(title, sources))
+        return edited.finding(finding.place.path, probe.embed.offset).fix
+    formula = probe.expression.text
+    for term in sorted(sources, key=lambda term: -term.start):
+        formula = formula[: term.start] + sources[term] + formula[term.end :]
+    changes = changes_for(formula, scene.card, scene.sites[finding.place.path], probe.embed)
+    return unsafe_fix(title, *changes) if changes else None
+
+
+FIXERS: dict[type, Fixer] = {Unrounded: _round, Unpadded: _pad}

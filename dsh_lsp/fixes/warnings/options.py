@@ -11,14 +11,14 @@ from dsh_lsp.lints.checklists import OptionsAlone
 from dsh_lsp.lints.comparisons import NoSuchOption
 from dsh_lsp.lints.controls import Untickable
 from dsh_lsp.lints.domains import Domain
-from dsh_lsp.lints.probe import COMPARISONS
+from dsh_lsp.lints.probe import COMPARISONS, Probe
 from dsh_lsp.lints.raw_values import RawValue
 from dsh_lsp.lints.type_faults import OptionsAsNumbers
-from dsh_lsp.lints.types import BOOLEAN, NUMBER, infer
+from dsh_lsp.lints.types import BOOLEAN, NUMBER, Type, infer
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, SetValue, TextFix, unsafe_fix
 from dsh_lsp.model.wording import code, codes, nearest, quoted
-from dsh_lsp.syntax.expression_tree import Value
+from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.javascript import parse_number
 
@@ -41,15 +41,26 @@ def _as_numbers(fact: OptionsAsNumbers) -> TextFix | None:
     uses = {
         term: domain
         for term in probe.terms
-        if (domain := probe.domain(term)) in fact.domains and domain and (parent := probe.parent(term))
-        if parent.op != "?:" and types[parent.index] == (BOOLEAN if parent.op in COMPARISONS else NUMBER)
+        if (domain := probe.domain(term)) in fact.domains and domain and _wants_a_number(probe, term, types)
     }
     title = f"turn {codes([domain.name for domain in fact.domains], 'and')} into a number"
+    if uses and probe.context.has_formulas:
+        return probe.rewrite(title, {term: f"number({domain.name})" for term, domain in uses.items()})
     # Without blanks, a third more fits into an expression.
     fixes = (
         probe.rewrite(title, {term: _number_of(domain, gap) for term, domain in uses.items()}) for gap in (" ", "")
     )
     return next(filter(None, fixes), None) if uses else None
+
+
+def _wants_a_number(probe: Probe, term: Term, types: list[Type]) -> bool:
+    """`types` are those that the terms would have if the options were numbers."""
+    user = next((parent for parent, _ in probe.ancestry(term) if parent.op != "let"), None)
+    if user is None or user.op == "?:":
+        return False
+    if user.op == "call":
+        return user.value not in ("number", "label")
+    return types[user.index] == (BOOLEAN if user.op in COMPARISONS else NUMBER)
 
 
 def _number_of(domain: Domain, gap: str) -> str:
@@ -62,6 +73,8 @@ def _as_words(fact: RawValue) -> TextFix | None:
     if domain is None or not domain.option_labels:
         source = f"{probe.bare_source(term)} ? '是' : '否'"
         return probe.rewrite("show 是 or 否", {term: probe.enclosed(term, source)})
+    if probe.context.has_formulas:
+        return probe.rewrite("show the label", {term: f"label({domain.name})"})
     if any(re.search(r"\{[={]|[*`\[]", label) for label in domain.option_labels):  # They would be shown raw.
         return None
     source = _by_option(domain.name, domain.takes.choices, domain.option_labels)
@@ -84,6 +97,10 @@ def _right_option(fact: NoSuchOption) -> TextFix | None:
 
 def _every_combination(fact: OptionsAlone) -> TextFix | None:
     probe, name, sources = fact.probe, fact.domain.name, {}
+    if probe.context.has_formulas:
+        tests = {term: f"has({name}, {literal(option)})" for term, option in fact.comparisons.items()}
+        sources = {term: test if term.op == "==" else f"!{test}" for term, test in tests.items()}
+        return probe.rewrite("ask whether it is ticked", sources)
     for term, option in fact.comparisons.items():
         with_option = [value for value in fact.domain.every_value or () if option in Subset.parts(value)]
         joiner = " || " if term.op == "==" else " && "

@@ -12,7 +12,7 @@ from dsh_lsp.formulas.lowering.shrinking import split_by_tests
 from dsh_lsp.formulas.lowering.smooth import SMOOTH
 from dsh_lsp.formulas.lowering.tables import decision, table_in_pieces
 from dsh_lsp.formulas.nodes import Node, build, choose, constant, copies_in, operands_first, reference, substituted
-from dsh_lsp.formulas.variables import MOST_LISTED, Variable
+from dsh_lsp.formulas.variables import MOST_LISTED
 from dsh_lsp.model.caches import cached
 from dsh_lsp.syntax.expression import MAX_LENGTH
 
