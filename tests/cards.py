@@ -6,6 +6,7 @@ import re
 import dsh_lsp
 from dsh_lsp.analysis.analysis import analyse
 from dsh_lsp.model.settings import Settings
+from dsh_lsp.sources.forms import FORMS
 
 SLIDER = '{"kind": "slider", "id": "n", "label": "N", "min": 0, "max": 10, "initial": 3}'
 PLAN = (
@@ -68,4 +69,4 @@ def check(marked, *codes, fixed=None, unsafe=False, **options):
 
 
 def at_cursor(marked, form="json"):
-    return analyse(marked.replace("$0", ""), Settings(), form), marked.index("$0")
+    return analyse(marked.replace("$0", ""), Settings(), FORMS[form]), marked.index("$0")

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from dsh_lsp.analysis.blocks import CheckedBlock, Options, check_block
@@ -15,27 +15,27 @@ from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.sources.blocks import Block, Marks
-from dsh_lsp.sources.forms import FORMS, JSON, LOG, MARKDOWN, Form, form_by_text
+from dsh_lsp.sources.forms import JSON, MARKDOWN, Form, form_by_text
+from dsh_lsp.sources.replies import is_list_of_replies
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
-from dsh_lsp.syntax.json_tree import BROKEN
 
 
 class Record(NamedTuple):
-    """One reply, as far as the form can tell: a line, a call in a log, or else the whole file."""
+    """One reply, as far as the form can tell: a line, an item of a list, a call in a log, or else the whole file."""
 
     span: Span
     payloads: Sequence[Payload]
-    document: Document | None  # Its JSON. Markdown has none.
+    value: object = None  # Its JSON. Markdown has none.
 
     def value_at(self, path: JsonPath) -> object:
         """None if the record has nothing there."""
-        value = self.document.root.value if self.document else None
+        value = self.value
         for step in path:
             members = {str(index): item for index, item in enumerate(value)} if isinstance(value, list) else value
             value = members.get(step) if isinstance(members, dict) else None
-        return None if value is BROKEN else value
+        return value
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,14 @@ class Analysis:
 
     def records(self) -> list[Record]:
         if not (self.form.is_by_line or self.form.is_one_json):
-            return [Record(Span(0, len(self.text)), self.payloads, None)]
+            return [Record(Span(0, len(self.text)), self.payloads)]
+        if self.form.is_one_json and all(payload.prefix for payload in self.payloads):
+            for block, checked in self.blocks:
+                if is_list_of_replies(checked.document.root.value):
+                    return _item_records(checked.document.within(block.excerpt), self.payloads)
         payloads = iter(self.payloads)
         return [
-            Record(block.span, list(islice(payloads, len(checked.payloads))), checked.document)
+            Record(block.span, list(islice(payloads, len(checked.payloads))), checked.document.root.value)
             for block, checked in self.blocks
             if checked.payloads or not self.form.is_mixed
         ]
@@ -90,6 +94,12 @@ class Analysis:
         return _analyse(text, self.form, self.options or Options(Settings()), self)
 
 
+def _item_records(document: Document, payloads: Sequence[Payload]) -> list[Record]:
+    by_item = {index: list(group) for index, group in groupby(payloads, key=lambda payload: payload.prefix[0])}
+    items = enumerate(entry.node for entry in document.root.entries)
+    return [Record(document.excerpt.span(n.start, n.end), by_item.get(index, []), n.value) for index, n in items]
+
+
 def analyse(
     text: str,
     settings: Settings,
@@ -102,7 +112,6 @@ def analyse(
     previous: Analysis | None = None,
 ) -> Analysis:
     """`previous`, the analysis of any other text, saves time and never changes the result."""
-    form = {**FORMS, "log": LOG}[form] if isinstance(form, str) else form  # For callers that still pass names.
     return _analyse(text, form, Options(settings, tool, formulas, probe_media, is_declared_ours), previous)
 
 

@@ -76,6 +76,10 @@ class Payload:
         return self.checked if isinstance(self.checked, Card) else None
 
     @property
+    def has_program(self) -> bool:
+        return self.compiles and self.tool is not None and not (self.request.is_fragment or self.is_template)
+
+    @property
     def program(self) -> Program | None:
         return self.unplaced._program
 
@@ -129,10 +133,6 @@ class Payload:
     def _in_file(self, span: Span) -> Span:
         return self.block.span(*span) if self.block else span
 
-    @property
-    def has_program(self) -> bool:
-        return self.compiles and not (self.request.is_fragment or self.is_template)
-
     @cached_property
     def _program(self) -> Program | None:
         return self.tool.emit(self.checked, self.request.settings) if self.tool and self.has_program else None
@@ -164,17 +164,3 @@ def _with_arguments(value: Any, path: JsonPath, arguments: Any) -> Any:
     if path:
         return value | {path[0]: _with_arguments(value[path[0]], path[1:], arguments)}
     return json_text(arguments) if isinstance(value, str) else arguments
-
-
-def __getattr__(name: str) -> Any:  # For callers that still import these from here.
-    from dsh_lsp.analysis import checking, recognition
-    from dsh_lsp.sources.blocks import Location, Marks
-    from dsh_lsp.sources.calls import call_in
-
-    def check_payload(document: Document, settings: Any, **_: object) -> Payload:
-        location = Location(document, call_in(document.root.value), may_be_node=True)
-        return checking.check_location(location, Marks(), settings, None, None)
-
-    if name not in ("check_payload", "call_in", "is_evidently_ours", "is_lone_node"):
-        raise AttributeError(name)
-    return check_payload if name == "check_payload" else getattr(recognition, name)

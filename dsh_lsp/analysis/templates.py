@@ -56,8 +56,11 @@ class _Excuses:
 
     def cover(self, finding: Finding) -> bool:
         path, rule = finding.path, finding.rule
-        if rule.code == "invalid-json":
-            return False
+        if rule.code == "invalid-json":  # JSON in a string is parsed as it stands, placeholders and all.
+            holder = self.payload.request.document.find(finding.place.path).node.value
+            return isinstance(holder, str) and _PLACEHOLDER.search(holder) is not None
+        if self.payload.request.path in self.unknown:
+            return True
         if path[:-1] in self.open_objects and (rule.code == "missing-field" or _PLACEHOLDER.search(str(path[-1]))):
             return True
         node, _ = self.payload.field_at(path)
@@ -70,11 +73,11 @@ class _Excuses:
             return True
         if rule.code in _ABOUT_NAMES:
             return self._may_be_declared(finding)
-        holder = node.path if node else path
+        is_incomplete = (node.path if node else path) in self.around
         if rule.severity == "error":
-            return rule.code in _ABOUT_A_WHOLE_NODE and holder in self.around
+            return rule.code in _ABOUT_A_WHOLE_NODE and is_incomplete
         # A warning may rest on the values of any control, or on what no node reads.
-        return holder in self.around or self._has_unknown_control() or (rule.severity == "hint" and bool(self.unknown))
+        return is_incomplete or self._has_unknown_control() or (rule.severity == "hint" and bool(self.unknown))
 
     def _is_about_placeholder(self, finding: Finding, text: str) -> bool:
         """Beside a placeholder, an expression's names can still be judged, but not its syntax or its types."""
@@ -87,7 +90,7 @@ class _Excuses:
     def _may_be_declared(self, finding: Finding) -> bool:
         """By what is left out. A slip for a name that is there is still reported."""
         card = self.payload.card
-        if not (card and any(map(_may_declare, self.unknown))):
+        if not (card and any(map(_may_declare, self.unknown | self.payload.request.document.cut_off))):
             return False
         value = self.payload.request.document.find(finding.path).node.value
         is_in_text = finding.place.part == "string" and isinstance(value, str)

@@ -22,7 +22,7 @@ def accept_warnings(inputs: Inputs) -> None:
     for source in inputs.all():
         if source.path is None:
             raise DshError("--accept-warnings needs files, not standard input")
-        accepted = accepted_file_for(source.path, source.accepted_file, [source.project.root, Path.cwd()])
+        accepted = accepted_file_for(source.path, source.project.accepted, [source.project.root, Path.cwd()])
         files[accepted.path] = accepted
         if (entries := _present_entries(source)) is not None:
             changes[accepted.path][accepted.key_of(source.path)] = entries
@@ -68,10 +68,10 @@ def orphaned_entries(sources: list[Input], without_payloads: Collection[str]) ->
     """Those of files that are gone, or that hold no payload any more."""
     served: dict[Path, list[Input]] = defaultdict(list)
     for source in sources:
-        if source.accepted_file:
-            served[source.accepted_file.path].append(source)
+        if source.project.accepted:
+            served[source.project.accepted.path].append(source)
     for path, group in served.items():
-        accepted, level = group[0].accepted_file, group[0].settings.rules.get(STALE_ACCEPTANCE.code, "warning")
+        accepted, level = group[0].project.accepted, group[0].settings.rules.get(STALE_ACCEPTANCE.code, "warning")
         if not accepted or level == "off":
             continue
         emptied = [accepted.key_of(Path(source.name)) for source in group if source.name in without_payloads]

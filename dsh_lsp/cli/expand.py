@@ -1,18 +1,15 @@
 """`dsh-lsp expand`."""
 
-import re
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
-from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.making import Product, make
 from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.syntax.json_writer import json_text
-
-_SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
+from dsh_lsp.workspace.programs import spec_path
 
 
 def run(options: Namespace) -> int:
@@ -30,10 +27,6 @@ def run(options: Namespace) -> int:
         "plain card",
         value=lambda payload: payload.plain,
         laid_out=lambda payload: format_text(json_text(payload.plain)),
-        place=_place,
+        place=lambda source, path: (spec_path(path), source.boundary),
     )
     return make(card, options, inputs, sources, to_files=to_files)
-
-
-def _place(source: Input, path: Path) -> tuple[Path, Path]:
-    return path.with_name(_SOURCE_ENDING.sub("", path.name) + ".spec.json"), source.boundary

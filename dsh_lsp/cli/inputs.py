@@ -16,7 +16,6 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import count
 from dsh_lsp.sources.forms import Form, form_of, has_formulas, is_compressed
-from dsh_lsp.workspace.accepted import AcceptedFile
 from dsh_lsp.workspace.discovery import is_ours, search
 from dsh_lsp.workspace.files import MAX_BYTES, probe_media, read_stream, read_text
 from dsh_lsp.workspace.json_lines import Batch, batches, read_batches
@@ -37,10 +36,6 @@ class Input:
     @property
     def form(self) -> Form:
         return form_of(self.name)
-
-    @property
-    def accepted_file(self) -> AcceptedFile | None:
-        return getattr(self.project, "accepted", None)
 
     @property
     def is_streamed(self) -> bool:

@@ -34,7 +34,7 @@ class Groups:
             tally.count_fields(record)
             total.add(tally)
             if self.by:
-                self._group(json_text(name if self.by == BY_FILE else record.value_at(path_of(self.by)))).add(tally)
+                self._group(_key(name if self.by == BY_FILE else record.value_at(path_of(self.by)))).add(tally)
 
     def add(self, other: "Groups") -> None:
         for key, tally in other.tallies.items():
@@ -44,6 +44,14 @@ class Groups:
         if key not in self.tallies and len(self.tallies) >= _MOST_GROUPS and self.by != BY_FILE:
             key = _OTHERS
         return self.tallies.setdefault(key, Tally())
+
+
+def _key(value: object) -> str:
+    """An object or an array goes by its text, and what cannot be read counts as missing."""
+    try:
+        return json_text(json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value)
+    except (TypeError, RecursionError):
+        return "null"
 
 
 def _compiling_after_fixes(record: Record, analysis: Analysis) -> int:

@@ -8,6 +8,7 @@ from dsh_lsp.analysis.analysis import Record
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.wording import count, series, shorten
+from dsh_lsp.syntax.json_tokens import INVALID_JSON
 
 _MOST_KINDS = 2000  # A model can invent any number of fields, and memory must not grow with them.
 
@@ -99,6 +100,8 @@ class Tally:
 
 def _field(finding: Finding, payload: Payload) -> str:
     """Such as `slider.unit`. A node of unknown kind goes by the kind that was written."""
+    if finding.rule is INVALID_JSON:  # Where a text breaks off says nothing about the prompt.
+        return ""
     node, keys = payload.field_at(finding.path)
     kind = (node.kind or node.raw.get("kind")) if node else ""
     return shorten(".".join(filter(None, [kind if isinstance(kind, str) else "", keys])))

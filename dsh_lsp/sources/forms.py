@@ -23,12 +23,6 @@ class Form:
     is_mixed: bool = False  # Most of it is about other things: only payloads count, and they say their own tool.
     is_rewritable: bool = True
 
-    def __eq__(self, other: object) -> bool:  # For callers that still compare names.
-        return self.name == getattr(other, "name", other)
-
-    def __hash__(self) -> int:
-        return hash(self.name)
-
 
 def _whole(file: Excerpt) -> list[Block]:
     return [Block(file)]

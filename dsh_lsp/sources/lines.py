@@ -24,7 +24,8 @@ def records(file: Excerpt) -> Iterator[Block]:
 def goes_on(line: str, following: str) -> bool:
     """Whether two lines are evidently parts of one laid-out value, and not a record that was cut off and the next."""
     if following.startswith("{"):
-        return line.strip() == "[" or (line.rstrip().endswith("},") and following.strip() == "{")
+        are_items = line.rstrip().endswith("},") and following.rstrip().endswith(("{", "},"))
+        return are_items or line.strip() == "["
     if following.lstrip().startswith(("}", "]")):
         return True
     return following.startswith((" ", "\t", '"')) and line.rstrip().endswith(("{", "[", ",", ":"))

@@ -4,7 +4,9 @@ A payload is a call to one of our tools at any depth, a fenced card in a text, o
 What the model was given, and what it only thought, is passed over.
 """
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from dsh_lsp.model.places import JsonPath
@@ -20,8 +22,10 @@ _REPLY_KEYS = {"role", "choices", "messages", "tool_calls", "candidates", "custo
 _ANSWER_KEYS = {"output", "response", "result", "completion", "content", "message", "answer", "reply", "error"}
 
 _OTHER_ROLES = ("system", "developer", "user", "human", "tool", "function")
-_OTHER_TYPES = ("reasoning", "thinking", "tool_result", "function_call_output")
+_OTHER_TYPES = ("user", "reasoning", "thinking", "tool_result", "function_call_output")
 _OTHER_KEYS = {"prompt", "system", "instructions", "tools", "tool_response", "reasoning", "reasoning_content"}
+_COPIES = {"output_text": "output", "additional_kwargs": "tool_calls"}  # Some libraries save a thing twice.
+_NOT_A_NUMBER = re.compile("NaN|Infinity")
 _DEEPEST = 32
 
 
@@ -29,16 +33,24 @@ def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Loc
     """The record itself if it is a payload, or if it is nothing that we know; else the payloads in it, if any."""
     root = document.root.value
     whole = Location(document, call_in(root))
-    if whole.call or signs.is_evident(root) or marks.is_laid_out:
+    if whole.call or signs.is_evident(root) or marks.is_laid_out or document.text[document.root.end :].strip():
         return [whole]
     if _has_key(root, {"controls", "spec"}) and not _has_key(root, _REPLY_KEYS):
         return [whole]
-    is_reply = _has_key(root, _REPLY_KEYS) or (_has_key(root, _ANSWER_KEYS) and not signs.is_plausible(root))
-    search = _Search(document, signs, is_reply)
+    is_plausible, has_answer = signs.is_plausible(root), _has_key(root, _ANSWER_KEYS)
+    is_reply = _has_key(root, _REPLY_KEYS) or (has_answer and not is_plausible)
+    search = _Search(
+        document, signs, takes_bare_cards=is_reply, takes_fences=is_reply or has_answer or not is_plausible
+    )
     if found := list(search.below(root, ())):
         return found
-    holds_no_card = is_reply or (search.met_other_call and not signs.is_plausible(root))
-    return [] if holds_no_card and document.is_valid else [whole]
+    holds_no_card = is_reply or (search.met_other_call and not is_plausible)
+    return [] if holds_no_card and _is_whole(document) else [whole]
+
+
+def _is_whole(document: Document) -> bool:
+    """Python saves `NaN` and `Infinity`, as in log probabilities. They make no faulty card of a reply without one."""
+    return document.is_valid or Document(Excerpt(_NOT_A_NUMBER.sub("0", document.text))).is_valid
 
 
 def _has_key(value: object, keys: set[str]) -> bool:
@@ -46,12 +58,20 @@ def _has_key(value: object, keys: set[str]) -> bool:
     return any(isinstance(record, dict) and "kind" not in record and record.keys() & keys for record in records)
 
 
+def is_list_of_replies(value: object) -> bool:
+    """As opposed to the messages of one conversation."""
+    if not (isinstance(value, list) and _has_key(value, _REPLY_KEYS | _ANSWER_KEYS)):
+        return False
+    return all(isinstance(item, dict) and item.get("role") not in _OTHER_ROLES for item in value)
+
+
+@dataclass
 class _Search:
-    def __init__(self, record: Document, signs: Signs, is_reply: bool) -> None:
-        self.record = record
-        self.signs = signs
-        self.is_reply = is_reply  # Elsewhere, a card without a call is one that was wrapped by mistake.
-        self.met_other_call = False
+    record: Document
+    signs: Signs
+    takes_bare_cards: bool  # Outside a reply, a card without a call is one that was wrapped by mistake.
+    takes_fences: bool  # A faulty card may quote a fence.
+    met_other_call: bool = False
 
     def below(self, value: object, path: JsonPath) -> Iterator[Location]:
         if len(path) > _DEEPEST:
@@ -73,22 +93,22 @@ class _Search:
             document = self._part(path)
             if isinstance(part := document.root.value, dict) and (call := call_by_any_keys(part)):
                 yield Location(document, call, path)
-        elif self.is_reply and self.signs.is_evident(value):
+        elif self.takes_bare_cards and self.signs.is_evident(value):
             yield Location(self._part(path), None, path)
         else:
             self.met_other_call |= call is not None
             for key, member in value.items():
                 is_given = key in _OTHER_KEYS or (key == "input" and isinstance(member, str))
-                if not is_given and not (call and call.arguments_path == (key,)):
+                if not is_given and _COPIES.get(key) not in value and not (call and call.arguments_path == (key,)):
                     yield from self.below(member, (*path, key))
 
     def _in_text(self, text: str, path: JsonPath) -> Iterator[Location]:
-        if self.is_reply and text.lstrip().startswith("{"):
+        if self.takes_bare_cards and text.lstrip().startswith("{"):
             document = self.record.document_at(path)
             call = call_in(document.root.value)
             if self.signs.means_our_tool(call) if call else self.signs.is_evident(document.root.value):
                 yield Location(document, call, path)
-        elif "```" in text or "~~~" in text:
+        elif self.takes_fences and ("```" in text or "~~~" in text):
             for fence in fences(self.record.find(path).content):
                 for location in locate_in_fence(Document(fence.excerpt), fence.marks, self.signs):
                     if not self.signs.is_node(location.document.root.value):

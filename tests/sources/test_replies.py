@@ -1,0 +1,107 @@
+"""Payloads in what APIs and agents save."""
+
+import json
+
+import pytest
+
+import dsh_lsp
+from tests.recorded import FAULTS
+
+RECORDED = (FAULTS / "sources/replies.jsonl").read_text(encoding="utf-8")
+SPEC = {"title": "订单😀", "controls": [{"kind": "txt", "text": "Ready"}]}
+ARGUMENTS = {"spec": SPEC}
+FENCED = f"Sure:\n```json\n{json.dumps(ARGUMENTS, indent=2)}\n```\nEnjoy."
+TOOL_USE = {"type": "tool_use", "id": "t", "name": "render_ui", "input": ARGUMENTS}
+FUNCTION_CALL = {"type": "function_call", "name": "render_ui", "arguments": json.dumps(ARGUMENTS)}
+
+
+def marked(source, **options):
+    lines = source.split("\n")
+    return [lines[f.line - 1][f.column - 1 : f.end_column - 1].strip('\\"') for f in dsh_lsp.check(source, **options)]
+
+
+def test_the_recorded_replies():
+    assert marked(RECORDED, form="lines") == ["txet"] * 9
+    assert [record.payloads for record in dsh_lsp.records(RECORDED, form="lines")] == [1] * 7 + [2, 0]
+
+
+@pytest.mark.parametrize(
+    ("record", "pointer"),
+    [
+        ({"object": "response", "output": [FUNCTION_CALL]}, "/output/0/arguments/spec"),
+        ({"custom_id": "a", "result": {"message": {"content": [TOOL_USE]}}}, "/result/message/content/0/input/spec"),
+        ({"output": [{"content": [{"text": FENCED}]}], "output_text": FENCED}, "/output/0/content/0/text/spec"),
+        ({"title": "Case 1", "source": "a test set", "response": FENCED}, "/response/spec"),
+        ({"name": "Case 1", "input": FENCED, "output": SPEC}, "/output"),
+        ({"role": "assistant", "content": json.dumps(SPEC)}, "/content"),
+        ({"tool_name": "mcp__dsh__render_ui", "tool_input": ARGUMENTS, "tool_response": SPEC}, "/tool_input/spec"),
+        (
+            {"parts": [{"functionCall": {"name": "dsh.render_ui", "args": ARGUMENTS}}]},
+            "/parts/0/functionCall/args/spec",
+        ),
+        ({"params": {"name": "mcp_dsh_render_ui", "arguments": ARGUMENTS}}, "/params/arguments/spec"),
+        (
+            [{"role": "user", "content": FENCED}, {"role": "assistant", "content": [TOOL_USE]}],
+            "/1/content/0/input/spec",
+        ),
+        ({"logprob": float("-inf"), "content": [TOOL_USE]}, "/content/0/input/spec"),
+    ],
+)
+def test_a_payload_is_found_checked_and_fixed_where_it_is(record, pointer):
+    assert [found.pointer for found in dsh_lsp.check(record)] == [f"{pointer}/controls/0/kind"]
+    for source, form in ((json.dumps(record), "lines"), (json.dumps(record, indent=1, ensure_ascii=False), "json")):
+        assert marked(source, form=form) == ["txt"]
+        fixed = dsh_lsp.fix(source, form=form)
+        assert (len(fixed), dsh_lsp.records(fixed, form=form)[0].verdict) == (len(source) + 1, "clean")
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"messages": [{"role": "system", "content": FENCED}, {"role": "assistant", "content": "No."}]},
+        {"prompt": FENCED, "completion": "No.", "score": float("nan")},
+        {"choices": [{"message": {"reasoning_content": FENCED, "content": None}}]},
+        {"output": [], "tools": [{"name": "render_ui", "parameters": {"type": "object"}}]},
+        {"content": [{"type": "tool_use", "name": "write", "input": {"text": FENCED}}]},
+        {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}},
+        {"custom_id": "a", "response": None, "error": {"code": "rate_limit"}},
+    ],
+)
+def test_what_the_model_was_given_or_only_thought_is_no_payload(record):
+    assert dsh_lsp.check(record) == []
+    assert [result.verdict for result in dsh_lsp.records(record)] == ["no-card"]
+    assert not dsh_lsp.compile(record).ok
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [{"card": SPEC}, [SPEC], {"title": "T", "content": [{"kind": "divider"}]}, {"title": "T", "description": FENCED}],
+)
+def test_a_faulty_card_is_not_taken_for_a_reply(payload):
+    assert {found.code for found in dsh_lsp.check(payload)} & {"unknown-payload", "unknown-field", "missing-field"}
+
+
+def test_replies_that_run_together_are_not_passed_over():
+    assert dsh_lsp.check(RECORDED)[0].code == "invalid-json"
+
+
+def test_each_reply_of_a_list_is_a_record():
+    replies = [json.loads(line) for line in RECORDED.splitlines()]
+    records = dsh_lsp.records(json.dumps(replies, indent=0).replace("\n", "").replace('},{"custom', '},\n{"custom'))
+    assert [record.payloads for record in records] == [1] * 7 + [2, 0]
+    assert [(record.line, record.id) for record in records[:2]] == [(1, "c1"), (2, "r1")]
+
+
+def test_a_call_that_was_cut_off_leaves_its_neighbour_alone():
+    cut = FUNCTION_CALL | {"arguments": json.dumps(ARGUMENTS)[:-9]}
+    good = {"name": "followup", "arguments": {"replies": ["Yes"]}}
+    (record,) = dsh_lsp.records({"output": [cut, good]})
+    assert (record.payloads, record.cut_off, record.compiling) == (2, 1, 1)
+
+
+@pytest.mark.parametrize("wrap", [dict, lambda spec: {"spec": spec}])
+def test_the_render_ui_of_another_plugin_is_named_once(wrap):
+    line = json.dumps({"name": "render_ui", "arguments": wrap({"title": "T", "items": [{"type": "text"}] * 3})})
+    (found,) = dsh_lsp.check(f"{line}\n{line}", form="lines")
+    assert (found.code, found.fix) == ("other-plugin", None)
+    assert "another plugin" in found.message
