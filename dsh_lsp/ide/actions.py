@@ -13,6 +13,7 @@ from dsh_lsp.formulas.card import Formula
 from dsh_lsp.formulas.rewriting import replaced_by
 from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.ide.extraction import extraction
+from dsh_lsp.ide.passages import overlap
 from dsh_lsp.ide.starting_state import starting_state
 from dsh_lsp.ide.written import is_condition, written_path
 from dsh_lsp.lints.types import NUMBER, UNDEFINED
@@ -23,17 +24,23 @@ from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import count
 from dsh_lsp.syntax.json_writer import json_text
 
+Located = tuple[Span, Payload, Finding]
+
 
 class OfferedEdit(NamedTuple):
     title: str
     edits: list[TextEdit]
-    mends: tuple[Span, Payload, Finding] | None = None
+    mends: Located | None = None
     is_safe: bool = False
 
 
+def findings_within(analysis: Analysis, within: Span) -> Iterator[Located]:
+    return (located for located in analysis.located() if overlap(located[0], within))
+
+
 def quick_fixes(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
-    for span, payload, finding in analysis.located():
-        if span.start <= within.end and within.start <= span.end and (fix := payload.fix_for(finding)):
+    for span, payload, finding in findings_within(analysis, within):
+        if fix := payload.fix_for(finding):
             title = fix.title[0].upper() + fix.title[1:]
             yield OfferedEdit(title, text_edits(payload.document, fix.changes), (span, payload, finding), fix.safe)
 

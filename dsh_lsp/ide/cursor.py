@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.analysis.tools import CARD
 from dsh_lsp.catalog.card import Spec
 from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape
@@ -78,7 +77,7 @@ class Cursor:
         shape: Shape | None = record_of(Spec)
         if request.is_fragment:
             shape = AnyNode()
-        elif tool and not (tool is CARD and is_bare_spec(request.value) and not request.is_call):
+        elif tool and not (self.payload.card and is_bare_spec(request.value) and not request.is_call):
             shape = record_of(tool.arguments)
         for depth in range(len(request.path), len(self.container_path) + 1):
             path = self.container_path[:depth]

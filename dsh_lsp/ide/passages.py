@@ -29,14 +29,14 @@ def passages(analysis: Analysis, within: Span) -> Iterator[Passage]:
     """Those that overlap `within`, in the order of the text."""
     for payload in analysis.payloads:
         whole, card = payload.span, payload.card
-        if not (card and _overlap(whole, within)):
+        if not (card and overlap(whole, within)):
             continue
         if whole.end - whole.start < _LONG_PAYLOAD or not card.spec:
             yield Passage(whole, payload, card, strings_of(card))
             continue
         by_node = _grouped(strings_of(card), len(card.spec.path) + len(("controls", 0)))
         found = [Passage(payload.document.span_of(Place(path)), payload, card, own) for path, own in by_node.items()]
-        yield from sorted((each for each in found if _overlap(each.span, within)), key=lambda each: each.span)
+        yield from sorted((each for each in found if overlap(each.span, within)), key=lambda each: each.span)
 
 
 def _grouped(strings: Sequence[WrittenString], depth: int | None) -> dict[JsonPath, list[WrittenString]]:
@@ -46,5 +46,5 @@ def _grouped(strings: Sequence[WrittenString], depth: int | None) -> dict[JsonPa
     return groups
 
 
-def _overlap(one: Span, other: Span) -> bool:
+def overlap(one: Span, other: Span) -> bool:
     return one.start <= other.end and other.start <= one.end

@@ -36,13 +36,14 @@ class PlainState:
         if (scope := self._scope_for(string, embed)) is None:
             return None
         types = {name: type_of(value) for name, value in self.controls.items()}
-        types |= rows_of(string.in_list).types if string.in_list else {}
+        if string.in_list and (rows := rows_of(string.in_list)):
+            types |= rows.types
         return Outcome(infer(embed.expression, types)[term.index], trace(embed.expression, scope)[term.index])
 
     def _scope_for(self, string: WrittenString, embed: Embed) -> Scope | None:
         if string.in_list and string.in_list not in self._scopes:
             rows = rows_of(string.in_list)
-            self._scopes[string.in_list] = {**self.controls, **dict.fromkeys(rows.types), **rows.scopes[0]}
+            self._scopes[string.in_list] = {**self.controls, **(rows.scopes[0] if rows else {})}
         scope = self._scopes[string.in_list]
         return scope if embed.expression.terms and all(name in scope for name in embed.expression.names) else None
 

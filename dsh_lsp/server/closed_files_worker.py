@@ -1,4 +1,4 @@
-"""The process that checks the files that `dsh-lsp check` would find. It answers each line of JSON with one."""
+"""The process that checks a workspace's closed cards and Markdown files. It answers each line of JSON with one."""
 
 import hashlib
 import json
@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +18,10 @@ from dsh_lsp.server.diagnostics import diagnostics_for
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
 from dsh_lsp.server.plain_json import Json
 from dsh_lsp.server.settings import WorkspaceSettings
+from dsh_lsp.sources.forms import MARKDOWN
 from dsh_lsp.workspace.discovery import is_ours, search
 from dsh_lsp.workspace.files import stamp
+from dsh_lsp.workspace.project import Project, Projects
 
 _MOST_DIAGNOSTICS = 1000  # Of one file. VS Code shows no more.
 _SLOW_SEARCH = 0.25  # Seconds. Editors ask again every few seconds, so a slower search is not repeated at once.
@@ -28,8 +31,20 @@ _REST_AFTER_SLOW_SEARCH = 30  # Times as long as it took.
 class _Checked(NamedTuple):
     stamp: object
     with_media: Analysis | None  # Kept only if its findings depend on other files.
-    result_id: str
+    result_id: str | None  # None if it holds no payload.
     items: list[Json]
+
+
+class _WithMarkdown(Projects):
+    """For searching. The editor checks any Markdown that is open, so its findings must not go when it is closed."""
+
+    def __init__(self, settings: WorkspaceSettings) -> None:
+        super().__init__()
+        self._settings = settings
+
+    def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
+        project = self._settings.for_folder(folder, fallback_root)
+        return replace(project, include=(*(f"*{ending}" for ending in MARKDOWN.endings), *project.include))
 
 
 class Workspace:
@@ -45,7 +60,7 @@ class Workspace:
         open_paths = {path_of_uri(uri) for uri in question["open_uris"]}
         known = {path_of_uri(uri): uri for uri in question["result_ids"]}  # As the client spells them.
         for path in self._paths:
-            if path not in open_paths and (checked := self._check(path, question["encoding"])):
+            if path not in open_paths and (checked := self._check(path, question["encoding"])) and checked.result_id:
                 uri = known.pop(path, None) or path.as_uri()
                 is_known = question["result_ids"].get(uri) == checked.result_id
                 body: Json = {"kind": "unchanged"} if is_known else {"kind": "full", "items": checked.items}
@@ -69,8 +84,9 @@ class Workspace:
 
     def _search(self, folder: Path) -> Iterator[Path]:
         """Without session logs, which nobody can mend."""
-        for found in search(folder, self._settings):
-            if isinstance(found, Path) and is_ours(found, self._settings.for_file(found)):
+        projects = _WithMarkdown(self._settings)
+        for found in search(folder, projects):
+            if isinstance(found, Path) and is_ours(found, projects.for_folder(found.parent)):
                 yield found
 
     def _check(self, path: Path, encoding: str) -> _Checked | None:
@@ -82,7 +98,7 @@ class Workspace:
         except DshError:
             return None
         analysis, items = document.analysis, diagnostics_for(document)[:_MOST_DIAGNOSTICS]
-        result_id = hashlib.sha256(json.dumps(items).encode()).hexdigest()[:16]
+        result_id = hashlib.sha256(json.dumps(items).encode()).hexdigest()[:16] if analysis.payloads else None
         has_media = any(each.tool and each.checked and each.tool.media(each.checked) for each in analysis.payloads)
         self._checked[path] = _Checked(now, analysis if has_media else None, result_id, items)
         return self._checked[path]

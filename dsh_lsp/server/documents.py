@@ -117,6 +117,9 @@ class OpenDocument:
     def text_edits(self, edits: Iterable[TextEdit]) -> list[types.TextEdit]:
         return [types.TextEdit(self.range((start, end)), text) for start, end, text in edits]
 
+    def workspace_edit(self, edits: Iterable[TextEdit]) -> types.WorkspaceEdit:
+        return types.WorkspaceEdit(changes={self.uri: self.text_edits(edits)})
+
     def edits_to(self, text: str) -> list[TextEdit]:
         """One edit, over only the lines that differ, so that the cursor and folds elsewhere stay put."""
         old, new = self.text.split("\n"), text.split("\n")

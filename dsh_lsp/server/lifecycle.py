@@ -10,10 +10,11 @@ from dsh_lsp.server.documents import OpenDocument, path_of_uri
 from dsh_lsp.server.programs import compile_on_save
 from dsh_lsp.server.settings import WorkspaceSettings
 from dsh_lsp.server.state import Server
+from dsh_lsp.workspace.accepted import ACCEPTED_NAME
 from dsh_lsp.workspace.project import SETTINGS_NAMES
 from dsh_lsp.workspace.settings_file import from_editor
 
-_WATCHED = (*SETTINGS_NAMES, "cordis*.yml", ".gitignore", "*.{dsh,dshx}.{json,jsonl}")
+_WATCHED = (*SETTINGS_NAMES, ACCEPTED_NAME, "cordis*.yml", ".gitignore", "*.{dsh,dshx}.{json,jsonl}")
 
 
 def initialize(ls: Server, params: types.InitializeParams) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
-from dsh_lsp.server import commands, diagnostics, lifecycle, loop, reading, writing
+from dsh_lsp.server import accepting, code_actions, commands, diagnostics, lifecycle, loop, reading, writing
 from dsh_lsp.server.state import Server
 
 Handler = Callable[..., Any]
@@ -44,13 +44,13 @@ FEATURES: dict[str, Handler] = {
     types.TEXT_DOCUMENT_PREPARE_RENAME: writing.prepare_rename,
     types.TEXT_DOCUMENT_RENAME: writing.rename,
     types.TEXT_DOCUMENT_FORMATTING: writing.formatting,
-    types.TEXT_DOCUMENT_CODE_ACTION: writing.code_actions,
+    types.TEXT_DOCUMENT_CODE_ACTION: code_actions.code_actions,
 }
 OPTIONS: dict[str, object] = {
     types.TEXT_DOCUMENT_DIAGNOSTIC: types.DiagnosticOptions(False, True, identifier="dsh-lsp"),
     types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=['"', "'", ".", "="]),
     types.TEXT_DOCUMENT_SIGNATURE_HELP: types.SignatureHelpOptions(trigger_characters=["(", ","]),
-    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(writing.ACTION_KINDS),
+    types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions(code_actions.KINDS),
     types.WORKSPACE_DID_RENAME_FILES: types.FileOperationRegistrationOptions(
         [types.FileOperationFilter(types.FileOperationPattern("**/*"), scheme="file")]
     ),
@@ -63,7 +63,8 @@ COMMANDS: dict[str, Handler] = {
     "dsh-lsp.closePreview": commands.close_preview,
     "dsh-lsp.payloadAt": commands.payload_at,
     "dsh-lsp.locate": commands.locate,
-    writing.APPLY_EDITS: writing.apply_edits,
+    code_actions.APPLY_EDITS: code_actions.apply_edits,
+    accepting.ACCEPT_WARNING: accepting.accept_warning,
 }
 _RECURSION_LIMIT = 5000  # `json` serialises by recursion, and a legal program is over 1,024 levels deep.
 

@@ -39,10 +39,14 @@ class WorkspaceSettings(Projects):
         """A buffer that was never saved has the settings of the first folder."""
         return self.for_folder(path.parent if path else next(iter(self.folders), None))
 
-    def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
+    def as_on_disk(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
+        """Raises if the settings are bad."""
         root = max((each for each in self.folders if folder and folder.is_relative_to(each)), default=fallback_root)
+        return super().for_folder(folder, root)
+
+    def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
         try:
-            project = self._last_good[folder] = super().for_folder(folder, root)
+            project = self._last_good[folder] = self.as_on_disk(folder, fallback_root)
             notes = project.notes
         except DshError as error:
             project, notes = self._last_good.get(folder, _DEFAULTS), (str(error),)

@@ -42,6 +42,18 @@ def test_closed_files_are_followed_on_disk(pulling):
     assert pulling.heard["workspace/diagnostic/refresh"]
 
 
+def test_closed_markdown_counts_if_it_holds_a_card(pulling):
+    for name in ("skill/SKILL.md", "old/a.mdx"):
+        write(pulling, name, f"```dsh\n{BROKEN}\n```\n")
+    write(pulling, "README.md", '```json\n{"a": }\n```\n')
+    write(pulling, "dsh-lsp.toml", 'exclude = ["old/"]')
+    problems = Problems(pulling)
+    assert problems.pull() == {"SKILL.md": ["unknown-name"]}
+    assert len(problems.reports) == 1
+    write(pulling, "skill/SKILL.md", "No card any more.")
+    assert problems.pull() == {}
+
+
 def test_settings_apply_and_a_bad_one_hides_nothing(pulling):
     write(pulling, "a/dsh-lsp.toml", "not toml")
     write(pulling, "a/a.dsh.json", BROKEN)

@@ -1,0 +1,52 @@
+"""Silencing one warning at one spot. It goes into `dsh-lsp-accepted.json`, so the card stays as the host gets it.
+
+The code action is a command, not an edit: few editors can create a file, and none would save it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from dsh_lsp.analysis.silencing import acceptance_of
+from dsh_lsp.ide.actions import Located, findings_within
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.places import Span
+from dsh_lsp.server import lifecycle
+from dsh_lsp.server.documents import OpenDocument
+from dsh_lsp.server.plain_json import Json
+from dsh_lsp.server.state import Server
+from dsh_lsp.workspace.accepted import accept, accepted_file_for
+
+ACCEPT_WARNING = "dsh-lsp.acceptWarning"
+
+
+def acceptances(document: OpenDocument, within: Span) -> Iterator[tuple[Json, Located]]:
+    """A command for each warning there. A buffer that was never saved has no name to be listed under."""
+    analysis = document.analysis
+    for located in findings_within(analysis, within) if document.path else ():
+        _, payload, finding = located
+        if entry := acceptance_of(finding, payload, analysis.form):
+            title = f"Silence `{entry.rule}` here"
+            yield {"title": title, "command": ACCEPT_WARNING, "arguments": [document.uri, asdict(entry)]}, located
+
+
+def accept_warning(ls: Server, *arguments: Any) -> None:
+    match arguments:
+        case (str(uri), dict(entry)):
+            lifecycle.look_at_disk(ls)
+            _accept(ls, ls.buffer_or_file(uri), entry)
+            lifecycle.look_at_disk(ls)
+        case _:
+            raise DshError("this command takes the arguments that came with its code action")
+
+
+def _accept(server: Server, document: OpenDocument, wanted: Json) -> None:
+    analysis = document.analysis
+    entries = (acceptance_of(finding, payload, analysis.form) for _, payload, finding in analysis.located())
+    entry = next((entry for entry in entries if entry and asdict(entry) == wanted), None)
+    if entry is None or document.path is None:
+        raise DshError("that warning is no longer there")
+    # Not the last good settings: they may not know of a file that cannot be read now, which would be replaced.
+    project = server.settings.as_on_disk(document.path.parent)
+    accepted = accepted_file_for(document.path, project.accepted, [project.root])
+    accept(entry, document.path, accepted)
