@@ -42,7 +42,7 @@ def check_location(
         compiles,
         location.prefix,
         location.logged_id,
-        is_cut_off=bool(cut_off),
+        is_cut_off=bool(cut_off) or (location.ran_out_of_tokens and not compiles),
     )
 
 
@@ -63,7 +63,7 @@ def _request(
     if call:
         path, arguments = call.arguments_path, call.arguments
         value = document.document_at(path).root.value if isinstance(arguments, str) else arguments
-        name = named_tool or recognition.unprefixed(call.name)
+        name = named_tool or recognition.unprefixed_name(call)
         return request._replace(path=path, value=value, tool=name, is_call=True)
     if location.may_be_node and recognition.is_lone_node(value) and not recognition.is_evident(value):
         return request._replace(is_fragment=True)

@@ -44,7 +44,7 @@ NOT_JSON_LINES = Rule(
 ONCE_IN_A_FILE = (OTHER_PLUGIN, NOT_JSON_LINES)
 
 # MCP clients and others put a server's name before the tool's: `mcp__dsh__render_ui`, `dsh.render_ui`.
-_PREFIXED_NAME = re.compile(rf"(?:__|[./:]|^mcp_.+_(?=\w+_ui$))({'|'.join(BY_CALL)})$")
+_PREFIXED_NAME = re.compile(rf"(__|[./:_-])({'|'.join(BY_CALL)})$")
 _LONGEST_NAME = 200
 
 
@@ -85,9 +85,14 @@ def _host_tool_for(request: Request) -> Tool | None:
     return tool_by_keys(request.value)
 
 
-def unprefixed(name: str) -> str:
-    match = _PREFIXED_NAME.search(name[-_LONGEST_NAME:])
-    return match[1] if match else name
+def unprefixed_name(call: Call) -> str:
+    """A lone `_` or `-` may be a part of someone else's name, as in `schedule_followup`. Then the arguments decide."""
+    match = _PREFIXED_NAME.search(call.name[-_LONGEST_NAME:])
+    if not match:
+        return call.name
+    separator, name = match.groups()
+    is_prefix = separator not in ("_", "-") or (call.name.startswith("mcp_") and name != "followup")
+    return name if is_prefix or _is_evidently_for(name, call.arguments) else call.name
 
 
 def call_meant_by(name: str, arguments: object) -> str | None:
@@ -95,13 +100,17 @@ def call_meant_by(name: str, arguments: object) -> str | None:
     near = name if name in BY_CALL else nearest(name, BY_CALL)
     if near is None or folded(near) == folded(name):
         return near
+    return near if _is_evidently_for(near, arguments) else None
+
+
+def _is_evidently_for(name: str, arguments: object) -> bool:
     raw = parse_json(arguments).root.value if isinstance(arguments, str) else arguments
-    return near if isinstance(raw, dict) and BY_CALL[near].is_evident(raw) else None
+    return isinstance(raw, dict) and BY_CALL[name].is_evident(raw)
 
 
 SIGNS = Signs(
-    names_our_tool=lambda call: unprefixed(call.name) in BY_CALL,
-    means_our_tool=lambda call: call_meant_by(unprefixed(call.name), call.arguments) is not None,
+    names_our_tool=lambda call: unprefixed_name(call) in BY_CALL,
+    means_our_tool=lambda call: call_meant_by(unprefixed_name(call), call.arguments) is not None,
     is_evident=is_evident,
     is_plausible=lambda value: tool_by_keys(value) is not None,
     is_node=is_lone_node,
@@ -136,7 +145,7 @@ def may_be_rewritten(payload: Payload, *, is_declared_ours: bool) -> bool:
 
 
 def other_plugin(call: Call, arguments: object) -> Finding | None:
-    if unprefixed(call.name) != "render_ui" or not isinstance(arguments, dict):
+    if unprefixed_name(call) != "render_ui" or not isinstance(arguments, dict):
         return None
     spec = arguments.get("spec", arguments)
     spec = parse_json(spec).root.value if isinstance(spec, str) else spec
@@ -160,7 +169,7 @@ def not_json_lines() -> Finding:
 
 def unknown_payload(request: Request, call: Call | None) -> Finding:
     if call:
-        fact = NotAPayload(call_meant_by(unprefixed(call.name), request.value))
+        fact = NotAPayload(call_meant_by(unprefixed_name(call), request.value))
         return UNKNOWN_PAYLOAD.at(call.name_path, f"the tool must be {codes(BY_CALL)}", fact=fact)
     message, help = "nodes alone are not a card", "a card has `title` and `controls`"
     if not are_nodes(request.value):

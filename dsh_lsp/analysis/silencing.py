@@ -33,7 +33,10 @@ _LONGEST_TEXT = 200
 
 def rules_named(words: Sequence[str]) -> list[str]:
     """The words of an `ignore` comment that are meant as rules. The others give the reason."""
-    return [word for word in words if re.fullmatch(r"[a-z]+(?:[-_][a-z]+)+", word) and nearest(word, all_rules())]
+    like_codes = [word for word in words if re.fullmatch(r"[a-z]+(?:[-_][a-z]+)+", word)]
+    if len(like_codes) == len(words):
+        return like_codes
+    return [word for word in like_codes if nearest(word, all_rules())]
 
 
 def silenced(payload: Payload, form: Form, ignored: Sequence[str]) -> Payload:
@@ -54,7 +57,7 @@ def silenced(payload: Payload, form: Form, ignored: Sequence[str]) -> Payload:
 def _ineffective(name: str) -> Finding | None:
     place, rules = Place((), "head"), all_rules()
     if name not in rules:
-        help = f"did you mean {code(nearest(name, rules) or '')}?"
+        help = f"did you mean {code(near)}?" if (near := nearest(name, rules)) else "`dsh-lsp rule` lists them"
         return INEFFECTIVE_IGNORE.at(place, f"the comment above names {code(name)}, which is not a rule", help)
     if rules[name].severity == "error":
         message = f"the comment above names {code(name)}, but an error cannot be ignored"

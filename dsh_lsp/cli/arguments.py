@@ -83,6 +83,7 @@ def build_parser() -> ArgumentParser:
     format = command("format", "lay files out")
     _add_paths(format)
     _add_switch(format, "--check", "write nothing, and fail if a file would change")
+    _add_switch(format, "--formulas", "taken as by the other commands; such cards are laid out like any other")
     _add_config(format)
 
     schema = command("schema", "print the JSON Schema")

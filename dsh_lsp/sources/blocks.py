@@ -37,6 +37,7 @@ class Location(NamedTuple):
     logged_id: str | None = None  # The id of a call in a session log.
     may_be_node: bool = False  # A lone node counts here, as it does in a manual.
     formulas: bool = False
+    ran_out_of_tokens: bool = False  # It ends such a reply. An API may have closed its JSON, so it looks whole.
 
 
 class Signs(NamedTuple):

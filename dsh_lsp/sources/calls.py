@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from dsh_lsp.model.places import JsonPath
 
 _NAME_KEYS = ("name", "tool_name", "toolName", "tool")
-_ARGUMENT_KEYS = ("arguments", "input", "tool_input", "args")
+_ARGUMENT_KEYS = ("arguments", "input", "tool_input", "args", "toolArgs")
 
 
 class Call(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dsh_lsp.model.caches import cached
 from dsh_lsp.sources.blocks import Block, Location, Marks, Signs
-from dsh_lsp.sources.calls import call_in
+from dsh_lsp.sources.calls import call_by_any_keys, call_in
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.lines import Lines
@@ -16,6 +16,8 @@ _OUR_LANGUAGES = ("dsh", "dshx")
 _COMMENT = re.compile(r"(?:<!--|\{\s*/\*)\s*dsh-lsp[:\s-]*(.{0,1000}?)(?:-->|\*/\s*\})", re.DOTALL)
 _IGNORE_WORDS = ("ignore", "skip", "off", "disable")
 _BARE_FENCE_LINE = re.compile(r"\n {0,3}(?:`{3,}|~{3,})[ \t]*\r?(?=\n)")
+# As MyST and Obsidian write one. A fence inside it is shorter, so its length bounds the nesting.
+_FENCED_ADMONITION = re.compile(r"[`~]{4,8}(?:\{(?!code)[a-z-]+\}|ad-)")
 _MOST_TRIES = 4
 
 
@@ -58,9 +60,11 @@ def _section(text: str) -> _Section:
         elif token.type == "fence" and token.map:
             first, end = token.map
             language = re.split(r"[\s,{:]", token.info.strip().lower())[0]
-            if language in _OUR_LANGUAGES or (language in _JSON_LANGUAGES and "{" in token.content):
-                found.append(Block(_content(whole, lines, first + 1, token.content), _marks(language, comments)))
             is_closed = end - first - 2 == token.content.count("\n")
+            if is_closed and _FENCED_ADMONITION.match(token.markup + token.info.strip()):
+                found += fences(_content(whole, lines, first + 1, token.content))
+            elif language in _OUR_LANGUAGES or (language in _JSON_LANGUAGES and "{" in token.content):
+                found.append(Block(_content(whole, lines, first + 1, token.content), _marks(language, comments)))
             is_complete, comments = is_closed and token.level == 0, []
     return _Section(tuple(found), is_complete)
 
@@ -112,6 +116,8 @@ def locate_in_fence(document: Document, marks: Marks, signs: Signs) -> list[Loca
     """A manual has all sorts of JSON, so only what is evidently ours counts. A `dsh` fence may hold commands."""
     value = document.root.value
     call = call_in(value)
+    if not call and isinstance(value, dict) and (other := call_by_any_keys(value)) and signs.names_our_tool(other):
+        call = other
     is_ours = signs.names_our_tool(call) if call else signs.is_evident(value) or signs.is_node(value)
     if is_ours or (marks.is_tagged and document.text.lstrip().startswith("{") and not call):
         return [Location(document, call, may_be_node=True)]

@@ -6,25 +6,46 @@ What the model was given, and what it only thought, is passed over.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.sources.blocks import Location, Marks, Signs
-from dsh_lsp.sources.calls import call_by_any_keys, call_in
+from dsh_lsp.sources.calls import Call, call_by_any_keys, call_in
 from dsh_lsp.sources.markdown import fences, locate_in_fence
+from dsh_lsp.sources.reply_text import after_thought, unfenced_json
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 
 # A record with one of these keys is a reply. No payload has them, even by a slip.
-_REPLY_KEYS = {"role", "choices", "messages", "tool_calls", "candidates", "custom_id", "hook_event_name"}
+_REPLY_KEYS = {
+    "role",
+    "choices",
+    "messages",
+    "conversations",
+    "tool_calls",
+    "candidates",
+    "custom_id",
+    "hook_event_name",
+}
 # A faulty card could have these too, so they count only where nothing else is known.
-_ANSWER_KEYS = {"output", "response", "result", "completion", "content", "message", "answer", "reply", "error"}
+_ANSWER_KEYS = {
+    *("output", "response", "result", "completion", "content", "message", "answer", "reply", "generated_text", "error"),
+    *("model", "usage", "timestamp", "uuid", "leafUuid", "sessionId", "session_id", "messageId"),
+}
 
-_OTHER_ROLES = ("system", "developer", "user", "human", "tool", "function")
-_OTHER_TYPES = ("user", "reasoning", "thinking", "tool_result", "function_call_output")
-_OTHER_KEYS = {"prompt", "system", "instructions", "tools", "tool_response", "reasoning", "reasoning_content"}
-_COPIES = {"output_text": "output", "additional_kwargs": "tool_calls"}  # Some libraries save a thing twice.
+# What is not the model's answer: by who says it, by the type of the part, or by its key.
+_ROLE_KEYS = ("role", "from", "type")
+_OTHER_ROLES = ("system", "developer", "user", "human", "tool", "observation")
+_OTHER_TYPES = re.compile(r"reasoning|thinking|input_text|.*(?:tool[-_]result|call_output)")
+_OTHER_KEYS = {
+    *("prompt", "system", "system_prompt", "instruction", "instructions", "tools", "tool_response"),
+    *("reasoning", "reasoning_content", "thinking"),
+}
+# Some libraries save a thing twice: each of these keys is a copy if the other is there too.
+_COPIES = {"output_text": "output", "additional_kwargs": "tool_calls", "parsed": "content"}
+_STOP_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason")
+_OUT_OF_TOKENS = ("length", "max_tokens", "MAX_TOKENS")
 _NOT_A_NUMBER = re.compile("NaN|Infinity")
 _DEEPEST = 32
 
@@ -33,7 +54,8 @@ def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Loc
     """The record itself if it is a payload, or if it is nothing that we know; else the payloads in it, if any."""
     root = document.root.value
     whole = Location(document, call_in(root))
-    if whole.call or signs.is_evident(root) or marks.is_laid_out or document.text[document.root.end :].strip():
+    is_payload = signs.means_our_tool(whole.call) if whole.call else signs.is_evident(root)
+    if is_payload or marks.is_laid_out or document.text[document.root.end :].strip():
         return [whole]
     if _has_key(root, {"controls", "spec"}) and not _has_key(root, _REPLY_KEYS):
         return [whole]
@@ -44,7 +66,7 @@ def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Loc
     )
     if found := list(search.below(root, ())):
         return found
-    holds_no_card = is_reply or (search.met_other_call and not is_plausible)
+    holds_no_card = not whole.call and (is_reply or (search.met_other_call and not is_plausible))
     return [] if holds_no_card and _is_whole(document) else [whole]
 
 
@@ -62,7 +84,14 @@ def is_list_of_replies(value: object) -> bool:
     """As opposed to the messages of one conversation."""
     if not (isinstance(value, list) and _has_key(value, _REPLY_KEYS | _ANSWER_KEYS)):
         return False
-    return all(isinstance(item, dict) and item.get("role") not in _OTHER_ROLES for item in value)
+    return all(isinstance(item, dict) and not _is_from_another(item) for item in value)
+
+
+def _is_from_another(part: dict[str, Any]) -> bool:
+    if any(part.get(key) in _OTHER_ROLES for key in _ROLE_KEYS) or part.get("role") == "function":
+        return True
+    kind = part.get("type")
+    return part.get("thought") is True or (isinstance(kind, str) and _OTHER_TYPES.fullmatch(kind) is not None)
 
 
 @dataclass
@@ -80,13 +109,12 @@ class _Search:
             yield from self._in_object(value, path)
         elif isinstance(value, list):
             for index, item in enumerate(value):
-                if isinstance(item, dict | list | str):
-                    yield from self.below(item, (*path, index))
-        elif isinstance(value, str) and path and "{" in value:
-            yield from self._in_text(value, path)
+                yield from self.below(item, (*path, index))
+        elif isinstance(value, str) and "{" in value:
+            yield from self._in_text(after_thought(self.record.find(path).content), path)
 
     def _in_object(self, value: dict[str, Any], path: JsonPath) -> Iterator[Location]:
-        if value.get("role") in _OTHER_ROLES or value.get("type") in _OTHER_TYPES:
+        if _is_from_another(value):
             return
         call = call_by_any_keys(value)
         if call and self.signs.means_our_tool(call):
@@ -97,28 +125,46 @@ class _Search:
             yield Location(self._part(path), None, path)
         else:
             self.met_other_call |= call is not None
-            for key, member in value.items():
-                is_given = key in _OTHER_KEYS or (key == "input" and isinstance(member, str))
-                if not is_given and _COPIES.get(key) not in value and not (call and call.arguments_path == (key,)):
-                    yield from self.below(member, (*path, key))
+            keys = (key for key in value if _may_hold_answer(key, value, call))
+            found = [location for key in keys for location in self.below(value[key], (*path, key))]
+            if found and found[-1].call and any(value.get(key) in _OUT_OF_TOKENS for key in _STOP_KEYS):
+                found[-1] = found[-1]._replace(ran_out_of_tokens=True)
+            yield from found
 
-    def _in_text(self, text: str, path: JsonPath) -> Iterator[Location]:
-        if self.takes_bare_cards and text.lstrip().startswith("{"):
-            document = self.record.document_at(path)
-            call = call_in(document.root.value)
-            if self.signs.means_our_tool(call) if call else self.signs.is_evident(document.root.value):
-                yield Location(document, call, path)
-        elif self.takes_fences and ("```" in text or "~~~" in text):
-            for fence in fences(self.record.find(path).content):
-                for location in locate_in_fence(Document(fence.excerpt), fence.marks, self.signs):
-                    if not self.signs.is_node(location.document.root.value):
-                        yield location._replace(prefix=path, formulas=fence.marks.formulas)
+    def _in_text(self, text: Excerpt, path: JsonPath) -> Iterator[Location]:
+        found = list(self._in_fences(text)) if self.takes_fences else []
+        if self.takes_bare_cards and not found:
+            found = [location for part in unfenced_json(text) for location in self._in_json(Document(part))]
+        yield from (location._replace(prefix=path + location.prefix) for location in found)
+
+    def _in_fences(self, text: Excerpt) -> Iterator[Location]:
+        for fence in fences(text):
+            for location in locate_in_fence(Document(fence.excerpt), fence.marks, self.signs):
+                if not self.signs.is_node(location.document.root.value):
+                    yield location._replace(formulas=fence.marks.formulas)
+
+    def _in_json(self, document: Document) -> Iterator[Location]:
+        """A payload, or a whole reply that was saved as text."""
+        value = document.root.value
+        call = call_in(value)
+        if self.signs.means_our_tool(call) if call else self.signs.is_evident(value):
+            yield Location(document, call)
+        elif document.is_valid:
+            yield from replace(self, record=document).below(value, ())
 
     def _part(self, path: JsonPath) -> Document:
         """The value at `path` as a text of its own, so that it is not blamed for its neighbours' JSON."""
         if not path:
             return self.record
         node, excerpt = self.record.find(path).node, self.record.excerpt
-        start, end = excerpt.span(node.start, node.end)
-        written = excerpt.parent or excerpt  # A record with a slip is read as mended, but the slip may be in this part.
-        return Document(Excerpt(written.text[start:end], written, (0,), (start,)))
+        start, end = node.start, node.end
+        if excerpt.parent and not self.record.is_valid:  # It was read as mended, but the slip may be in this part.
+            (start, end), excerpt = excerpt.span(start, end), excerpt.parent
+        return Document(Excerpt(excerpt.text[start:end], excerpt, (0,), (start,)))
+
+
+def _may_hold_answer(key: str, holder: dict[str, Any], other_call: Call | None) -> bool:
+    is_given = key in _OTHER_KEYS or (key == "input" and isinstance(holder[key], str))
+    is_for_other_tool = other_call is not None and other_call.arguments_path == (key,)
+    is_copy = key in _COPIES and holder.get(_COPIES[key]) is not None
+    return not (is_given or is_for_other_tool or is_copy)

@@ -32,6 +32,7 @@ def fenced(body, prefix="", language="json"):
         ":::tip\n" + fenced(TWO_LINES) + ":::\n",
         '<Tabs>\n  <Tab title="a">\n' + fenced(TWO_LINES, "    ") + "  </Tab>\n</Tabs>\n",
         '<Tabs>\n    <Tab\n      title="a"\n    >\n\n' + fenced(TWO_LINES, " " * 8) + "    </Tab>\n</Tabs>\n",
+        "````{note} A title\nText\n" + fenced(TWO_LINES) + "````\n",
         "<Note>\nText\n" + fenced(TWO_LINES) + "</Note>\n",
         "<Step>Text\n\n" + fenced(TWO_LINES, "    ") + "</Step>\n",
         "<details><summary>Card</summary>\n" + fenced(TWO_LINES) + "</details>\n",
@@ -108,6 +109,7 @@ WARNED = fenced(card(SLIDER, text("{= n / 7 }"), text("<= n >")))
         ("{/* dsh-lsp: ignore unrounded-number, wrong-delimiter (on purpose) */}", set()),
         ("<!-- dsh-lsp: ignore unrounded-number -->\n<!-- dsh-lsp: ignore wrong-delimiter -->", set()),
         ("<!-- dsh-lsp: ignore unrounded-numbr wrong-delimiter -->", {"unrounded-number", "ineffective-ignore"}),
+        ("<!-- dsh-lsp: ignore no-such-rule -->", {"unrounded-number", "wrong-delimiter", "ineffective-ignore"}),
     ],
 )
 def test_a_comment_names_the_rules_to_ignore(comment, left):

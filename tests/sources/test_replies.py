@@ -45,10 +45,24 @@ def test_the_recorded_replies():
             "/1/content/0/input/spec",
         ),
         ({"logprob": float("-inf"), "content": [TOOL_USE]}, "/content/0/input/spec"),
+        ({"content": [TOOL_USE, {"type": "mcp_tool_result", "content": FENCED}]}, "/content/0/input/spec"),
+        (
+            {"conversations": [{"from": who, "value": FENCED} for who in ("human", "gpt")]},
+            "/conversations/1/value/spec",
+        ),
+        ({"toolName": "dsh-render_ui", "toolArgs": json.dumps(ARGUMENTS)}, "/toolArgs/spec"),
+        ({"role": "assistant", "content": json.dumps(SPEC), "parsed": SPEC}, "/content"),
+        ({"name": "Case 1", "arguments": {}, "response": FENCED}, "/response/spec"),
+        ({"response": json.dumps({"content": [TOOL_USE]})}, "/response/content/0/input/spec"),
+        ({"response": f"<think>\n{FENCED}\n</think>\n{FENCED}"}, "/response/spec"),
+        ({"response": f"Here:\n{json.dumps(SPEC, indent=1)}\nEnjoy."}, "/response"),
+        ({"response": f"<tool_call>{json.dumps(FUNCTION_CALL)}</tool_call>"}, "/response/arguments/spec"),
+        ({"response": f"```json\n{json.dumps(TOOL_USE)}\n```"}, "/response/input/spec"),
+        (FENCED, "/spec"),
     ],
 )
 def test_a_payload_is_found_checked_and_fixed_where_it_is(record, pointer):
-    assert [found.pointer for found in dsh_lsp.check(record)] == [f"{pointer}/controls/0/kind"]
+    assert [found.pointer for found in dsh_lsp.check(json.dumps(record))] == [f"{pointer}/controls/0/kind"]
     for source, form in ((json.dumps(record), "lines"), (json.dumps(record, indent=1, ensure_ascii=False), "json")):
         assert marked(source, form=form) == ["txt"]
         fixed = dsh_lsp.fix(source, form=form)
@@ -65,6 +79,10 @@ def test_a_payload_is_found_checked_and_fixed_where_it_is(record, pointer):
         {"content": [{"type": "tool_use", "name": "write", "input": {"text": FENCED}}]},
         {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}},
         {"custom_id": "a", "response": None, "error": {"code": "rate_limit"}},
+        {"response": f"<think>\n{FENCED}"},
+        {"candidates": [{"content": {"parts": [{"thought": True, "text": FENCED}]}}]},
+        {"content": [{"type": "tool_use", "name": "schedule_followup", "input": {"date": "May 1"}}]},
+        {"type": "summary", "summary": "A chat", "leafUuid": "u"},
     ],
 )
 def test_what_the_model_was_given_or_only_thought_is_no_payload(record):
@@ -97,6 +115,13 @@ def test_a_call_that_was_cut_off_leaves_its_neighbour_alone():
     good = {"name": "followup", "arguments": {"replies": ["Yes"]}}
     (record,) = dsh_lsp.records({"output": [cut, good]})
     assert (record.payloads, record.cut_off, record.compiling) == (2, 1, 1)
+
+
+def test_a_call_that_the_api_closed_for_lack_of_tokens_was_cut_off():
+    calls = [TOOL_USE, TOOL_USE | {"input": {}}]
+    for reason, cut_off in (("max_tokens", 1), ("tool_use", 0)):
+        (record,) = dsh_lsp.records({"role": "assistant", "content": calls, "stop_reason": reason})
+        assert (record.payloads, record.cut_off) == (2, cut_off)
 
 
 @pytest.mark.parametrize("wrap", [dict, lambda spec: {"spec": spec}])
