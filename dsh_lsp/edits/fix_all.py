@@ -11,7 +11,7 @@ from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, Splice, TextEdit
 from dsh_lsp.model.places import JsonPath, Span
-from dsh_lsp.syntax.json_tokens import INVALID_JSON, Isolated
+from dsh_lsp.syntax.json_rules import INVALID_JSON, Isolated
 
 _MAX_PASSES = 30
 _MAX_FIXES_PER_PASS = 2000

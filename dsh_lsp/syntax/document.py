@@ -8,9 +8,7 @@ from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_escapes import escapes_in
 from dsh_lsp.syntax.json_parser import parse_json
-from dsh_lsp.syntax.json_slips import mend_slip
-from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
-from dsh_lsp.syntax.json_tree import JsonNode
+from dsh_lsp.syntax.json_tree import CLOSING_QUOTES, JsonNode
 from dsh_lsp.syntax.json_writer import string_text
 
 
@@ -31,9 +29,12 @@ class Found(NamedTuple):
 class Document:
     def __init__(self, excerpt: Excerpt, *, is_template: bool = False) -> None:
         parsed = parse_json(excerpt.text, is_template=is_template)
-        if parsed.may_be_misread and (slip := mend_slip(excerpt)):
-            excerpt, problem = slip
-            parsed = parse_json(excerpt.text)._replace(problems=[((), problem)])
+        if parsed.may_be_misread:
+            from dsh_lsp.syntax.json_slips import mend_slip  # A valid text does not pay for the import.
+
+            if slip := mend_slip(excerpt):
+                excerpt, problem = slip
+                parsed = parse_json(excerpt.text)._replace(problems=[((), problem)])
         self.excerpt = excerpt
         self.text = excerpt.text
         self.root, self._problems, self.has_duplicate_keys, self.cut_off, _ = parsed

@@ -10,7 +10,7 @@ from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.excerpt import Excerpt
-from dsh_lsp.syntax.json_tokens import INVALID_JSON
+from dsh_lsp.syntax.json_rules import INVALID_JSON
 from dsh_lsp.syntax.json_tree import scan_value
 
 # Each guess costs a pass of the standard parser.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
-from dsh_lsp.syntax.json_tokens import INVALID_JSON
+from dsh_lsp.syntax.json_rules import INVALID_JSON
 
 _WORDS_OR_TAG = r"\s*+(?=[^\W\d]|<\w|\*\*)"
 # Some models' templates hold the opening tag, so that a reply has only the closing one.

@@ -1,37 +1,18 @@
 """Reading one JSON scalar that may be misspelled: a string in any quotes, a number or a bare word."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
-from dsh_lsp.model.findings import Rule, TextFinding, example
+from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.javascript import number_text, parse_number
 from dsh_lsp.syntax.json_escapes import decoded, first_stray_escape, has_one_reading, respelled
 from dsh_lsp.syntax.json_numbers import strictly_spelled, without_commas
-from dsh_lsp.syntax.json_tree import BROKEN, JsonNode
+from dsh_lsp.syntax.json_rules import INVALID_JSON, Isolated
+from dsh_lsp.syntax.json_tree import BROKEN, CLOSING_QUOTES, JsonNode
 from dsh_lsp.syntax.json_writer import string_text
 
-INVALID_JSON = Rule(
-    "invalid-json",
-    "error",
-    """The text is not strict JSON.
-
-    The host takes no comments, trailing commas, single or curly quotes, or a code fence around the text.
-    The rest of the card is still checked. A fix is safe only if it has one reading and keeps every word, digit and
-    comment: removing a comment is not, and neither is reading `2,050` as one number.""",
-    wrong=example("{'kind': 'divider',}"),
-    right=example('{"kind": "divider"}'),
-)
-
-
-@dataclass(frozen=True)
-class Isolated:
-    """The fact of a mistake within one token, which does not change how the rest is read."""
-
-
-CLOSING_QUOTES = {'"': '"', "'": "'", "“": '”“"', "”": "”“", "‘": "’‘"}
 _WORD = re.compile(r"[a-z]+://[^\s\"',}\]]+|[^\s\"'“”‘’,:{}\[\]，：｛｝［］/]+|.", re.DOTALL)
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
 _KEYWORDS = {"true": True, "false": False, "null": None}

@@ -3,7 +3,11 @@
 import json
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
+
+from dsh_lsp.model.findings import TextFinding
+from dsh_lsp.model.places import JsonPath
 
 Scanner = Callable[[str, int], tuple[Any, int]]
 
@@ -13,9 +17,13 @@ class Broken:
 
 
 BROKEN = Broken()
+# For each quote that a string may start with, those that may end it.
+CLOSING_QUOTES = {'"': '"', "'": "'", "“": '”“"', "”": "”“", "‘": "’‘"}
 # The text of a large card is read down to its nodes at once, or it would be scanned again for each level.
 _LARGE_CARD = range(16_000, 400_000)
 _LEVELS_TO_NODES = 2  # `spec` and `controls`.
+_MAX_FAILED_TRIES = 40  # Each costs a pass over the text.
+_HEADROOM = 64  # In stack frames.
 _SEPARATORS = re.compile(r"[ \t\n\r,:]*")
 
 
@@ -67,6 +75,46 @@ class JsonNode:
         if self._steps is None:
             self._steps = {key.value if key else str(i): Entry(key, node) for i, (key, node) in enumerate(self.entries)}
         return self._steps.get(str(step))
+
+
+class Parsed(NamedTuple):
+    root: JsonNode
+    problems: list[tuple[JsonPath, TextFinding]]  # Each with the path of the container that it is in.
+    has_duplicate_keys: bool
+    cut_off: frozenset[JsonPath]  # The containers that lack some entries: the text ended, or a template has `...`.
+    may_be_misread: bool = False  # Its problems may all follow from the first.
+
+
+class StrictReader:
+    """Reads the values of one text that are valid as a whole, with the standard parser."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.duplicate_keys: list[bool] = []  # Gains an item for each object that has any.
+        self._scan = strict_scanner(partial(_make_object, self.duplicate_keys))
+        self._failed_starts: set[int] = set()
+
+    def node_at(self, start: int) -> JsonNode | None:
+        """None if the value has a mistake, or if too many others had."""
+        if start in self._failed_starts or len(self._failed_starts) >= _MAX_FAILED_TRIES:
+            return None
+        try:
+            value, end = self._scan_with_headroom(start, _HEADROOM)
+        except (ValueError, RecursionError):
+            self._failed_starts.add(start)
+            return None
+        return JsonNode(self.text, start, end, value)
+
+    def _scan_with_headroom(self, start: int, frames: int) -> tuple[Any, int]:
+        """A node's children are read again later, from deeper in the stack: what fits now has to fit then."""
+        return self._scan_with_headroom(start, frames - 1) if frames else self._scan(self.text, start)
+
+
+def _make_object(duplicates: list[bool], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        duplicates.append(True)
+    return members
 
 
 def _read_entries(text: str, start: int, levels: int) -> tuple[list[Entry], int]:
