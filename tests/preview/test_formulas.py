@@ -1,0 +1,49 @@
+"""A card with formulas is drawn as the card that it expands to, and clicks lead to what its author wrote."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from dsh_lsp.preview.view import span_of_pointer
+from tests.preview.views import card, control, text, view_of
+
+NAME = "a.dshx.json"
+PRICE = control("slider", "price", min=1, max=100, initial=10)
+YEAR = text("Year {= y }: {= money(third * y, '$') }")
+LAST = text("last")
+TAB = {"label": "Tab {= n }", "children": [{"for": "y", "in": [1, 2], "each": YEAR}, LAST]}
+SPEC = card(PRICE, {"kind": "tabs", "tabs": [{"for": "n", "in": [1, 2], "each": TAB}]}, let={"third": "price / 3"})
+
+
+@pytest.mark.parametrize(
+    "payload",
+    [SPEC, {"source": json.dumps(SPEC)}, {"name": "render_ui", "arguments": json.dumps({"spec": SPEC})}],
+    ids=["spec", "source", "call"],
+)
+def test_the_expanded_card_is_used_and_clicks_lead_into_loops(show, payload):
+    page = show(payload, name=NAME)
+    page.get_by_label("Price").press("ArrowRight")
+    page.get_by_role("tab", name="Tab 2").click()
+    lines = page.get_by_role("tabpanel").locator(".text")
+    expect(lines).to_have_text(["Year 1: $3.67", "Year 2: $7.33", "last"])
+    lines.nth(1).click()
+    lines.nth(2).click()
+    analysis = view_of(payload, name=NAME).analysis
+    spans = [span_of_pointer(analysis, click["pointer"]) for click in page.evaluate("posted")]
+    assert [json.loads(analysis.text[start:end].replace("\\", "")) for start, end in spans] == [TAB, YEAR, LAST]
+
+
+def test_a_faulty_formula_is_listed_where_it_is_written_and_the_rest_is_a_draft(show):
+    lets = {"half": "price / 2", "wrong": "rond(price)"}
+    source = json.dumps(card(PRICE, text("{= fixed(half, 1) }"), text("{= wrong }"), let=lets))
+    page = show(source, name=NAME)
+    expect(page.locator(".draft .text")).to_have_text(["5.0"])
+    expect(page.locator("[data-severity=error] .place")).to_have_text([f"1:{source.index('rond') + 1}"])
+
+
+def test_a_description_that_became_a_node_leads_back_to_the_description(show):
+    page = show(card(PRICE, description="About {= money(price / 3, '$') }"), name=NAME)
+    page.get_by_text("About $3.33").click()
+    page.locator(".readout").click()
+    assert [click["pointer"] for click in page.evaluate("posted")] == ["/description", "/controls/0"]
