@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.terminal import FAILED, FINE, complain, tell, write_source
 from dsh_lsp.cli.watch import changes
@@ -20,6 +21,7 @@ from dsh_lsp.workspace.writing import write_output
 
 # Little of a log is payloads, so it may be far longer than other files.
 _LONGEST_LOG = 256 << 20
+_PAGE_START = b"<!doctype html>"
 
 
 def run(options: Namespace) -> int:
@@ -34,17 +36,31 @@ def _write_page(source: Input, options: Namespace) -> int:
     if str(out) == "-":
         write_source(page)
     else:
+        _require_room_for_page(out)
         write_output(out, page, within=out.parent, source=source.path)
         tell(f"Wrote {out}.")
-    refused = [number for number, payload in enumerate(view.payloads, 1) if not payload.compiles]
-    if not refused:
+    faulty = [number for number, payload in enumerate(view.payloads, 1) if _has_errors(payload)]
+    if not faulty:
         return FINE
-    if len(view.payloads) == 1:
-        tell(f"{view.name} has errors, so the page is a draft that lists them.")
-    else:
-        share = f"{len(refused):,} of its {len(view.payloads):,} payloads"
-        tell(f"{view.name} has errors in {share}, first in payload {refused[0]}. The page lists them.")
+    where = f" in {len(faulty):,} of its {len(view.payloads):,} payloads, first in payload {faulty[0]}"
+    tell(f"{view.name} has errors{where if len(view.payloads) > 1 else ''}. The page lists them.")
     return FAILED
+
+
+def _require_room_for_page(out: Path) -> None:
+    """A card can be in a file of any name, and `--html FILE OUT` is easily typed the wrong way around."""
+    with explained("write", out):
+        if not out.is_file() or out.resolve().suffix.lower() in (".html", ".htm"):
+            return
+        with out.open("rb") as stream:
+            start = stream.read(len(_PAGE_START))
+    if start and start != _PAGE_START:
+        raise DshError(f"cannot write {out}: that would overwrite a file that is not a page; --html names the output")
+
+
+def _has_errors(payload: Payload) -> bool:
+    """As for `check`, a warning that the settings raise to an error counts."""
+    return not payload.compiles or any(finding.severity == "error" for finding in payload.findings)
 
 
 def _serve(source: Input, options: Namespace) -> int:

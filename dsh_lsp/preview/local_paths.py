@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.model.wording import shorten
 
-_LOCAL_FILE = re.compile(r"\s*(?:file:|[A-Za-z]:|~)?[/\\].*[/\\](?P<name>[^/\\]+)", re.IGNORECASE)
-_FILE_NAME = re.compile(r".+\.\w{2,5}\s*")
+_PATH = re.compile(r"(?!\s*(?:https?|data):).+[/\\](?P<name>[^/\\]+)[/\\]?", re.IGNORECASE)
+_ABSOLUTE_FILE = re.compile(r"\s*(?:file:|[A-Za-z]:|~)?[/\\].+\.\w{2,5}\s*", re.IGNORECASE)
 _ADDRESS_KEYS = ("src", "href")
 
 
@@ -20,7 +20,7 @@ class PathMask:
         self._masked: dict[str, str] = {}
         namesakes: Counter[str] = Counter()
         for text in dict.fromkeys(text for payload in payloads for text in _file_references(payload)):
-            if local := _LOCAL_FILE.fullmatch(text):
+            if local := _PATH.fullmatch(text):
                 name = local["name"]
                 namesakes[name] += 1
                 self._masked[text] = f"…/{name}" if namesakes[name] == 1 else f"…{namesakes[name]}/{name}"
@@ -43,7 +43,7 @@ def _file_references(payload: Payload) -> Iterator[str]:
             yield from _strings_in(payload.request.document.find(finding.path).node.value)
     # A board's arguments reach the page whole, and a row may also have its file for a `value` or an `id`.
     if not payload.card:
-        yield from filter(_FILE_NAME.fullmatch, _strings_in(payload.request.value))
+        yield from filter(_ABSOLUTE_FILE.fullmatch, _strings_in(payload.request.value))
 
 
 def _strings_in(value: object) -> Iterator[str]:

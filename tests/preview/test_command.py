@@ -115,6 +115,24 @@ def test_html_never_replaces_a_card_even_through_a_link(path, victim, link):
     assert source.read_text() == before
 
 
+@pytest.mark.parametrize("name", ["card.jsonc", "reply.txt", "card"])
+def test_html_replaces_only_a_page_whatever_the_file_is_called(path, name):
+    out = path.with_name(name)
+    out.touch()
+    assert preview_here(path, "--html", out) == preview_here(path, "--html", out) == 0
+    out.write_text(before := path.read_text())
+    with pytest.raises(DshError, match="not a page"):
+        preview_here(path, "--html", out)
+    assert out.read_text() == before
+
+
+def test_a_warning_that_is_raised_to_an_error_fails(path):
+    path.write_text(json.dumps(card(text("{= 1 / 3 }"))))
+    assert preview_here(path, "--html", "-") == 0
+    path.with_name("dsh-lsp.toml").write_text('rules = { unrounded-number = "error" }')
+    assert preview_here(path, "--html", "-") == 1
+
+
 def test_the_exit_status_covers_the_whole_file_and_payload_picks_the_first_to_show(tmp_path, open_html, capsys):
     path = tmp_path / "SKILL.md"
     path.write_text(markdown(card(text("one")), card(text("two")), card(text("{= nobody }"))))

@@ -66,6 +66,14 @@ def test_long_words_and_narrow_columns_stay_inside_a_phone(show):
     assert page.locator(".card, .node").evaluate_all(spilling) == []
 
 
+def test_a_paragraph_in_a_row_does_not_crush_its_neighbour(show, webview):
+    webview.set_viewport_size({"width": 390, "height": 700})
+    neighbours = [{"kind": "stat", "label": "月供合计", "value": "¥12,345"}, control("switch", "s", label="自动续费")]
+    page = show(card(*({"kind": "row", "children": [text("很长的说明。" * 20), node]} for node in neighbours)))
+    for words in ("月供合计", "¥12,345", "自动续费"):
+        assert page.get_by_text(words).bounding_box()["height"] < 30
+
+
 def test_typing_keeps_focus_and_text_while_nodes_appear_above(show):
     page = show(card(text("big", visibleWhen="price > 1"), control("number", "price"), text("is {= price }.")))
     box = page.get_by_label("Price")

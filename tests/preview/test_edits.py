@@ -48,6 +48,17 @@ def test_the_open_tab_survives_edits_around_and_in_it(show):
         expect(selected).to_have_text([name, "Day"])
 
 
+def test_the_open_tab_of_a_row_follows_its_item(show):
+    def dishes(*names):
+        template = tabs(Price=text("a"), Allergens=text("b"))
+        return card({"kind": "list", "items": [{"dish": name} for name in names], "template": template})
+
+    page = show(dishes("Tea", "Jam"))
+    page.get_by_role("tab", name="Allergens").first.click()
+    show(dishes("Egg", "Tea", "Jam"))
+    expect(page.get_by_role("tab", selected=True)).to_have_text(["Price", "Allergens", "Price"])
+
+
 def test_the_open_tab_and_the_theme_survive_a_reload(preview):
     page = preview(card(tabs(Free=text("a"), Pro=text("b"))))
     page.get_by_role("tab", name="Pro").click()

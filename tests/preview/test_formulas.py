@@ -42,6 +42,13 @@ def test_a_faulty_formula_is_listed_where_it_is_written_and_the_rest_is_a_draft(
     expect(page.locator("[data-severity=error] .place")).to_have_text([f"1:{source.index('rond') + 1}"])
 
 
+def test_only_a_fence_that_is_tagged_dshx_has_formulas(show):
+    source = "".join(f"```{tag}\n{json.dumps(SPEC)}\n```\n" for tag in ("dshx", "dsh"))
+    page = show(source, name="SKILL.md")
+    expect(page.locator(".card:not(.draft) .text").first).to_have_text("Year 1: $3.33")
+    expect(page.locator("#findings h3")).to_have_text("Payload 2 T")
+
+
 def test_a_description_that_became_a_node_leads_back_to_the_description(show):
     page = show(card(PRICE, description="About {= money(price / 3, '$') }"), name=NAME)
     page.get_by_text("About $3.33").click()

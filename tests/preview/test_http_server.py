@@ -57,7 +57,7 @@ def test_only_listed_media_is_served(server, tmp_path):
     assert request(url, media[str(listed)]).read() == b"0123456789"
     part = request(url, media[str(listed)], Range="bytes=2-4")
     assert (part.status, part.headers["Content-Range"], part.read()) == (206, "bytes 2-4/10", b"234")
-    for path in (media[str(other)], f"media/{other}", "/static/../page.py", "/static/%2e%2e/page.py", "/static/"):
+    for path in (media[str(other)], f"media/{other}", "media/../../page.py", "media/"):
         assert request(url, path).status == 404, path
     assert request(server.show("b", VIEW), media[str(listed)]).status == 404
 

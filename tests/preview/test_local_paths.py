@@ -7,6 +7,7 @@ from base64 import b64decode
 import pytest
 
 from dsh_lsp.preview.page import standalone_page
+from dsh_lsp.preview.update import exported_update
 from tests.preview.views import card, view_of
 
 
@@ -32,6 +33,13 @@ def test_no_folder_is_named_in_a_program_or_a_finding(path):
     payloads = [board(row, row), {"source": json.dumps(card({"kind": "image", "src": path}))}]
     html = standalone_page(view_of("\n".join(map(json.dumps, payloads)), name="a.jsonl"))
     update = re.search('id="update">(.*)</script>', html)[1]
+    assert "cover" in update
+    assert not re.search(r"\bada\b", update)
+
+
+@pytest.mark.parametrize("path", ["/home/ada/covers/", "../../home/ada/cover.png", "%HOME%\\ada\\cover.png"])
+def test_a_path_that_the_host_refuses_is_not_quoted_either(path):
+    update = exported_update(view_of(board({"kind": "image", "src": path})))
     assert "cover" in update
     assert not re.search(r"\bada\b", update)
 

@@ -83,6 +83,16 @@ def test_a_live_update_holds_one_program_and_counts_the_findings_that_it_leaves_
     expect(page.locator(".unlisted")).to_contain_text("70 more findings")
 
 
+def test_what_was_sent_stays_while_a_log_grows_and_goes_when_its_payload_changes(show):
+    yes, no = ({"name": "followup", "arguments": json.dumps({"replies": [reply]})} for reply in ("Yes", "No"))
+    page = show(session_log(yes), name="session.jsonl")
+    page.get_by_role("button", name="Yes").click()
+    show(session_log(yes, no), name="session.jsonl")
+    expect(page.locator(".message")).to_have_text("Yes")
+    show(session_log(no, no), name="session.jsonl")
+    expect(page.locator(".message")).to_have_count(0)
+
+
 def titled(*titles, body="a"):
     return markdown(*(card(text(body), title=title) for title in titles))
 

@@ -15,6 +15,7 @@ export class Session {
   #entered;
   /** @type {Map<string, number>} Which tab or question is open, by its identity. */
   #opened;
+  #program = "";
   #store;
   #key;
 
@@ -71,6 +72,16 @@ export class Session {
   /** @param {string} message */
   send(message) {
     this.sent = message;
+    this.#saveAndRedraw();
+  }
+
+  /**
+   * What was sent stays on show until the payload itself changes, which it does not when a log grows.
+   * @param {string} program as JSON
+   */
+  follow(program) {
+    if (program !== this.#program) this.sent = null;
+    this.#program = program;
     this.#saveAndRedraw();
   }
 

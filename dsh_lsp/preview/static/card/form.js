@@ -1,5 +1,5 @@
 import { holds } from "./evaluate.js";
-import { itemField, rowLabel, startValue, suits } from "./values.js";
+import { itemField, startValue, suits, traitsOfRows } from "./values.js";
 
 /** @import { CardNode, Control, NodeOf, Scalar } from "../program.js" */
 /** @import { Session } from "../session.js" */
@@ -92,8 +92,7 @@ export class Form {
     // Two lists may use one id, and each row still holds its own value.
     let primes = "";
     while (this.fields.has(`${id}[0]${primes}`)) primes += "′";
-    const items = list.items.map((item, index) => ({ whole: JSON.stringify(item), name: rowLabel({ list, index }) }));
-    return this.#session.identities.of(`rows of ${id}${primes}`, items).map((identity, index) => ({
+    return this.#session.identities.of(`rows of ${id}${primes}`, traitsOfRows(list)).map((identity, index) => ({
       key: `${id}[${index}]${primes}`,
       slot: `${id}[${identity}]${primes}`,
       row: { list, index },

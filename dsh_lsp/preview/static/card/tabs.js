@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { childrenOf } from "./form.js";
 import { richText } from "./text.js";
+import { traitsOfRows } from "./values.js";
 
 /** @import { CardNode, NodeOf } from "../program.js" */
 /** @import { Session } from "../session.js" */
@@ -31,7 +32,8 @@ export class OpenTabs {
     const name = `tabs ${this.#ids.get(node)}`;
     const traits = labelsOf(node).map((label) => ({ whole: label, name: label }));
     const ids = this.#session.identities.of(name, traits);
-    const group = row ? `${name} in row ${row.index}` : name;
+    const rowIds = row && this.#session.identities.of(`rows of ${name}`, traitsOfRows(row.list));
+    const group = rowIds ? `${name} in row ${rowIds[row.index]}` : name;
     return { active: this.#session.opened(group, ids), open: (index) => this.#session.open(group, ids[index]) };
   }
 }

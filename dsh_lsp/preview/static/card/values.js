@@ -17,6 +17,11 @@ export function rowLabel({ list, index }) {
   return String(label ?? `[${index}]`);
 }
 
+/** @param {NodeOf<"list">} list */
+export function traitsOfRows(list) {
+  return list.items.map((item, index) => ({ whole: JSON.stringify(item), name: rowLabel({ list, index }) }));
+}
+
 /**
  * A list row starts from the item's field that is named like the control, if its type fits.
  * @type {(control: Control, item: Item | undefined) => Scalar}

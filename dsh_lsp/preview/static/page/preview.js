@@ -88,13 +88,12 @@ export class Preview {
   }
 
   #show() {
-    const { payload, payloads } = this.#view;
+    const { payload, payloads, drawables } = this.#view;
     const titles = payloads.map(({ title }) => ({ whole: title, name: title }));
     const id = new Identities(this.#surroundings.store, `${this.#fileKey()} payloads`).of("all", titles)[payload - 1];
     this.#sessionKey = id ? `${this.#fileKey()} payload ${id}` : this.#fileKey();
     this.#surroundings.onShown?.(this.#view);
-    // What was sent came from another text.
-    this.#session.reopen();
+    this.#session.follow(JSON.stringify(drawables[payload]?.program ?? null));
   }
 
   /** @param {number} payload */
