@@ -27,7 +27,9 @@ def changes_for(formula: str, card: Card, site: Site, embed: Embed) -> tuple[Cha
         return (splice,)
     if site.owner_index is not None or not card.roots or not has_room_for_a_node(card):
         return ()
-    if not (splice := replaced_by(formula, card, replace(site, shape=record_of(Paragraph).fields["text"].shape), embed)):
+    if not (
+        splice := replaced_by(formula, card, replace(site, shape=record_of(Paragraph).fields["text"].shape), embed)
+    ):
         return ()
     node = {"kind": "text", "text": site.rich.text[: embed.start] + splice.text + site.rich.text[embed.end :]}
     return Remove(site.path), InsertBeside(card.roots[0].path, node, is_before=True)

@@ -5,7 +5,7 @@ from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.lints.probe import Probe, constant
-from dsh_lsp.lints.proofs import is_guarded, may_be_zero, may_have_no_result
+from dsh_lsp.lints.proofs import is_blank_on_purpose, is_guarded, may_be_zero, may_have_no_result
 from dsh_lsp.lints.trials import Trial, Trials
 from dsh_lsp.lints.types import NUMBER
 from dsh_lsp.lints.zeros import zeros_of
@@ -89,6 +89,7 @@ def _is_suspect(division: Term, probe: Probe) -> bool:
         and float in probe.type(division)
         and probe.shows_if_undefined(division)
         and not is_guarded(division, probe)
+        and not is_blank_on_purpose(division)
     )
 
 

@@ -123,7 +123,9 @@ def unused_controls(card: Card) -> Iterator[Finding]:
         return
     used = set[str]().union(*(site.rich.names for site in card.sites + card.stray_sites))
     # A broken expression or a misspelt name may be the use.
-    if any(site.rich.problems for site in card.sites) or any("." not in name for name in used - card.controls.keys()):
+    is_broken = any(not embed.expression.terms for site in card.sites for embed in site.rich.embeds)
+    is_broken = is_broken or any(site.rich.problems for site in card.sites)
+    if is_broken or any("." not in name for name in used - card.controls.keys()):
         return
     for name, node in card.controls.items():
         if name not in used and node.kind:

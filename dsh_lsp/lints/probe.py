@@ -166,7 +166,8 @@ class Probe:
         """A fix that replaces those terms that are in one string with the first, unless the host has no room."""
         origin = next(iter(sources)).origin
         edits = (TextEdit(term.start, term.end, source) for term, source in sources.items() if term.origin == origin)
-        is_safe = safe and not (origin and origin.has_parameters)  # Other calls may need it as it is.
+        # Other calls may need a function as it is, and the terms of a broken expression are a guess.
+        is_safe = safe and not (origin and origin.has_parameters) and not self.expression.problems
         return self.if_it_fits(TextFix(title, is_safe, tuple(dict.fromkeys(edits)), origin and origin.path))
 
     def if_it_fits(self, fix: TextFix) -> TextFix | None:

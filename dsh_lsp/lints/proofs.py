@@ -145,8 +145,22 @@ def _drops_fraction(term: Term, probe: Probe) -> bool:
     left, right = term.operands
     if right.op == "%":
         return constant(right.operands[1]) == 1 and probe.bare_source(right.operands[0]) == probe.bare_source(left)
-    huge = constant(right)
-    return isinstance(huge, float) and huge >= _ALWAYS_WHOLE and left.op == "+" and constant(left.operands[1]) == huge
+    return _rounds_by_adding(term)
+
+
+def _rounds_by_adding(term: Term) -> bool:
+    huge = constant(term.operands[1]) if term.op == "-" else None
+    left = term.operands[0] if isinstance(huge, float) and huge >= _ALWAYS_WHOLE else None
+    return left is not None and left.op == "+" and constant(left.operands[1]) == huge
+
+
+def is_blank_on_purpose(division: Term) -> bool:
+    """An expanded formula hides the digits that a figure lacks by dividing by 0, and writes `0/0` for no value."""
+    above, below = division.operands
+    if below.op == "/" and constant(below.operands[0]) == 1:
+        below = below.operands[1]
+    is_chosen = division.parent >= 0 and constant(above) == constant(below) == 0
+    return is_chosen or (constant(above) is not None and _rounds_by_adding(below))
 
 
 def is_rounded(term: Term, probe: Probe) -> bool:

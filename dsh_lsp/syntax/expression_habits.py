@@ -135,5 +135,5 @@ def _symbol(tokens: list[Token], index: int, formulas: bool) -> TextFinding:
         fix = replacement("use `? :`", token.start, token.end, f"? {tokens[index - 1].text} :", safe=False)
     elif token.text in ("$", "@", "#") and following and following.type == "NAME":
         help = "write the name alone"
-        fix = replacement(help, token.start, token.end, "")
+        fix = replacement(help, token.start, token.end, "", safe=token.text == "@")  # Else it may be a unit or a count.
     return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)

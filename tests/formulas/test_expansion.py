@@ -40,6 +40,7 @@ def shown(card, **values):
         ("money(-1234.5, '$') + money(-0.001, '$')", "-$1,234.50$0.00"),
         ("clamp(n, 4, 9) + min(n, 1, 2) + max(n, 0)", "8"),
         ("number(plan) * 2 + ' ' + label(plan)", "24 <12>"),
+        ("max(floor(n / 2) * 2, floor(n / 2) - 3, 1, 4 - floor(n / 2))", "3"),
         ("sqrt(n - 4)", ""),
         ("max(1 / (n - 3), 0)", ""),
         ("money(1 / (n - 3), '$')", ""),

@@ -42,8 +42,7 @@ def test_rules_that_judge_by_appearance_find_only_real_faults_in_the_model_writt
         for each in dsh_lsp.check(path.read_text(encoding="utf-8"))
         if each.code in BY_APPEARANCE
     ]
-    # ¥3793.125, and a donut's second series.
-    assert found == [("02-geshui.dsh.json", "unrounded-money"), ("02-income-tax.dsh.json", "misleading-chart")]
+    assert found == [("02-geshui.dsh.json", "unrounded-money")]  # ¥3793.125
 
 
 def test_what_brute_force_shows_is_found_and_nothing_else():

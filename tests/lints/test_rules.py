@@ -22,8 +22,8 @@ def chart(values, kind="bar", extra=""):
 
 @pytest.mark.parametrize("rule", [rule for rule in all_rules().values() if rule.wrong], ids=lambda rule: rule.code)
 def test_the_examples_in_each_explanation(rule):
-    assert rule.code in [found.code for found in dsh_lsp.check(rule.wrong)]
-    assert dsh_lsp.check(rule.right) == []
+    assert rule.code in [found.code for found in dsh_lsp.check(rule.wrong, formulas=rule.formulas)]
+    assert dsh_lsp.check(rule.right, formulas=rule.formulas) == []
 
 
 @pytest.mark.parametrize(

@@ -4,15 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from dsh_lsp.fixes.scene import Fixer, Scene
+from dsh_lsp.lints.probe import Probe
 from dsh_lsp.model.findings import Finding, TextFinding
 from dsh_lsp.model.fixes import Fix, TextFix
 
 
 def in_expression(write: Callable[[Any], TextFix | None]) -> Fixer:
     """`write` takes a fact that has a `probe`, and gives edits that count from the start of the probe's expression."""
+    return lambda finding, fact, scene: placed(write(fact), finding, fact.probe, scene)
 
-    def fixer(finding: Finding, fact: Any, scene: Scene) -> Fix | None:
-        edited = TextFinding(finding.rule, 0, 0, "", fix=write(fact))
-        return edited.finding(finding.place.path, fact.probe.embed.offset).fix
 
-    return fixer
+def placed(fix: TextFix | None, finding: Finding, probe: Probe, scene: Scene) -> Fix | None:
+    path = finding.place.path
+    if path not in scene.sites:  # The finding is in a formula of `let`, which the expression uses.
+        path = next(site.path for site in scene.card.sites if site.rich is probe.rich)
+    return TextFinding(finding.rule, 0, 0, "", fix=fix).finding(path, probe.embed.offset).fix

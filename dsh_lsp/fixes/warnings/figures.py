@@ -1,10 +1,11 @@
 """Rounding and padding numbers. A plain card gets what the formula compiler makes of the call."""
 
 from dsh_lsp.fixes.scene import Fixer, Scene
+from dsh_lsp.fixes.warnings.expressions import placed
 from dsh_lsp.formulas.rewriting import changes_for
 from dsh_lsp.lints.figures import Unpadded, Unrounded
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.model.findings import Finding, TextFinding
+from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, unsafe_fix
 from dsh_lsp.syntax.expression_tree import Term
 
@@ -34,8 +35,7 @@ def _wrap(title: str, calls: dict[Term, tuple[str, int]], finding: Finding, prob
     """Puts each term into a call of a function, with its number of digits."""
     sources = {term: f"{name}({probe.bare_source(term)}, {digits})" for term, (name, digits) in calls.items()}
     if probe.context.has_formulas:
-        edited = TextFinding(finding.rule, 0, 0, "", fix=probe.rewrite(title, sources))
-        return edited.finding(finding.place.path, probe.embed.offset).fix
+        return placed(probe.rewrite(title, sources), finding, probe, scene)
     formula = probe.expression.text
     for term in sorted(sources, key=lambda term: -term.start):
         formula = formula[: term.start] + sources[term] + formula[term.end :]

@@ -149,6 +149,8 @@ def as_line(node: Node) -> Line:
     scale, shift = 1.0, 0.0
     while node.op in ("neg", "+", "-", "*", "/") and node.facts.is_number:
         first, last = node.operands[0], node.operands[-1]
+        if last.value == _NO_FRACTIONS:  # It is there to round.
+            break
         if node.op == "neg":
             node, scale = first, -scale
         elif node.op in ("+", "-") and last.op == "lit":

@@ -6,18 +6,23 @@ a spread one a single copy, which is all that a long formula leaves room for.
 
 from collections.abc import Sequence
 
+from dsh_lsp.formulas.functions import MAX_UNITS
 from dsh_lsp.formulas.lowering.arithmetic import Number, nearest_whole, rounded
 from dsh_lsp.formulas.nodes import Node, build, choose, constant
 
-MOST_MASKED_DECIMALS = 3  # For `either_sign`, whose last group must be below five million.
+_MOST_MASKED = 5_000_000  # For any group of digits in `either_sign`,
+MOST_MASKED_DECIMALS = 3  # whose last group has these too.
 _MOST_PLAIN_DECIMALS = 6  # A number that needs more may print with an exponent.
+
+
+def coarse(x: Number, digits: int) -> Number:
+    """Rounded to tens, hundreds or more, which leaves a figure without decimals to be written."""
+    low, high = x.facts.low - 10**-digits if x.facts.low < 0 else 0.0, x.facts.high + 10**-digits
+    return Number(rounded(x, digits), x.facts._replace(is_whole=True, low=low, high=high))
 
 
 def figure(x: Number, digits: int, separators: int, symbol: Node | None, *, is_spread: bool) -> list[Node]:
     """`fixed`, `grouped` or `money`. A number that outgrows its separators has a longer first group."""
-    if digits < 0:
-        ends = {"low": x.facts.low - 10**-digits if x.facts.low < 0 else 0.0, "high": x.facts.high + 10**-digits}
-        x, digits = Number(rounded(x, digits), x.facts._replace(is_whole=True, **ends)), 0
     if x.facts.is_whole and digits:
         return [*figure(x, 0, separators, symbol, is_spread=is_spread), _if_defined(x, constant("." + "0" * digits))]
     pieces = []
@@ -45,22 +50,31 @@ def either_sign(
     units, one = x.units(digits), 10**digits
     pieces = [_sign(x, digits)] if shows_sign else []
     pieces += [_if_defined(x, symbol)] if symbol else []
-    for size, least, groups in ((units, 0, separators[0]), (-units, 1, separators[1])):
+    for size, least, groups, peak in (
+        (units, 0, separators[0], x.facts.high),
+        (-units, 1, separators[1], -x.facts.low),
+    ):
+        while min(peak * one, MAX_UNITS) >= _MOST_MASKED * (1000**groups * one if groups else 1):
+            groups += 1
         for group in range(groups, 0, -1):
             unit = 10 ** (3 * group + digits)
-            value = _unless_negative(_quotient(size, unit) - 1) + 1
-            pieces += [value if group == groups else value % 1000, choose(build(">=", size, unit), ",", "")]
-            pieces += _leading_zeros(size, unit)
-        if groups:  # The half keeps the sign of a multiple of the unit, whose remainder would be 0.
-            last = (_unless_negative((size + (0.5 - least)) % (1000 * one) - 0.5) + least) % (1000 * one)
-        else:
-            last = _unless_negative(size - least) + least
+            value = _if_at_least(_quotient(size, unit), 1, None if group == groups else 1000)
+            pieces += [value, choose(build(">=", size, unit), ",", ""), *_leading_zeros(size, unit)]
+        last = _if_at_least(size, least, 1000 * one if groups else None)
         pieces.append(last / one if digits else last)
     return [*pieces, *_marks(_trailing_zeros(x, digits), is_spread=True)]
 
 
+def _if_at_least(whole: Node, least: int, modulus: int | None) -> Node:
+    """The number, or its remainder. Undefined if it is below `least`."""
+    if modulus is None:
+        return _unless_negative(whole - least) + least
+    # The half keeps the sign of a multiple of the modulus, whose remainder would be 0.
+    return (_unless_negative((whole + (0.5 - least)) % modulus - 0.5) + least) % modulus
+
+
 def _unless_negative(whole: Node) -> Node:
-    """Undefined for a negative number, with one copy of it. It must be below five million.
+    """Undefined for a negative number, with one copy of it. It must be below `_MOST_MASKED`.
 
     The remainder takes a negative number far away, where the first quotient rounds to 0 and the second has no value.
     """

@@ -97,7 +97,7 @@ def _telling_values(variable: Variable) -> Sequence[Value]:
         low = takes.lowest if takes.low is not None else min(start - reach, takes.highest)
         high = takes.highest if takes.high is not None else start + reach
         inside = (low + (high - low) * share for share in (0.02, 0.13, 0.37, 0.5, 0.71, 0.9))
-        targets = (low, high, low + takes.stride, high - takes.stride, 0.0, takes.stride, *inside)
+        targets = (low, high, low + takes.stride, high - takes.stride, 0.0, takes.stride, -takes.stride, *inside)
         return [start if (value := takes.closest(target)) is None else value for target in targets]
     if variable.count < math.inf:
         return [variable.values[0], variable.values[-1], *variable.values]

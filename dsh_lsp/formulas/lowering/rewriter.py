@@ -214,7 +214,9 @@ class Rewriter:
         number = self._to_round(call)._replace(facts=self.trials.certain(node))
         symbol = self.expression(call.operands[1]) if call.op == "money" else None
         separators = self._separators(node, size) if call.op in ("grouped", "money") else 0
-        layouts = []
+        is_coarse, layouts = size < 0, []
+        if is_coarse:
+            number, size = figures.coarse(number, size), 0
         for is_spread in (False, True):
             self.trials.effort.spend(60 * NODE)
             if call.op == "pad":
@@ -223,8 +225,8 @@ class Rewriter:
                 layouts.append(figures.figure(number, size, separators, symbol, is_spread=is_spread))
             if number.node.size < 60 and max(piece.size for piece in layouts[0]) <= longest:
                 return layouts[0]  # Spreading pays only for a long formula.
-        signed = self._number(node.operands[0]) if node.op == "abs" else number
-        if separators and signed.facts.low < 0 <= size <= figures.MOST_MASKED_DECIMALS:
+        signed = self._number(node.operands[0]) if node.op == "abs" and not is_coarse else number
+        if separators and signed.facts.low < 0 and size <= figures.MOST_MASKED_DECIMALS:
             # Bounds are often too loose to rule out a sign that no sample comes near.
             is_free = any(each.is_typed_number and not each.is_confined for each in node.variables)
             is_rare = signed is number and not is_free and self.trials.seen(node).low > -10

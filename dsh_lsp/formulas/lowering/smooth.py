@@ -1,6 +1,7 @@
 """Approximations of powers, roots, exponentials and logarithms, to a relative error over their operands' ranges."""
 
 import math
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
@@ -69,7 +70,9 @@ class Approximator:
 
     def _fitted(self, curve: Curve, said: Node, reach: Reach) -> Node | None:
         if reach.high - reach.low <= 1e-13 * abs(reach.high):
-            return said * 0 + curve.at(reach.high)
+            with suppress(OverflowError):
+                return said * 0 + curve.at(reach.high)
+            return None
         self.trials.effort.spend(_FIT_EFFORT)
         core, scale, shift = as_line(said)
         if (found := fit(curve, reach.low, reach.high, scale, shift, self.error)) is None:
