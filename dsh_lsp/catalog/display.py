@@ -11,7 +11,7 @@ _STATES = OneOf(
     {
         "done": "complete completed finished finish success",
         "current": "active in-progress doing running process now",
-        "pending": "todo upcoming waiting wait future next",
+        "pending": "todo upcoming waiting wait future next none not-started",
     }
 )
 

@@ -93,7 +93,7 @@ class CardNode(Fields):
 
     @property
     def noun(self) -> str:
-        article = "an" if self.kind in ("image", "input") else "a"
+        article = "an" if self.kind.startswith(tuple("aeiou")) else "a"
         return self.model.noun or (f"{article} {self.kind} node" if self.kind else "a node")
 
     @property

@@ -1,12 +1,15 @@
 """Keys that should not be there, and keys that should."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from dsh_lsp.catalog.fields import ListOf, Record
-from dsh_lsp.catalog.shapes import AnyNode, Boolean, Numeric, OneOf, Shape, Text
+from dsh_lsp.catalog.shapes import AnyNode, Boolean, Identifier, Numeric, OneOf, Shape, Text
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.facts import MissingKey, UnknownKey
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.places import Place
-from dsh_lsp.model.wording import code, codes, folded, nearest
+from dsh_lsp.model.wording import code, folded, nearest
 from dsh_lsp.syntax.json_tree import BROKEN
 
 UNKNOWN_FIELD = Rule(
@@ -55,39 +58,49 @@ def check_unknown(fields: Fields, keys: list[str], *, is_forgiving: bool) -> lis
             message = f"{fields.noun} needs {code(name or '')}, and has no field {code(key)}"
             findings.append(MISSING_FIELD.at(place, message, path=(*fields.path, name or ""), fact=fact))
             continue
-        message, help = f"{fields.noun} has no field {code(key)}", None if name else _instead_of(fields, key)
+        message = f"{fields.noun} has no field {code(key)}"
         if is_lenient:
-            findings.append(IGNORED_FIELD.at(place, f"{message}, so it has no effect", help, fact=fact))
+            findings.append(IGNORED_FIELD.at(place, f"{message}, so it has no effect", fact=fact))
         else:
-            findings.append(UNKNOWN_FIELD.at(place, message, help, fact=fact))
+            findings.append(UNKNOWN_FIELD.at(place, message, fact=fact))
     return findings
 
 
-def _instead_of(fields: Fields, key: str) -> str:
-    advice, allowed = fields.record.advice_for(key), f"it takes {codes(fields.record.fields, 'and')}"
-    return f"{advice}; {allowed}" if advice else allowed
+class _Reading(NamedTuple):
+    """An unknown key, taken for an absent field. The likelier of two readings sorts first."""
+
+    is_misfit: bool
+    is_optional: bool
+    alias_rank: int
+    key: str
+    name: str
 
 
 def _readings(fields: Fields, keys: list[str]) -> dict[str, str]:
-    """Which absent field each key is read as. Where two keys compete, the likelier name wins."""
-    record, lacking, offers = fields.record, fields.lacking, []
-    for key in keys:
-        specs = named = record.meant_by(key)
-        if not named and not record.advice_for(key):
-            near = nearest(key, lacking) or nearest(key, record.fields, _LIKENESS_OF_OPTIONAL)
-            specs = [record.fields[near]] if near else []
-        for spec in specs:
-            fits = could_fill(spec.shape, key, fields.raw[key])
-            stands_in = named and spec.name in lacking and not _holds_other_records(spec.shape, fields.raw[key])
-            if spec.name not in fields.raw and (fits or stands_in):
-                names = [folded(name) for name in spec.also]
-                rank = names.index(folded(key)) if folded(key) in names else -1
-                offers.append((not fits, spec.name not in lacking, rank, key, spec.name))
+    """Which absent field each key is read as. No two keys get the same field."""
+    lacking = fields.lacking
     readings: dict[str, str] = {}
-    for *_, key, name in sorted(offers):
-        if key not in readings and name not in readings.values():
-            readings[key] = name
+    for reading in sorted(reading for key in keys for reading in _readings_of(key, fields, lacking)):
+        if reading.key not in readings and reading.name not in readings.values():
+            readings[reading.key] = reading.name
     return readings
+
+
+def _readings_of(key: str, fields: Fields, lacking: list[str]) -> Iterator[_Reading]:
+    record, value = fields.record, fields.raw[key]
+    candidates = aliased = record.meant_by(key)
+    if not aliased and not record.advice_for(key):
+        near = nearest(key, lacking) or nearest(key, record.fields, _LIKENESS_OF_OPTIONAL)
+        candidates = [record.fields[near]] if near else []
+    for field in candidates:
+        fits = could_fill(field.shape, key, value)
+        stands_in = aliased and field.name in lacking and not _holds_other_records(field.shape, value)
+        if field.name not in fields.raw and (fits or stands_in):
+            aliases = [folded(name) for name in field.also]
+            rank = aliases.index(folded(key)) if folded(key) in aliases else -1
+            # A control's `name` may be its id or its label, and `"Wi-Fi"` is no id.
+            is_bad_name = isinstance(field.shape, Identifier) and not field.shape.accepts(value)
+            yield _Reading(not fits or is_bad_name, field.name not in lacking, rank, key, field.name)
 
 
 def _holds_other_records(shape: Shape, value: object) -> bool:
@@ -117,5 +130,4 @@ def could_fill(shape: Shape, key: str, value: object) -> bool:
 
 
 def missing_field(fields: Fields, name: str) -> Finding:
-    message, help = f"{fields.noun} needs {code(name)}", f"add it: {fields.record.fields[name].shape.describe()}"
-    return MISSING_FIELD.at((*fields.path, name), message, help, fact=MissingKey(fields, name))
+    return MISSING_FIELD.at((*fields.path, name), f"{fields.noun} needs {code(name)}", fact=MissingKey(fields, name))

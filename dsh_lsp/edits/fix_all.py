@@ -9,8 +9,8 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.edits.changes import apply_edits, text_edits
 from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Fix, Splice, TextEdit
-from dsh_lsp.model.places import JsonPath, Span
+from dsh_lsp.model.fixes import Fix, TextEdit
+from dsh_lsp.model.places import Span
 from dsh_lsp.syntax.json_rules import INVALID_JSON, Isolated
 
 _MAX_PASSES = 30
@@ -51,20 +51,9 @@ def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
         # What cannot be mended may have made the parser misread the rest.
         return fixes if len(fixes) == min(len(in_json), _MAX_FIXES_PER_PASS) else []
     errors_first = sorted(payload.findings, key=lambda finding: finding.rule.severity != "error")
-    errors: dict[JsonPath, list[Finding]] = {}
-    for finding in errors_first:
-        if finding.rule.severity == "error" and finding.place.part == "string":
-            errors.setdefault(finding.place.path, []).append(finding)
     fixable = _allowed(payload, errors_first, unsafe)
     fixable.sort(key=lambda pair: (pair[0].rule.severity != "error", not pair[1].safe))
-    return [fix for finding, fix in fixable if not _covers_another(finding, fix, errors.get(finding.place.path, []))]
-
-
-def _covers_another(finding: Finding, fix: Fix, errors: list[Finding]) -> bool:
-    """A rewrite repeats its operands, and would repeat the errors in them."""
-    span = next((change.place.span for change in fix.changes if isinstance(change, Splice)), None)
-    others = [other.place.span for other in errors[:50] if other is not finding]
-    return span is not None and not fix.safe and any(span.start <= start and end <= span.end for start, end in others)
+    return [fix for _, fix in fixable]
 
 
 def _compatible(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit]]:

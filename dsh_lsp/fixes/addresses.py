@@ -9,7 +9,7 @@ from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, SetValue, safe_fix, unsafe_fix
 from dsh_lsp.syntax.javascript import trim
 
-_HOST_AND_PATH = re.compile(r"(?://)?[\w-]+(?:\.[\w-]+)+/|www\.")
+_HOST_AND_PATH = re.compile(r"(?://)?[\w-]+(?:\.[\w-]+)+(?:/|(?<=\.com|\.org|\.net)$|(?<=\.cn|\.io)$)|www\.")
 
 
 def bad_address(finding: Finding, fact: BadAddress, scene: Scene) -> Advice | Fix:

@@ -175,15 +175,25 @@ def _to_list(slot: Slot, shape: ListOf, path: JsonPath, value: object, scene: Sc
     item = shape.item
     if isinstance(item, AnyNode) and isinstance(value, str) and value:
         return _text_node(path, value, [{"kind": "text", "text": WRAPPED}])
+    if isinstance(item, Text) and isinstance(value, str) and value and slot.field.name == "replies":
+        return unsafe_fix("put it in an array", Wrap(path, [WRAPPED]))
     if not isinstance(value, dict) or not value:
         return None
     if isinstance(item, Text) and (key := next((k for k in _LIST_KEYS if isinstance(value.get(k), list)), None)):
         return _keep_only(key, path, value)
     if slot.owner.record.model is Table and slot.field.name == "rows":
         return row_as_cells(slot.owner, path, value, scene) if isinstance(item, Text) else None
-    if isinstance(item, Record) and issubclass(item.model, Option | Pair) and not any(map(item.meant_by, value)):
-        first, second = item.required  # An option's value and label, or a pair's label and value.
-        entries = [{first: key, second: scene.as_written((*path, key), member)} for key, member in value.items()]
-        title = f"make it an array of objects with {code(first)} and {code(second)}"
-        return Fix(title, not scene.request.document.has_duplicate_keys, (SetValue(path, entries),))
+    if isinstance(item, Record) and issubclass(item.model, Option | Pair) and not value.keys() & item.fields.keys():
+        return _members_as_items(item, path, value, scene)
     return safe_fix("put it in an array", Wrap(path, [WRAPPED])) if dict in item.types else None
+
+
+def _members_as_items(item: Record, path: JsonPath, members: dict[str, Any], scene: Scene) -> Fix:
+    """For `{"Size": "L", "Colour": "red"}` in place of pairs or options."""
+    first, second = item.required  # An option's value and label, or a pair's label and value.
+    entries = [{first: key, second: scene.as_written((*path, key), member)} for key, member in members.items()]
+    may_be_one_item = all(map(item.meant_by, members))
+    may_be_reversed = issubclass(item.model, Option)  # Libraries differ on whether the key is the value or the label.
+    is_safe = not (may_be_one_item or may_be_reversed or scene.request.document.has_duplicate_keys)
+    title = f"make it an array of objects with {code(first)} and {code(second)}"
+    return Fix(title, is_safe, (SetValue(path, entries),))

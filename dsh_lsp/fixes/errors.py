@@ -1,28 +1,14 @@
 """The fixer for each fact that the compiler reports."""
 
-from typing import Any
-
 from dsh_lsp.compiler import facts
 from dsh_lsp.fixes import addresses, constants, keys, names, values, wrappers
-from dsh_lsp.fixes.reshaping import reshaped
-from dsh_lsp.fixes.scene import Advice, Fixer, Scene
-from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Fix, Remove, unsafe_fix
-
-
-def _unless_reshaped(fixer: Fixer) -> Fixer:
-    """A fix for the whole payload or node comes first, since one for a single field could only drop what is wrong."""
-
-    def advise(finding: Finding, fact: Any, scene: Scene) -> Advice | Fix | None:
-        return wrappers.around_owner(fact, scene) or reshaped(finding.path, scene) or fixer(finding, fact, scene)
-
-    return advise
-
+from dsh_lsp.fixes.scene import Fixer
+from dsh_lsp.model.fixes import Remove, unsafe_fix
 
 FIXERS: dict[type, Fixer] = {
-    facts.BadValue: _unless_reshaped(values.bad_value),
-    facts.UnknownKey: _unless_reshaped(keys.unknown_key),
-    facts.MissingKey: _unless_reshaped(keys.missing_key),
+    facts.BadValue: values.bad_value,
+    facts.UnknownKey: keys.unknown_key,
+    facts.MissingKey: keys.missing_key,
     facts.BadStart: values.bad_start,
     facts.KindUnderOtherKey: keys.kind_under_other_key,
     facts.UnknownKind: keys.unknown_kind,

@@ -8,15 +8,31 @@ from dsh_lsp.compiler.facts import ChartAsKind, KindUnderOtherKey, MissingKey, U
 from dsh_lsp.compiler.keys import could_fill
 from dsh_lsp.fixes.constants import inline_variables
 from dsh_lsp.fixes.names import identifier_for
-from dsh_lsp.fixes.scene import Scene
+from dsh_lsp.fixes.reshaping import reshaped
+from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.fixes.wrappers import around_owner
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Change, Fix, Remove, RenameKey, SetValue, safe_fix, unsafe_fix
-from dsh_lsp.model.wording import code
+from dsh_lsp.model.wording import code, codes
 from dsh_lsp.syntax.json_writer import json_text
 
 
-def unknown_key(finding: Finding, fact: UnknownKey, scene: Scene) -> Fix | None:
+def unknown_key(finding: Finding, fact: UnknownKey, scene: Scene) -> Advice | Fix | None:
+    # A fix for the whole payload or node comes first, since one for this key alone could only drop it.
+    if fix := around_owner(fact, scene):
+        return fix
+    rearrangement = reshaped(finding.path, scene)
+    fix = rearrangement or _for_key_alone(fact, scene)
+    if fact.read_as:
+        return fix
+    record = fact.owner.record
+    instead = record.advice_for(fact.key) or (rearrangement.title if rearrangement else None)
+    allowed = f"it takes {codes(record.fields, 'and')}"
+    return Advice(f"{instead}; {allowed}" if instead else allowed, fix)
+
+
+def _for_key_alone(fact: UnknownKey, scene: Scene) -> Fix | None:
     owner, key, name = fact
     path, record = (*owner.path, key), owner.record
     if name:
@@ -43,10 +59,17 @@ def _may_be_content(owner: Fields, key: str, scene: Scene) -> bool:
     return isinstance(value, list | dict) and (bool(owner.lacking) or any(holds_nodes))
 
 
-def missing_key(finding: Finding, fact: MissingKey, scene: Scene) -> Fix | None:
-    """Fills in only words that the object already has. A missing figure is for the author to give."""
+def missing_key(finding: Finding, fact: MissingKey, scene: Scene) -> Advice | Fix:
+    if fix := around_owner(fact, scene) or reshaped(finding.path, scene):
+        return fix
+    shape = fact.owner.record.fields[fact.name].shape
+    return Advice(f"add it: {shape.describe()}", _filled_in(fact, scene))
+
+
+def _filled_in(fact: MissingKey, scene: Scene) -> Fix | None:
+    """Uses only words that the object already has. A missing figure is for the author to give."""
     owner, name = fact
-    raw, path = owner.raw, finding.path
+    raw, path = owner.raw, (*owner.path, name)
     if issubclass(owner.record.model, Option):
         twin = owner.written("value" if name == "label" else "label")
         title = f"add {code(name)} with the same text"
@@ -67,7 +90,11 @@ def kind_under_other_key(finding: Finding, fact: KindUnderOtherKey, scene: Scene
 
 def unknown_kind(finding: Finding, fact: UnknownKind, scene: Scene) -> Fix:
     shape = KINDS if fact.name == "kind" else CHART_TYPES
-    is_safe = fact.read_as == (shape.meant_by(fact.word) or typo_of(fact.word, shape.values))
+    # `line` is one letter from `link`, so a typo is sure only if the node has some of what that kind needs.
+    node = scene.card.node_at(finding.path)
+    has_its_fields = node is not None and (not node.lacking or len(node.lacking) < len(node.record.required))
+    is_typo = has_its_fields and typo_of(fact.word, shape.values) == fact.read_as
+    is_safe = is_typo or shape.meant_by(fact.word) == fact.read_as
     return Fix(f"write {code(fact.read_as)}", is_safe, (SetValue(finding.path, fact.read_as),))
 
 

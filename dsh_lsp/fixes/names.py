@@ -61,8 +61,10 @@ def bad_name(finding: Finding, fact: BadName | ItemNamedLikeControl, scene: Scen
     # Where `a` and `b` are controls too, `a-b` in an expression may be their difference.
     parts = fact.symbol.name.split("-")
     is_ambiguous = len(parts) > 1 and all(part.strip() in scene.card.controls or part.isdigit() for part in parts)
+    node = scene.card.node_at(finding.path)
+    is_only_wording = node is not None and "label" in node.lacking  # The id is all that says what the control is for.
     changes = renaming(fact.symbol, name, scene.once(_occurrences))
-    return Fix(f"rename it to {code(name)} everywhere", not is_ambiguous, tuple(changes))
+    return Fix(f"rename it to {code(name)} everywhere", not (is_ambiguous or is_only_wording), tuple(changes))
 
 
 def repeated_id(finding: Finding, fact: RepeatedId, scene: Scene) -> Fix | None:
@@ -95,11 +97,12 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
         return write(base) if key in ("value", "checked") else Advice(help)
     if name in ("null", "undefined", "None"):
         return Advice("a control always has a value: compare with `''` or `0`, or test the name itself")
-    if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
-        # `other.price` may be a slip for the item's name, but `price` can only be its field.
-        return Advice(f"did you mean {code(field)}?", write(field, is_safe=not dot or base in ("item", "row", "this")))
     embed = scene.embed_at(place)
     used = [token.text for token in embed.expression.name_tokens()] if embed else []
+    if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
+        # `other.price` may be a slip for the item's name, but `price` can only be its field.
+        is_safe = field not in used and (not dot or base in ("item", "row", "this"))
+        return Advice(f"did you mean {code(field)}?", write(field, is_safe=is_safe))
     if meant := typo_of(name, [*names, "true", "false"], used=used):
         return Advice(f"did you mean {code(meant)}?", write(meant))
     if near := nearest(name, [other for other in names if other not in used]):

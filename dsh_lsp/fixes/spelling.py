@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from dsh_lsp.model.wording import folded
 
 _SHORTEST = 4  # Among shorter words, one other letter makes another word.
-_NEGATING_LETTERS = ("a", "n")  # `async` and `sync`, `never` and `ever`.
-_NUMBER = re.compile(r"(?:^-)?\d+")
-_LONE_LETTER = re.compile(r"(?<![A-Za-z])[A-Za-z](?![a-z])|(?<=[a-z])[A-Z](?![a-z])")  # `plan_a`, `planA`, `xMax`.
+_NUMBER = re.compile(r"(?:^-)?\d+|-$")  # With a sign in front, or behind as in the grade `A-`.
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_RANK = re.compile(r"[a-z]|[ivx]+|x+[sl]")  # The words that number things, as in `planA`, `typeII` and `XXL`.
 
 
 def typo_of(word: str, candidates: Iterable[str], *, used: Collection[str] = ()) -> str | None:
@@ -17,22 +17,36 @@ def typo_of(word: str, candidates: Iterable[str], *, used: Collection[str] = ())
     There is none if the candidate is among `used`: someone who spelt it right nearby meant something else here.
     """
     alike = [each for each in dict.fromkeys(candidates) if _NUMBER.findall(each) == _NUMBER.findall(word)]
-    close = [each for each in alike if folded(each) == folded(word)]
-    close = close or [each for each in alike if _is_one_letter_off(word, each)]
-    return close[0] if len(close) == 1 and close[0] not in used else None
+    respelt = [each for each in alike if folded(each) == folded(word)]
+    close = respelt or [each for each in alike if _is_one_letter_off(word, each)]
+    if len(close) != 1 or close[0] in used:
+        return None
+    return close[0] if respelt or _has_same_initials(word, close[0]) else None
 
 
 def _is_one_letter_off(word: str, candidate: str) -> bool:
     shorter, longer = sorted((folded(word), folded(candidate)), key=len)
-    if len(longer) < _SHORTEST or len(longer) - len(shorter) > 1 or _lone_letters(word) != _lone_letters(candidate):
+    if len(longer) < _SHORTEST or len(longer) - len(shorter) > 1 or _ranks(word) != _ranks(candidate):
         return False
-    at = next((index for index, letter in enumerate(shorter) if letter != longer[index]), len(shorter))
+    at = _first_difference(shorter, longer)
     if not _is_letter(longer[at]):
         return False
     if len(shorter) < len(longer):
-        return shorter[at:] == longer[at + 1 :] and not (at == 0 and longer[0] in _NEGATING_LETTERS)
+        return shorter[at:] == longer[at + 1 :]
     is_swapped = shorter[at : at + 2] == longer[at : at + 2][::-1] and shorter[at + 2 :] == longer[at + 2 :]
     return _is_letter(shorter[at]) and (is_swapped or shorter[at + 1 :] == longer[at + 1 :])
+
+
+def _has_same_initials(word: str, candidate: str) -> bool:
+    """Another first letter makes another word: `height` and `weight`, `age` and `wage`, `sync` and `async`."""
+    shorter, longer = sorted((word, candidate), key=lambda name: len(folded(name)))
+    word_starts = {len(folded(longer[: part.start()])) for part in _WORD.finditer(longer)}
+    is_swapped = sorted(folded(word)) == sorted(folded(candidate))
+    return is_swapped or _first_difference(folded(shorter), folded(longer)) not in word_starts
+
+
+def _first_difference(shorter: str, longer: str) -> int:
+    return next((index for index, letter in enumerate(shorter) if letter != longer[index]), len(shorter))
 
 
 def _is_letter(character: str) -> bool:
@@ -40,6 +54,5 @@ def _is_letter(character: str) -> bool:
     return character.isascii() and character.isalpha()
 
 
-def _lone_letters(word: str) -> str:
-    """They number things, as digits do."""
-    return "".join(_LONE_LETTER.findall(word)).lower()
+def _ranks(name: str) -> list[str]:
+    return [word for word in map(str.lower, _WORD.findall(name)) if _RANK.fullmatch(word)]

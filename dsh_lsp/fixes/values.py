@@ -1,5 +1,6 @@
 """Fixes for a value that its field, or its control, refuses."""
 
+import re
 from typing import Any
 
 from dsh_lsp.catalog.controls import Option
@@ -11,6 +12,7 @@ from dsh_lsp.compiler.facts import BadStart, BadValue, Slot
 from dsh_lsp.compiler.values import holds_expression, subject
 from dsh_lsp.fixes.constants import flatten_state
 from dsh_lsp.fixes.conversions import convert, to_scalar, write
+from dsh_lsp.fixes.reshaping import reshaped
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
 from dsh_lsp.model.findings import Finding
@@ -20,16 +22,23 @@ from dsh_lsp.model.wording import code, nearest
 
 _WORTH_KEEPING = ("spec", "source", "ask", "state", "options", "visibleWhen", "min", "max")
 _LOOKS = ("gap", "padding", "height", "columns", "rows")  # Numbers that the reader never reads.
+_GROUPED_DIGITS = re.compile(r"(?<=[\[,\s])-?[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?(?=[\],\s])")
+_SPACED_COMMA = re.compile(r'["0-9],\s+["0-9-]')
+_LONGEST_NUMBER = 30
 
 
 def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | None:
     (slot, value), path = fact, finding.path
     shape, owner = slot.shape, slot.owner
+    if fix := reshaped(path, scene):
+        return fix
     if holds_expression(slot, value):
         return _removal(slot, path)
     is_in_state = owner is scene.card.spec and path[:-1] == owner.path_of("state")
     if is_in_state and isinstance(value, dict | list) and path[-1] not in scene.card.controls:
         return flatten_state(path, value, scene)
+    if isinstance(value, float) and float not in shape.types and (number := _number_with_commas(slot, path, scene)):
+        return Advice(f"if {code(number)} is one number, put it in one pair of quotes; otherwise quote each part")
     if type(value) not in shape.types:
         fix = convert(slot, path, value, scene)
         control = scene.card.node_at(path)
@@ -44,6 +53,18 @@ def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | 
     if isinstance(shape, Numeric) and slot.field.name in _LOOKS and shape.low is not None and shape.high is not None:
         return write(path, float(round(min(max(value, shape.low), shape.high))), is_safe=False)
     return _removal(slot, path)
+
+
+def _number_with_commas(slot: Slot, path: JsonPath, scene: Scene) -> str | None:
+    """`["Rent", 1,200]` is valid JSON with three items. The spacing, or a table's width, shows that two were meant."""
+    document, node, _, array, is_exact = scene.request.document.find(path)
+    if not (is_exact and array and isinstance(array.value, list)):
+        return None
+    around = _GROUPED_DIGITS.finditer(document.text, max(node.start - _LONGEST_NUMBER, 0), node.end + _LONGEST_NUMBER)
+    number = next((match[0] for match in around if match.start() <= node.start < match.end()), None)
+    columns = slot.owner.written("columns") if slot.field.name == "rows" else None
+    is_too_wide = isinstance(columns, list) and len(array.value) > len(columns)
+    return number if number and (is_too_wide or _SPACED_COMMA.search(document.text, array.start, array.end)) else None
 
 
 def _removal(slot: Slot, path: JsonPath) -> Fix | None:

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from dsh_lsp.catalog.card import NODES, Spec
+from dsh_lsp.catalog.card import NODES, CardArguments, Spec
 from dsh_lsp.catalog.layout import Box, Grid, Row
 from dsh_lsp.catalog.question_tools import Questions
-from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.compiler.facts import BadValue, MissingKey, NodeAsColumn, NotAPayload, SpecAsArguments, TooDeep, UnknownKey
+from dsh_lsp.compiler.checked import CardNode, Fields
+from dsh_lsp.compiler.facts import MissingKey, NodeAsColumn, NotAPayload, SpecAsArguments, TooDeep, UnknownKey
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import WRAPPED, Dissolve, Fix, Nest, SetValue, Wrap, safe_fix, unsafe_fix
+from dsh_lsp.model.fixes import WRAPPED, Dissolve, Fix, Nest, Remove, SetValue, Wrap, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.verbatim import margin_at, verbatim
@@ -20,19 +20,33 @@ _CONTENT_KEYS = {"spec", "source", "controls", "replies", "options", "questions"
 _MOST_LAYERS = 8
 
 
-def around_owner(fact: BadValue | UnknownKey | MissingKey, scene: Scene) -> Fix | None:
+def around_owner(fact: UnknownKey | MissingKey, scene: Scene) -> Fix | None:
     """For a finding about a key of the payload itself, or of its spec."""
-    if isinstance(fact, BadValue):
-        return None
     owner, is_root = fact.owner, fact.owner.path == scene.request.path
     model = owner.record.model
-    if is_root and model is Spec and isinstance(fact, UnknownKey) and fact.key == "ask":
-        return _nest_in_spec(owner.path, "wrap the card in `spec`, with `ask` beside it")
+    if isinstance(fact, UnknownKey) and (fix := _across_spec(owner, fact.key, scene)):
+        return fix
     if is_root and model is Questions and "question" in owner.raw and "questions" not in owner.raw:
         wrap = Wrap(owner.path, {"questions": [WRAPPED]}, is_payload=True)
         return safe_fix("make it the one item of `questions`", wrap)
     if is_root or model is Spec:
         return _unwrapped(scene.request.path, scene) or _unwrapped(owner.path, scene)
+    return None
+
+
+def _across_spec(owner: Fields, key: str, scene: Scene) -> Fix | None:
+    """For `ask` inside the spec, or one of the spec's fields outside it."""
+    spec, root, path = scene.card.spec, scene.request.path, (*owner.path, key)
+    if owner is spec and key == "ask":
+        if spec.path == root:
+            return _nest_in_spec(root, "wrap the card in `spec`, with `ask` beside it")
+        if "ask" not in scene.request.value and scene.request.tool != "render_ui":
+            moved = SetValue((*root, key), scene.as_written(path, owner.raw[key]))
+            return safe_fix("move it out of the spec, to stand beside it", Remove(path), moved)
+    if spec and owner.record.model is CardArguments and key in spec.record.fields and not spec.has(key):
+        moved = SetValue((*spec.path, key), scene.as_written(path, owner.raw[key]))
+        # The host ignores it where it stands, so moving it may change a card that works.
+        return Fix("move it into the spec", key in spec.lacking, (Remove(path), moved))
     return None
 
 

@@ -21,7 +21,7 @@ _MAX_TOKENS = 300_000
 _DEEPEST_PATH = 32  # A mistake that lies deeper is given the path of its container at this depth.
 
 _COLON_NEXT = re.compile(r"[ \t]*[:：]")
-_SPACED_THOUSANDS = re.compile(r"[0-9] [0-9]{3}(?![0-9])")
+_ONE_FIGURE = re.compile(r"[0-9] (?:[0-9]{3}(?![0-9])|[-+])")  # `1 200` and `3 -1` may each be one item.
 _PLACEHOLDER = re.compile(
     r'<[^<>\r\n]*+>|\{\{[^{}"\r\n]*+\}\}|\$\{[^{}"\r\n]*+\}'
     r'|(?P<more>(?:\.{3,}|…+)(?:[ \t]*+\(?[^\W\d][^"{}\[\],\r\n]*+)?)'
@@ -230,12 +230,20 @@ class RecoveringParser:
     def _start_entry(self, first: JsonNode) -> _Open:
         top = self.stack[-1]
         if top.expects == "comma" and top.needs_comma and (not top.node.entries or top.node.entries[-1].node.closed):
-            may_be_one_number = _SPACED_THOUSANDS.match(self.text, self.last_end - 1)
-            fix = replacement("add the comma", self.last_end, self.last_end, ",", safe=not may_be_one_number)
+            fix = self._missing_comma(top, first)
             end = first.start + 1 if isinstance(first.value, dict | list) else first.end
-            self._report(first.start, end, "a comma is missing before this", fix.title, fix)
+            help = fix.title if fix else 'if the quotes belong to the text, write each as `\\"`'
+            self._report(first.start, end, "a comma is missing before this", help, fix)
         top.comma, top.needs_comma = None, True
         return top
+
+    def _missing_comma(self, top: _Open, following: JsonNode) -> TextFix | None:
+        is_key = bool(_COLON_NEXT.match(self.text, following.end))
+        has_doubled_quote = not is_key and self.text.startswith('""', self.last_end - 1)
+        if has_doubled_quote and top.wants_key:
+            return None
+        is_safe = not has_doubled_quote and not _ONE_FIGURE.match(self.text, self.last_end - 1)
+        return replacement("add the comma", self.last_end, self.last_end, ",", safe=is_safe)
 
     def _add_key(self, key: JsonNode) -> None:
         top = self._start_entry(key)

@@ -14,10 +14,12 @@ from dsh_lsp.syntax.json_tree import BROKEN, CLOSING_QUOTES, JsonNode
 from dsh_lsp.syntax.json_writer import string_text
 
 _WORD = re.compile(r"[a-z]+://[^\s\"',}\]]+|[^\s\"'“”‘’,:{}\[\]，：｛｝［］/]+|.", re.DOTALL)
+_TIME_OR_DATE = re.compile(r"[0-9]++(?:[:：/][0-9]++)++")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
 _KEYWORDS = {"true": True, "false": False, "null": None}
 _ENDS_TOKEN = re.compile(r"[ \t]*(?:[,:}\]，：\r\n\"]|/[/*]|$)")
 _ENDS_IN_BACKSLASH = re.compile(r'[^"\r\n]*+(?<=\\)(?="[ \t]*[,}\]\r\n])')
+_CURLY_KEY = re.compile(r"[A-Za-z][”“]\s*[:：]")
 _NEXT_KEY = re.compile(r'\w+"\s*:')
 _INNER_QUOTES = re.compile(r'[^"\r\n]{1,400}+"(?:[^"\r\n]{0,400}+"[^"\r\n]{1,400}+")*?[^"\r\n]{0,400}+"(?=\s*[,}\]])')
 _MORE_LINES = re.compile(r'(?:\r?\n(?![ \t]*["{}\[\]])(?:[^"\\\r\n]|\\.)*+)++"(?=\s*[,}\]])')
@@ -35,7 +37,7 @@ def read_string(text: str, start: int, problems: list[TextFinding]) -> JsonNode:
     node.closed = fault != "unclosed"
 
     def report(at: int, end: int, message: str, help: str) -> None:
-        may_have_run_on = text[start] in "“”" and '"' in body
+        may_have_run_on = text[start] in "“”" and ('"' in body or bool(_CURLY_KEY.search(body)))
         is_safe = not fault and not may_have_run_on and has_one_reading(body)
         fix = replacement(help, start, node.end, respelled(body), safe=is_safe)
         problems.append(TextFinding(INVALID_JSON, at, end, message, help, fix))
@@ -57,12 +59,9 @@ def read_string(text: str, start: int, problems: list[TextFinding]) -> JsonNode:
 
 def _find_body_end(text: str, start: int) -> tuple[int, str | None]:
     closers = CLOSING_QUOTES[text[start]]
-    body = _string_body(closers)
-    end = _end_of(body, text, start + 1)
+    end = _end_of(_string_body(closers), text, start + 1)
     if text[start] != '"':
-        # Chinese text has “quotes” of its own, and English has apostrophes: only one that ends the token closes it.
-        while end < len(text) and text[end] in closers and not _ENDS_TOKEN.match(text, end + 1):
-            end = _end_of(body, text, end + 1)
+        end = _past_inner_quotes(text, start, end)
     is_at_quote = end < len(text) and text[end] in closers
     if is_at_quote and _ENDS_TOKEN.match(text, end + 1):
         return end, None
@@ -80,6 +79,25 @@ def _find_body_end(text: str, start: int) -> tuple[int, str | None]:
     return _before_punctuation(text, start, end), "unclosed"
 
 
+def _past_inner_quotes(text: str, start: int, end: int) -> int:
+    """Chinese text has “quotes” of its own, and English has apostrophes. `end` is at the first that might close it."""
+    opener, closers = text[start], CLOSING_QUOTES[text[start]]
+    first_ending = None
+    open_quotes, counted_to = 0, start + 1
+    while end < len(text) and text[end] in closers:
+        if opener in "“‘":
+            open_quotes += text.count(opener, counted_to, end)
+            counted_to = end
+        if _ENDS_TOKEN.match(text, end + 1):
+            if not open_quotes:
+                return end
+            first_ending = first_ending or end
+        if text[end] != opener:
+            open_quotes = max(open_quotes - 1, 0)
+        end = _end_of(_string_body(closers), text, end + 1)
+    return first_ending or end  # The inner quotes do not pair up.
+
+
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     match = pattern.match(text, start)
     return match.end() if match else start
@@ -95,7 +113,8 @@ def _before_punctuation(text: str, start: int, end: int) -> int:
 
 
 def read_word(text: str, start: int, problems: list[TextFinding], *, is_key: bool) -> JsonNode:
-    end = _end_of(_WORD, text, start)
+    time_or_date = None if is_key else _TIME_OR_DATE.match(text, start)
+    end = time_or_date.end() if time_or_date else _end_of(_WORD, text, start)
     word = text[start:end]
 
     def wrong(value: object, message: str, spelling: str | None, *, safe: bool = True, fact: object = None) -> JsonNode:
@@ -113,7 +132,10 @@ def read_word(text: str, start: int, problems: list[TextFinding], *, is_key: boo
         return wrong(_KEYWORDS[keyword], f"JSON has no {code(word)}", keyword)
     if spelling := strictly_spelled(word):
         if _NUMBER.fullmatch(spelling):
-            return wrong(float(spelling), f"{code(word)} is not how JSON spells a number", spelling)
+            message = f"{code(word)} is not how JSON spells a number"
+            if word.startswith("+"):  # The sign may be meant to show, as in a rise or a phone number.
+                return wrong(float(spelling), message, spelling, safe=False, fact=Isolated())
+            return wrong(float(spelling), message, spelling)
         # It may be a postcode, or a number that was padded.
         message = "a JSON number cannot start with a zero, but text can"
         return wrong(BROKEN, message, string_text(word), safe=False, fact=Isolated())

@@ -45,6 +45,13 @@ def test_a_plain_typo(word, meant):
         ("maxPrice", ["minPrice"]),
         ("planB", ["planA"]),
         ("tip", ["top"]),
+        ("height", ["weight"]),
+        ("boxHeight", ["boxWeight"]),
+        ("age", ["wage"]),
+        ("XXL", ["XXXL"]),
+        ("size-xs", ["size-xl"]),
+        ("typeIII", ["typeII"]),
+        ("A", ["A-"]),
         ("按年付费", ["按月付费"]),
         ("rate", ["rates", "date"]),
     ],
@@ -131,6 +138,62 @@ def test_cells_are_matched_by_key(columns, rows, cells, is_safe):
 def test_a_number_with_two_readings_is_left_by_safe_fixes():
     source = card('{"kind": "table", "columns": ["a", "b"], "rows": [[2,050], [3, 4]]}')
     assert dsh_lsp.fix(source) == source.replace("[3, 4]", '["3", "4"]')
+
+
+@pytest.mark.parametrize("row", ['["Rent", 1,200]', '["Rent",1,200]', '["Rent", 12,345,678.50]'])
+def test_a_number_with_commas_is_not_split_into_cells(row):
+    source = card('{"kind": "table", "columns": ["a", "b"], "rows": [' + row + "]}")
+    assert dsh_lsp.fix(source, unsafe=True) == source
+    assert any("is one number" in found.help for found in dsh_lsp.check(source))
+
+
+def test_cells_without_blanks_between_them_are_still_quoted():
+    source = card('{"kind": "table", "columns": ["a", "b", "c"], "rows": [["Rent",1,200]]}')
+    assert '["Rent","1","200"]' in dsh_lsp.fix(source)
+
+
+@pytest.mark.parametrize(
+    "node",
+    [
+        '{"kind": "line"}',
+        '{"kind": "switch", "id": "月付"}',
+        '{"kind": "select", "id": "size", "label": "Size", "options": {"Small": "s"}}',
+        '{"kind": "keyValue", "items": {"name": "茶", "description": "好喝"}}',
+        listing(text("{= qty * item.qty }")),
+    ],
+)
+def test_two_readings_get_no_safe_fix(node):
+    assert dsh_lsp.fix(card(node)) == card(node)
+
+
+def test_an_object_of_facts_keeps_its_keys_as_labels():
+    source = card('{"kind": "keyValue", "items": {"name": "茶", "price": 3.50}}')
+    assert shown(dsh_lsp.fix(source)).endswith("name: 茶\nprice: 3.50")
+
+
+def test_a_name_that_is_no_id_becomes_the_label():
+    assert "姓名 [" in shown(dsh_lsp.fix(card('{"kind": "input", "name": "姓名"}'), unsafe=True))
+
+
+@pytest.mark.parametrize("member", ['"hidden": true', '"visible": false'])
+def test_what_was_hidden_stays_hidden(member):
+    source = card(text("Shown"), '{"kind": "text", "text": "Secret", ' + member + "}")
+    assert shown(dsh_lsp.fix(source, unsafe=True)).endswith("Shown")
+
+
+@pytest.mark.parametrize("as_source", [False, True])
+def test_a_field_on_the_wrong_side_of_spec_is_moved(as_source):
+    def arguments(spec, **others):
+        return ({"source": json.dumps(spec)} if as_source else {"spec": spec}) | others
+
+    spec, ask = {"controls": READY["spec"]["controls"]}, {"prompt": "确定吗？"}
+    fixed = dsh_lsp.fix(arguments(spec | {"ask": ask}, title="订单"))
+    assert shown(fixed) == "订单\n\nReady\n\n确定吗？"
+
+
+def test_the_help_says_what_a_rearranging_fix_does():
+    assert all(found.fix.title in found.help for found in dsh_lsp.check(fault("chart-records")))
+    assert all(found.fix.title in found.help for found in dsh_lsp.check(fault("lone-question")))
 
 
 def test_a_fix_that_drops_data_says_so():

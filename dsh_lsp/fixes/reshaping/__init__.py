@@ -15,6 +15,7 @@ _RESHAPES = (
     nodes.live_progress,
     nodes.progress_of_total,
     nodes.opposite_condition,
+    nodes.always_hidden,
     nodes.marked_options,
     nodes.current_step,
     nodes.data_from_state,

@@ -15,6 +15,7 @@ from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_writer import as_operand
 
 _NAME_IN_STATE = re.compile(r"(?:\{[={]\s*)?(?:\$|state\.)?(\w+)(?:\s*\}\}?)?")
+_HIDING_KEY = re.compile("(hide|hidden|invisible)_?(when|if)?", re.IGNORECASE)
 
 
 def other_kind(node: CardNode, key: str, scene: Scene) -> Fix | None:
@@ -83,14 +84,20 @@ def progress_of_total(node: CardNode, key: str, scene: Scene) -> Fix | None:
 
 def opposite_condition(node: CardNode, key: str, scene: Scene) -> Fix | None:
     condition, path = node.raw.get(key), (*node.path, key)
-    if (
-        not re.fullmatch("(?i)(hide|hidden|invisible)_?(when|if)?", key)
-        or not isinstance(condition, str)
-        or node.has("visibleWhen")
-    ):
+    if not isinstance(condition, str) or not _HIDING_KEY.fullmatch(key) or node.has("visibleWhen"):
         return None
     opposite = SetValue(path, "!" + as_operand(condition))
     return unsafe_fix("write the opposite in `visibleWhen`", RenameKey(path, "visibleWhen"), opposite)
+
+
+def always_hidden(node: CardNode, key: str, scene: Scene) -> Fix | None:
+    """Removing `"hidden": true` or `"visible": false` would show what the author hid."""
+    value, path = node.raw.get(key), (*node.path, key)
+    is_showing_key = node.record.fields["visibleWhen"] in node.record.meant_by(key)
+    is_hidden = (value is True and _HIDING_KEY.fullmatch(key)) or (value is False and is_showing_key)
+    if not is_hidden or node.has("visibleWhen"):
+        return None
+    return unsafe_fix('write `"visibleWhen": "false"`', RenameKey(path, "visibleWhen"), SetValue(path, "false"))
 
 
 def marked_options(node: CardNode, key: str, scene: Scene) -> Fix | None:
