@@ -58,15 +58,17 @@ def flatten_state(path: JsonPath, value: dict[str, Any] | list[Any], scene: Scen
     members = value if isinstance(value, dict) else {"length": float(len(value))}
     members = {name: member for name, member in members.items() if isinstance(member, str | float | bool)}
     used = [name.partition(".")[2] for name in scene.once(_uses) if name.partition(".")[0] == key]
-    if not set(used) <= members.keys():
+    waits_for_renaming = any(f"{key}.{name}" in card.controls for name in members)  # That id becomes `key_name`.
+    if waits_for_renaming or not set(used) <= members.keys():
         return Advice(help)
+    ids = {name: each for name in members for each in (name, f"{key}_{name}") if each in card.controls}
     changes: list[Change] = [Remove(path)]
-    starts = {name: scene.as_written((*path, name), members[name]) for name in members if name in card.controls}
-    if starts and card.spec:
+    if ids and card.spec:
+        starts = {ids[name]: scene.as_written((*path, name), members[name]) for name in ids}
         others = {name: other for name, other in card.spec.written("state").items() if name != key}
         changes = [SetValue(state, starts | {name: scene.as_written((*state, name), others[name]) for name in others})]
     for name in used:
-        source = name if name in starts else as_expression((*path, name), members[name], scene)
+        source = ids.get(name) or as_expression((*path, name), members[name], scene)
         changes += _written_at_uses(f"{key}.{name}", source, scene, state)
     return Advice(help, unsafe_fix("write its values where they are used, and remove the rest", *changes))
 

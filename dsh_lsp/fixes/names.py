@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel, UnknownName
 from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
 from dsh_lsp.fixes.formulas import rewrite_calls
@@ -92,6 +93,8 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
         fields = names[: len(in_list.item_fields)]
         help = f"name a field: {codes(fields)}" if fields else "give the items a field"
         return Advice(help, write(fields[0]) if len(fields) == 1 else None)
+    if key == "length" and base in card.controls and isinstance(card.controls[base].takes, Subset):
+        return Advice(f"a `*.dshx.json` card takes {code(f'count({base})')} for the number of ticks")
     if dot and base in card.controls:
         help = "there are no properties; test for empty text with `== ''`"
         return write(base) if key in ("value", "checked") else Advice(help)

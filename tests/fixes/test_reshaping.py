@@ -85,6 +85,12 @@ def test_data_in_state_goes_to_where_it_is_used():
     assert fixed == [LIST | {"template": A}, A | {"text": "{= on ? 7 : 0 }"}]
 
 
+def test_nested_state_still_starts_the_control_with_a_dotted_id():
+    stars = {"kind": "rating", "id": "scores.design", "label": "Design"}
+    source = {"title": "T", "state": {"scores": {"design": 3}}, "controls": [stars]}
+    assert dsh_lsp.run(dsh_lsp.fix(source, unsafe=True)).values == {"scores_design": 3}
+
+
 @pytest.mark.parametrize(
     ("node", "unsafe"),
     [({"kind": "checkbox", "id": "agree", "label": "I agree", "value": "yes"}, False), (BAR | {"mine": [[1]]}, True)],
