@@ -9,16 +9,16 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dsh_lsp
-from benchmarks import checking, editing, hostile, memory, plugin
+from benchmarks import cards, checking, editing, formulas, hostile, memory, plugin, queued
 from benchmarks.report import HEADER
 
 HERE = Path(__file__).parent
 PEER_VENV = HERE / ".venv"
-SUITES = ("editing", "queue", "memory", "files", "streams", "hostile", "plugin")
 
 
 def install_peers():
@@ -34,35 +34,58 @@ def install_peers():
     return [shutil.which(name, path=path) for name in ("vscode-json-language-server", "ajv", "check-jsonschema")]
 
 
-def rows(suites, folder):
+def benchmarks(folder):
+    """By name. Each is a generator of rows, so nothing runs until it is read."""
     json_server, ajv, check_jsonschema = install_peers()
-    ours, schema = shutil.which("dsh-lsp", path=sysconfig.get_path("scripts")), folder / "schema.json"
-    compileall.compile_dir(Path(dsh_lsp.__file__).parent, quiet=1)  # As pip does, except in editable mode.
-    schema.write_bytes(subprocess.run([ours, "schema"], check=True, capture_output=True).stdout)
+    ours = shutil.which("dsh-lsp", path=sysconfig.get_path("scripts"))
+    schema, formula_schema = folder / "schema.json", folder / "formula-schema.json"
+    for path, flags in ((schema, []), (formula_schema, ["--formulas"])):
+        path.write_bytes(subprocess.run([ours, "schema", *flags], check=True, capture_output=True).stdout)
     validators = {
         "ajv-cli": lambda names: [ajv, "-s", schema, *(part for name in names for part in ("-d", name))],
         "check-jsonschema": lambda names: [check_jsonschema, "--schemafile", schema, *names],
     }
-    runs = {
-        "editing": editing.latency([ours, "server"], [json_server, "--stdio"], schema),
-        "queue": editing.queued_edits([ours, "server"]),
-        "memory": memory.memory([ours, "server"]),
-        "files": checking.files(ours, validators, folder),
+    server = [ours, "server"]
+
+    def servers(schema):
+        return [partial(editing.start, command, schema) for command in (server, [json_server, "--stdio"])]
+
+    return {
+        **{
+            f"editing/{size}kb/{work.__name__}": work(servers(schema), f"{size} KB", cards.laid_out(card))
+            for size, card in ((3, cards.small(1)), (120, cards.large(1)))
+            for work in (editing.keystroke, editing.clean, editing.broken, editing.completion, editing.start_up)
+        },
+        "formulas/typical": formulas.typical(servers(formula_schema)),
+        "formulas/mortgage": formulas.mortgage(servers(formula_schema)),
+        "queue/lines": queued.lines(server),
+        "queue/fences": queued.fences(server),
+        "memory/many_edits": memory.many_edits(server),
+        "memory/long_string": memory.long_string(server),
+        "files/one": checking.files(ours, validators, folder, count=1, runs=15, limit=1.0),
+        "files/thousand": checking.files(ours, validators, folder, count=1000, runs=5, limit=2.0),
         "streams": checking.streams(ours, folder),
-        "plugin": plugin.plugin(ours, folder),
         "hostile": hostile.hostile(ours, folder),
+        "plugin": plugin.plugin(ours, folder),
     }
-    for suite in suites:
-        yield from runs[suite]
 
 
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", action="append", choices=SUITES, help="run this suite alone; may be repeated")
-    suites, missed = parser.parse_args().only or SUITES, False
-    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n\n{HEADER}")
+    parser.add_argument("--only", action="append", default=[], metavar="TEXT", help="run those with this in their name")
+    parser.add_argument("--list", action="store_true", help="print the names, and run nothing")
+    options, missed = parser.parse_args(), False
     with TemporaryDirectory() as folder:
-        for row in rows(suites, Path(folder)):
+        every = benchmarks(Path(folder))
+        if unknown := [text for text in options.only if not any(text in name for name in every)]:
+            parser.error(f"no benchmark has {unknown[0]} in its name; see --list")
+        chosen = [name for name in every if any(text in name for text in options.only or [""])]
+        if options.list:
+            print(*chosen, sep="\n")
+            return 0
+        compileall.compile_dir(Path(dsh_lsp.__file__).parent, quiet=1)  # As pip does, except in editable mode.
+        print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n\n{HEADER}")
+        for row in (row for name in chosen for row in every[name]):
             print(row, flush=True)
             missed |= row.is_missed
     return int(missed)

@@ -29,6 +29,23 @@ FORMULAS = [
 ]
 
 
+MORTGAGE = {
+    "title": "Mortgage",
+    "let": {"r": "rate / 1200", "payment(n)": "r == 0 ? loan / n : loan * r / (1 - (1 + r) ** -n)"},
+    "controls": [
+        {"kind": "slider", "id": "loan", "label": "Loan", "min": 10000, "max": 900000, "step": 10000},
+        {"kind": "slider", "id": "rate", "label": "Rate (%)", "min": 0, "max": 12, "step": 0.05},
+        {"kind": "slider", "id": "years", "label": "Years", "min": 1, "max": 40},
+        {"kind": "stat", "label": "Each month", "value": "{= money(payment(years * 12), '$') }"},
+        {
+            "kind": "table",
+            "columns": ["Term", "Each month"],
+            "rows": [{"for": "y", "in": [15, 20, 30], "each": ["{= y } years", "{= money(payment(y * 12), '$') }"]}],
+        },
+    ],
+}
+
+
 class Writer:
     def __init__(self, seed):
         self.random = Random(seed)

@@ -17,18 +17,17 @@ def milliseconds(command, folder):
     return 1000 * (perf_counter() - began)
 
 
-def files(ours, peers, folder):
-    """`peers` maps a name to a function from file names to a command."""
-    names = [f"{seed}.dsh.json" for seed in range(1000)]
+def files(ours, peers, folder, *, count, runs, limit):
+    """`peers` maps a name to a function from file names to a command. The limit holds beside the faster of them."""
+    names = [f"{seed}.dsh.json" for seed in range(count)]
     for seed, name in enumerate(names):
         (folder / name).write_text(cards.laid_out(cards.small(seed)), encoding="utf-8")
-    for work, chosen, runs in (("one card", names[:1], 11), ("1,000 cards", names, 3)):
-        commands = [[ours, "check", "--strict", *chosen], *(command(chosen) for command in peers.values())]
-        rounds = [[milliseconds(command, folder) for command in commands] for _ in range(runs)]
-        own, *others = map(median, zip(*rounds, strict=True))
-        for name, time in zip(peers, others, strict=True):
-            limit = (1.0 if len(chosen) == 1 else 2.0) if time == min(others) else None
-            yield Row(f"`check` on {work}", name, own, time, "ms", limit)
+    commands = [[ours, "check", "--strict", *names], *(command(names) for command in peers.values())]
+    rounds = [[milliseconds(command, folder) for command in commands] for _ in range(runs)]
+    own, *others = map(median, zip(*rounds, strict=True))
+    work = "`check` on one card" if count == 1 else f"`check` on {count:,} cards"
+    for name, time in zip(peers, others, strict=True):
+        yield Row(work, name, own, time, "ms", limit if time == min(others) else None)
 
 
 def seconds_and_megabytes(command, succeeds=True):

@@ -1,4 +1,4 @@
-"""The server beside VS Code's JSON server, which gets our exported schema, and beside itself."""
+"""The server beside VS Code's JSON server, which gets our exported schema."""
 
 import json
 import re
@@ -8,15 +8,13 @@ from random import Random
 from statistics import median
 from time import perf_counter
 
-from benchmarks import cards
-from benchmarks.client import PUSHED_TO, Buffer, Client
+from benchmarks.client import Buffer, Client
 from benchmarks.report import Row
 
 PEER = "VS Code's JSON server"
-WARM_UP, EDITS, STARTS = 100, 150, 5
+WARM_UP, EDITS, STARTS = 200, 300, 5
 HINTED_LINES = 120  # VS Code asks for hints in the lines on the screen, and 30 more on each side.
 FACTOR = re.compile(r"(?<= \* )\d+")
-SIZES = {"3 KB": cards.small, "120 KB": cards.large}
 
 
 def uri_of(ending=".dsh.json"):
@@ -34,12 +32,15 @@ def retype_a_factor(buffer, random):
     return buffer.change(*match.span(), str(random.randrange(2, 10**6)))
 
 
-def edit_to_diagnostics(buffer, random, is_broken=False, edit=retype_a_factor):
-    change = edit(buffer, random)
+def seconds_and_diagnostics(buffer, change):
     began = perf_counter()
     buffer.client.notify("textDocument/didChange", change)
     found = buffer.diagnostics()
-    took = perf_counter() - began
+    return perf_counter() - began, found
+
+
+def edit_to_diagnostics(buffer, random, is_broken=False):
+    took, found = seconds_and_diagnostics(buffer, retype_a_factor(buffer, random))
     assert bool(found) == is_broken, found
     return took
 
@@ -113,37 +114,27 @@ def first_diagnostics(server, text):
         return 1000 * (perf_counter() - began)
 
 
-def latency(ours, peer, schema):
-    servers = [partial(start, command, schema) for command in (ours, peer)]
-    for size, make in SIZES.items():
-        text = cards.laid_out(make(1))
-        broken = text.replace('"tone": "warn"', '"tone": "warning"')
-        for work, source, step, limit in (
-            ("A whole keystroke, preview open", text, whole_keystroke, 1.0),
-            ("Edit to diagnostics, clean", text, edit_to_diagnostics, 1.5),
-            ("Edit to diagnostics, with an error", broken, partial(edit_to_diagnostics, is_broken=True), 1.5),
-            ("Edit to completion", text, edit_to_completion, 1.5),
-        ):
-            yield Row(f"{work}, {size}", PEER, *side_by_side(servers, source, step, uri_of()), "ms", limit)
-        starts = [[first_diagnostics(server, text) for server in servers] for _ in range(STARTS)]
-        yield Row(f"Start-up to first diagnostics, {size}", PEER, *map(median, zip(*starts, strict=True)), "ms")
+def keystroke(servers, size, text):
+    times = side_by_side(servers, text, whole_keystroke, uri_of())
+    yield Row(f"A whole keystroke, preview open, {size}", PEER, *times, "ms", 1.0)
 
 
-def queued_edits(ours):
-    """The client is pushed to, so nothing tells the server that more edits are on their way."""
-    lines = "".join(cards.on_one_line(cards.small(seed)) + "\n" for seed in range(1000))
-    fences = "".join(f"## Card {seed}\n\n```json\n{cards.laid_out(cards.small(seed))}```\n\n" for seed in range(300))
-    for name, ending, text in (("1,000 JSON Lines", ".dsh.jsonl", lines), ("300 fences", ".md", fences)):
-        with Client(ours, capabilities=PUSHED_TO) as client:
-            began = perf_counter()
-            buffer, random, bursts = Buffer(client, uri_of(ending), text), Random(0), []
-            buffer.wait_for_pushed_diagnostics()
-            first = perf_counter() - began
-            for _ in range(5):
-                changes = [retype_a_factor(buffer, random) for _ in range(30)]
-                began = perf_counter()
-                for change in changes:
-                    client.notify("textDocument/didChange", change)
-                buffer.wait_for_pushed_diagnostics()
-                bursts.append(perf_counter() - began)
-        yield Row(f"30 queued edits to {name}", "the first analysis", 1000 * median(bursts), 1000 * first, "ms", 2.0)
+def clean(servers, size, text):
+    times = side_by_side(servers, text, edit_to_diagnostics, uri_of())
+    yield Row(f"Edit to diagnostics, clean, {size}", PEER, *times, "ms", 1.5)
+
+
+def broken(servers, size, text):
+    text = text.replace('"tone": "warn"', '"tone": "warning"')
+    times = side_by_side(servers, text, partial(edit_to_diagnostics, is_broken=True), uri_of())
+    yield Row(f"Edit to diagnostics, with an error, {size}", PEER, *times, "ms", 1.5)
+
+
+def completion(servers, size, text):
+    times = side_by_side(servers, text, edit_to_completion, uri_of())
+    yield Row(f"Edit to completion, {size}", PEER, *times, "ms", 1.5)
+
+
+def start_up(servers, size, text):
+    starts = [[first_diagnostics(server, text) for server in servers] for _ in range(STARTS)]
+    yield Row(f"Start-up to first diagnostics, {size}", PEER, *map(median, zip(*starts, strict=True)), "ms")

@@ -25,8 +25,11 @@ def after_edits(command, text, step, counts):
     return sizes
 
 
-def memory(ours):
+def many_edits(ours):
     before, after = after_edits(ours, cards.laid_out(cards.large(1)), edit_to_diagnostics, (500, 4500))
     yield Row("Server memory after 5,000 edits, 120 KB", "itself after 500", after, before, "MB", 1.2)
+
+
+def long_string(ours):
     before, after = after_edits(ours, cards.laid_out(cards.with_a_long_string(1)), whole_keystroke, (1, 360))
     yield Row("Memory added by 360 edits of a 26 KB string", "the most allowed", max(after - before, 0), 15, "MB", 1.0)

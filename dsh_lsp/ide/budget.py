@@ -21,7 +21,8 @@ def budget_of(payload: Payload) -> Budget | None:
         depth = max((node.level for node in card.nodes), default=0)
         spec = card.spec.raw
         if isinstance(card, FormulaCard):  # The limit is on what the host gets.
-            spec = card.expanded if card.spec.path == card.request.path else card.expanded["spec"]
+            expanded = card.expanded if card.spec.path == card.request.path else card.expanded.get("spec")
+            spec = expanded if isinstance(expanded, dict) else spec
         size = spec_size({key: value for key, value in spec.items() if key != "$schema"})
         nodes = f"{len(card.nodes)}/{MAX_NODES} nodes"
         return Budget(start, f"{nodes} · depth {depth}/{MAX_LEVELS} · {size:,}/{MAX_SPEC_BYTES:,} bytes")
