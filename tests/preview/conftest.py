@@ -10,9 +10,16 @@ from dsh_lsp.preview.page import embedded_page
 from tests.preview.views import card, post_view, text, view_of
 from tests.programs import require
 
+# This list replaces Playwright's own, so it starts with what that has against chatter on the network.
+UNWANTED_FEATURES = [
+    *("MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch", "HttpsUpgrades"),
+    *("PaintHolding", "RenderDocument", "SpareRendererForSitePerProcess"),
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),  # They take a second for each window, even a headless one.
+]
 QUIET = [
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
     "--disable-gpu",
+    f"--disable-features={','.join(UNWANTED_FEATURES)}",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 # As in VS Code, the state outlasts a reload, and the page is denied the browser's own storage.
@@ -29,6 +36,12 @@ FAKE_EDITOR = """
 DESKTOP = {"width": 1200, "height": 900}
 PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
+
+
+def pytest_itemcollected(item):
+    """Under `--dist loadgroup`, each browser is started by one worker only."""
+    for name in {"browser", "firefox"}.intersection(item.fixturenames):
+        item.add_marker(pytest.mark.xdist_group(f"preview-{name}"))
 
 
 # Not for the whole session: while Playwright runs, async tests elsewhere cannot start their event loop.

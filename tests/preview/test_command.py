@@ -3,6 +3,7 @@
 import json
 import signal
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,35 +14,54 @@ from playwright.sync_api import expect
 from dsh_lsp.cli.arguments import parse_arguments
 from dsh_lsp.cli.preview import run
 from dsh_lsp.model.errors import DshError
-from tests.preview.views import ask, card, control, markdown, sent, session_log, text, view_of
+from tests.preview.views import ask, card, control, markdown, post_update, sent, session_log, text, update_in, view_of
 from tests.programs import DSH_LSP
 from tests.recorded import EXAMPLES
 
 NAME = control("input", "name")
 
 
-@pytest.fixture
-def path(tmp_path):
-    path = tmp_path / "greeting.dsh.json"
+def write_greeting(folder):
+    path = folder / "greeting.dsh.json"
     path.write_text(json.dumps(ask(NAME, text("Hello {= name }"))))
     return path
 
 
 @pytest.fixture
-def command(path):
-    """The command, running on that file. Its first line of output is the URL."""
+def path(tmp_path):
+    return write_greeting(tmp_path)
+
+
+@contextmanager
+def running(path):
+    """The command's process, and the URL that it has printed."""
     arguments = [DSH_LSP, "preview", path, "--no-open"]
     # Tests that run as a background job would pass on that they ignore Ctrl+C.
     inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         signal.signal(signal.SIGINT, inherited)
-        yield process
-        process.kill()
+        try:
+            yield process, process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
+@pytest.fixture(scope="module")
+def watched(tmp_path_factory):
+    path = write_greeting(tmp_path_factory.mktemp("watched"))
+    with running(path) as (_, url):
+        yield path, url
 
 
 @pytest.fixture
-def live_page(command, visit):
-    return visit(command.stdout.readline().strip())
+def live(watched, visit):
+    """The page of a command that these tests share, and its file, both as they were at the start."""
+    path, url = watched
+    path.with_name("dsh-lsp.toml").unlink(missing_ok=True)
+    write_greeting(path.parent)
+    page = visit(url)
+    expect(page.locator(".text")).to_contain_text("Hello")
+    return page, path
 
 
 def preview_once(*arguments):
@@ -53,8 +73,8 @@ def preview_here(*arguments):
     return run(parse_arguments(["preview", *map(str, arguments)]))
 
 
-def test_each_save_is_drawn_and_values_outlast_an_error(live_page, path):
-    page = live_page
+def test_each_save_is_drawn_and_values_outlast_an_error(live):
+    page, path = live
     page.get_by_label("Name").fill("Ada")
     expect(page.locator(".text")).to_have_text("Hello Ada")
 
@@ -69,38 +89,41 @@ def test_each_save_is_drawn_and_values_outlast_an_error(live_page, path):
     assert sent(page) == "[Intelligent UI] T\n- Name: Ada"
 
 
-def test_a_deleted_file_is_reported_until_a_rename_brings_it_back(live_page, path):
-    live_page.get_by_label("Name").fill("Ada")
+def test_a_deleted_file_is_reported_until_a_rename_brings_it_back(live):
+    page, path = live
+    page.get_by_label("Name").fill("Ada")
     path.unlink()
-    expect(live_page.locator(".notice")).to_contain_text(f"cannot read {path}")
-    expect(live_page.locator(".card")).to_have_count(0)
+    expect(page.locator(".notice")).to_contain_text(f"cannot read {path}")
+    expect(page.locator(".card")).to_have_count(0)
     for word in ("Back", "Again"):
         draft = path.with_suffix(".tmp")
         draft.write_text(json.dumps(ask(NAME, text(word + " {= name }"))))
         draft.replace(path)
-        expect(live_page.locator(".text")).to_have_text(f"{word} Ada")
-    expect(live_page.locator(".notice")).to_have_count(0)
+        expect(page.locator(".text")).to_have_text(f"{word} Ada")
+    expect(page.locator(".notice")).to_have_count(0)
 
 
-def test_a_change_of_settings_is_drawn(live_page, path):
+def test_a_change_of_settings_is_drawn(live):
+    page, path = live
     path.write_text(json.dumps({"spec": card(NAME), "ask": {"prompt": "?"}}))
-    expect(live_page.locator("footer .primary")).to_have_text("提交")
+    expect(page.locator("footer .primary")).to_have_text("提交")
     path.with_name("dsh-lsp.toml").write_text('language = "en"')
-    expect(live_page.locator("footer .primary")).to_have_text("Submit")
+    expect(page.locator("footer .primary")).to_have_text("Submit")
 
 
-def test_ctrl_c_stops_quietly_and_the_page_says_so(command, live_page):
-    command.send_signal(signal.SIGINT)
-    assert command.communicate(timeout=60)[1] == "The page redraws on each save. Press Ctrl+C to stop.\n"
+def test_ctrl_c_stops_quietly_and_the_page_says_so(path, visit):
+    with running(path) as (command, url):
+        page = visit(url)
+        command.send_signal(signal.SIGINT)
+        assert command.communicate(timeout=60)[1] == "The page redraws on each save. Press Ctrl+C to stop.\n"
     assert command.returncode == 0
-    expect(live_page.locator(".connection")).to_have_text("Disconnected")
+    expect(page.locator(".connection")).to_have_text("Disconnected")
 
 
 def test_a_port_in_use_is_explained(server, path):
     port = urlsplit(server.show("other", view_of(card(NAME)))).port
-    result = preview_once(path, "--no-open", "--port", str(port))
-    assert result.returncode == 2
-    assert result.stderr.startswith(f"error: cannot listen on port {port}: ")
+    with pytest.raises(DshError, match=f"^cannot listen on port {port}: "):
+        preview_here(path, "--no-open", "--port", port)
 
 
 @pytest.mark.parametrize("link", [None, Path.symlink_to, Path.hardlink_to])
@@ -165,11 +188,10 @@ def test_html_of_a_card_with_errors_is_a_draft_and_fails(path, open_html):
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
-def test_an_example_becomes_a_page_that_fits_a_phone(example, page, tmp_path):
-    out = tmp_path / "page.html"
-    assert preview_here(example, "--html", out) == 0
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto(out.as_uri())
-    expect(page.locator(".card:not(.draft)")).to_be_visible()
-    expect(page.locator("h1")).to_contain_text(example.name)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+def test_an_example_becomes_a_page_that_fits_a_phone(example, webview, capsys):
+    assert preview_here(example, "--html", "-") == 0
+    webview.set_viewport_size({"width": 360, "height": 700})
+    post_update(webview, update_in(capsys.readouterr().out))
+    expect(webview.locator("h1")).to_have_text(example.name)
+    expect(webview.locator(".card:not(.draft)")).to_be_visible()
+    assert webview.evaluate("document.documentElement.scrollWidth") == 360

@@ -17,6 +17,16 @@ from tests.preview.labels import BRANCHES, DATES, LABEL_FAULTS
 from tests.preview.views import ask, card, chart, control, markdown, options, tabs, text, view_of, week_of_hours
 from tests.programs import require
 
+# One process for all pages, and none started in advance, is much quicker to start.
+FEW_PROCESSES = {
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "browser.newtab.preload": False,
+    "extensions.webextensions.remote": False,
+}
+
 
 def kept_to(own_address, dead_end_port):
     """Preferences that send every other request, Firefox's own too, to a proxy port of ours that refuses it."""
@@ -53,7 +63,7 @@ def firefox(own_server):
     with socket.socket() as dead_end:
         dead_end.bind(("127.0.0.1", 0))
         own_address = urlsplit(own_server.show("blank", view_of(card(text("a"))))).netloc
-        for name, value in kept_to(own_address, dead_end.getsockname()[1]).items():
+        for name, value in (FEW_PROCESSES | kept_to(own_address, dead_end.getsockname()[1])).items():
             settings.set_preference(name, value)
         with Firefox(settings, service) as driver:
             driver.implicitly_wait(30)

@@ -8,7 +8,7 @@ import pytest
 
 from dsh_lsp.preview.page import standalone_page
 from dsh_lsp.preview.update import exported_update
-from tests.preview.views import card, view_of
+from tests.preview.views import card, update_in, view_of
 
 
 def board(*rows):
@@ -32,7 +32,7 @@ def test_no_folder_is_named_in_a_program_or_a_finding(path):
     row = {"kind": "image", "src": path, "value": path}
     payloads = [board(row, row), {"source": json.dumps(card({"kind": "image", "src": path}))}]
     html = standalone_page(view_of("\n".join(map(json.dumps, payloads)), name="a.jsonl"))
-    update = re.search('id="update">(.*)</script>', html)[1]
+    update = update_in(html)
     assert "cover" in update
     assert not re.search(r"\bada\b", update)
 
@@ -51,6 +51,6 @@ def test_files_of_one_name_keep_their_own_pictures(tmp_path):
     rows = [{"kind": "image", "src": str(tmp_path / folder / "cover.png")} for folder in ("a", "b")]
     html = standalone_page(view_of(board(*rows)))
     assert tmp_path.name not in html
-    update = json.loads(re.search('id="update">(.*)</script>', html)[1])
+    update = json.loads(update_in(html))
     sources = [row["src"] for row in update["view"]["drawables"]["1"]["program"]["options"][1:]]
     assert [b64decode(update["media"][source].partition(",")[2]) for source in sources] == [b"a", b"b"]

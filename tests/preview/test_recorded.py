@@ -7,7 +7,7 @@ import pytest
 import dsh_lsp
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.preview.page import embedded_update, standalone_page
-from tests.preview.views import card, post_view, sent, text, view_of
+from tests.preview.views import card, text, view_of
 from tests.recorded import cases
 
 
@@ -46,98 +46,95 @@ def test_markup(modules):
     assert results == recorded
 
 
+def replay(page, script, recorded):
+    """Shows each case's `update` and runs the script on the case, all in the page: Playwright's clicks are slow."""
+    replay_all = f"""(cases) => JSON.parse(cases).map((each) => {{
+        const all = (selector) => [...document.querySelectorAll(selector)];
+        const sent = () => document.querySelector(".message")?.textContent ?? null;
+        Object.assign(state.stored, each.stored);
+        dispatchEvent(new MessageEvent("message", {{ data: {{ type: "view", view: each.update }}, origin }}));
+        return ({script})(each);
+    }})"""
+    return page.evaluate(replay_all, json.dumps(recorded))
+
+
+def update_of(case, **settings):
+    return embedded_update(view_of(case["text"], key=case["name"], **settings))
+
+
 def test_submissions(webview):
-    """Values go in as a saved draft, since many cases set controls that are hidden."""
+    """Values go in as saved ones, since many cases set controls that are hidden."""
     recorded = cases("submissions")
-    page = webview
-    results = page.evaluate(
-        """async (cases) => {
-            const results = [];
-            for (const { name, update, draft } of cases) {
-                state.stored[name] = JSON.parse(draft);
-                await new Promise((done) => {
-                    addEventListener("message", done, { once: true });
-                    postMessage({ type: "view", view: update }, "*");
-                });
-                document.querySelector("footer .primary").click();
-                const blocked = [...document.querySelectorAll(".missing")].map((field) => field.dataset.field);
-                results.push({ name, blocked, message: document.querySelector(".message")?.textContent ?? null });
-            }
-            return results;
-        }""",
-        [
-            {
-                "name": case["name"],
-                "update": embedded_update(view_of(case["text"], key=case["name"])),
-                "draft": json.dumps([*case["set"].items(), ("(note)", case["note"])]),
-            }
-            for case in recorded
-        ],
-    )
-    assert results == [{key: case[key] for key in ("name", "blocked", "message")} for case in recorded]
+    submit = """({ name }) => {
+        all("footer .primary")[0].click();
+        return { name, blocked: all(".missing").map((field) => field.dataset.field), message: sent() };
+    }"""
+    prepared = [
+        {
+            "name": case["name"],
+            "update": update_of(case),
+            "stored": {case["name"]: [*case["set"].items(), ("(note)", case["note"])]},
+        }
+        for case in recorded
+    ]
+    expected = [{key: case[key] for key in ("name", "blocked", "message")} for case in recorded]
+    assert replay(webview, submit, prepared) == expected
 
 
 def test_answers(webview):
-    page = webview
-    for case in cases("answers"):
-        post_view(page, view_of(case["text"], key=case["name"]))
-        for question in json.loads(case["text"])["questions"]:
-            actions = case["actions"].get(question["id"], [])
-            for action in actions:
-                perform(page, question, *action)
-            # Skipping moves on by itself.
-            if ["skip"] not in actions:
-                page.locator("footer .primary").click()
-        assert sent(page) == json.dumps(case["answer"], ensure_ascii=False, separators=(",", ":")), case["name"]
-
-
-def perform(page, question, action, *arguments):
-    if action == "click":
-        labels = [option["label"] for option in question["options"]]
-        page.locator("label.option").nth(labels.index(arguments[0])).click()
-    elif action == "note":
-        page.get_by_label(f"Note on {arguments[0]}").fill(arguments[1])
-    elif action == "type":
-        page.get_by_label("Type your own answer").fill(arguments[0])
-    else:
-        assert action == "skip"
-        page.get_by_role("button", name="Skip").click()
+    recorded = cases("answers")
+    answer = """({ text, actions }) => {
+        const fill = (label, words) => {
+            const box = all("input, textarea").find((each) => each.ariaLabel === label);
+            box.value = words;
+            box.dispatchEvent(new Event("input"));
+        };
+        for (const { id, options } of JSON.parse(text).questions) {
+            const perform = {
+                click: (label) => all("label.option")[options.findIndex((each) => each.label === label)].click(),
+                note: (label, words) => fill(`Note on ${label}`, words),
+                type: (words) => fill("Type your own answer", words),
+                skip: () => all("footer button").find((button) => button.textContent === "Skip").click(),
+            };
+            const own = actions[id] ?? [];
+            for (const [action, ...details] of own) perform[action](...details);
+            // Skipping moves on by itself.
+            if (!own.some(([action]) => action === "skip")) all("footer .primary")[0].click();
+        }
+        return sent();
+    }"""
+    expected = [json.dumps(case["answer"], ensure_ascii=False, separators=(",", ":")) for case in recorded]
+    assert replay(webview, answer, [{**case, "update": update_of(case)} for case in recorded]) == expected
 
 
 def test_what_each_row_of_a_board_sends(webview):
-    page = webview
     recorded = [case for case in cases("siblings") if "sends" in case]
     assert recorded
-    for case in recorded:
-        language = case.get("config", {}).get("choiceLanguage", "ru")
-        post_view(page, view_of(case["text"], key=case["name"], choice_language=language))
-        sends = []
-        for row in page.locator(".pick").all():
-            row.click()
-            sends.append(sent(page))
-            page.get_by_text("Answer again").dispatch_event("click")
-        assert sends == [*case["sends"]["options"], case["sends"]["none"]], case["name"]
+    pick_each = """() => all(".pick").map((row) => {
+        row.click();
+        const message = sent();
+        all("#sent button")[0].click();
+        return message;
+    })"""
+    prepared = [
+        {"update": update_of(case, choice_language=case.get("config", {}).get("choiceLanguage", "ru"))}
+        for case in recorded
+    ]
+    expected = [[*case["sends"]["options"], case["sends"]["none"]] for case in recorded]
+    assert replay(webview, pick_each, prepared) == expected
 
 
 def test_every_program_that_a_host_made_is_drawn(webview):
-    page = webview
     updates = [
         f'{{"view":{{"name":"","key":"host {index}","payload":1,"payloads":[],"findings":[],'
         f'"drawables":{{"1":{{"tool":"card","pointers":[],"program":{case["output"]}}}}}}},"media":{{}}}}'
         for index, case in enumerate(cases("cards"))
         if case["ok"]
     ]
-    drawn = page.evaluate(
-        """(updates) => {
-            const kinds = new Set();
-            const titles = JSON.parse(updates).map((view) => {
-                dispatchEvent(new MessageEvent("message", { data: { type: "view", view }, origin }));
-                document.querySelectorAll(".node").forEach((node) => kinds.add(node.classList[1]));
-                const { program } = JSON.parse(view).view.drawables[1];
-                return document.querySelector(".card h2").textContent === program.title;
-            });
-            return { kinds: kinds.size, titles: titles.filter(Boolean).length };
-        }""",
-        json.dumps(updates),
-    )
-    assert drawn == {"kinds": len(NODES), "titles": len(updates)}
+    look = """({ update }) => {
+        const { title } = JSON.parse(update).view.drawables[1].program;
+        return all(".card h2")[0].textContent === title && all(".node").map((node) => node.classList[1]).join(" ");
+    }"""
+    drawn = replay(webview, look, [{"update": update} for update in updates])
+    assert False not in drawn
+    assert set(" ".join(drawn).split()) == set(NODES)

@@ -1,6 +1,7 @@
 """Tiny payloads, and the views of them that tests show."""
 
 import json
+import re
 
 from dsh_lsp.analysis.analysis import analyse
 from dsh_lsp.model.settings import Settings
@@ -59,14 +60,22 @@ def view_of(payload, name="test.dsh.json", key="test", payload_number=1, **setti
 
 
 def post_view(page, view, **extras):
-    """Hands a view to an embedded page, and waits until the page has had it."""
+    post_update(page, embedded_update(view), **extras)
+
+
+def post_update(page, update, **extras):
+    """Hands an update to an embedded page, and waits until the page has had it."""
     page.evaluate(
         """(message) => new Promise((done) => {
             addEventListener("message", () => done(), { once: true });
             postMessage(message, "*");
         })""",
-        {"type": "view", "view": embedded_update(view), **extras},
+        {"type": "view", "view": update, **extras},
     )
+
+
+def update_in(html):
+    return re.search('id="update">(.*)</script>', html)[1]
 
 
 def sent(page):

@@ -7,17 +7,20 @@ import { Preview } from "../page/preview.js";
 const editor = acquireVsCodeApi();
 /** @type {PanelState} */
 const state = { stored: {}, ...editor.getState?.() };
-/** @param {Partial<PanelState>} change */
-const remember = (change) => editor.setState?.(Object.assign(state, change));
+/** @type {(holder: object, change: object) => void} */
+function remember(holder, change) {
+  Object.assign(holder, change);
+  editor.setState?.(state);
+}
 
 const preview = new Preview({
   store: {
     get: (key) => state.stored[key],
-    set: (key, value) => remember({ stored: { ...state.stored, [key]: value } }),
+    set: (key, value) => remember(state.stored, { [key]: value }),
   },
   reveal: (pointer, payload) => editor.postMessage({ type: "reveal", pointer, ...(payload > 1 && { payload }) }),
   ask: (payload) => editor.postMessage({ type: "pick", payload }),
-  onShown: ({ key, payload }) => remember({ uri: key, payload }),
+  onShown: ({ key, payload }) => remember(state, { uri: key, payload }),
 });
 
 window.addEventListener("message", ({ data, origin }) => {
