@@ -5,10 +5,9 @@ import signal
 import sys
 from typing import Any
 
-from dsh_lsp import __version__
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.plugin.plans import plan_call
-from dsh_lsp.plugin.prompt import EXAMPLE, section
+from dsh_lsp.plugin.prompt import FORMULA_EXAMPLE, section
 from dsh_lsp.plugin.switches import Switches
 
 
@@ -26,8 +25,9 @@ def main() -> None:
 def answer(request: dict[str, Any]) -> dict[str, Any]:
     switches = Switches.of(request["config"])
     if request["ask"] == "greeting":
-        plan_call("render_ui", {"spec": EXAMPLE}, Settings(), switches)  # Loads now what a first card would wait for.
-        return {"version": __version__, "section": section(formulas=switches.formulas)}
+        # This loads now what a first card would have to wait for.
+        plan_call("render_ui", {"spec": FORMULA_EXAMPLE}, Settings(), switches)
+        return {"section": section(formulas=switches.formulas)}
     return plan_call(request["tool"], request["arguments"], _settings_of(request["host"]), switches).to_json()
 
 

@@ -14,9 +14,11 @@ from dsh_lsp.edits.fix_all import fix_all
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.feedback import UNNAMED_INPUT, feedback
 from dsh_lsp.model.findings import Severity
+from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import shorten
 from dsh_lsp.plugin.switches import Switches
+from dsh_lsp.syntax.json_writer import json_text
 
 _LONGEST_REFUSAL = 7000  # DSH cuts the middle out of old results of more than 8,192 characters.
 _MOST_REPAIRS_NAMED = 4
@@ -41,38 +43,60 @@ class Plan(NamedTuple):
 
 
 class _Reading(NamedTuple):
-    """A call, read as a plain card or as one with formulas, and repaired."""
+    """A call, read as a plain card or as one with formulas, before and after its repairs."""
 
+    written: Analysis
     found: list[Diagnostic]
-    repaired: str
+    repaired: Analysis
     remaining: list[Diagnostic]
-
-    @property
-    def compiles(self) -> bool:
-        return not _only("error", self.remaining)
 
 
 def plan_call(tool: str, arguments: object, settings: Settings, switches: Switches) -> Plan:
     call = json.dumps({"name": tool, "arguments": arguments}, ensure_ascii=False)
-    plain = _read(analyse(call, settings, tool=tool), switches.repairs)
-    if not plain.compiles:
-        return Plan([Attempt()], 0, _refusal(tool, plain, switches))
-    warnings = _request_to_mend(tool, plain.remaining, switches)
-    if plain.repaired == call:
+    plain = analyse(call, settings, tool=tool)
+    # A card that needs no formulas is never expanded, so that one that quotes `{= 1 + 1 }` still does.
+    if _compiles(plain) or not switches.formulas:
+        return _plan_plain(tool, _read(plain, switches), switches)
+    reading = _read(analyse(call, settings, tool=tool, formulas=True), switches)
+    if _compiles(repaired := plain.of(reading.repaired.text)):
+        return _plan_plain(tool, _Reading(plain, reading.found, repaired, _findings(repaired)), switches)
+    if not _compiles(reading.repaired):
+        # The host's error misleads if it may be about a formula.
+        is_about_same_faults = _error_paths(plain) <= _error_paths(reading.written)
+        return Plan([Attempt()], 0 if is_about_same_faults else None, _refusal(tool, reading, switches))
+    [payload] = reading.repaired.payloads
+    note = "" if reading.repaired.text == call else _repairs(reading)
+    expanded = Attempt(json_text(payload.plain), note, _request_to_mend(tool, reading.remaining, switches))
+    return Plan([expanded, Attempt()], 0, "That is about the card with its formulas expanded.")
+
+
+def _plan_plain(tool: str, reading: _Reading, switches: Switches) -> Plan:
+    if not _compiles(reading.repaired):
+        return Plan([Attempt()], 0, _refusal(tool, reading, switches))
+    warnings = _request_to_mend(tool, reading.remaining, switches)
+    if reading.repaired.text == reading.written.text:
         return Plan([Attempt(warnings=warnings)])
-    repaired = Attempt(plain.repaired, _repairs(plain), warnings)
-    if _only("error", plain.found):
-        # A newer host may know the very field that we would rename, so it sees the model's own call first.
-        return Plan([Attempt(), repaired], 1, repaired.note)
-    return Plan([repaired, Attempt(warnings=_request_to_mend(tool, plain.found, switches))], 1)
+    repaired = Attempt(reading.repaired.text, _repairs(reading), warnings)
+    if _compiles(reading.written):
+        return Plan([repaired, Attempt(warnings=_request_to_mend(tool, reading.found, switches))], 1)
+    # A newer host may know the very field that we would rename, so it sees the model's own call first.
+    return Plan([Attempt(), repaired], 1, repaired.note)
 
 
-def _read(analysis: Analysis, repairs: bool) -> _Reading:
-    found = _findings(analysis)
-    if not (repairs and any(_is_repairable(finding) and finding.severity != "hint" for finding in found)):
-        return _Reading(found, analysis.text, found)
-    repaired = fix_all(analysis, analysis.of).analysis
-    return _Reading(found, repaired.text, _findings(repaired))
+def _read(written: Analysis, switches: Switches) -> _Reading:
+    found = _findings(written)
+    if not (switches.repairs and any(_is_repairable(finding) and finding.severity != "hint" for finding in found)):
+        return _Reading(written, found, written, found)
+    repaired = fix_all(written, written.of).analysis
+    return _Reading(written, found, repaired, _findings(repaired))
+
+
+def _compiles(analysis: Analysis) -> bool:
+    return all(payload.compiles for payload in analysis.payloads)
+
+
+def _error_paths(analysis: Analysis) -> set[JsonPath]:
+    return {f.path for payload in analysis.payloads for f in payload.findings if f.severity == "error"}
 
 
 def _findings(analysis: Analysis) -> list[Diagnostic]:
@@ -106,8 +130,11 @@ def _request_to_mend(tool: str, findings: list[Diagnostic], switches: Switches) 
     warnings = _only("warning", findings)
     if not (warnings and switches.warnings):
         return ""
+    text = feedback(warnings)
+    if switches.formulas and "*.dshx.json" in text:  # The help is written for those who keep cards in files.
+        text += "\nHere every card takes formulas, as a `*.dshx.json` card does."
     return (
-        f"The card was drawn, but the reader would see something wrong:\n{feedback(warnings)}\n"
+        f"The card was drawn, but the reader would see something wrong:\n{text}\n"
         f"Do not stop yet: call {tool} again now with the whole card, corrected. It replaces this one."
     )
 

@@ -25,6 +25,7 @@ from dsh_lsp.catalog.shapes import (
     Text,
     Url,
 )
+from dsh_lsp.formulas.functions import FUNCTIONS
 from dsh_lsp.syntax.javascript import number_text
 
 EXAMPLE: dict[str, Any] = {
@@ -37,6 +38,32 @@ EXAMPLE: dict[str, Any] = {
     ],
 }
 
+FORMULA_EXAMPLE: dict[str, Any] = {
+    "title": "Mortgage",
+    "let": {"r": "rate / 1200", "payment(n)": "r == 0 ? loan / n : loan * r / (1 - (1 + r) ** -n)"},
+    "controls": [
+        {"kind": "slider", "id": "loan", "label": "Loan", "min": 10000, "max": 900000, "step": 10000},
+        {"kind": "slider", "id": "rate", "label": "Rate (%)", "min": 0, "max": 12, "step": 0.05, "initial": 4},
+        {"kind": "slider", "id": "years", "label": "Years", "min": 1, "max": 40, "initial": 30},
+        {"kind": "stat", "label": "Each month", "value": "{= money(payment(years * 12), '$') }"},
+        {
+            "kind": "table",
+            "columns": ["Term", "Each month"],
+            "rows": [{"for": "y", "in": [15, 30], "each": ["{= y } years", "{= money(payment(y * 12), '$') }"]}],
+        },
+    ],
+}
+
+_FORMULAS = """\
+- `let` in the spec names constants and formulas. A formula is a bare expression in a string. A key such as `tax(x)` \
+takes parameters.
+- In any array, `{"for": "y", "in": [1, 2], "each": ITEM}` or `{"for": "y", "from": 1, "to": 5, "each": ITEM}` \
+stands for one ITEM for each value. Plain text in ITEM may read the value too, as in `"Year {= y }"`.
+- Show every computed number through `round`, `fixed`, `grouped` or `money`, or all of its digits appear.
+- The value of a `select`, `radio` or `choice` is text: calculate with `number(id)`, and show `label(id)`.
+- Prefer sliders to number boxes. A number box that feeds a power, root or logarithm needs `min` and `max`.
+- Formulas are compiled into a small space: keep ids short, and show the parts of a long sum separately."""
+
 _EXPRESSIONS = """\
 ## Expressions
 
@@ -47,8 +74,8 @@ always text, and `+` with text joins. The template of a `list` reads its item as
 Plain text is shown as it is."""
 
 _SLIPS = """\
-- Markup cannot span an expression: `**{= total }**` and `**Total: {= total }**` show their asterisks. Write \
-`**Total:** {= total }`, or put the figure in a `stat`.
+- Never put bold or other markup around an expression: `**{= total }**` and `**Total: {= total }**` show their \
+asterisks. Write `**Total:** {= total }`, or put the figure in a `stat`.
 - `visibleWhen` is a bare expression, `"seats > 5"`, without `{= }`.
 - Use only the listed fields. There is no `unit`, `color` or `icon`: write the unit into the label.
 - Table cells, categories and option values are strings, even where they look like numbers.
@@ -56,7 +83,8 @@ _SLIPS = """\
 
 _SLIPS_WITHOUT_FORMULAS = """\
 - There are no functions and no variables. `state` holds only the starting values of controls.
-- A number is shown with all its digits, as in 0.30000000000000004. Keep to whole numbers where you can.
+- A number is shown with all its digits, as in 0.30000000000000004. To round `x` to two decimals, write \
+`(x * 100 + 5000000000000000 - 5000000000000000) / 100`.
 - The value of a `select`, `radio` or `choice` is text. Compare it, as in `plan == 'pro' ? 20 : 10`."""
 
 
@@ -74,15 +102,31 @@ def instructions(*, formulas: bool) -> str:
         f"- Every control: {_fields(Control, Node)}",
         *(f"{family}, by `kind`:\n\n" + "\n".join(_kinds(models)) for family, models in FAMILIES.items()),
         _EXPRESSIONS,
-        "## Common slips",
-        f"{_SLIPS}\n{_SLIPS_WITHOUT_FORMULAS}",
     ]
-    return "\n\n".join(parts)
+    if formulas:
+        functions = "\n".join(f"- `{function.signature}`: {function.doc}" for function in FUNCTIONS.values())
+        parts += ["## Formulas", "Expressions also take `a ** b`, `1e6` and these functions:", functions]
+        parts += [_fenced(FORMULA_EXAMPLE, "dshx"), _FORMULAS]
+    return "\n\n".join([*parts, "## Common slips", _slips(formulas)])
 
 
 def section(*, formulas: bool) -> str:
     """What the plugin adds to the card plugin's own instructions."""
-    return f"## Common slips in render_ui and ask_with_ui\n\n{_SLIPS}\n{_SLIPS_WITHOUT_FORMULAS}"
+    parts = []
+    if formulas:
+        functions = ", ".join(f"`{function.signature}`" for function in FUNCTIONS.values())
+        parts += [
+            "## Formulas in render_ui and ask_with_ui",
+            "Whatever is said above, cards here take formulas, which are compiled before the card is drawn. "
+            f"Expressions may use `a ** b`, `1e6`, {functions}. Use them, and never work out a live figure yourself.",
+            _fenced(FORMULA_EXAMPLE, "dshx"),
+            _FORMULAS,
+        ]
+    return "\n\n".join([*parts, "## Common slips in cards", _slips(formulas)])
+
+
+def _slips(formulas: bool) -> str:
+    return _SLIPS if formulas else f"{_SLIPS}\n{_SLIPS_WITHOUT_FORMULAS}"
 
 
 def _fenced(spec: dict[str, Any], tag: str) -> str:
@@ -95,7 +139,7 @@ def _fenced(spec: dict[str, Any], tag: str) -> str:
 def _kinds(models: Iterable[type[Node]]) -> Iterable[str]:
     for model in models:
         fields = _fields(model, Control if issubclass(model, Control) else Node)
-        yield f"- {model.kind}: {record_of(model).doc} {fields}".rstrip()
+        yield f"- {record_of(model).kind}: {record_of(model).doc} {fields}".rstrip()
         if model is Chart:
             for chart in dict.fromkeys(CHARTS.values()):
                 types = "|".join(name for name in CHARTS if CHARTS[name] is chart)

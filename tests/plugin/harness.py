@@ -40,6 +40,15 @@ def backstage(action, argument=None):
     return Call("backstage", {"action": action, "argument": argument})
 
 
+MORTGAGE = card(
+    {"kind": "slider", "id": "loan", "label": "贷款", "min": 100000, "max": 3000000, "step": 50000},
+    {"kind": "slider", "id": "rate", "label": "年利率 (%)", "min": 0, "max": 8, "step": 0.05},
+    {"kind": "slider", "id": "years", "label": "年限", "min": 5, "max": 30},
+    {"kind": "stat", "label": "月供", "value": "{= money(payment, '¥') }"},
+    let={"r": "rate / 1200", "n": "years * 12", "payment": "r == 0 ? loan / n : loan * r / (1 - (1 + r) ** -n)"},
+)
+
+
 class Result(NamedTuple):
     """What the model got for a call."""
 

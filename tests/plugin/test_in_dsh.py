@@ -1,13 +1,17 @@
 """The plugin in the real DSH. Starting DSH takes seconds, so one conversation makes every call that is judged here."""
 
 import json
+import operator
 import threading
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import product
+from math import fmod
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from tests.plugin.harness import PATIENCE, Call, backstage, card
+from tests.plugin.harness import MORTGAGE, PATIENCE, Call, backstage, card
 
 SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 CALL_AGAIN = "call render_ui again"
@@ -33,6 +37,8 @@ def literal(content):
 def first_turn(got, dsh, subagent_is_done):
     got.clean = yield card(SEATS, text("{= seats * 12 } 元 😀"))
     got.pythons = dsh.pythons()
+    got.mortgage = yield MORTGAGE
+    got.mortgage_in_source = yield Call("render_ui", {"source": json.dumps(MORTGAGE.arguments["spec"])})
     got.repaired = yield card(slip("你好"))
     source = '{"title": "T", "controls": [{"kind": "txt", "text": "Hello"},]}'
     got.asked = yield Call("ask_with_ui", {"source": source, "ask": {"prompt": "Ready?"}})
@@ -51,7 +57,7 @@ def first_turn(got, dsh, subagent_is_done):
 
 
 def subagent(got, is_done):
-    got.in_subagent = yield card(slip("from below"), SEATS, text("**{= seats }**"))
+    got.in_subagent = yield card(slip("from below"), SEATS, text("**{= round(seats / 7, 1) }**"))
     is_done.set()
 
 
@@ -71,7 +77,7 @@ def second_turn(got, dsh):
 
 
 def resumed(got):
-    got.resumed = yield card(slip("again"), SEATS, text("**{= seats }**"))
+    got.resumed = yield card(slip("again"), SEATS, text("**{= round(seats / 7, 1) }**"))
 
 
 @pytest.fixture(scope="module")
@@ -103,17 +109,69 @@ def test_a_clean_card_gets_the_hosts_receipt_and_nothing_else(got):
     assert got.stderr == ""
 
 
+OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": fmod}
+OPERATORS |= {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+OPERATORS |= {"==": operator.eq, "!=": operator.ne}
+
+
+def evaluate(tree, values):
+    """The host's arithmetic, written here again so that the answer does not rest on our own runtime."""
+
+    def part(key):
+        return evaluate(tree[key], values)
+
+    match tree["t"]:
+        case "lit":
+            return tree["v"] if isinstance(tree["v"], str | bool) else float(tree["v"])
+        case "ref":
+            return float(values[tree["name"]])
+        case "un":
+            return -part("a") if tree["op"] == "-" else not part("a")
+        case "and":
+            return bool(part("a") and part("b"))
+        case "or":
+            return bool(part("a") or part("b"))
+        case "cond":
+            return part("a") if part("c") else part("b")
+    a, b = part("a"), part("b")
+    is_joined = tree["op"] == "+" and str in (type(a), type(b))
+    return printed(a) + printed(b) if is_joined else OPERATORS[tree["op"]](a, b)
+
+
+def printed(value):
+    return value if isinstance(value, str) else repr(value + 0).removesuffix(".0")
+
+
+def shown(rich, values):
+    return "".join(part["v"] if part["k"] == "lit" else printed(evaluate(part["e"], values)) for part in rich["parts"])
+
+
+def test_a_mortgage_is_right_to_the_cent(got):
+    assert got.mortgage.text == 'Drew "T".'
+    payment = nodes(got, got.mortgage)[-1]["value"]
+    for loan, rate, years in product((100_000, 1_250_000, 3_000_000), ("0", "0.05", "3.1", "4.35", "8"), (5, 17, 30)):
+        r, n = Decimal(rate) / 1200, years * 12
+        exact = loan * r / (1 - (1 + r) ** -n) if r else Decimal(loan) / n
+        cents = exact.quantize(Decimal("0.01"), ROUND_HALF_UP)
+        assert shown(payment, {"loan": loan, "rate": rate, "years": years}) == f"¥{cents:,}"
+
+
+def test_source_gives_the_same_program_as_spec(got):
+    assert nodes(got, got.mortgage_in_source) == nodes(got, got.mortgage)
+
+
 def test_a_repair_is_stored_and_mentioned_in_a_line(got):
     assert nodes(got, got.repaired) == [{"kind": "text", "text": literal("你好")}]
     assert got.repaired.text == 'Drew "T".\nRepaired for you: write `text` at /spec/controls/0/kind.'
 
 
-def test_history_and_the_log_keep_the_call_as_it_was_written(got):
-    written = card(slip("你好")).arguments
+@pytest.mark.parametrize(("name", "call"), [("repaired", card(slip("你好"))), ("mortgage", MORTGAGE)])
+def test_history_and_the_log_keep_the_call_as_it_was_written(got, name, call):
+    written, call_id = call.arguments, getattr(got, name).id
     messages = [message for message in got.resumed.request["messages"] if message["role"] == "assistant"]
-    assert [b["input"] for m in messages for b in m["content"] if b.get("id") == got.repaired.id] == [written]
+    assert [b["input"] for m in messages for b in m["content"] if b.get("id") == call_id] == [written]
     calls = {event["data"]["callId"]: event["data"] for event in got.events if event["type"] == "tool/call"}
-    assert json.loads(calls[got.repaired.id]["arguments"]) == written
+    assert json.loads(calls[call_id]["arguments"]) == written
 
 
 def test_an_ask_card_in_broken_source_is_repaired(got):
@@ -161,6 +219,7 @@ def test_the_next_turn_has_its_own_two_warnings_even_for_parallel_calls(got):
 def test_a_subagent_and_a_resumed_conversation_get_it_all(got, name, content):
     result = getattr(got, name)
     assert nodes(got, result)[0]["text"] == literal(content)
+    assert shown(nodes(got, result)[2]["text"], {"seats": 9}) == "**1.3**"
     assert result.text.count("Repaired for you") == result.text.count(CALL_AGAIN) == 1
     assert "`**{= total }**`" in result.system_prompt
 
@@ -173,7 +232,9 @@ def test_the_hosts_settings_are_read_live(got):
 
 def test_the_first_prompt_has_our_section_after_the_hosts(got):
     prompt = got.clean.request["system"]
-    assert prompt.index("Draw cards with render_ui") < prompt.index("`**{= total }**`")
+    assert (
+        prompt.index("Draw cards with render_ui") < prompt.index("`money(x, symbol") < prompt.index("`**{= total }**`")
+    )
 
 
 def test_a_shadow_does_not_escape_a_restriction(got):

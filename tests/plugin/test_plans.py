@@ -8,7 +8,7 @@ import pytest
 
 import dsh_lsp
 from dsh_lsp.plugin.__main__ import answer
-from tests.recorded import ACCEPTED, DRAFTS, PROMPTED, cases
+from tests.recorded import ACCEPTED, DRAFTS, PROMPTED, WITH_FORMULAS, cases
 
 SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 SLIP, BOLD = {"kind": "txt", "text": "Hello"}, {"kind": "text", "text": "**{= seats }**"}
@@ -75,6 +75,45 @@ def test_repairs_can_be_turned_off():
     made = plan(card(SLIP), repairs=False)
     assert offered(made) == [None]
     assert "help: write `text`" in made["refusal"]
+
+
+@pytest.mark.parametrize("path", WITH_FORMULAS, ids=lambda path: path.name)
+def test_a_model_written_card_with_formulas_is_expanded_or_gets_our_errors_alone(path):
+    made = plan(arguments_in(path.read_text(encoding="utf-8")))
+    if expanded := offered(made)[0]:
+        assert "error" not in severities(expanded)
+    else:
+        assert made["quotedAttempt"] is None
+        assert "- error[" in made["refusal"]
+
+
+def test_a_card_with_formulas_is_repaired_too_and_warned_of_in_its_own_words():
+    made = plan(card(SEATS, SLIP, {"kind": "text", "text": "**{= half }**"}, let={"half": "seats / 2"}))
+    assert offered(made) == [card(SEATS, SLIP | {"kind": "text"}, {"kind": "text", "text": "**{= seats/2 }**"}), None]
+    assert made["attempts"][0]["note"] == "Repaired for you: write `text` at /spec/controls/1/kind."
+    assert "warning[broken-markup] at /spec/controls/2/text" in made["attempts"][0]["warnings"]
+
+
+def test_the_hosts_error_about_let_is_not_passed_on():
+    made = plan(card(SEATS, {"kind": "text", "text": "{= half }"}, let={"half": "nobody / 2"}))
+    assert made["quotedAttempt"] is None
+    assert "at /spec/let/half" in made["refusal"]
+    assert "unknown-field" not in made["refusal"]
+
+
+@pytest.mark.parametrize("more", [[], [SLIP]])
+def test_a_plain_card_that_quotes_an_expression_is_not_expanded(more):
+    table = {"kind": "table", "columns": ["{= 1 + 1 }", "{= seats }"], "rows": [["a", "b"]]}
+    attempts = offered(plan(card(SEATS, table, *more)))
+    assert len(attempts) == 1 + len(more)
+    assert all(attempt["spec"]["controls"][1] == table for attempt in attempts if attempt)
+
+
+def test_formulas_can_be_turned_off():
+    made = plan(card(SEATS, {"kind": "text", "text": "{= half }"}, let={"half": "seats / 2"}), formulas=False)
+    assert offered(made) == [None]
+    assert "at /spec/let:" in made["refusal"]
+    assert "money" not in answer({"ask": "greeting", "config": {"formulas": False}})["section"]
 
 
 def test_warnings_can_be_turned_off():
