@@ -76,9 +76,11 @@ export class Child {
     } catch (error) {
       this.#fail(`could not start: ${error}`);
     }
+    const launched = this.#process;
     const greeting = /** @type {Greeting | undefined} */ (await this.#ask({ ask: "greeting" }, LONGEST_START_MS));
     this.section = greeting?.section ?? "";
     this.#isReady = greeting !== undefined;
+    if (!greeting && launched && launched === this.#process) this.#fail("could not get ready");
   }
 
   #spawn() {
