@@ -1,17 +1,16 @@
 """The plugin in the real DSH. Starting DSH takes seconds, so one conversation makes every call that is judged here."""
 
 import json
-import operator
 import threading
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import product
-from math import fmod
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from tests.plugin.harness import MORTGAGE, PATIENCE, Call, backstage, card
+from tests.plugin.host_arithmetic import shown
 
 SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 CALL_AGAIN = "call render_ui again"
@@ -109,43 +108,6 @@ def test_a_clean_card_gets_the_hosts_receipt_and_nothing_else(got):
     assert got.stderr == ""
 
 
-OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": fmod}
-OPERATORS |= {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-OPERATORS |= {"==": operator.eq, "!=": operator.ne}
-
-
-def evaluate(tree, values):
-    """The host's arithmetic, written here again so that the answer does not rest on our own runtime."""
-
-    def part(key):
-        return evaluate(tree[key], values)
-
-    match tree["t"]:
-        case "lit":
-            return tree["v"] if isinstance(tree["v"], str | bool) else float(tree["v"])
-        case "ref":
-            return float(values[tree["name"]])
-        case "un":
-            return -part("a") if tree["op"] == "-" else not part("a")
-        case "and":
-            return bool(part("a") and part("b"))
-        case "or":
-            return bool(part("a") or part("b"))
-        case "cond":
-            return part("a") if part("c") else part("b")
-    a, b = part("a"), part("b")
-    is_joined = tree["op"] == "+" and str in (type(a), type(b))
-    return printed(a) + printed(b) if is_joined else OPERATORS[tree["op"]](a, b)
-
-
-def printed(value):
-    return value if isinstance(value, str) else repr(value + 0).removesuffix(".0")
-
-
-def shown(rich, values):
-    return "".join(part["v"] if part["k"] == "lit" else printed(evaluate(part["e"], values)) for part in rich["parts"])
-
-
 def test_a_mortgage_is_right_to_the_cent(got):
     assert got.mortgage.text == 'Drew "T".'
     payment = nodes(got, got.mortgage)[-1]["value"]
@@ -153,7 +115,7 @@ def test_a_mortgage_is_right_to_the_cent(got):
         r, n = Decimal(rate) / 1200, years * 12
         exact = loan * r / (1 - (1 + r) ** -n) if r else Decimal(loan) / n
         cents = exact.quantize(Decimal("0.01"), ROUND_HALF_UP)
-        assert shown(payment, {"loan": loan, "rate": rate, "years": years}) == f"¥{cents:,}"
+        assert shown(payment, {"loan": loan, "rate": float(rate), "years": years}) == f"¥{cents:,}"
 
 
 def test_source_gives_the_same_program_as_spec(got):
