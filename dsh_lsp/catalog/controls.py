@@ -50,7 +50,7 @@ class Control(ValueHolder):
 
 
 class NumberControl(Control):
-    initial: Number = optional("The starting value. Without it: `state`, else the lowest value.", also=INITIAL_NAMES)
+    initial: Number = optional("The starting value. Without it: `state`, else `min`, else 0.", also=INITIAL_NAMES)
 
 
 class Slider(NumberControl):

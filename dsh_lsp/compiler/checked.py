@@ -107,6 +107,7 @@ class CardNode(Fields):
 
     @property
     def is_control(self) -> bool:
+        # `issubclass` is several times slower for a pydantic model, and this is asked of every node.
         return ValueHolder in self.model.__mro__ and (Control in self.model.__mro__ or self.has("id"))
 
     @cached_property

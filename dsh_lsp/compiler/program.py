@@ -43,7 +43,8 @@ def _emit(card: Card, value: Any, text: Callable[[Site], Any]) -> Any:
         return [_emit(card, item, text) for item in value]
     if isinstance(value, dict):
         return {key: member for key, member in value.items() if key != LOST_KEY}
-    return _object(card, card.nodes[value], text) if type(value) is int else value  # A JSON number is a float.
+    is_node_index = type(value) is int  # A JSON number is a float.
+    return _object(card, card.nodes[value], text) if is_node_index else value
 
 
 def emit_text(rich: RichText, is_condition: bool) -> dict[str, Any]:

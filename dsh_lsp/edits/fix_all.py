@@ -51,6 +51,7 @@ def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
         # What cannot be mended may have made the parser misread the rest.
         return fixes if len(fixes) == min(len(in_json), _MAX_FIXES_PER_PASS) else []
     errors_first = sorted(payload.findings, key=lambda finding: finding.rule.severity != "error")
+    # Sorted twice, since the fixes of only so many findings are worked out.
     fixable = _allowed(payload, errors_first, unsafe)
     fixable.sort(key=lambda pair: (pair[0].rule.severity != "error", not pair[1].safe))
     return [fix for _, fix in fixable]
@@ -72,10 +73,15 @@ def _compatible(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit
 
 
 def _disturbs(edit: TextEdit, spans: list[Span], text: str) -> bool:
-    """The spans are what only an unsafe fix may change: comments, which can move, and numbers with two readings."""
-    touched = spans[bisect_left(spans, (edit.start,)) : bisect_left(spans, (edit.end + 1,))]
-    sources = [text[start:end] for start, end in touched if start < edit.end or text[start] not in "/#"]
-    return any(source[0] not in "/#" or source not in edit.text for source in sources)
+    """The spans hold what only an unsafe fix may change: comments, and numbers with two readings.
+
+    A safe fix may move a comment, or end where one starts. It may not even touch such a number.
+    """
+    for start, end in spans[bisect_left(spans, (edit.start,)) : bisect_left(spans, (edit.end + 1,))]:
+        is_comment = text[start] in "/#"
+        if not is_comment or (start < edit.end and text[start:end] not in edit.text):
+            return True
+    return False
 
 
 def _collides(edit: TextEdit, claimed: list[TextEdit]) -> bool:

@@ -57,6 +57,9 @@ class Scene:
         result: Result = self._shared[work]
         return result
 
+    def is_written(self, path: JsonPath) -> bool:
+        return self.request.document.find(path).exact
+
     def as_written(self, path: JsonPath, value: object) -> Verbatim:
         """The author's own text of the value at `path`, for a fix that moves it: `3.10` must not become `3.1`."""
         found = self.request.document.find(path)

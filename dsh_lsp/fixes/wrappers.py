@@ -9,6 +9,7 @@ from dsh_lsp.compiler.checked import CardNode, Fields
 from dsh_lsp.compiler.facts import MissingKey, NodeAsColumn, NotAPayload, SpecAsArguments, TooDeep, UnknownKey
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import WRAPPED, Dissolve, Fix, Nest, Remove, SetValue, Wrap, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath
@@ -24,7 +25,10 @@ def around_owner(fact: UnknownKey | MissingKey, scene: Scene) -> Fix | None:
     """For a finding about a key of the payload itself, or of its spec."""
     owner, is_root = fact.owner, fact.owner.path == scene.request.path
     model = owner.record.model
-    if isinstance(fact, UnknownKey) and (fix := _across_spec(owner, fact.key, scene)):
+    key = fact.key if isinstance(fact, UnknownKey) else None
+    if model is Spec and key == "ask" and (fix := _ask_out_of_spec(owner, scene)):
+        return fix
+    if model is CardArguments and key and (fix := _into_spec(owner, key, scene)):
         return fix
     if is_root and model is Questions and "question" in owner.raw and "questions" not in owner.raw:
         wrap = Wrap(owner.path, {"questions": [WRAPPED]}, is_payload=True)
@@ -34,20 +38,25 @@ def around_owner(fact: UnknownKey | MissingKey, scene: Scene) -> Fix | None:
     return None
 
 
-def _across_spec(owner: Fields, key: str, scene: Scene) -> Fix | None:
-    """For `ask` inside the spec, or one of the spec's fields outside it."""
-    spec, root, path = scene.card.spec, scene.request.path, (*owner.path, key)
-    if owner is spec and key == "ask":
-        if spec.path == root:
-            return _nest_in_spec(root, "wrap the card in `spec`, with `ask` beside it")
-        if "ask" not in scene.request.value and scene.request.tool != "render_ui":
-            moved = SetValue((*root, key), scene.as_written(path, owner.raw[key]))
-            return safe_fix("move it out of the spec, to stand beside it", Remove(path), moved)
-    if spec and owner.record.model is CardArguments and key in spec.record.fields and not spec.has(key):
-        moved = SetValue((*spec.path, key), scene.as_written(path, owner.raw[key]))
-        # The host ignores it where it stands, so moving it may change a card that works.
-        return Fix("move it into the spec", key in spec.lacking, (Remove(path), moved))
-    return None
+def _ask_out_of_spec(spec: Fields, scene: Scene) -> Fix | None:
+    root, path = scene.request.path, (*spec.path, "ask")
+    if spec.path == root:
+        return _nest_in_spec(root, "wrap the card in `spec`, with `ask` beside it")
+    if "ask" in scene.request.value or scene.request.tool == "render_ui":
+        return None
+    moved = SetValue((*root, "ask"), scene.as_written(path, spec.raw["ask"]))
+    return safe_fix("move it out of the spec, to stand beside it", Remove(path), moved)
+
+
+def _into_spec(arguments: Fields, key: str, scene: Scene) -> Fix | None:
+    spec, path = scene.card.spec, (*arguments.path, key)
+    if spec is None or spec.has(key) or scene.is_written((*spec.path, key)):  # Unrolling takes `let` out of `spec`.
+        return None
+    if key not in spec.record.fields and not (key == "let" and isinstance(scene.card, FormulaCard)):
+        return None
+    moved = SetValue((*spec.path, key), scene.as_written(path, arguments.raw[key]))
+    # The host ignores it where it stands, so moving it may change a card that works.
+    return Fix("move it into the spec", key in spec.lacking, (Remove(path), moved))
 
 
 def _nest_in_spec(path: JsonPath, title: str) -> Fix:

@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from dsh_lsp.catalog import display, layout
+from dsh_lsp.catalog.charts import Chart
+from dsh_lsp.catalog.shapes import RichString
 from dsh_lsp.compiler.checked import Fields, Site
 from dsh_lsp.runtime.evaluate import Scope, render, show
 from dsh_lsp.runtime.session import Instance, Session, label_of
@@ -21,7 +24,7 @@ def card_text(session: Session) -> str:
 
 def _shown(value: Any, scope: Scope) -> str:
     if isinstance(value, Site):
-        has_markup = getattr(value.shape, "markup", False)
+        has_markup = isinstance(value.shape, RichString) and value.shape.markup
         return render(value.rich, scope, (lambda run: without_markup(parse_markup(run))) if has_markup else str)
     return show(value)
 
@@ -55,46 +58,46 @@ def _lines(session: Session, instance: Instance) -> list[str]:
         children = [child for child in session.children(instance) if child.node.path[: len(group.path)] == group.path]
         return [line for child in children for line in _lines(session, child)]
 
-    if node.kind == "chart":
+    if issubclass(node.model, Chart):
         return [*_chart(node, scope), *(_control(session, instance) if node.is_control else [])]
     if node.is_control:
         return _control(session, instance)
-    match node.kind:
-        case "section":
+    match node.instance:
+        case layout.Section():
             return [*filter(None, [text("title", form="## {}"), text("description")]), *_indented(inside())]
-        case "tabs":
+        case layout.Tabs():
             return [line for tab in node.each("tabs") for line in [f"[{text('label', tab)}]", *_indented(inside(tab))]]
-        case "heading":
+        case display.Heading():
             return [f"## {text('text')}"]
-        case "text":
+        case display.Paragraph():
             return [text("text")]
-        case "divider":
+        case display.Divider():
             return ["-" * 24]
-        case "callout" | "badge":
+        case display.Callout() | display.Badge():
             return [f"({node.get('tone') or 'neutral'}) {text('text')}"]
-        case "stat":
+        case display.Stat():
             return [f"{text('label')}: {text('value')}{text('hint', form=' ({})')}"]
-        case "progress":
+        case display.Progress():
             return [f"{text('label') or 'Progress'}: {int(node.get('value') + 0.5)}%"]
-        case "table":
+        case display.Table():
             return _table([node.get("columns"), *([_shown(cell, scope) for cell in row] for row in node.get("rows"))])
-        case "keyValue":
+        case display.KeyValue():
             return [f"{text('label', pair)}: {text('value', pair)}" for pair in node.each("items")]
-        case "steps" | "timeline":
+        case display.Steps() | display.Timeline():
             return [
                 f"{_STATE_MARKS.get(step.get('state'), '[ ]')} {text('time', step, '{} ')}{text('label', step)}"
                 + text("description", step, " - {}")
                 for step in node.each("items")
             ]
-        case "codeblock":
+        case display.Codeblock():
             return [*filter(None, [text("title")]), *_indented([node.get("code")])]
-        case "quote":
+        case display.Quote():
             return [f"> {text('text')}{text('cite', form=' - {}')}"]
-        case "sparkline":
+        case display.Sparkline():
             return ["(sparkline) " + ", ".join(_plotted(value, scope) for value in node.get("values"))]
-        case "image":
+        case display.Image():
             return [f"(image) {text('alt', form='{} ')}<{node.get('src')}>"]
-        case "link":
+        case display.Link():
             return [f"{text('text')} <{node.get('href')}>"]
     return inside()
 

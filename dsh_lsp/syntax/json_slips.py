@@ -41,7 +41,8 @@ def _finding(start: int, end: int, message: str, title: str, *edits: TextEdit, s
 def _one_too_many(text: str, at: int) -> _Guess:
     """A blank stands in for the stray character, so that the finding has something to mark."""
     # Another bracket might have made the text valid too, with another meaning. A quote after a digit may be inches.
-    is_safe = text[at] == '"' and not text[max(at - 2, 0) : at].rstrip('"')[-1:].isdigit()
+    follows_digit = text[max(at - 2, 0) : at].rstrip('"')[-1:].isdigit()
+    is_safe = text[at] == '"' and not follows_digit
     message = f"this {code(text[at])} is one too many"
     return _Guess(at, at + 1, " ", _finding(at, at + 1, message, "remove it", TextEdit(at, at + 1, ""), safe=is_safe))
 

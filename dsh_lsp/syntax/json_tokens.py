@@ -14,6 +14,7 @@ from dsh_lsp.syntax.json_tree import BROKEN, CLOSING_QUOTES, JsonNode
 from dsh_lsp.syntax.json_writer import string_text
 
 _WORD = re.compile(r"[a-z]+://[^\s\"',}\]]+|[^\s\"'“”‘’,:{}\[\]，：｛｝［］/]+|.", re.DOTALL)
+_LONGEST_QUOTATION = 400  # How far to look for the partner of an inner quote.
 _TIME_OR_DATE = re.compile(r"[0-9]++(?:[:：/][0-9]++)++")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
 _KEYWORDS = {"true": True, "false": False, "null": None}
@@ -84,7 +85,7 @@ def _past_inner_quotes(text: str, start: int, end: int) -> int:
     opener, closers = text[start], CLOSING_QUOTES[text[start]]
     first_ending = None
     open_quotes, counted_to = 0, start + 1
-    while end < len(text) and text[end] in closers:
+    while end < len(text) and text[end] in closers and end - (first_ending or end) < _LONGEST_QUOTATION:
         if opener in "“‘":
             open_quotes += text.count(opener, counted_to, end)
             counted_to = end

@@ -265,6 +265,19 @@ def test_formulas_in_a_plain_card_are_one_mistake_that_points_to_dshx(source):
     assert dsh_lsp.fix(source) == source
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        '{"spec": ' + card(SLIDER, text("{= total }")) + ', "let": {"total": "n * 2"}}',
+        card(SLIDER, text("{= total }"), extra='"computed": {"total": "n * 2"}, '),
+    ],
+)
+def test_misplaced_formulas_become_the_let_of_a_card_with_formulas(source):
+    fixed = dsh_lsp.fix(source, unsafe=True, formulas=True)
+    assert '"let": {"total": "n * 2"}' in fixed
+    assert dsh_lsp.run(fixed, formulas=True).text.endswith("6")
+
+
 def test_two_bad_names_do_not_get_the_same_new_one():
     source = card(listing(text("{= item.a-b } {= item.a b }"), '{"a-b": 1, "a b": 2}'))
     assert shown(dsh_lsp.fix(source)).endswith("1 2")
