@@ -1,8 +1,6 @@
 """`python -m dsh_lsp`, for where the scripts folder is not on PATH."""
 
-import sys
-
-from dsh_lsp.cli.main import main
+from dsh_lsp.cli.main import run_process
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_process()

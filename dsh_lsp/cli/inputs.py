@@ -81,7 +81,7 @@ class Input:
         advice = "pick one with --payload N" if number is None else f"there is no payload {number}"
         raise DshError(f"{self.name} holds {count(seen, 'payload')}, so {advice}")
 
-    def analyse(self, text: str, form: Form | None = None) -> Analysis:
+    def analyse(self, text: str, form: Form | None = None, *, previous: Analysis | None = None) -> Analysis:
         is_declared_ours = not (self.is_named and self.path) or is_ours(self.path, self.project)
         return analyse(
             text,
@@ -91,6 +91,7 @@ class Input:
             probe_media,
             formulas=self.formulas,
             is_declared_ours=is_declared_ours,
+            previous=previous,
         )
 
 

@@ -1,5 +1,6 @@
 """The command line's entry point. A command's module is imported only when it runs."""
 
+import atexit
 import errno
 import gc
 import os
@@ -7,6 +8,8 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from types import ModuleType
+from typing import NoReturn
 
 from dsh_lsp.cli.arguments import parse_arguments
 from dsh_lsp.cli.terminal import BAD_USAGE, INTERRUPTED, complain, prepare_streams
@@ -15,9 +18,28 @@ from dsh_lsp.model.errors import DshError
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
+def run_process() -> NoReturn:
+    """`main`, for a process that does nothing else. Its two savings are a tenth of the time to check one card."""
+    status: int | None = None
+
+    @atexit.register  # The first to be registered is the last to run.
+    def exit_before_python_takes_every_module_apart() -> None:
+        if status is not None:
+            os._exit(status)
+
+    _leave_out_pydantic_plugins()
+    status = main()
+    sys.exit(status)
+
+
+def _leave_out_pydantic_plugins() -> None:
+    """Even with PYDANTIC_DISABLE_PLUGINS set, their loader imports `importlib.metadata`, `email` and `zipfile`."""
+    loader = ModuleType("pydantic.plugin._loader")
+    vars(loader)["get_plugins"] = tuple
+    sys.modules.setdefault(loader.__name__, loader)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Looking for pydantic's plugins would read the metadata of every installed package.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     prepare_streams()
     try:
         try:

@@ -8,7 +8,7 @@ from dsh_lsp.analysis.analysis import Record
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.wording import count, series, shorten
-from dsh_lsp.syntax.json_tokens import INVALID_JSON
+from dsh_lsp.syntax.json_rules import INVALID_JSON
 
 _MOST_KINDS = 2000  # A model can invent any number of fields, and memory must not grow with them.
 
