@@ -54,11 +54,6 @@ class Gallery:
             self._exhibits[slug] = exhibit
             self._changed.notify_all()
 
-    def remove(self, slug: str) -> None:
-        with self._changed:
-            self._exhibits.pop(slug, None)
-            self._changed.notify_all()
-
     def clear(self) -> None:
         with self._changed:
             self._exhibits.clear()
@@ -73,7 +68,7 @@ class Gallery:
             return next(reversed(self._exhibits), None)
 
     def follow(self, slug: str, payload: int | None, patience: float) -> Iterator[str | None]:
-        """The current update and each later one, until the preview is removed; None after `patience` quiet seconds.
+        """The current update and each later one, until the gallery is cleared; None after `patience` quiet seconds.
 
         Each page follows a payload of its own choosing.
         """

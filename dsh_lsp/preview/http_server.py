@@ -31,11 +31,8 @@ class PreviewServer:
         query = f"?payload={view.payload}" if view.payload > 1 else ""
         return f"http://127.0.0.1:{self._listener.server_address[1]}/{slug}/{query}"
 
-    def hide(self, key: str) -> None:
-        """Stop serving a preview. Its open pages keep their last view, marked as disconnected."""
-        self._gallery.remove(slug_of(key))
-
     def close(self) -> None:
+        """Open pages keep their last view, marked as disconnected."""
         self._listener.shutdown()
         self._listener.server_close()
         self._gallery.clear()

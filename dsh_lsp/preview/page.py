@@ -53,7 +53,7 @@ def embedded_page(view: View) -> str:
 
 
 def embedded_update(view: View) -> str:
-    """What to post to an embedded page, as the `view` of a `view` message."""
+    """What to post to an embedded page, as the `view` of a `view` message. Quickest with a `Cache` in use."""
     return live_update(view, data_urls, reveals=True)
 
 

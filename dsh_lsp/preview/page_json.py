@@ -17,7 +17,7 @@ _GAP = re.compile(f'"{_GAP_MARK}([0-9]+)"')
 
 
 class PageJson:
-    """Writes ASCII JSON, filling in the gaps that it has handed out."""
+    """Writes ASCII JSON, filling in the gaps that it has handed out. Texts are reused while a `Cache` is in use."""
 
     def __init__(self) -> None:
         self._texts: list[str] = []

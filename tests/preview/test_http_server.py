@@ -18,15 +18,14 @@ def request(url, path="", method="GET", body=None, **headers):
     return connection.getresponse()
 
 
-def test_a_url_is_on_loopback_and_stable_until_hidden(server):
+def test_a_url_is_on_loopback_and_stable_and_the_root_leads_to_the_newest(server):
     url = server.show("a", VIEW)
     assert urlsplit(url).hostname == "127.0.0.1"
-    assert server.show("a", notice_view("second", "a", "a")) == url != server.show("b", VIEW)
+    assert server.show("a", notice_view("second", "a", "a")) == url
     assert b'"second"' in request(url).read()
-    server.hide("b")
-    assert request(url, "/").headers["Location"] == urlsplit(url).path
-    server.hide("a")
-    assert [request(url, path).status for path in ("", "events", "/")] == [404] * 3
+    newest = server.show("b", VIEW)
+    assert request(url, "/").headers["Location"] == urlsplit(newest).path != urlsplit(url).path
+    assert [request(url, path).status for path in ("/unknown/", "/unknown/events")] == [404] * 2
 
 
 def test_other_host_names_are_refused(server):

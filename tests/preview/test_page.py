@@ -3,10 +3,13 @@
 import json
 import queue
 import re
+from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from dsh_lsp.preview.http_server import PreviewServer
 from dsh_lsp.preview.page import standalone_page
 from tests.preview.views import ask, card, control, options, post_view, sent, tabs, text, view_of
 
@@ -81,16 +84,17 @@ def test_the_theme_button_leaves_the_systems_theme_at_the_first_press(open_html,
     page.emulate_media(color_scheme="light")
 
 
-def test_a_served_page_reveals_clicks_and_says_when_it_is_cut_off(server, visit):
+def test_a_served_page_reveals_clicks_and_finds_a_restarted_server(server, visit):
     revealed = queue.Queue()
     page = visit(server.show("test", view_of(card(text("a"), text("b"))), on_click=lambda *click: revealed.put(click)))
     with page.expect_response("**/reveal?*"):
         page.locator(".text").nth(1).click()
     assert revealed.get_nowait() == ("/controls/1", 1)
-    server.hide("test")
+    server.close()
     expect(page.locator(".connection")).to_have_text("Disconnected")
-    server.show("test", view_of(card(text("back"))))
-    expect(page.locator(".text")).to_have_text(["back"])
+    with closing(PreviewServer(urlsplit(page.url).port)) as restarted:
+        restarted.show("test", view_of(card(text("back"))))
+        expect(page.locator(".text")).to_have_text(["back"])
 
 
 def test_a_webview_posts_one_reveal_per_click(show):

@@ -33,7 +33,7 @@ function listenWhileVisible() {
   events = new EventSource(`events${location.search}`);
   events.onerror = () => {
     preview.setConnection("disconnected");
-    // The browser's own retries end at the first 404, but a hidden preview may be shown again.
+    // The browser's own retries end at the first 404, but this file may be previewed on this port again.
     events?.close();
     setTimeout(listenWhileVisible, RETRY_MILLISECONDS);
   };
