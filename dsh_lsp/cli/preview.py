@@ -80,7 +80,7 @@ def _serve(source: Input, options: Namespace) -> int:
         for _ in changes(Path(path) for path in (options.file, options.config, options.host_config) if path):
             try:
                 # A new input, since the settings may be what has changed.
-                view = view.following(_analysis_of(Inputs(options).one(options.file)))
+                view = view.following(_analysis_of(Inputs(options).one(options.file), view.analysis))
                 server.show(options.file, view)
             except DshError as error:
                 complain(error)
@@ -97,7 +97,7 @@ def _first_view(source: Input, payload: int) -> View:
     return build_view(analysis, name, name, payload)
 
 
-def _analysis_of(source: Input) -> Analysis:
+def _analysis_of(source: Input, previous: Analysis | None = None) -> Analysis:
     """Of the whole file, even one that is compressed or read by the line."""
     texts, length = [], 0
     for batch in source.batches():
@@ -107,7 +107,7 @@ def _analysis_of(source: Input) -> Analysis:
         length += len(batch.text)
         if length > (limit := _LONGEST_LOG if batch.form.is_mixed else MAX_BYTES):
             raise DshError(f"{source.name} is too large to preview: the limit is {limit >> 20} MiB")
-    analysis = source.analyse("".join(texts))
+    analysis = source.analyse("".join(texts), previous=previous)
     if not analysis.payloads:
         raise DshError(f"{source.name} holds no payload to preview")
     return analysis
