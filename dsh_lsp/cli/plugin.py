@@ -73,7 +73,7 @@ def _status(path: Path) -> int:
         text = _read(path) or ""
         is_installed, row = has_row(text), running_row(text)
     except DshError as error:
-        raise DshError(f"{path} cannot be used: {error}") from error
+        raise DshError(f"{path} cannot be read: {error}") from error
     if not is_installed:
         print_lines(f"Not installed in {path}. Run `dsh-lsp plugin install`.")
         return FAILED

@@ -22,6 +22,7 @@ _MODULE = re.compile(r"dsh_lsp[/\\]plugin[/\\]module[/\\]index\.mjs$")
 _ADDED = "# Added by dsh-lsp"
 _ADDED_WITH_LIST = f"{_ADDED}, to a file with no list"
 _ADDED_WITH_FILE = f"{_ADDED}, with this file"
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*#[^\r\n]*")
 _BOM = "\ufeff"
 
 
@@ -70,22 +71,36 @@ def without_row(text: str) -> str | None:
     patches = _patches(text)
     if not (found := _find(patches)):
         return text
+    edited = _without_flow_entry(text, found) if found.holder.flow_style else _without_block_entry(text, found)
+    _verify(text, edited or "", is_installed=False)
+    return edited
+
+
+def _without_block_entry(text: str, found: _Found) -> str | None:
     start = text.rfind("-", 0, found.entry.start_mark.index)
     before, entry, after = text[:start], text[start : _end_of(found.entry)], text[_end_of(found.entry) :]
     if _ADDED_WITH_FILE in entry and not (before + after).strip():
         return None
     newline = _newline_of(text)
-    kept = re.findall(r"(?m)^[ \t]*#[^\r\n]*", entry)  # Comments that the user put on lines of their own.
+    kept = _COMMENT_LINE.findall(entry)
     if len(found.holder.value) == 1 and _ADDED_WITH_LIST not in entry:
         kept.append("[]")  # DSH does not start on a file with no list.
     if kept:
-        edited = before + newline.join(kept) + after
-    elif (line_start := before.rstrip(" ")).endswith(newline) and after[:1] in ("", "\r", "\n"):
-        edited = line_start.removesuffix(newline) + after
-    else:
-        edited = line_start + after.removeprefix(newline)
-    _verify(text, edited, is_installed=False)
-    return edited
+        return before + newline.join(kept) + after
+    if (line_start := before.rstrip(" ")).endswith(newline) and after[:1] in ("", "\r", "\n"):
+        return line_start.removesuffix(newline) + after
+    return line_start + after.removeprefix(newline)
+
+
+def _without_flow_entry(text: str, found: _Found) -> str:
+    """A comma goes with the entry: the one before it, unless there is none or a comment stands between."""
+    start, end = found.entry.start_mark.index, found.entry.end_mark.index
+    if _COMMENT_LINE.search(text, start, end):
+        raise DshError(f"its `{ID}` row holds a comment")
+    earlier = found.holder.value[: found.holder.value.index(found.entry)]
+    if earlier and text[earlier[-1].end_mark.index : start].strip() == ",":
+        return text[: earlier[-1].end_mark.index] + text[end:]
+    return text[:start] + re.sub(r"\A\s*,", "", text[end:])
 
 
 def _appended(text: str, patches: SequenceNode | None, module: str, config: Config) -> str:
@@ -93,13 +108,21 @@ def _appended(text: str, patches: SequenceNode | None, module: str, config: Conf
     indent = " " * patches.start_mark.column if patches else ""
     patch = patch_text(module, config, _ADDED if patches else _ADDED_WITH_LIST).replace("\n", newline + indent)
     if patches and patches.flow_style:
-        if patches.value or "#" in text[patches.start_mark.index : patches.end_mark.index]:
-            raise DshError("its list is written in `[ ]`")
-        return text[: patches.start_mark.index] + patch + text[patches.end_mark.index :]
+        start, end = patches.start_mark.index, patches.end_mark.index
+        if text[start:end] == "[]":
+            return text[:start] + patch + text[end:]
+        place, comma = (patches.value[-1].end_mark.index, ", ") if patches.value else (text.index("[", start) + 1, "")
+        return text[:place] + comma + _flow_patch_text(module, config) + text[place:]
     if not text.removeprefix(_BOM):
         return text + patch + newline
     body = text.removesuffix(newline)
     return body + newline + indent + patch + text[len(body) :]
+
+
+def _flow_patch_text(module: str, config: Config) -> str:
+    """With its keys quoted, since a list in brackets is often JSON that another program wrote."""
+    settings = ", ".join(f'"{key}": {_spelled(value)}' for key, value in config.items())
+    return f'{{"insert": [{{"id": "{ID}", "name": {_spelled(module)}, "config": {{{settings}}}}}]}}'
 
 
 def _updated(text: str, row: MappingNode, module: str, config: Config) -> str:
@@ -141,7 +164,9 @@ def _patches(text: str) -> SequenceNode | None:
         root: Node | None = yaml.compose(text, yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError) as error:
         raise DshError(f"it is not valid YAML: {' '.join(str(error).split())}") from error
-    if root is not None and not (isinstance(root, SequenceNode) and all(map(_is_mapping, root.value))):
+    if root is None or root.start_mark.index == root.end_mark.index:  # The latter after a lone `---`.
+        return None
+    if not (isinstance(root, SequenceNode) and all(map(_is_mapping, root.value))):
         raise DshError("it is not a YAML list of patches")
     return root
 
@@ -210,4 +235,4 @@ def _spelled(value: str | bool) -> str:
 
 
 def _newline_of(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\n"
+    return next((newline for newline in ("\r\n", "\r") if newline in text), "\n")

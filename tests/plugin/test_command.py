@@ -68,7 +68,7 @@ def test_patch_prints_the_row_and_writes_nothing(plugin, path):
     assert not path.exists()
 
 
-@pytest.mark.parametrize("content", [b"[{id: a}]\n", b"- id: [\n", "- id: a\n".encode("utf-16")])
+@pytest.mark.parametrize("content", [b"id: a\n", b"- id: [\n", "- id: a\n".encode("utf-16")])
 def test_a_file_that_cannot_be_edited_is_left_alone_with_the_row_to_paste(plugin, path, content):
     path.write_bytes(content)
     status, output = plugin("install")

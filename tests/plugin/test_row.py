@@ -1,5 +1,7 @@
 """Editing a user's `cordis.patch.yml`."""
 
+import json
+
 import pytest
 import yaml
 from hypothesis import given, settings
@@ -13,6 +15,7 @@ CONFIG = {"python": "C:\\Users\\张三 #1\\venv\\Scripts\\python.exe"}
 ROW = "# 我的设置\n- id: intelligent-ui   # cards\n  config: {language: 'en', imageHosts: !!js process.env.HOSTS}\n"
 FILES = [
     *("", "\n", "# Nothing yet\n", "# Nothing yet", "[]", "[]\n", "# Patches\n[] # none\n", "---\n[]\n"),
+    *("---\n", "---\n# None yet\n"),
     *(ROW, ROW.rstrip(), ROW + "\n\n", ROW + "# The end", "---\n" + ROW, "  - id: a\n    disabled: true\n"),
     "- insert:\n  - id: a\n    config: &shared\n      note: |\n        - id: dsh-lsp\n- id: b\n  config: *shared\n",
 ]
@@ -23,7 +26,7 @@ def installed(text):
 
 
 @pytest.mark.parametrize("text", FILES)
-@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")])
+@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
 def test_installing_and_uninstalling_give_back_every_byte(text, mark, newline):
     text = mark + text.replace("\n", newline)
     edited = installed(text)
@@ -32,6 +35,25 @@ def test_installing_and_uninstalling_give_back_every_byte(text, mark, newline):
     assert "\r" not in text or "\n" not in edited.replace("\r\n", "")
     assert installed(edited) == edited
     assert without_row(edited) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[ ]", "[\n]\n", "[\n  # None yet\n]\n", "[{id: a}]", "[{id: a} # 我的\n]", '\ufeff[\r\n  {"id": "a"},\r\n]\r\n'],
+)
+def test_a_list_in_brackets_is_edited_too(text):
+    edited = installed(text)
+    assert yaml.safe_load(edited) == [*yaml.safe_load(text), *yaml.safe_load(installed(None))]
+    assert installed(edited) == edited
+    assert without_row(edited) == text
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_file_that_another_program_wrote_as_json_stays_json(place):
+    rows = [{"id": "a"}, {"id": "b"}]
+    *others, ours = json.loads(installed(json.dumps(rows, indent=2)))
+    others.insert(place, ours)
+    assert json.loads(without_row(json.dumps(others, indent=2))) == rows
 
 
 LINES = [
@@ -114,7 +136,6 @@ def test_later_patches_count():
         "- id: [",
         "a: b\n",
         "- text\n",
-        "[{id: a}]\n",
         "- id: a\n...\n",
         "- a: |\n    text",
         "- " * 2000,
