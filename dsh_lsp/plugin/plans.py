@@ -130,9 +130,7 @@ def _request_to_mend(tool: str, findings: list[Diagnostic], switches: Switches) 
     warnings = _only("warning", findings)
     if not (warnings and switches.warnings):
         return ""
-    text = feedback(warnings)
-    if switches.formulas and "*.dshx.json" in text:  # The help is written for those who keep cards in files.
-        text += "\nHere every card takes formulas, as a `*.dshx.json` card does."
+    text = _with_word_on_formulas(feedback(warnings), switches)
     return (
         f"The card was drawn, but the reader would see something wrong:\n{text}\n"
         f"Do not stop yet: call {tool} again now with the whole card, corrected. It replaces this one."
@@ -145,6 +143,14 @@ def _refusal(tool: str, reading: _Reading, switches: Switches) -> str:
     findings = reading.found + [new for new in reading.remaining if (new.code, new.message) not in known]
     findings.sort(key=_is_repairable)  # If some must be left out, let it be those that we can mend ourselves.
     shown = _only("error", findings) + (_only("warning", findings) if switches.warnings else [])
-    return f"The card was not drawn. Correct all of this, and call {tool} again with the whole card:\n" + feedback(
-        shown, limit=_LONGEST_REFUSAL
-    )
+    text = _with_word_on_formulas(feedback(shown, limit=_LONGEST_REFUSAL), switches)
+    return f"The card was not drawn. Correct all of this, and call {tool} again with the whole card:\n{text}"
+
+
+def _with_word_on_formulas(text: str, switches: Switches) -> str:
+    """Help is written for those who keep cards in files, and turn formulas on by a file's name."""
+    if "dshx" not in text:
+        return text
+    if switches.formulas:
+        return f"{text}\nHere every card takes formulas, as a `*.dshx.json` card does."
+    return f"{text}\nHere no card takes formulas: use no functions, `let` or `for`."

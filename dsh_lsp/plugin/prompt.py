@@ -55,14 +55,18 @@ FORMULA_EXAMPLE: dict[str, Any] = {
 }
 
 _FORMULAS = """\
-- `let` in the spec names constants and formulas. A formula is a bare expression in a string. A key such as `tax(x)` \
-takes parameters.
-- In any array, `{"for": "y", "in": [1, 2], "each": ITEM}` or `{"for": "y", "from": 1, "to": 5, "each": ITEM}` \
-stands for one ITEM for each value. Plain text in ITEM may read the value too, as in `"Year {= y }"`.
-- Show every computed number through `round`, `fixed`, `grouped` or `money`, or all of its digits appear.
+- `let` in the spec names numbers and formulas, never arrays or objects. A formula is a bare expression in a string. \
+A key such as `tax(x)` takes parameters.
+- In any array, `{"for": "y", "in": [1, 2], "each": ITEM}` or `{"for": "y", "from": 0, "to": 30, "step": 5, "each": \
+ITEM}` stands for one ITEM for each value. `in` is written out, and may hold flat objects, read as `y.name`. Plain \
+text in ITEM may read the value too, as in `"Year {= y }"`.
+- Show every computed number through `round`, `fixed`, `grouped` or `money`, or all of its digits appear. The last \
+three give text, so apply them last. There is no `Math`, `pow`, `^` or `PI`.
 - The value of a `select`, `radio` or `choice` is text: calculate with `number(id)`, and show `label(id)`.
-- Prefer sliders to number boxes. A number box that feeds a power, root or logarithm needs `min` and `max`.
-- Formulas are compiled into a small space: keep ids short, and show the parts of a long sum separately."""
+- Prefer sliders, and give every number box a `min` and a `max`. Powers, roots and logarithms need narrow ranges, \
+and a short operand with few controls.
+- Formulas are compiled into a small space: keep ids short, and show the parts of a long sum separately.
+- Guard a divisor that can be 0: `{= n == 0 ? '–' : round(total / n, 2) }`."""
 
 _EXPRESSIONS = """\
 ## Expressions
@@ -78,11 +82,11 @@ _SLIPS = """\
 asterisks. Write `**Total:** {= total }`, or put the figure in a `stat`.
 - `visibleWhen` is a bare expression, `"seats > 5"`, without `{= }`.
 - Use only the listed fields. There is no `unit`, `color` or `icon`: write the unit into the label.
-- Table cells, categories and option values are strings, even where they look like numbers.
-- Guard a divisor that can be 0: `{= n == 0 ? '–' : total / n }`."""
+- Table cells, categories and option values are strings, even where they look like numbers."""
 
 _SLIPS_WITHOUT_FORMULAS = """\
 - There are no functions and no variables. `state` holds only the starting values of controls.
+- Guard a divisor that can be 0: `{= n == 0 ? '–' : total / n }`.
 - A number is shown with all its digits, as in 0.30000000000000004. To round `x` to two decimals, write \
 `(x * 100 + 5000000000000000 - 5000000000000000) / 100`.
 - The value of a `select`, `radio` or `choice` is text. Compare it, as in `plan == 'pro' ? 20 : 10`."""
@@ -118,7 +122,8 @@ def section(*, formulas: bool) -> str:
         parts += [
             "## Formulas in render_ui and ask_with_ui",
             "Whatever is said above, cards here take formulas, which are compiled before the card is drawn. "
-            f"Expressions may use `a ** b`, `1e6`, {functions}. Use them, and never work out a live figure yourself.",
+            f"Expressions may use `a ** b`, `1e6`, {functions}. "
+            "Use them, and never work out a live figure yourself. An example of a `spec`:",
             _fenced(FORMULA_EXAMPLE, "dshx"),
             _FORMULAS,
         ]

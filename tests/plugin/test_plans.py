@@ -89,7 +89,9 @@ def test_a_model_written_card_with_formulas_is_expanded_or_gets_our_errors_alone
 
 def test_a_card_with_formulas_is_repaired_too_and_warned_of_in_its_own_words():
     made = plan(card(SEATS, SLIP, {"kind": "text", "text": "**{= half }**"}, let={"half": "seats / 2"}))
-    assert offered(made) == [card(SEATS, SLIP | {"kind": "text"}, {"kind": "text", "text": "**{= seats/2 }**"}), None]
+    [expanded, written] = offered(made)
+    assert written is None
+    assert dsh_lsp.run(expanded, values={"seats": 3}).text.split()[-2:] == ["Hello", "**1.5**"]
     assert made["attempts"][0]["note"] == "Repaired for you: write `text` at /spec/controls/1/kind."
     assert "warning[broken-markup] at /spec/controls/2/text" in made["attempts"][0]["warnings"]
 
@@ -114,6 +116,14 @@ def test_formulas_can_be_turned_off():
     assert offered(made) == [None]
     assert "at /spec/let:" in made["refusal"]
     assert "money" not in answer({"ask": "greeting", "config": {"formulas": False}})["section"]
+
+
+@pytest.mark.parametrize(("formulas", "word"), [(True, "every card takes"), (False, "no card takes")])
+def test_help_that_speaks_of_formula_files_is_followed_by_what_holds_here(formulas, word):
+    drawn = plan(card(SEATS, {"kind": "text", "text": "{= seats / 3 }"}), formulas=formulas)
+    refused = plan(card(SEATS, state={"price": 3}), formulas=formulas)
+    assert word in drawn["attempts"][0]["warnings"]
+    assert word in refused["refusal"]
 
 
 def test_warnings_can_be_turned_off():

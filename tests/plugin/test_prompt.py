@@ -49,12 +49,12 @@ def test_functions_are_taught_only_with_formulas(write, formulas):
         ("**{= total }**", ["broken-markup"]),
         ("**Total: {= total }**", ["broken-markup"]),
         ("**Total:** {= total }", []),
-        ("{= n == 0 ? '–' : total / n }", ["unrounded-number"]),  # But no `division-by-zero`.
+        ("{= n == 0 ? '–' : round(total / n, 2) }", []),
     ],
 )
 def test_the_slips_are_as_the_prompt_says(phrase, found):
     assert f"`{phrase}`" in section(formulas=True)
-    assert codes(phrase) == found
+    assert codes(phrase, formulas=True) == found
 
 
 def test_the_rounding_without_formulas_works():
