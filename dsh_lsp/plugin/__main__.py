@@ -19,7 +19,9 @@ def main() -> None:
             reply = {"answer": answer(json.loads(line))}
         except Exception as error:  # The host gets this call as it is, and the next one finds us warm.
             reply = {"failure": repr(error)}
-        print(json.dumps(reply), flush=True)
+        # The first line break ends whatever else has printed, such as a site customisation.
+        sys.stdout.buffer.write(f"\n{json.dumps(reply)}\n".encode())
+        sys.stdout.buffer.flush()
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:

@@ -26,6 +26,7 @@ def _fault_in_starting(python: str) -> str | None:
         child = subprocess.run(
             [python, "-P", "-m", "dsh_lsp.plugin"],
             input=json.dumps({"ask": "greeting", "config": {}}),
+            cwd="/",
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -17,7 +17,7 @@ import zstandard
 
 from tests.programs import DSH_LSP
 
-PATIENCE = 240  # Seconds. It only keeps a hang from lasting for ever.
+PATIENCE = 120  # Seconds. It only keeps a hang from lasting for ever.
 BACKSTAGE = Path(__file__).with_name("backstage.mjs")
 _ROWS_THAT_CALL_OUT = (
     *("session-telemetry-otel", "session-log-deepseek", "plugin-package-inventory-deepseek", "session-title-llm"),
@@ -190,6 +190,7 @@ class Dsh:
 
     def _environment(self, model):
         return {name: os.environ[name] for name in _INHERITED if name in os.environ} | {
+            "PYTHONPATH": os.pathsep,  # As `PYTHONPATH=$PYTHONPATH:…` leaves it: an empty entry is the working folder.
             "HOME": str(self.home),
             "USERPROFILE": str(self.home),
             "DSH_HOME": str(self.home),

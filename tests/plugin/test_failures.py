@@ -10,7 +10,7 @@ import pytest
 from tests.cli.shell import posix_only
 from tests.plugin.harness import PATIENCE, card
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.xdist_group("plugin-failures")]
 
 GOOD, SLIP = card({"kind": "text", "text": "Hello"}), card({"kind": "txt", "text": "Hello"})
 HOSTS_OWN_ERROR = "Error: intelligent-ui: spec.controls[0].kind: unknown kind"
@@ -21,14 +21,14 @@ def until_repaired():
     while (result := (yield SLIP)).is_error:
         assert result.text == HOSTS_OWN_ERROR
         assert time.monotonic() < deadline
-        time.sleep(0.3)
+        time.sleep(0.2)
     return result
 
 
 def script(got, dsh, python):
     got.missing = yield [GOOD, SLIP]
     # This one prints as it starts, as some site customisations do.
-    python.write_text(f'#!/bin/sh\necho Welcome\necho 7\nexec {shlex.quote(sys.executable)} "$@"\n')
+    python.write_text(f'#!/bin/sh\necho 7\nprintf Welcome\nexec {shlex.quote(sys.executable)} "$@"\n')
     python.chmod(0o755)
     got.found = yield from until_repaired()
 
@@ -48,7 +48,7 @@ def script(got, dsh, python):
 def got(new_dsh):
     got, dsh = SimpleNamespace(), new_dsh()
     python = dsh.project / "python"
-    dsh.install(python=str(python), timeoutMs=1500)
+    dsh.install(python=str(python), timeoutMs=1000)
     dsh.run(failures=script(got, dsh, python))
     return got
 

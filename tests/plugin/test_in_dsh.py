@@ -12,6 +12,8 @@ import pytest
 from tests.plugin.harness import MORTGAGE, PATIENCE, Call, backstage, card
 from tests.plugin.host_arithmetic import shown
 
+pytestmark = pytest.mark.xdist_group("plugin-in-dsh")
+
 SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 CALL_AGAIN = "call render_ui again"
 

@@ -11,6 +11,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 const DEFAULT_TIMEOUT_MS = 5000;
 const LONGEST_START_MS = 60_000;
 const LONGEST_PAUSE_MS = 60_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1; // Node fires a longer one at once.
 const KEPT_OF_STDERR = 500;
 
 export class Child {
@@ -38,7 +39,8 @@ export class Child {
    */
   constructor(config, warn) {
     this.#config = config;
-    this.#timeoutMs = Number(config.timeoutMs) || DEFAULT_TIMEOUT_MS;
+    const timeoutMs = Number(config.timeoutMs);
+    this.#timeoutMs = timeoutMs > 0 ? Math.min(timeoutMs, LONGEST_TIMER_MS) : DEFAULT_TIMEOUT_MS;
     this.#warn = warn;
   }
 
@@ -84,8 +86,10 @@ export class Child {
   }
 
   #spawn() {
-    // Without -P, Python would import from DSH's working folder, which may hold anyone's code.
-    const child = spawn(this.#config.python ?? "python3", ["-P", "-m", "dsh_lsp.plugin"], { windowsHide: true });
+    // DSH's working folder may hold anyone's code. Python would import from its own working folder without -P, and even
+    // with it if PYTHONPATH has an empty or relative entry.
+    const options = { cwd: "/", windowsHide: true };
+    const child = spawn(this.#config.python ?? "python3", ["-P", "-m", "dsh_lsp.plugin"], options);
     let stderr = "";
     const fail = (/** @type {string} */ reason) => this.#process === child && this.#fail(reason);
     child.on("error", (error) => fail(`could not start: ${error.message}`));
@@ -124,7 +128,7 @@ export class Child {
     try {
       reply = JSON.parse(line);
     } catch {
-      return; // Something in the user's Python prints as it starts.
+      return; // A blank line, or something else in the user's Python that prints.
     }
     if (reply?.failure) this.#warn(`Python failed on a request: ${reply.failure}`);
     if (reply?.failure || reply?.answer) this.#settle?.(reply.answer);
