@@ -7,7 +7,7 @@ from dsh_lsp.catalog.fields import record_of
 from dsh_lsp.compiler.card_walk import CardWalk, ParseText, parse_as_host
 from dsh_lsp.compiler.checked import Card, Fields
 from dsh_lsp.compiler.declarations import declare, odd_names
-from dsh_lsp.compiler.facts import NotAPayload, SpecAsArguments
+from dsh_lsp.compiler.facts import EmptyBesideCard, NotAPayload, SpecAsArguments
 from dsh_lsp.compiler.keys import IGNORED_FIELD, MISSING_FIELD
 from dsh_lsp.compiler.references import check_references
 from dsh_lsp.compiler.request import Request
@@ -19,6 +19,7 @@ from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import escape_surrogates, json_text
 
 _DIVIDER_CARD = example('{"kind": "divider"}')
+_NOT_BOTH = "give the card as `spec` or as `source`, not both"
 
 SPEC_OR_SOURCE = Rule(
     "spec-or-source",
@@ -71,6 +72,10 @@ def _walk(request: Request, parse: ParseText, names: tuple[str, ...]) -> CardWal
 
 def _walk_arguments(walk: CardWalk, request: Request) -> None:
     raw, path = request.value, request.path
+    if empty := _empty_beside_card(raw):
+        place = Place((*path, empty), "key")
+        walk.findings.append(SPEC_OR_SOURCE.at(place, _NOT_BOTH, path=path, fact=EmptyBesideCard()))
+        raw = {key: value for key, value in raw.items() if key != empty}
     spec, ask = raw.get("spec"), raw.get("ask")
     drops_ask = request.tool == "render_ui" and "ask" in raw
     walk.card.has_ask = "ask" in raw and not drops_ask
@@ -81,7 +86,7 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
     if ("spec" in raw) == ("source" in raw):
         both = "spec" in raw
         place = Place((*path, "source"), "key") if both else Place(path, "head")
-        message = "give the card as `spec` or as `source`, not both" if both else "the card is missing: add `spec`"
+        message = _NOT_BOTH if both else "the card is missing: add `spec`"
         walk.findings.append(SPEC_OR_SOURCE.at(place, message, path=path, fact=NotAPayload()))
     if drops_ask:
         message = "`render_ui` has no submit button, so `ask` has no effect"
@@ -98,6 +103,12 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
         _walk_spec(walk, request, raw["source"], (*path, "source"))
     elif isinstance(spec, str) and spec.lstrip().startswith("{"):
         _walk_source(walk, request, spec, (*path, "spec"))
+
+
+def _empty_beside_card(arguments: dict[str, Any]) -> str | None:
+    """Some models fill in every parameter, and so send `"source": ""` beside their `spec`."""
+    empty = [key for key in ("spec", "source") if key in arguments and arguments[key] in ("", {})]
+    return empty[0] if len(empty) == 1 and "spec" in arguments and "source" in arguments else None
 
 
 def _walk_source(walk: CardWalk, request: Request, source: str, path: JsonPath) -> None:

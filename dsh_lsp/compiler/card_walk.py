@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from dsh_lsp.catalog.card import KIND_NAMES, MAX_LEVELS
-from dsh_lsp.catalog.fields import Record, record_of
+from dsh_lsp.catalog.fields import ListOf, Record, record_of
 from dsh_lsp.catalog.layout import Column
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Identifier, RichString, Shape, Url
 from dsh_lsp.compiler.checked import Card, CardNode, PlainText, Site
@@ -13,6 +13,7 @@ from dsh_lsp.compiler.kinds import identify
 from dsh_lsp.compiler.urls import check_url
 from dsh_lsp.compiler.values import WRONG_TYPE, is_loop, loop_in_plain_card
 from dsh_lsp.compiler.walk import Walk
+from dsh_lsp.model.caches import cached
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.syntax.rich_text import RichText, parse_condition, parse_rich_text
@@ -30,6 +31,11 @@ def parse_as_host(text: str, path: JsonPath, shape: Shape, odd_names: tuple[str,
     return parse_condition(text, odd_names) if isinstance(shape, Condition) else parse_rich_text(text, odd_names)
 
 
+@cached
+def _parse_each(texts: tuple[str, ...], shape: Shape, odd_names: tuple[str, ...]) -> tuple[RichText, ...]:
+    return tuple(parse_as_host(text, (), shape, odd_names) for text in texts)
+
+
 class CardWalk(Walk):
     def __init__(self, root: JsonPath, settings: Settings, parse: ParseText, odd_names: tuple[str, ...]) -> None:
         super().__init__(root)
@@ -40,19 +46,33 @@ class CardWalk(Walk):
         self.current: CardNode | None = None
 
     def read(self, shape: Shape, value: Any, path: JsonPath) -> Any:
-        if type(value) is not str:
-            return self.node(value, path) if isinstance(shape, AnyNode) else super().read(shape, value, path)
-        if not shape.holds_expressions:
-            return self._plain_text(shape, value, path)
-        site = self._site(shape, value, path)
-        self.card.sites.append(site)
-        for offset, problem in site.rich.problems:
-            self.findings.append(problem.finding(path, offset))
-        return site
+        if type(value) is str:
+            if not shape.holds_expressions:
+                return self._plain_text(shape, value, path)
+            return self._note(self._site(shape, value, path))
+        # Another parser may need each text's path.
+        if type(shape) is ListOf and type(shape.item) is RichString and self.parse is parse_as_host:
+            return self._rich_texts(shape.item, value, path)
+        return self.node(value, path) if isinstance(shape, AnyNode) else super().read(shape, value, path)
 
     def _site(self, shape: Shape, text: str, path: JsonPath) -> Site:
-        rich, owner = self.parse(text, path, shape, self.odd_names), self.current
-        return Site(path, rich, shape, owner.index, owner.in_list) if owner else Site(path, rich, shape, None, None)
+        return Site(path, self.parse(text, path, shape, self.odd_names), shape, *self._surroundings())
+
+    def _rich_texts(self, shape: RichString, texts: list[str], path: JsonPath) -> list[Site]:
+        """A large card is mostly such arrays. One look-up in the cache for each is faster than one for each text."""
+        owner_index, in_list = self._surroundings()
+        parsed = enumerate(_parse_each(tuple(texts), shape, self.odd_names))
+        return [self._note(Site(path + (index,), rich, shape, owner_index, in_list)) for index, rich in parsed]
+
+    def _surroundings(self) -> tuple[int | None, CardNode | None]:
+        """The index of the node that is being read, and the list that it is in."""
+        return (self.current.index, self.current.in_list) if self.current else (None, None)
+
+    def _note(self, site: Site) -> Site:
+        self.card.sites.append(site)
+        if site.rich.problems:
+            self.findings += [problem.finding(site.path, offset) for offset, problem in site.rich.problems]
+        return site
 
     def _plain_text(self, shape: Shape, text: str, path: JsonPath) -> str | None:
         if isinstance(shape, Url) and (finding := check_url(text, path, shape.image, self.settings)):

@@ -112,6 +112,10 @@ class SpecAsArguments(NamedTuple):
     """A call's arguments are the spec itself."""
 
 
+class EmptyBesideCard(NamedTuple):
+    """`spec` or `source` is there but empty, and the other one holds the card."""
+
+
 class NotAPayload(NamedTuple):
     """Where a tool's arguments or a spec should be, there is something else."""
 

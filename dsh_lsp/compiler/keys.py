@@ -58,7 +58,7 @@ def check_unknown(fields: Fields, keys: list[str], *, is_forgiving: bool) -> lis
             message = f"{fields.noun} needs {code(name or '')}, and has no field {code(key)}"
             findings.append(MISSING_FIELD.at(place, message, path=(*fields.path, name or ""), fact=fact))
             continue
-        message = f"{fields.noun} has no field {code(key)}"
+        message = f"{fields.noun} {'have' if fields.noun.endswith('s') else 'has'} no field {code(key)}"
         if is_lenient:
             findings.append(IGNORED_FIELD.at(place, f"{message}, so it has no effect", fact=fact))
         else:

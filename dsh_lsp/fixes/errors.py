@@ -16,6 +16,7 @@ FIXERS: dict[type, Fixer] = {
     facts.NodeAsColumn: wrappers.node_as_column,
     facts.TooDeep: wrappers.one_level_less,
     facts.SpecAsArguments: wrappers.spec_as_arguments,
+    facts.EmptyBesideCard: wrappers.empty_beside_card,
     facts.NotAPayload: wrappers.not_a_payload,
     facts.BadName: names.bad_name,
     facts.ItemNamedLikeControl: names.bad_name,

@@ -6,7 +6,15 @@ from dsh_lsp.catalog.card import NODES, CardArguments, Spec
 from dsh_lsp.catalog.layout import Box, Grid, Row
 from dsh_lsp.catalog.question_tools import Questions
 from dsh_lsp.compiler.checked import CardNode, Fields
-from dsh_lsp.compiler.facts import MissingKey, NodeAsColumn, NotAPayload, SpecAsArguments, TooDeep, UnknownKey
+from dsh_lsp.compiler.facts import (
+    EmptyBesideCard,
+    MissingKey,
+    NodeAsColumn,
+    NotAPayload,
+    SpecAsArguments,
+    TooDeep,
+    UnknownKey,
+)
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
 from dsh_lsp.formulas.card import FormulaCard
@@ -65,6 +73,11 @@ def _nest_in_spec(path: JsonPath, title: str) -> Fix:
 
 def spec_as_arguments(finding: Finding, fact: SpecAsArguments, scene: Scene) -> Fix:
     return _nest_in_spec(finding.path, 'wrap it in `{"spec": …}`')
+
+
+def empty_beside_card(finding: Finding, fact: EmptyBesideCard, scene: Scene) -> Fix:
+    path = finding.place.path
+    return safe_fix(f"leave out the empty {code(str(path[-1]))}", Remove(path))
 
 
 def not_a_payload(finding: Finding, fact: NotAPayload, scene: Scene) -> Advice | Fix | None:

@@ -222,6 +222,15 @@ def test_a_payload_is_unwrapped_decoded_or_wrapped_whole(source, meant):
     assert arguments_of(dsh_lsp.fix(source)) == arguments_of(dsh_lsp.fix(source, unsafe=True)) == meant
 
 
+@pytest.mark.parametrize("formulas", [False, True])
+@pytest.mark.parametrize(
+    ("meant", "empty"), [(READY, {"source": ""}), ({"source": json.dumps(READY["spec"])}, {"spec": {}})]
+)
+def test_an_empty_parameter_beside_the_card_is_one_mistake(meant, empty, formulas):
+    assert [found.code for found in dsh_lsp.check(meant | empty, formulas=formulas)] == ["spec-or-source"]
+    assert json.loads(dsh_lsp.fix(meant | empty, formulas=formulas)) == meant
+
+
 def test_nodes_as_text_are_decoded_and_never_shown_as_text():
     nodes = [{"kind": "text", "text": "{= 1 + 1 }"}]
     assert json.loads(dsh_lsp.fix({"title": "T", "controls": json.dumps(nodes)}))["controls"] == nodes
