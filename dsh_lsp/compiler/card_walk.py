@@ -49,7 +49,9 @@ class CardWalk(Walk):
         if type(value) is str:
             if not shape.holds_expressions:
                 return self._plain_text(shape, value, path)
-            return self._note(self._site(shape, value, path))
+            site = self._site(shape, value, path)
+            self._note([site])
+            return site
         # Another parser may need each text's path.
         if type(shape) is ListOf and type(shape.item) is RichString and self.parse is parse_as_host:
             return self._rich_texts(shape.item, value, path)
@@ -62,17 +64,19 @@ class CardWalk(Walk):
         """A large card is mostly such arrays. One look-up in the cache for each is faster than one for each text."""
         owner_index, in_list = self._surroundings()
         parsed = enumerate(_parse_each(tuple(texts), shape, self.odd_names))
-        return [self._note(Site(path + (index,), rich, shape, owner_index, in_list)) for index, rich in parsed]
+        sites = [Site(path + (index,), rich, shape, owner_index, in_list) for index, rich in parsed]
+        self._note(sites)
+        return sites
 
     def _surroundings(self) -> tuple[int | None, CardNode | None]:
         """The index of the node that is being read, and the list that it is in."""
         return (self.current.index, self.current.in_list) if self.current else (None, None)
 
-    def _note(self, site: Site) -> Site:
-        self.card.sites.append(site)
-        if site.rich.problems:
-            self.findings += [problem.finding(site.path, offset) for offset, problem in site.rich.problems]
-        return site
+    def _note(self, sites: list[Site]) -> None:
+        self.card.sites += sites
+        for site in sites:
+            if site.rich.problems:
+                self.findings += [problem.finding(site.path, offset) for offset, problem in site.rich.problems]
 
     def _plain_text(self, shape: Shape, text: str, path: JsonPath) -> str | None:
         if isinstance(shape, Url) and (finding := check_url(text, path, shape.image, self.settings)):
