@@ -27,17 +27,15 @@ def accept_warnings(inputs: Inputs) -> None:
         if (entries := _present_entries(source)) is not None:
             changes[accepted.path][accepted.key_of(source.path)] = entries
     for path, accepted in files.items():
-        changed = changes[path] | {key: [] for key in _missing(accepted)}
+        changed = changes[path]
+        changed.update({key: [] for key in _missing(accepted)})
         accepted.update(changed)
         old = Counter((key, entry) for key in changed for entry in accepted.entries.get(key, ()))
         new = Counter((key, entry) for key, entries in changed.items() for entry in entries)
-        if old != new:
-            dropped = (
-                f", and dropped {count(stale, 'stale entry', 'stale entries')}"
-                if (stale := (old - new).total())
-                else ""
-            )
-            tell(f"Accepted {count((new - old).total(), 'warning')} in {os.path.relpath(path)}{dropped}.")
+        added, stale = (new - old).total(), (old - new).total()
+        if added or stale:
+            dropped = f", and dropped {count(stale, 'stale entry', 'stale entries')}" if stale else ""
+            tell(f"Accepted {count(added, 'warning')} in {os.path.relpath(path)}{dropped}.")
 
 
 def _present_entries(source: Input) -> list[AcceptedWarning] | None:

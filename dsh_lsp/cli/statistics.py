@@ -146,9 +146,8 @@ def _comparison(total: Tally, groups: Groups) -> list[list[str]]:
 def _label(key: str) -> str:
     value = json.loads(key)
     text = "(none)" if value is None else value if isinstance(value, str) else key
-    return shorten(
-        text if len(text) <= 40 else f"{text[:15]}…{text[-24:]}"
-    )  # Prompts and paths may differ at either end.
+    # Prompts and paths may differ at either end.
+    return shorten(text if len(text) <= 40 else f"{text[:15]}…{text[-24:]}")
 
 
 def _percent(share: float | None) -> str:
@@ -156,26 +155,21 @@ def _percent(share: float | None) -> str:
 
 
 def _closing(tally: Tally) -> list[str]:
-    def line(part: int, whole: int, noun: str, singular: str, plural: str) -> str:
-        share = f" ({part / whole:.1%})" if whole else ""
-        return f"{part:,} of {count(whole, f'{noun} {singular}', f'{noun}s {plural}')}{share}"
-
-    lines = (
-        [line(tally.without_card, tally.records, "record", "holds no card", "hold no card")] if tally.records else []
-    )
+    lines = [_share_line(tally.without_card, tally.records, "record", "holds no card", "hold no card")]
     if payloads := tally.payloads:
+        after_fixes = "would compile after safe fixes"
         lines += [
-            line(tally.cut_off, payloads, "payload", "was cut off", "were cut off"),
-            line(tally.clean, payloads, "payload", "is clean", "are clean"),
-            line(
-                tally.compiling_after_fixes,
-                payloads,
-                "payload",
-                "would compile after safe fixes",
-                "would compile after safe fixes",
-            ),
+            _share_line(tally.cut_off, payloads, "payload", "was cut off", "were cut off"),
+            _share_line(tally.clean, payloads, "payload", "is clean", "are clean"),
+            _share_line(tally.compiling_after_fixes, payloads, "payload", after_fixes, after_fixes),
         ]
-    return [*lines, line(tally.compiling, payloads, "payload", "compiles", "compile")]
+    last = _share_line(tally.compiling, payloads, "payload", "compiles", "compile")
+    return [*lines, last] if tally.records else [last]
+
+
+def _share_line(part: int, whole: int, noun: str, singular: str, plural: str) -> str:
+    share = f" ({part / whole:.1%})" if whole else ""
+    return f"{part:,} of {count(whole, f'{noun} {singular}', f'{noun}s {plural}')}{share}"
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]], numbers: range) -> list[str]:

@@ -40,9 +40,17 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_yaml_int)
 _Loader.add_multi_constructor("", lambda loader, tag, node: UNKNOWN)
 
 
+def with_spaces_for_tabs(text: str) -> str:
+    """YAML allows a tab between tokens, but PyYAML does not. Offsets stay the same."""
+    return re.sub(r"(?m)(?<=\S)[ \t]+|^[ \t]+(?=#|\r?$)", lambda blanks: " " * len(blanks[0]), text)
+
+
 def read_patches(text: str, name: object) -> list[Row]:
     try:
-        patches = yaml.load(text, _Loader) or []
+        patches = yaml.load(with_spaces_for_tabs(text), _Loader) or []
+    except yaml.MarkedYAMLError as error:
+        where = f" (see line {error.problem_mark.line + 1})" if error.problem_mark else ""
+        raise DshError(f"{name} is not valid YAML: {error.problem}{where}") from error
     except (yaml.YAMLError, RecursionError, ValueError, KeyError, AttributeError) as error:  # As for `!!bool x`.
         raise DshError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(patches, list):

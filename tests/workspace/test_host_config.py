@@ -39,6 +39,7 @@ def test_yes_is_not_true_and_the_user_is_told():
     "text",
     [
         f"\ufeff- id: intelligent-ui\r\n  {CARDS}\r\n  {ENGLISH}\r\n",
+        f"- id:\tintelligent-ui\t# Tabs\n\t\n  {ENGLISH}",
         f"{GROUP}- {{id: cards, {ENGLISH}}}",
         f"- insert: [{{id: g, group: true}}]\n- {{id: g, insert: [{{{CARDS}, {ENGLISH}}}]}}",
         f"{GROUP}- {{id: g, config: [{{{CARDS}, {ENGLISH}}}]}}",
