@@ -20,8 +20,7 @@ from dsh_lsp.ide.expression_completion import complete_in_expression
 from dsh_lsp.ide.offers import Completions, Offer, holes
 from dsh_lsp.model.places import Span
 from dsh_lsp.sources.blocks import Block
-from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
-from dsh_lsp.syntax.json_tree import JsonNode
+from dsh_lsp.syntax.json_tree import CLOSING_QUOTES, JsonNode
 from dsh_lsp.syntax.json_writer import json_text, string_text, text_of
 
 _STATE_SAMPLES: dict[type, str] = {float: "«0»", bool: "«true»"}

@@ -19,8 +19,7 @@ from dsh_lsp.ide.written import WrittenString, node_written_at, strings_of, writ
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
-from dsh_lsp.syntax.json_tokens import CLOSING_QUOTES
-from dsh_lsp.syntax.json_tree import Entry, JsonNode
+from dsh_lsp.syntax.json_tree import CLOSING_QUOTES, Entry, JsonNode
 from dsh_lsp.syntax.rich_text import Embed, parse_condition, parse_rich_text
 
 _DEEPEST, _WIDEST = 64, 10_000  # Far past what the host takes; reading on would stall the editor.

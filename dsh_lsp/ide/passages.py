@@ -13,7 +13,7 @@ _LONG_PAYLOAD = 8000  # Characters.
 
 
 class Passage(NamedTuple):
-    """A short payload, or a top-level node of a long one."""
+    """A short payload, a top-level node of a long one, or one string of either."""
 
     span: Span
     payload: Payload
@@ -23,6 +23,9 @@ class Passage(NamedTuple):
     def by_path(self) -> dict[JsonPath, list[WrittenString]]:
         """A path has several strings if a loop repeats it."""
         return _grouped(self.strings, None)
+
+    def each_string(self) -> "list[Passage]":
+        return _parts(self.payload, self.card, self.by_path())
 
 
 def passages(analysis: Analysis, within: Span) -> Iterator[Passage]:
@@ -35,8 +38,13 @@ def passages(analysis: Analysis, within: Span) -> Iterator[Passage]:
             yield Passage(whole, payload, card, strings_of(card))
             continue
         by_node = _grouped(strings_of(card), len(card.spec.path) + len(("controls", 0)))
-        found = [Passage(payload.document.span_of(Place(path)), payload, card, own) for path, own in by_node.items()]
-        yield from sorted((each for each in found if overlap(each.span, within)), key=lambda each: each.span)
+        yield from (each for each in _parts(payload, card, by_node) if overlap(each.span, within))
+
+
+def _parts(payload: Payload, card: Card, groups: dict[JsonPath, list[WrittenString]]) -> list[Passage]:
+    """A passage for the value at each path, in the order of the text."""
+    found = (Passage(payload.document.span_of(Place(path)), payload, card, own) for path, own in groups.items())
+    return sorted(found, key=lambda each: each.span)
 
 
 def _grouped(strings: Sequence[WrittenString], depth: int | None) -> dict[JsonPath, list[WrittenString]]:

@@ -68,10 +68,9 @@ def _offered_edits(document: OpenDocument, params: types.CodeActionParams) -> li
     if _is_among("refactor.extract", only):
         found += [("refactor.extract", offer) for offer in actions.extractions(analysis, span)]
     if _is_among("refactor.rewrite", only):
-        rewrites = [
-            *actions.roundings(analysis, span.start),
-            *actions.conversions(analysis, span, only_at_key=is_unasked),
-        ]
+        # An editor asks at every move of the cursor, only to light its bulb. Rounding applies nearly everywhere.
+        roundings = () if is_unasked else actions.roundings(analysis, span.start)
+        rewrites = [*roundings, *actions.conversions(analysis, span, only_at_key=is_unasked)]
         offered = [offer.edits for _, offer in found]
         found += [("refactor.rewrite", offer) for offer in rewrites if offer.edits not in offered]
     if _is_among(FIX_ALL, only) and not is_unasked:

@@ -1,13 +1,12 @@
-"""A document's semantic tokens and inlay hints. An edit pays only for the passage that it touched."""
+"""A document's semantic tokens and inlay hints. Those of the passages that an edit left alone are reused."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.ide.inlay_hints import hints_depend_on, inlay_hints
-from dsh_lsp.ide.passages import Passage, passages
+from dsh_lsp.ide.passages import Passage, overlap, passages
 from dsh_lsp.ide.semantic_tokens import semantic_tokens
 from dsh_lsp.model.places import Span
 from dsh_lsp.server.plain_json import Json
@@ -21,8 +20,9 @@ _TOKEN_SIZE = 5  # The protocol's numbers: lines and columns since the last toke
 class _Tokens(NamedTuple):
     """Of a passage, with lines that count from its first."""
 
-    positions: list[tuple[int, int]]
-    data: list[int]
+    first: tuple[int, int]  # The line and column of the first token,
+    last: tuple[int, int]  # and of the last.
+    data: list[int]  # Without the first token's line and column, which depend on the token before it.
 
 
 class _Memory(Generic[Result]):
@@ -53,7 +53,8 @@ class _Memory(Generic[Result]):
 class Decorations:
     def __init__(self) -> None:
         self._hints: _Memory[list[tuple[int, int, str]]] = _Memory()
-        self._tokens: _Memory[_Tokens] = _Memory()
+        self._passage_tokens: _Memory[_Tokens] = _Memory()
+        self._string_tokens: _Memory[_Tokens] = _Memory()  # For within the passage that is being edited.
         self._sent: list[int] = []
         self._result_id = 0
 
@@ -74,7 +75,10 @@ class Decorations:
     def tokens(self, analysis: Analysis, lines: Lines, legend: Sequence[str], since: str | None) -> Json:
         """All of them; or, if `since` names the last result, what has changed."""
         old, has_old = self._sent, since == str(self._result_id)
-        self._sent = self.tokens_within(analysis, lines, legend, Span(0, len(lines.text)))["data"]
+        self._sent = _as_sent(
+            self._passage_tokens.recall(lines, each, None, partial(self._of_strings, lines, legend, each))
+            for each in passages(analysis, Span(0, len(lines.text)))
+        )
         self._result_id += 1
         body = {"edits": _edits(old, self._sent)} if has_old else {"data": self._sent}
         return {"resultId": str(self._result_id), **body}
@@ -82,18 +86,17 @@ class Decorations:
     def tokens_within(self, analysis: Analysis, lines: Lines, legend: Sequence[str], within: Span) -> Json:
         """Those on the lines that `within` touches."""
         first_line, last_line = lines.position(within.start)[0], lines.position(within.end)[0]
-        data: list[int] = []
-        previous = 0, 0
-        for passage in passages(analysis, within):
-            top, (positions, numbers) = self._tokens.recall(
-                lines, passage, None, partial(_encoded, lines, legend, passage)
-            )
-            start, end = bisect_left(positions, (first_line - top,)), bisect_left(positions, (last_line + 1 - top,))
-            if start < end:
-                data += _step(previous, (top + positions[start][0], positions[start][1]))
-                data += numbers[start * _TOKEN_SIZE + 2 : end * _TOKEN_SIZE]
-                previous = top + positions[end - 1][0], positions[end - 1][1]
-        return {"data": data}
+        within = Span(lines.starts[first_line], lines.starts[last_line] + len(lines.line(last_line)))
+        strings = (string for passage in passages(analysis, within) for string in passage.each_string())
+        return {
+            "data": _as_sent(self._of_string(lines, legend, each) for each in strings if overlap(each.span, within))
+        }
+
+    def _of_strings(self, lines: Lines, legend: Sequence[str], passage: Passage, top: int) -> _Tokens:
+        return _joined((self._of_string(lines, legend, each) for each in passage.each_string()), top)
+
+    def _of_string(self, lines: Lines, legend: Sequence[str], string: Passage) -> tuple[int, _Tokens]:
+        return self._string_tokens.recall(lines, string, None, partial(_encoded, lines, legend, string))
 
 
 def _placed_hints(lines: Lines, passage: Passage, top: int) -> list[tuple[int, int, str]]:
@@ -102,14 +105,33 @@ def _placed_hints(lines: Lines, passage: Passage, top: int) -> list[tuple[int, i
 
 
 def _encoded(lines: Lines, legend: Sequence[str], passage: Passage, top: int) -> _Tokens:
-    tokens, previous = _Tokens([], []), (0, 0)
+    singles = []
     for (start, end), kind in semantic_tokens(passage):
         (line, column), (end_line, end_column) = lines.position(start), lines.position(end)
         if line == end_line and end_column > column and kind in legend:
-            tokens.positions.append(position := (line - top, column))
-            tokens.data.extend((*_step(previous, position), end_column - column, legend.index(kind), 0))
-            previous = position
-    return tokens
+            singles.append((line, _Tokens((0, column), (0, column), [end_column - column, legend.index(kind), 0])))
+    return _joined(singles, top)
+
+
+def _joined(pieces: Iterable[tuple[int, _Tokens]], top: int) -> _Tokens:
+    """Each piece comes with the line that it counts from, and the result counts from `top`."""
+    first = last = 0, 0
+    data: list[int] = []
+    for line, piece in pieces:
+        if piece.data:
+            start = line - top + piece.first[0], piece.first[1]
+            if data:
+                data += _step(last, start)
+            else:
+                first = start
+            data += piece.data
+            last = line - top + piece.last[0], piece.last[1]
+    return _Tokens(first, last, data)
+
+
+def _as_sent(pieces: Iterable[tuple[int, _Tokens]]) -> list[int]:
+    first, _, data = _joined(pieces, 0)
+    return [*first, *data] if data else []
 
 
 def _step(previous: tuple[int, int], position: tuple[int, int]) -> tuple[int, int]:

@@ -1,11 +1,12 @@
 """Previews that follow a document, saved or not: in a browser, or in a panel of the editor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.preview.page import embedded_update
 from dsh_lsp.preview.view import View, build_view, notice_view, span_of_pointer
@@ -23,6 +24,7 @@ class _Preview:
     file_stamp: object
     panel: View | None = None  # What the editor's panel shows, if there is one.
     address: str | None = None  # The key of its page in a browser, if there is one. It outlasts a rename.
+    cache: Cache = field(default_factory=Cache)
 
 
 class Previews:
@@ -82,7 +84,9 @@ class Previews:
             self._show(uri, preview.address, view)
         if preview.panel:
             preview.panel = in_panel
-            self._server.protocol.notify("dsh-lsp/previewChanged", {"uri": uri, "view": embedded_update(in_panel)})
+            with preview.cache.in_use():
+                update = embedded_update(in_panel)
+            self._server.protocol.notify("dsh-lsp/previewChanged", {"uri": uri, "view": update})
 
     def _preview_of(self, document: OpenDocument) -> _Preview:
         return self._by_uri.setdefault(document.uri, _Preview(document.name, _stamp_of(document.uri)))
