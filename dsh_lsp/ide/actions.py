@@ -65,7 +65,8 @@ def roundings(analysis: Analysis, offset: int) -> Iterator[OfferedEdit]:
 
 
 def extractions(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
-    if (cursor := cursor_at(analysis, within.start)) and (edits := extraction(cursor, within.end)):
+    cursor = cursor_at(analysis, within.start)
+    if cursor and cursor.has_formulas and (edits := extraction(cursor, within.end)):
         yield OfferedEdit("Extract to `let`", edits)
 
 

@@ -13,38 +13,47 @@ _LONG_PAYLOAD = 8000  # Characters.
 
 
 class Passage(NamedTuple):
-    """A short payload, a top-level node of a long one, or one string of either."""
+    """A value in a payload, with the strings in it that have expressions."""
 
     span: Span
     payload: Payload
     card: Card
     strings: Sequence[WrittenString]
+    depth: int = 0  # The length of its path.
 
     def by_path(self) -> dict[JsonPath, list[WrittenString]]:
         """A path has several strings if a loop repeats it."""
         return _grouped(self.strings, None)
 
-    def each_string(self) -> "list[Passage]":
-        return _parts(self.payload, self.card, self.by_path())
+    def parts(self, depth: int) -> "list[Passage]":
+        """Those whose paths have that length, in the order of the text."""
+        span_of, groups = self.payload.document.span_of, _grouped(self.strings, depth)
+        found = (Passage(span_of(Place(path)), self.payload, self.card, own, depth) for path, own in groups.items())
+        return sorted(found, key=lambda each: each.span)
+
+    def pieces(self, longest: int, within: Span) -> "Iterator[Passage]":
+        """Its parts, and theirs, until each is that short or is one string. Only those that overlap `within`."""
+        if not (self.strings and overlap(self.span, within)):
+            return
+        if self.span.end - self.span.start <= longest or len(self.strings[0].path) <= self.depth:
+            yield self
+        else:
+            for part in self.parts(self.depth + 1):
+                yield from part.pieces(longest, within)
 
 
 def passages(analysis: Analysis, within: Span) -> Iterator[Passage]:
-    """Those that overlap `within`, in the order of the text."""
+    """Each short payload, and each top-level node of a long one. Those that overlap `within`, in order."""
     for payload in analysis.payloads:
-        whole, card = payload.span, payload.card
-        if not (card and overlap(whole, within)):
+        span, card = payload.span, payload.card
+        if not (card and overlap(span, within)):
             continue
-        if whole.end - whole.start < _LONG_PAYLOAD or not card.spec:
-            yield Passage(whole, payload, card, strings_of(card))
-            continue
-        by_node = _grouped(strings_of(card), len(card.spec.path) + len(("controls", 0)))
-        yield from (each for each in _parts(payload, card, by_node) if overlap(each.span, within))
-
-
-def _parts(payload: Payload, card: Card, groups: dict[JsonPath, list[WrittenString]]) -> list[Passage]:
-    """A passage for the value at each path, in the order of the text."""
-    found = (Passage(payload.document.span_of(Place(path)), payload, card, own) for path, own in groups.items())
-    return sorted(found, key=lambda each: each.span)
+        whole = Passage(span, payload, card, strings_of(card))
+        if span.end - span.start < _LONG_PAYLOAD or not card.spec:
+            yield whole
+        else:
+            nodes = whole.parts(len(card.spec.path) + len(("controls", 0)))
+            yield from (each for each in nodes if overlap(each.span, within))
 
 
 def _grouped(strings: Sequence[WrittenString], depth: int | None) -> dict[JsonPath, list[WrittenString]]:

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.ide.inlay_hints import hints_depend_on, inlay_hints
-from dsh_lsp.ide.passages import Passage, overlap, passages
+from dsh_lsp.ide.passages import Passage, passages
 from dsh_lsp.ide.semantic_tokens import semantic_tokens
 from dsh_lsp.model.places import Span
 from dsh_lsp.server.plain_json import Json
@@ -14,6 +14,7 @@ from dsh_lsp.syntax.lines import Lines
 
 Result = TypeVar("Result")
 
+_PIECE = 800  # Characters. So much is worked out again for an edit.
 _TOKEN_SIZE = 5  # The protocol's numbers: lines and columns since the last token, length, type and modifiers.
 
 
@@ -54,17 +55,17 @@ class Decorations:
     def __init__(self) -> None:
         self._hints: _Memory[list[tuple[int, int, str]]] = _Memory()
         self._passage_tokens: _Memory[_Tokens] = _Memory()
-        self._string_tokens: _Memory[_Tokens] = _Memory()  # For within the passage that is being edited.
+        self._piece_tokens: _Memory[_Tokens] = _Memory()  # For within the passage that is being edited.
         self._sent: list[int] = []
         self._result_id = 0
 
     def hints(self, analysis: Analysis, lines: Lines, within: Span) -> list[Json]:
         start, end = lines.position(within.start), lines.position(within.end)
         found, payload, state = [], None, None
-        for passage in passages(analysis, within):
-            if passage.payload is not payload:
-                payload, state = passage.payload, hints_depend_on(passage.payload)
-            top, hints = self._hints.recall(lines, passage, state, partial(_placed_hints, lines, passage))
+        for piece in (piece for passage in passages(analysis, within) for piece in passage.pieces(_PIECE, within)):
+            if piece.payload is not payload:
+                payload, state = piece.payload, hints_depend_on(piece.payload)
+            top, hints = self._hints.recall(lines, piece, state, partial(_placed_hints, lines, piece))
             found += [
                 {"position": {"line": top + line, "character": column}, "label": label, "paddingLeft": True}
                 for line, column, label in hints
@@ -76,7 +77,7 @@ class Decorations:
         """All of them; or, if `since` names the last result, what has changed."""
         old, has_old = self._sent, since == str(self._result_id)
         self._sent = _as_sent(
-            self._passage_tokens.recall(lines, each, None, partial(self._of_strings, lines, legend, each))
+            self._passage_tokens.recall(lines, each, None, partial(self._of_passage, lines, legend, each))
             for each in passages(analysis, Span(0, len(lines.text)))
         )
         self._result_id += 1
@@ -87,16 +88,14 @@ class Decorations:
         """Those on the lines that `within` touches."""
         first_line, last_line = lines.position(within.start)[0], lines.position(within.end)[0]
         within = Span(lines.starts[first_line], lines.starts[last_line] + len(lines.line(last_line)))
-        strings = (string for passage in passages(analysis, within) for string in passage.each_string())
-        return {
-            "data": _as_sent(self._of_string(lines, legend, each) for each in strings if overlap(each.span, within))
-        }
+        strings = (string for passage in passages(analysis, within) for string in passage.pieces(0, within))
+        return {"data": _as_sent(self._of_piece(lines, legend, string) for string in strings)}
 
-    def _of_strings(self, lines: Lines, legend: Sequence[str], passage: Passage, top: int) -> _Tokens:
-        return _joined((self._of_string(lines, legend, each) for each in passage.each_string()), top)
+    def _of_passage(self, lines: Lines, legend: Sequence[str], passage: Passage, top: int) -> _Tokens:
+        return _joined((self._of_piece(lines, legend, each) for each in passage.pieces(_PIECE, passage.span)), top)
 
-    def _of_string(self, lines: Lines, legend: Sequence[str], string: Passage) -> tuple[int, _Tokens]:
-        return self._string_tokens.recall(lines, string, None, partial(_encoded, lines, legend, string))
+    def _of_piece(self, lines: Lines, legend: Sequence[str], piece: Passage) -> tuple[int, _Tokens]:
+        return self._piece_tokens.recall(lines, piece, None, partial(_encoded, lines, legend, piece))
 
 
 def _placed_hints(lines: Lines, passage: Passage, top: int) -> list[tuple[int, int, str]]:

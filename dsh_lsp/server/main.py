@@ -66,6 +66,7 @@ COMMANDS: dict[str, Handler] = {
     code_actions.APPLY_EDITS: code_actions.apply_edits,
     accepting.ACCEPT_WARNING: accepting.accept_warning,
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # More than the analysis of a large card, which has no cycles to collect.
 _RECURSION_LIMIT = 5000  # `json` serialises by recursion, and a legal program is over 1,024 levels deep.
 
 
@@ -87,6 +88,7 @@ def serve(client_process: int | None = None) -> int:
     server.protocol.set_writer(StdoutWriter(output.buffer))
     server.end_with(client_process)
     gc.freeze()  # The collector need not look through the libraries again in the middle of a keystroke.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # A reader of its own: Python aborts at exit if a thread is still reading `sys.stdin`.
     server.inbox.listen(open(sys.stdin.fileno(), "rb", closefd=False))  # noqa: SIM115
     try:
