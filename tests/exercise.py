@@ -30,7 +30,7 @@ def exercise(source, offsets, form=JSON, *, formulas=False):
     spans = [span for span, *_ in analysis.located()]
     spans += [found.span for found in map(budget.budget_of, analysis.payloads) if found]
     spans += [*outline.folds(analysis), *(heading.span for heading in outline.outline(analysis))]
-    for passage in passages(analysis, whole):
+    for passage in passages(analysis):
         spans += [span for span, _ in semantic_tokens.semantic_tokens(passage)]
         spans += [(hint.offset, hint.offset) for hint in inlay_hints.inlay_hints(passage)]
     offered = [*actions.quick_fixes(analysis, whole), *actions.conversions(analysis, whole, only_at_key=False)]

@@ -42,18 +42,17 @@ class Passage(NamedTuple):
                 yield from part.pieces(longest, within)
 
 
-def passages(analysis: Analysis, within: Span) -> Iterator[Passage]:
-    """Each short payload, and each top-level node of a long one. Those that overlap `within`, in order."""
+def passages(analysis: Analysis) -> Iterator[Passage]:
+    """Each short payload, and each top-level node of a long one."""
     for payload in analysis.payloads:
         span, card = payload.span, payload.card
-        if not (card and overlap(span, within)):
+        if card is None:
             continue
         whole = Passage(span, payload, card, strings_of(card))
         if span.end - span.start < _LONG_PAYLOAD or not card.spec:
             yield whole
         else:
-            nodes = whole.parts(len(card.spec.path) + len(("controls", 0)))
-            yield from (each for each in nodes if overlap(each.span, within))
+            yield from whole.parts(len(card.spec.path) + len(("controls", 0)))
 
 
 def _grouped(strings: Sequence[WrittenString], depth: int | None) -> dict[JsonPath, list[WrittenString]]:

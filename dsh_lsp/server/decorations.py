@@ -1,13 +1,15 @@
-"""A document's semantic tokens and inlay hints. Those of the passages that an edit left alone are reused."""
+"""A document's semantic tokens, inlay hints and lenses. What an edit left alone is not worked out again."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.ide.budget import Budget, budget_of
 from dsh_lsp.ide.inlay_hints import hints_depend_on, inlay_hints
 from dsh_lsp.ide.passages import Passage, passages
 from dsh_lsp.ide.semantic_tokens import semantic_tokens
+from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.places import Span
 from dsh_lsp.server.plain_json import Json
 from dsh_lsp.syntax.lines import Lines
@@ -58,11 +60,18 @@ class Decorations:
         self._piece_tokens: _Memory[_Tokens] = _Memory()  # For within the passage that is being edited.
         self._sent: list[int] = []
         self._result_id = 0
+        self._sizes = Cache()
+        self._analysis: Analysis | None = None
+        self._passages: list[Passage] = []  # Of that analysis.
+
+    def budgets(self, analysis: Analysis) -> list[Budget | None]:
+        with self._sizes.in_use():
+            return [budget_of(payload) for payload in analysis.payloads]
 
     def hints(self, analysis: Analysis, lines: Lines, within: Span) -> list[Json]:
         start, end = lines.position(within.start), lines.position(within.end)
         found, payload, state = [], None, None
-        for piece in (piece for passage in passages(analysis, within) for piece in passage.pieces(_PIECE, within)):
+        for piece in self._pieces(analysis, _PIECE, within):
             if piece.payload is not payload:
                 payload, state = piece.payload, hints_depend_on(piece.payload)
             top, hints = self._hints.recall(lines, piece, state, partial(_placed_hints, lines, piece))
@@ -78,7 +87,7 @@ class Decorations:
         old, has_old = self._sent, since == str(self._result_id)
         self._sent = _as_sent(
             self._passage_tokens.recall(lines, each, None, partial(self._of_passage, lines, legend, each))
-            for each in passages(analysis, Span(0, len(lines.text)))
+            for each in self._passages_of(analysis)
         )
         self._result_id += 1
         body = {"edits": _edits(old, self._sent)} if has_old else {"data": self._sent}
@@ -88,8 +97,16 @@ class Decorations:
         """Those on the lines that `within` touches."""
         first_line, last_line = lines.position(within.start)[0], lines.position(within.end)[0]
         within = Span(lines.starts[first_line], lines.starts[last_line] + len(lines.line(last_line)))
-        strings = (string for passage in passages(analysis, within) for string in passage.pieces(0, within))
+        strings = self._pieces(analysis, 0, within)
         return {"data": _as_sent(self._of_piece(lines, legend, string) for string in strings)}
+
+    def _passages_of(self, analysis: Analysis) -> list[Passage]:
+        if analysis is not self._analysis:
+            self._analysis, self._passages = analysis, list(passages(analysis))
+        return self._passages
+
+    def _pieces(self, analysis: Analysis, longest: int, within: Span) -> Iterator[Passage]:
+        return (piece for passage in self._passages_of(analysis) for piece in passage.pieces(longest, within))
 
     def _of_passage(self, lines: Lines, legend: Sequence[str], passage: Passage, top: int) -> _Tokens:
         return _joined((self._of_piece(lines, legend, each) for each in passage.pieces(_PIECE, passage.span)), top)

@@ -7,7 +7,6 @@ from itertools import islice
 from lsprotocol import types
 
 from dsh_lsp.ide import hover, navigation, outline
-from dsh_lsp.ide.budget import budget_of
 from dsh_lsp.ide.signatures import signature_at
 from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.plain_json import Json, range_json
@@ -138,7 +137,7 @@ def lenses(ls: Server, params: types.CodeLensParams) -> list[Json]:
         name = "dsh.openPreview" if ls.client.supports("experimental.dshCommands") else "dsh-lsp.preview"
         return {"title": f"{title} · Preview", "command": name, "arguments": [document.uri, {"payload": number}]}
 
-    budgets = ((number, budget_of(payload)) for number, payload in enumerate(document.analysis.payloads, 1))
+    budgets = enumerate(document.decorations.budgets(document.analysis), 1)
     return [
         {"range": range_json(document.lines, budget.span), "command": command(number, budget.text)}
         for number, budget in budgets

@@ -220,7 +220,7 @@ def test_definition_and_references():
 
 def test_hints_tokens_outline_and_budget():
     analysis, _ = at_cursor("$0" + card(SLIDER, listing(text("{= item.qty * n }!", "n > 5"))))
-    [passage] = passages(analysis, EVERYWHERE)
+    [passage] = passages(analysis)
     hints = [(analysis.text[offset - 3 : offset], label) for offset, label in inlay_hints(passage)]
     assert hints == [("n }", "= 6"), ("> 5", "= false (hidden)")]
     tokens = [(analysis.text[slice(*span)], kind) for span, kind in semantic_tokens(passage)]

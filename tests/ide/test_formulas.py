@@ -200,7 +200,7 @@ def test_definition_and_references():
 @in_both_forms
 def test_hints_tokens_outline_and_budget(wrap):
     analysis, _ = at_cursor("$0" + wrap(spec(loop(text("{= fixed(half * y, 1) }")))))
-    [passage] = passages(analysis, Span(0, len(analysis.text)))
+    [passage] = passages(analysis)
     assert sorted(label for _, label in inlay_hints(passage)) == ['= "1.5", "3.0"', "= 1.5"]
     tokens = [(analysis.text[slice(*span)], kind) for span, kind in semantic_tokens(passage)]
     assert tokens.count(("fixed", "function")) == tokens.count(("half", "parameter")) == 1
