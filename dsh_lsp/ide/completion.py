@@ -18,22 +18,26 @@ from dsh_lsp.ide import docs, formula_completion, snippets
 from dsh_lsp.ide.cursor import Cursor, cursor_at
 from dsh_lsp.ide.expression_completion import complete_in_expression
 from dsh_lsp.ide.offers import Completions, Offer, holes
+from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
 from dsh_lsp.sources.blocks import Block
 from dsh_lsp.syntax.json_tree import CLOSING_QUOTES, JsonNode
 from dsh_lsp.syntax.json_writer import json_text, string_text, text_of
 
 _STATE_SAMPLES: dict[type, str] = {float: "«0»", bool: "«true»"}
+_ESCAPE = re.compile(r"\\.")
 _UNBEGUN = re.compile(r"[\w\s]{0,200}")  # Nothing yet, or the name of a starter.
 
 
 def complete(analysis: Analysis, offset: int) -> Completions:
     block = analysis.block_at(offset)
-    if block and (analysis.form.is_one_json or block.marks.is_tagged) and _UNBEGUN.fullmatch(block.excerpt.text):
-        return _starters(block, offset, block.marks.formulas or bool(analysis.options and analysis.options.formulas))
+    if block and (analysis.form.is_one_json or block.marks.is_tagged) and _is_unbegun(block, offset):
+        return _starters(analysis, block, offset)
     cursor = cursor_at(analysis, offset)
     if cursor is None:
         return Completions(Span(offset, offset), [])
+    if cursor.token is None and _follows_lone_quote(analysis.text, offset):
+        return _as_if_closed(analysis, offset)
     if cursor.in_expression:
         return complete_in_expression(cursor)
     if cursor.part == "key":
@@ -41,15 +45,39 @@ def complete(analysis: Analysis, offset: int) -> Completions:
     return _placed(cursor, [*_values(cursor), *(formula_completion.loop(cursor) if cursor.has_formulas else ())])
 
 
-def _starters(block: Block, offset: int, has_formulas: bool) -> Completions:
+def _follows_lone_quote(text: str, offset: int) -> bool:
+    before, after = text[:offset].rpartition("\n")[2], text[offset:].partition("\n")[0]
+    quotes_before, quotes_after = (_ESCAPE.sub("", part).count('"') for part in (before, after))
+    return before.endswith('"') and quotes_before % 2 == 1 and quotes_after % 2 == 0
+
+
+def _as_if_closed(analysis: Analysis, offset: int) -> Completions:
+    """Not every editor closes a quote as it is typed, and the parser may take a lone one for a slip."""
+    (start, end), offers, edits = complete(analysis.of(f'{analysis.text[:offset]}"{analysis.text[offset:]}'), offset)
+
+    def back(at: int) -> int:
+        return at - 1 if at > offset else at
+
+    return Completions(Span(start, back(end)), offers, tuple(TextEdit(back(a), back(b), new) for a, b, new in edits))
+
+
+def _is_unbegun(block: Block, offset: int) -> bool:
+    """A fence that is not closed yet runs on over the prose below it."""
+    text, at = block.excerpt.text, block.excerpt.from_file(offset)
+    rest_of_line, _, below = text[at:].partition("\n")
+    is_alone = not below.strip() or (block.marks.is_tagged and not below.lstrip().startswith(("{", '"')))
+    return is_alone and _UNBEGUN.fullmatch(text[:at] + rest_of_line) is not None
+
+
+def _starters(analysis: Analysis, block: Block, offset: int) -> Completions:
     excerpt = block.excerpt
+    has_formulas = block.marks.formulas or bool(analysis.options and analysis.options.formulas)
     before = excerpt.text[: excerpt.from_file(offset)]
     typed = before.rpartition("\n")[2].lstrip()
     starters = snippets.FORMULA_STARTERS | snippets.STARTERS if has_formulas else snippets.STARTERS
-    offers = []
-    for name, (doc, body) in starters.items():
-        # A file ends with a line break, and a fence has one before its closing line.
-        offers.append(Offer(name, "snippet", holes(body.rstrip() if block.marks.is_tagged else body), doc=doc))
+    # A file ends with a line break. A fence has one already, unless the cursor is on its closing line.
+    ending = "\n" if not block.marks.is_tagged or analysis.text.startswith(("```", "~~~"), offset) else ""
+    offers = [Offer(name, "snippet", holes(body.rstrip() + ending), doc=doc) for name, (doc, body) in starters.items()]
     return Completions(Span(offset - len(typed), offset), [offer.spelled(excerpt) for offer in offers])
 
 
@@ -83,9 +111,9 @@ def _gap_without_comma(text: str, container: JsonNode, start: int) -> int | None
 def _commas_around_container(cursor: Cursor) -> list[int]:
     """An author who types `{}` beside another node and fills it from here has typed no comma either."""
     text, own, parent = cursor.document.text, cursor.container, cursor.parent
-    if parent is None or not isinstance(parent.value, list) or not own.closed:
+    if parent is None or not isinstance(parent.value, list):
         return []
-    later = [entry.start for entry in parent.entries if entry.start >= own.end]
+    later = [entry.start for entry in parent.entries if entry.start >= own.end and own.closed]
     gaps = (_gap_without_comma(text, parent, start) for start in (own.start, *later[:1]))
     return [gap for gap in gaps if gap is not None]
 
@@ -113,7 +141,7 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
         if issubclass(shape.model, Node) and "kind" not in present:
             yield key("kind", '"«»"', "required", KIND_DOC)
             if not present and not has_colon:
-                yield from _nodes(cursor, cursor.node, "{}")
+                yield from _nodes(cursor, cursor.node, "{}" if cursor.container.closed else "{}}}")
                 return
         hidden = set(SELECTION_FIELDS) if shape.model is CategoryChart and "id" not in raw else set()
         if present & {"spec", "source"}:

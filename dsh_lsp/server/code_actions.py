@@ -84,10 +84,14 @@ def _offered_edits(document: OpenDocument, params: types.CodeActionParams) -> li
 def apply_edits(ls: Server, *arguments: Any) -> None:
     """How a client that takes only commands carries out a code action."""
     match arguments:
-        case (str(uri), int(version), list(edits)):
+        case (str(uri), int(version), list(edits)) if all(map(_is_edit, edits)):
             _apply_edits(ls, uri, version, [TextEdit(*each) for each in edits])
         case _:
             raise DshError("this command takes the arguments that came with its code action")
+
+
+def _is_edit(value: object) -> bool:
+    return isinstance(value, list) and [type(part) for part in value] == [int, int, str]
 
 
 def _apply_edits(ls: Server, uri: str, version: int, edits: list[TextEdit]) -> None:

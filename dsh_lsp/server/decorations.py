@@ -117,7 +117,7 @@ class Decorations:
 
 def _placed_hints(lines: Lines, passage: Passage, top: int) -> list[tuple[int, int, str]]:
     placed = ((lines.position(offset), label) for offset, label in inlay_hints(passage))
-    return [(line - top, column, label) for (line, column), label in placed]
+    return sorted((line - top, column, label) for (line, column), label in placed)
 
 
 def _encoded(lines: Lines, legend: Sequence[str], passage: Passage, top: int) -> _Tokens:

@@ -25,8 +25,12 @@ _FORM_BY_LANGUAGE = dict.fromkeys(_MARKDOWN_LANGUAGES, MARKDOWN) | {"dsh-lines":
 
 
 def path_of_uri(uri: str) -> Path | None:
-    file = to_fs_path(uri) if uri.startswith("file:") else None
-    return Path(file) if file else None
+    """None for a URI that can name no file."""
+    try:
+        file = to_fs_path(uri) if uri.startswith("file:") else None
+    except ValueError:
+        return None
+    return Path(file) if file and "\0" not in file else None
 
 
 class OpenDocument:

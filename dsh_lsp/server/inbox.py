@@ -86,5 +86,5 @@ def _parsed(body: bytes) -> Message | Signal:
         return Signal.NOT_JSON
     if not isinstance(message, dict):
         return Signal.NOT_A_MESSAGE
-    has_bad_id = "method" in message and type(message.get("id", 0)) not in (str, int)
-    return Signal.NOT_A_MESSAGE if has_bad_id else message
+    is_refusal = "error" in message and message.get("id") is None  # The client could not read one of ours.
+    return message if is_refusal or type(message.get("id", 0)) in (str, int) else Signal.NOT_A_MESSAGE

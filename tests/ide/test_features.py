@@ -18,7 +18,6 @@ from dsh_lsp.ide.passages import passages
 from dsh_lsp.ide.semantic_tokens import semantic_tokens
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
-from dsh_lsp.sources.forms import JSON, MARKDOWN
 from tests.cards import PLAN, SLIDER, SWITCH, at_cursor, card, in_source, listing, text
 
 EVERYWHERE = Span(0, 10**9)
@@ -29,7 +28,7 @@ def labels(marked):
     return [offer.label for offer in complete(*at_cursor(marked)).offers]
 
 
-def accept(marked, label, form=JSON):
+def accept(marked, label, form="json"):
     analysis, offset = at_cursor(marked, form)
     span, offers, extra_edits = complete(analysis, offset)
     offer = next(offer for offer in offers if offer.label == label)
@@ -117,6 +116,7 @@ def test_only_legal_kinds_are_offered():
         ('{"kind": "divider"} {$0}', "divider", '{"kind": "divider"}, {"kind": "divider"}'),
         ('{di$0} {"kind": "divider"}', "divider", '{"kind": "divider"}, {"kind": "divider"}'),
         ('{"kind": "divider"}{"$0"}', "kind", '{"kind": "divider"},{"kind": ""}'),
+        ('{"kind": "divider"} {di$0', "divider", '{"kind": "divider"}, {"kind": "divider"}'),
         ('{"kind": "bar$0"}', "bar chart", '{"kind": "chart", "chart": "bar"}'),
         (text("{= plan == 'p$0' }"), "pro", text("{= plan == 'pro' }")),
         (text("共{=$0元每月"), "plan", text("共{=plan元每月")),
@@ -127,6 +127,13 @@ def test_only_legal_kinds_are_offered():
 )
 def test_quotes_colons_and_commas(before, label, after, wrap):
     assert accept(wrap(card(PLAN, before)), label) == wrap(card(PLAN, after))
+
+
+@pytest.mark.parametrize("typed", ["{$0", '{"$0', '{"di$0', "{di$0", '{"$0}'])
+@pytest.mark.parametrize("around", ["%s", "%s,\n  D", "%s\n  D", "D,\n  %s", "D\n  %s"])
+def test_in_an_editor_that_closes_no_quote_or_brace(typed, around):
+    nodes = (around % typed).replace("D", text("Hello"))
+    assert {"kind": "divider"} in json.loads(accept(card(f"\n  {nodes}\n"), "divider"))["controls"]
 
 
 @in_both_forms
@@ -145,12 +152,18 @@ def test_every_starter_is_clean():
         assert dsh_lsp.check(accept("$0", label)) == []
 
 
-@pytest.mark.parametrize("fence", ["```dsh\n$0\n```\n", "- A\n\n  ```dshx\n  calc$0\n  ```\n", "> ```dsh\n> $0\n> ```"])
+def test_a_fence_that_is_not_closed_yet_offers_the_starters():
+    assert accept("```dsh\nca$0\n\nMore text.\n", "card", "markdown").endswith("]\n}\n\nMore text.\n")
+
+
+@pytest.mark.parametrize(
+    "fence", ["```dsh\n$0\n```\n", "```dsh\n$0```\n", "- A\n\n  ```dshx\n  calc$0\n  ```\n", "> ```dsh\n> $0\n> ```"]
+)
 def test_an_empty_fence_of_ours_offers_the_starters(fence):
-    filled = accept(fence, "calculator card", MARKDOWN)
-    [payload] = at_cursor("$0" + filled, MARKDOWN)[0].payloads
+    filled = accept(fence, "calculator card", "markdown")
+    [payload] = at_cursor("$0" + filled, "markdown")[0].payloads
     assert payload.program["title"] == "Price"
-    assert complete(*at_cursor("```json\n$0\n```\n", MARKDOWN)).offers == []
+    assert complete(*at_cursor("```json\n$0\n```\n", "markdown")).offers == []
 
 
 def test_a_chart_is_found_by_its_own_name():
@@ -235,6 +248,13 @@ def test_hints_tokens_outline_and_budget():
 
 def applied(analysis, offered, title):
     return apply_edits(analysis.text, next(action.edits for action in offered if title in action.title))
+
+
+def test_a_long_card_is_measured_as_the_host_does():
+    source = card(*(text(f"\\u4e2d {'.' * 500} {k}") for k in range(20)), SLIDER.replace("10", "1e1"))
+    size = len(json.dumps(json.loads(source.replace("1e1", "10")), ensure_ascii=False, separators=(",", ":")).encode())
+    for form in (source, in_source(source)):
+        assert f" {size:,}/" in budget_of(at_cursor("$0" + form)[0].payloads[0]).text
 
 
 def test_round_an_expression():

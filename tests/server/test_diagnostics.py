@@ -50,6 +50,13 @@ def test_an_untitled_buffer_with_no_workspace(start):
     assert editor.told == editor.heard["window/logMessage"] == []
 
 
+@pytest.mark.parametrize("uri", ["file:///a%00b.dsh.json", "file://[x/a.dsh.json"])
+def test_a_uri_that_can_name_no_file(pulling, uri):
+    assert pulling.request("textDocument/diagnostic", textDocument={"uri": uri})["items"] == []
+    pulling.open("{", uri=uri)
+    assert pulling.ask("diagnostic")["items"]
+
+
 def test_other_json_hears_nothing(editor):
     for source in ('{"name": "app",}', json.dumps({"title": "Form", "controls": [{"type": "x"}], "options": []})):
         editor.open(source, "package.json")
