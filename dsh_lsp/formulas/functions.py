@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle
 from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.catalog.values import Subset
@@ -56,15 +58,22 @@ class Function:
 
     def apply(self, *arguments: Value) -> Value:
         """As with the host's operators, a wrong type or a result that does not exist gives undefined."""
-        for index, argument in enumerate(arguments):
-            if type(argument) not in self.parameter(index).types:
+        for argument, types in zip(arguments, cycle(self._types), strict=False):
+            if type(argument) not in types:
                 return None
-        defaults = (parameter.default for parameter in self.parameters[len(arguments) :])
         try:
-            result: Value = self.work(*arguments, *defaults)
+            result: Value = self.work(*arguments, *self._defaults[len(arguments) :])
         except (ArithmeticError, ValueError):
             return None
-        return None if isinstance(result, float) and not math.isfinite(result) else result
+        return None if type(result) is float and not math.isfinite(result) else result
+
+    @cached_property
+    def _types(self) -> list[tuple[type, ...]]:
+        return [parameter.types for parameter in self.parameters]
+
+    @cached_property
+    def _defaults(self) -> list[float | None]:
+        return [parameter.default for parameter in self.parameters]
 
 
 def nudged_scale(digits: float) -> float:

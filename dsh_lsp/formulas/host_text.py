@@ -23,19 +23,20 @@ def has_markers(rich: RichText) -> bool:
     return any(_MARKERS.search(part.text) for part in rich.parts if isinstance(part, Run))
 
 
-def expression_text(node: Node) -> str:
+def expression_text(node: Node, known: dict[Node, str] | None = None) -> str:
     """Blanks help to read a short expression, and a long one has no room for them."""
-    return node.text(" " if node.size <= _LONGEST_SPACED else "")
+    return node.text(" ", {}) if node.size <= _LONGEST_SPACED else node.text("", {} if known is None else known)
 
 
 def pieces_text(pieces: tuple[Node, ...], *, is_among_markers: bool) -> str:
     """A constant becomes plain text, unless that could turn into markup or change the markup around it."""
-    texts = []
+    texts: list[str] = []
+    known: dict[Node, str] = {}  # The pieces of a figure share nearly all their text.
     for piece in pieces:
         if piece.op == "lit" and not _MARKERS.search(shown := show(piece.value)) and not is_among_markers:
             texts.append(shown)
         elif piece.value != "" or len(pieces) == 1:
-            texts.append(f"{{= {expression_text(piece)} }}")
+            texts.append(f"{{= {expression_text(piece, known)} }}")
     return "".join(texts)
 
 

@@ -70,10 +70,9 @@ class Node:
             return index == 0 and binding == self.binding
         return binding < self.binding or (index > 0 and binding == self.binding)
 
-    def text(self, blank: str = "") -> str:
-        """In the host's language, with `blank` around each operator. The node must have no call."""
-        texts: dict[Node, str] = {}
-        for node in operands_first(self):
+    def text(self, blank: str, texts: dict["Node", str]) -> str:
+        """In the host's language, with `blank` around each operator. `texts` keeps those of its parts, for reuse."""
+        for node in operands_first(self, texts):
             parts = [f"({texts[each]})" if node._encloses(i) else texts[each] for i, each in enumerate(node.operands)]
             if not parts:
                 texts[node] = node._leaf_text()

@@ -5,7 +5,7 @@ from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.lints.probe import Probe, constant
-from dsh_lsp.lints.proofs import is_blank_on_purpose, is_guarded, may_be_zero, may_have_no_result
+from dsh_lsp.lints.proofs import is_blank_on_purpose, may_divide_by_zero, may_have_no_result
 from dsh_lsp.lints.trials import Trial, Trials
 from dsh_lsp.lints.types import NUMBER
 from dsh_lsp.lints.zeros import zeros_of
@@ -85,10 +85,9 @@ def division_by_zero(probe: Probe) -> Iterator[TextFinding]:
 
 def _is_suspect(division: Term, probe: Probe) -> bool:
     return (
-        may_be_zero(division.operands[1], probe.context.domains)
+        may_divide_by_zero(division, probe)
         and float in probe.type(division)
         and probe.shows_if_undefined(division)
-        and not is_guarded(division, probe)
         and not is_blank_on_purpose(division)
     )
 

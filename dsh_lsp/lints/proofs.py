@@ -1,11 +1,11 @@
 """What can be proved about the numbers that terms have. Where that rules a fault out, no values need to be tried."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice, product
 
 from dsh_lsp.lints.domains import Domain
-from dsh_lsp.lints.probe import Probe, constant
+from dsh_lsp.lints.probe import COMPARISONS, Probe, constant
 from dsh_lsp.syntax.expression_tree import Term, Value
 
 Bounds = tuple[float, float]
@@ -19,7 +19,7 @@ _MOST_CORNERS = 64
 _POWERS_OF_TEN = [10.0**power for power in range(16)]
 
 
-def may_be_zero(term: Term, domains: Mapping[str, Domain]) -> bool:
+def _may_be_zero(term: Term, domains: Mapping[str, Domain]) -> bool:
     low, high = _bounds(term, domains, _DEEPEST)
     return not (low > 0 or high < 0)
 
@@ -76,18 +76,62 @@ def may_have_no_result(call: Term, domains: Mapping[str, Domain]) -> bool:
     return call.value == "sqrt" and low < 0
 
 
-def is_guarded(division: Term, probe: Probe) -> bool:
-    """Whether it stands where a test of its divisor rules 0 out: `n ? a / n : 0`, or `n - m > 0 ? a / (n - m) : 0`."""
-    divisor = probe.bare_source(division.operands[1])
-    for parent, term in probe.ancestry(division):
+def may_divide_by_zero(division: Term, probe: Probe) -> bool:
+    """A test above it may rule 0 out: `n ? a / n : 0`, or `n - m > 0 ? a / (n - m) : 0`."""
+    domains, divisor = probe.context.domains, division.operands[1]
+    if not _may_be_zero(divisor, domains):
+        return False
+    tested = [factor for term in _known_not_to_be_zero(division, probe) for factor in (term, *factors_of(term))]
+    causes = (cause for factor in factors_of(divisor) for cause in _causes_of_zero(factor, domains))
+    return not any(_are_alike(divisor, term) for term in tested) and any(
+        _may_be_zero(cause, domains) and not any(_are_alike(cause, term) for term in tested) for cause in causes
+    )
+
+
+def factors_of(product: Term) -> Iterator[Term]:
+    """It is 0 just when one of them is."""
+    stack = [product]
+    while stack:
+        term = stack.pop().meant
+        if term.op in ("*", "neg", "/"):
+            stack += term.operands[:1] if term.op == "/" else term.operands
+        else:
+            yield term
+
+
+def _causes_of_zero(factor: Term, domains: Mapping[str, Domain]) -> list[Term]:
+    """The `(1 + r) ** n - 1` of compound interest is 0 only where `r` or `n` is."""
+    power = _beside_one(factor, "-")
+    rate = power and power.value == "**" and _beside_one(power.operands[0].meant, "+")
+    if power and rate and _bounds(rate, domains, _DEEPEST)[0] >= -1:
+        return [*factors_of(rate), *factors_of(power.operands[1])]
+    return [factor]
+
+
+def _beside_one(term: Term, op: str) -> Term | None:
+    """The other operand, if the term has this operator and an operand that is 1."""
+    others = [operand.meant for operand in term.operands if constant(operand.meant) != 1]
+    return others[0] if term.op == op and len(others) == 1 and others[0].op != "lit" else None
+
+
+def _known_not_to_be_zero(at: Term, probe: Probe) -> Iterator[Term]:
+    for parent, term in probe.ancestry(at):
         if parent.op == "?:" and term is not parent.operands[0]:
-            test, comparison = parent.operands[0], "!="
-            if len(test.operands) == 2 and test.operands[1].op == "lit" and test.operands[1].value == 0:
+            test, comparison = parent.operands[0].meant, "!="
+            if test.op in COMPARISONS and constant(test.operands[1]) == 0:
                 test, comparison = test.operands[0], test.op
-            excludes_zero = ("!=", ">", "<") if term is parent.operands[1] else ("==", "<=", ">=")
-            if comparison in excludes_zero and probe.bare_source(test) == divisor:
-                return True
-    return False
+            if comparison in (("!=", ">", "<") if term is parent.operands[1] else ("==", "<=", ">=")):
+                yield test
+
+
+def _are_alike(first: Term, second: Term) -> bool:
+    stack = [(first, second)]
+    while stack:
+        a, b = (term.meant for term in stack.pop())
+        if (a.op, a.value, len(a.operands)) != (b.op, b.value, len(b.operands)):
+            return False
+        stack += zip(a.operands, b.operands, strict=True)
+    return True
 
 
 def is_whole_throughout(probe: Probe) -> bool:

@@ -115,7 +115,7 @@ class _Planner:
         combinations = combinations_of(formula.variables)
         if self.is_condition or combinations > MOST_LISTED or (rival and size_of(rival) < 20 + 10 * combinations):
             return None
-        return table_in_pieces(formula, self.trials, longest)
+        return table_in_pieces(formula, self.trials, longest, size_of(rival) if rival else MAX_SIZE)
 
     def _confined(self, formula: Node, longest: int, rival: list[Node] | None) -> list[Node] | None:
         """With approximations, and so with each number box held to its ends: outside them the formula is blank."""

@@ -12,7 +12,7 @@ from dsh_lsp.formulas.lowering.effort import NODE
 from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of
 from dsh_lsp.formulas.lowering.shrinking import collected, hoisted
 from dsh_lsp.formulas.lowering.smooth import SMOOTH, Approximator
-from dsh_lsp.formulas.lowering.tables import table
+from dsh_lsp.formulas.lowering.tables import least_size_of_table, table
 from dsh_lsp.formulas.nodes import Node, build, choose, constant, operands_first, reference, substituted
 from dsh_lsp.formulas.variables import MOST_LISTED
 
@@ -23,6 +23,7 @@ _WHOLE_ERROR = 1e-4  # and before `floor`, `ceil` or `trunc`.
 _MOST_FACTORS = 64
 _MOST_SEPARATORS = 4
 _CHEAP_TO_GROUP = 24  # A formula this short gets every separator that a typed number may need.
+_MOST_SPLIT = 3  # An expression that is more times too long is not split into cases.
 _WORTH_HOISTING = 200
 _SHORTEST_ENTRY = 7  # Of a table, as in `x<9?10:`.
 _APPROXIMATE_EQUALITY = 1e-7  # Of the usual size of two values, one of them approximate, that count as equal.
@@ -98,7 +99,7 @@ class Rewriter:
         try:
             said = self._rewritten(node) if node.operands else node
         except Unsayable:
-            if combinations > MOST_LISTED:
+            if combinations > MOST_LISTED or least_size_of_table(node, self.trials) > _MOST_SPLIT * self.longest:
                 raise
             self._approximate.discard(node)
             return table(node, self.trials)
@@ -109,7 +110,8 @@ class Rewriter:
         # An exact table is worth some more room than an approximation.
         room = said.size * (1.5 if node in self._approximate else 1)
         least = 40 if node.facts.types <= BOOLEAN | UNDEFINED else _SHORTEST_ENTRY * combinations + 20
-        if node in self._largest and combinations <= FEW and least < room:
+        is_worth_trying = node in self._largest and combinations <= FEW and least < room
+        if is_worth_trying and least_size_of_table(node, self.trials) < room:
             listed = table(node, self.trials)
             if listed.size < room:
                 self._approximate.discard(node)

@@ -20,10 +20,21 @@ def table(node: Node, trials: Trials) -> Node:
     return decision(in_table_order(node.variables), list(map(constant, outcomes)))
 
 
-def table_in_pieces(node: Node, trials: Trials, longest: int) -> list[Node] | None:
-    """Tables that stand side by side. Each has a stretch of the combinations, and gives no text for the others."""
+def least_size_of_table(node: Node, trials: Trials) -> int:
+    """Much quicker than building it. Each outcome is written at least once, most after a test such as `x<9?`."""
+    outcomes = set(trials.every(node.variables).column(node))
+    return sum([len(repr(outcome)) + 3 for outcome in outcomes]) - 5
+
+
+def table_in_pieces(node: Node, trials: Trials, longest: int, most: int) -> list[Node] | None:
+    """Tables that stand side by side. Each has a stretch of the combinations, and gives no text for the others.
+
+    None if they are sure to take more than `most` together.
+    """
     variables, nothing = in_table_order(node.variables), constant("")
     values = trials.every(node.variables).column(node)
+    if least_size_of_table(node, trials) > most:
+        return None
     outcomes = [constant(value if isinstance(value, float) else show(value)) for value in values]
     stretch = len(outcomes)
     while stretch:
