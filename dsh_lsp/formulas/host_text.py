@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from dsh_lsp.formulas.functions import FUNCTIONS
 from dsh_lsp.formulas.lowering.planner import MAX_SIZE, Obstacle, lower
-from dsh_lsp.formulas.lowering.smooth import SMOOTH
+from dsh_lsp.formulas.lowering.smooth import needs_approximation
 from dsh_lsp.formulas.nodes import Node, copies_in, reference, substituted
 from dsh_lsp.formulas.rules import FORMULA_LIMIT
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import Place
-from dsh_lsp.model.wording import code, series
+from dsh_lsp.model.wording import code, codes, series
 from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.rich_text import RichText, Run
@@ -55,7 +55,9 @@ def explain(obstacle: Obstacle, place: Place, parts: Mapping[str, Node]) -> Find
     by_node = {each: text for text, part in parts.items() for each in (substituted(part, boxes), part)}
     blamed = code(by_node[node]) if node in by_node else "this formula"
     if obstacle.reason == "range":
-        message = f"{code(node.value.name)} needs `min` and `max`, since it feeds a power, root or logarithm"
+        names = sorted(variable.name for variable in node.variables if variable.lacks_an_end)
+        verbs = ("needs", "it feeds") if len(names) == 1 else ("need", "they feed")
+        message = f"{codes(names, 'and')} {verbs[0]} `min` and `max`, since {verbs[1]} a power, root or logarithm"
         help = "these are approximated over each control's range, and the figure is blank outside it"
     elif obstacle.reason == "digits":
         message = f"{blamed} can need more than 14 digits, which is more than the host can round exactly"
@@ -84,10 +86,13 @@ def _too_long(obstacle: Obstacle, by_node: Mapping[Node, str]) -> tuple[str, str
     parts = sorted((node for node in nodes if node in fitting and nodes[node]), key=lambda n: -sizes[n] * nodes[n])
     largest = [f"{code(by_node[node])} takes {sizes[node]:,}{_times_used(nodes[node])}" for node in parts[:3]]
     advice = ["show the parts as separate figures", "shorten the ids"]
-    if any(node.op in ("abs", "min", "max", "clamp") for node in nodes):
+    if smooth := [node for node in nodes if needs_approximation(node) and node in by_node]:
+        widest = max(smooth, key=lambda node: sizes.get(node, 0))
+        names = sorted(variable.name for variable in widest.variables)
+        largest.append(f"{code(by_node[widest])} is approximated, which takes more the wider its range")
+        advice = [f"narrow the ranges of {codes(names, 'and')}", "show fewer digits", *advice]
+    elif any(node.op in ("abs", "min", "max", "clamp") for node in nodes):
         advice.append("do without `abs`, `min` and `max`, which repeat their arguments")
-    elif any(node.op in SMOOTH for node in nodes):
-        advice.append("narrow the ranges that feed a power")
     return message, "; ".join([*largest, series(advice)])
 
 

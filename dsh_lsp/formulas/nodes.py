@@ -145,6 +145,11 @@ def choose(test: Operand, then: Operand, otherwise: Operand) -> Node:
     return build("?:", test, then, otherwise)
 
 
+def all_of(first: Node, second: Node) -> Node:
+    """For where only the truth matters."""
+    return second if first.value is True else first if second.value is True else build("&&", first, second)
+
+
 def _finite(value: Value) -> Value:
     return None if isinstance(value, float) and math.isinf(value) else value
 

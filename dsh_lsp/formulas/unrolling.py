@@ -110,7 +110,10 @@ class Unrolling:
             return raw
         if isinstance(raw, dict):
             shape = record_of(model_of(raw)) if isinstance(shape, AnyNode) else shape
-            return {key: self.value(item, _shape_of(shape, key), (*path, key), loops) for key, item in raw.items()}
+            return {
+                key: self.value(item, _shape_of(shape, key), (*path, key), loops) if _may_change(item, loops) else item
+                for key, item in raw.items()
+            }
         if isinstance(raw, list):
             return self._array(raw, shape.item if isinstance(shape, ListOf) else None, path, loops)
         if not isinstance(raw, str):
@@ -262,6 +265,10 @@ class Unrolling:
 
 
 _FEWER = "use fewer rounds, or fewer loops within loops"
+
+
+def _may_change(raw: object, loops: Loops) -> bool:
+    return bool(loops.declared) or isinstance(raw, dict | list) or (isinstance(raw, str) and "{=" in raw)
 
 
 def _shape_of(container: Shape | None, key: str) -> Shape | None:

@@ -32,6 +32,10 @@ class Variable:
     def is_typed_number(self) -> bool:
         return isinstance(self.takes, Range) and self.takes.count == math.inf
 
+    @property
+    def lacks_an_end(self) -> bool:
+        return isinstance(self.takes, Range) and None in (self.takes.low, self.takes.high)
+
     def confined(self) -> "Variable":
         return replace(self, is_confined=True)
 

@@ -9,6 +9,7 @@ from dsh_lsp.model.findings import SEATS, Finding, Rule, TextFinding, example, t
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression import parse_expression
+from dsh_lsp.syntax.expression_habits import ForeignCall
 from dsh_lsp.syntax.markup import Styled, parse_markup
 from dsh_lsp.syntax.rich_text import RichText, Run, parse_rich_text
 
@@ -106,7 +107,8 @@ def literal_expression(card: Card, plain: PlainText) -> Iterator[Finding]:
         is_known = bool(expression.names) and all(card.knows(name, in_list) for name in expression.names)
         # Code is full of braces, and `{{ }}` belongs to many template languages.
         is_code = isinstance(shape, Code) and path[-1] == "code"
-        if not expression.terms or (is_code and is_legacy) or ((is_code or is_legacy) and not is_known):
+        is_formula = any(isinstance(problem.fact, ForeignCall) for problem in expression.problems)
+        if not (expression.terms or is_formula) or (is_code and is_legacy) or ((is_code or is_legacy) and not is_known):
             continue
         what = (
             "an address" if isinstance(shape, Url) else code(str(next(s for s in reversed(path) if isinstance(s, str))))

@@ -13,7 +13,6 @@ from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tree import Term
 
-HAN = re.compile("[\u3400-\u9fff\U00020000-\U0003ffff]")
 _LEAVE = """{"kind": "radio", "id": "leave", "label": "类型", "options": [
     {"value": "annual", "label": "年假"}, {"value": "sick", "label": "病假"}]}"""
 
@@ -31,6 +30,10 @@ RAW_VALUE = Rule(
 class RawValue(NamedTuple):
     probe: Probe
     term: Term
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and any("\u3400" <= char <= "\u9fff" or char >= "\U00020000" for char in text)
 
 
 def raw_values(probe: Probe) -> Iterator[TextFinding]:
@@ -61,7 +64,7 @@ def _code_words(domain: Domain) -> list[str]:
     return [
         value
         for value, label in options
-        if re.fullmatch(r"[a-z][\w-]*", value, re.ASCII) and HAN.search(label) and value.lower() not in label.lower()
+        if re.fullmatch(r"[a-z][\w-]*", value, re.ASCII) and has_chinese(label) and value.lower() not in label.lower()
     ]
 
 
@@ -69,4 +72,4 @@ def _is_amid_chinese(term: Term, probe: Probe) -> bool:
     """A value that stands alone is judged by its control's label. After `name=`, it is meant as code."""
     before, after = probe.text_around(term)
     domain = probe.domain(term)
-    return bool(HAN.search(before + after or (domain.label if domain else ""))) and not before.rstrip().endswith("=")
+    return has_chinese(before + after or (domain.label if domain else "")) and not before.rstrip().endswith("=")

@@ -1,9 +1,7 @@
-"""Evaluating an expression for many values at once. A column of numbers takes a fifth of the time of single trials."""
+"""Evaluating an expression for many values at once."""
 
-import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 from dsh_lsp.lints.context import StringContext
 from dsh_lsp.lints.domains import ROW
 from dsh_lsp.lints.probe import gate_of
+from dsh_lsp.runtime.columns import on_numbers
 from dsh_lsp.runtime.evaluate import BINARY, Scope, negate
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Term, Value
@@ -23,34 +22,12 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
     "!": operator.not_,
     "?:": lambda test, then, otherwise: then if test else otherwise,
 }
-# Python agrees with the host on these, so long as operands and result are finite numbers.
-_ON_NUMBERS: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "%": math.fmod,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
-
-
-def _are_numbers(column: Column) -> bool:
-    return set(map(type, column)) == {float} and math.isfinite(sum(column))
 
 
 def _apply(term: Term, operands: list[Column]) -> Column:
     if term.apply:
         return operands[0] if term.op == "let" else list(map(term.apply, *operands))
-    if term.op in _ON_NUMBERS and all(map(_are_numbers, operands)):
-        with suppress(ZeroDivisionError, ValueError):
-            if math.isfinite(sum(results := list(map(_ON_NUMBERS[term.op], *operands)))):
-                return results
-    return list(map(_OPERATIONS[term.op], *operands))
+    return on_numbers(term.op, operands) or list(map(_OPERATIONS[term.op], *operands))
 
 
 class Table:

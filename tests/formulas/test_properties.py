@@ -1,7 +1,9 @@
 """Expanded formulas, run by the host's rules, beside Python's `decimal` and `math`."""
 
+import itertools
 import math
 import re
+import statistics
 from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from random import Random
 
@@ -199,6 +201,32 @@ def test_an_approximation_meets_the_whole_numbers_that_it_should():
         assert (is_reached(x=n), is_square(x=n)) == (str(n >= 49).lower(), str(n == 49).lower())
     bare = reader("sqrt(x * y)", x, y)
     assert all(float(bare(x=n, y=7)) == pytest.approx(math.sqrt(7 * n), rel=5e-8) for n in range(1, 10_000, 97))
+
+
+def test_a_standard_deviation_is_approximated_in_bands():
+    let = {"mean": "(a + b + c + d + e) / 5", "sq(x)": "(x - mean) ** 2"}
+    controls = [slider(name, 0, 10, 0.1) for name in "abcde"]
+    show, random = reader("fixed(sqrt((sq(a) + sq(b) + sq(c) + sq(d) + sq(e)) / 4), 2)", *controls, let=let), Random(0)
+    for spread in [0, 0, 0, 1, 1, 2, 5, 20, 100] * 12:
+        least = random.randint(0, 100 - spread)
+        scores = {name: (least + random.randint(0, spread)) / 10 for name in "abcde"}
+        assert float(show(**scores)) == pytest.approx(statistics.stdev(scores.values()), abs=0.00501), scores
+
+
+def test_a_yearly_growth_rate_over_wide_ranges():
+    controls = box("start", 1000, 10_000_000), box("end", 1000, 10_000_000), slider("years", 1, 30)
+    show, random = reader("fixed(((end / start) ** (1 / years) - 1) * 100, 2)", *controls), Random(0)
+    for _ in range(100):
+        start, end, years = round(10 ** random.uniform(3, 7)), round(10 ** random.uniform(3, 7)), random.randint(1, 30)
+        true = ((end / start) ** (1 / years) - 1) * 100
+        assert float(show(start=start, end=end, years=years)) == pytest.approx(true, abs=0.0051)
+
+
+@pytest.mark.parametrize("test", ["abs(d / sqrt(v)) >= 2", "d / sqrt(v) > -0.5", "0.1 >= sqrt(v)", "3 * sqrt(v) == 6"])
+def test_a_root_is_compared_exactly_whatever_is_typed(test):
+    show = reader(f"{test} ? 1 : 0", box("d"), box("v"))
+    for d, v in itertools.product([-4, -1, 0, 4, 1e6], [-1, 0, 0.01, 0.011, 4, 1e12]):
+        assert show(d=d, v=v) == str(exactly(f"Decimal(int({test}))", {"d": d, "v": v}) or 0), (d, v)
 
 
 def test_an_exponential_has_a_value_at_every_position():

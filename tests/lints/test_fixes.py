@@ -45,6 +45,9 @@ def recorded(name):
         ("会员：{= on }", {}, "会员：否", False),
         ("{= n }} in all", {}, "3 in all", True),
         ("<= n * 2 >", {}, "6", True),
+        ("x <= n > y", {}, "x 3 y", False),
+        ("{= n | 1 }", {}, "3", False),
+        ("{= #n }", {}, "3", False),
         ("{n} seats", {}, "3 seats", False),
     ],
 )

@@ -207,3 +207,7 @@ def test_the_other_tools(marked, code):
 def test_a_board_with_url_for_src_is_one_mistake():
     rows = '{"kind": "text", "title": "A"}, {"kind": "image", "title": "B", «"url"»: "https://example.com/b.png"}'
     check('{"noneLabel": "No", "options": [' + rows + "]}", "missing-field", fixed='"src"')
+
+
+def test_a_call_in_a_plain_field_is_shown_raw():
+    check(card('{"kind": "table", "columns": ["«{= round(2.5) }»"], "rows": [["a"]]}'), "literal-expression")

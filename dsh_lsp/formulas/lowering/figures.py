@@ -10,7 +10,7 @@ from dsh_lsp.formulas.functions import MAX_UNITS
 from dsh_lsp.formulas.lowering.arithmetic import Number, nearest_whole, rounded
 from dsh_lsp.formulas.nodes import Node, build, choose, constant
 
-_MOST_MASKED = 5_000_000  # For any group of digits in `either_sign`,
+_MOST_MASKED = 5_000_000  # For any group of digits that is hidden by its sign,
 MOST_MASKED_DECIMALS = 3  # whose last group has these too.
 _MOST_PLAIN_DECIMALS = 6  # A number that needs more may print with an exponent.
 
@@ -40,6 +40,20 @@ def figure(x: Number, digits: int, separators: int, symbol: Node | None, *, is_s
     return [*pieces, last / one if digits else last, *_marks(_trailing_zeros(x, digits), is_spread)]
 
 
+def seldom_negative(x: Number, digits: int, separators: int, symbol: Node | None, *, is_spread: bool) -> list[Node]:
+    """A figure that is negative only past the ends of a number box, and then does without separators."""
+    units, one, sign = x.units(digits), 10**digits, _sign(x, digits)
+    pieces = [sign, *([_if_defined(x, symbol)] if symbol else [])]
+    if is_spread:
+        pieces += _masked_groups(units, digits, _enough_to_mask(separators, x.facts.high, one))
+    else:
+        for group in range(separators, 0, -1):
+            pieces += _group(x, digits, 10 ** (3 * group + digits), is_first=group == separators, is_spread=False)
+    is_negative, last, size = _is_negative(x, digits), units % (1000 * one), -units
+    pieces += [choose(is_negative, "", last / one if digits else last), choose(is_negative, size / one, "")]
+    return [*pieces, *_marks(_trailing_zeros(x, digits), is_spread)]
+
+
 def either_sign(
     x: Number, digits: int, separators: tuple[int, int], symbol: Node | None, *, shows_sign: bool
 ) -> list[Node]:
@@ -54,15 +68,27 @@ def either_sign(
         (units, 0, separators[0], x.facts.high),
         (-units, 1, separators[1], -x.facts.low),
     ):
-        while min(peak * one, MAX_UNITS) >= _MOST_MASKED * (1000**groups * one if groups else 1):
-            groups += 1
-        for group in range(groups, 0, -1):
-            unit = 10 ** (3 * group + digits)
-            value = _if_at_least(_quotient(size, unit), 1, None if group == groups else 1000)
-            pieces += [value, choose(build(">=", size, unit), ",", ""), *_leading_zeros(size, unit)]
+        groups = _enough_to_mask(groups, peak, one)
+        pieces += _masked_groups(size, digits, groups)
         last = _if_at_least(size, least, 1000 * one if groups else None)
         pieces.append(last / one if digits else last)
     return [*pieces, *_marks(_trailing_zeros(x, digits), is_spread=True)]
+
+
+def _enough_to_mask(separators: int, peak: float, one: int) -> int:
+    while min(peak * one, MAX_UNITS) >= _MOST_MASKED * (1000**separators * one if separators else 1):
+        separators += 1
+    return separators
+
+
+def _masked_groups(units: Node, digits: int, separators: int) -> list[Node]:
+    """All that stands before the last group of digits. A negative number gives no text."""
+    pieces = []
+    for group in range(separators, 0, -1):
+        unit = 10 ** (3 * group + digits)
+        value = _if_at_least(_quotient(units, unit), 1, None if group == separators else 1000)
+        pieces += [value, choose(build(">=", units, unit), ",", ""), *_leading_zeros(units, unit)]
+    return pieces
 
 
 def _if_at_least(whole: Node, least: int, modulus: int | None) -> Node:
@@ -95,9 +121,12 @@ def _may_be_negative(x: Number, digits: int) -> bool:
     return bool(x.facts.low * 10**digits < -0.4)
 
 
+def _is_negative(x: Number, digits: int) -> Node:
+    return build("<", x.scaled(digits), 0 if x.facts.is_whole else -0.5)
+
+
 def _sign(x: Number, digits: int) -> Node:
-    is_negative = build("<", x.scaled(digits), 0 if x.facts.is_whole else -0.5)
-    return choose(is_negative, "-", "") if _may_be_negative(x, digits) else constant("")
+    return choose(_is_negative(x, digits), "-", "") if _may_be_negative(x, digits) else constant("")
 
 
 def _if_defined(x: Number, text: Node) -> Node:

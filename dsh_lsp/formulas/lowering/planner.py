@@ -1,7 +1,9 @@
 """Trying the ways to say a formula, from the plainest to the longest, until one fits and is exact enough."""
 
 import math
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import compress
 from typing import Literal, NamedTuple
 
 from dsh_lsp.catalog.values import Range
@@ -9,9 +11,20 @@ from dsh_lsp.formulas.lowering.effort import Effort, TooHard
 from dsh_lsp.formulas.lowering.points import Trials, combinations_of, in_table_order
 from dsh_lsp.formulas.lowering.rewriter import FIGURES, TO_WHOLE, Rewriter, Unsayable, digits_of
 from dsh_lsp.formulas.lowering.shrinking import split_by_tests
-from dsh_lsp.formulas.lowering.smooth import SMOOTH
+from dsh_lsp.formulas.lowering.smooth import SMOOTH, Approximator, Band, needs_approximation
+from dsh_lsp.formulas.lowering.squares import without_compared_roots
 from dsh_lsp.formulas.lowering.tables import decision, table_in_pieces
-from dsh_lsp.formulas.nodes import Node, build, choose, constant, copies_in, operands_first, reference, substituted
+from dsh_lsp.formulas.nodes import (
+    Node,
+    all_of,
+    build,
+    choose,
+    constant,
+    copies_in,
+    operands_first,
+    reference,
+    substituted,
+)
 from dsh_lsp.formulas.variables import MOST_LISTED
 from dsh_lsp.model.caches import cached
 from dsh_lsp.syntax.expression import MAX_LENGTH
@@ -21,6 +34,7 @@ _PIECE_OVERHEAD = 5  # `{= ` and ` }`.
 _SHORT = 700  # Below this, an exact way is not worth giving up for a shorter one.
 _MOST_CASES = 40
 _MOST_SPLITS = 2
+_BAND_COUNTS = (3, 7, 14)
 # An error must be within its tolerance. A hundredth of that is sought, since the samples can miss the worst point.
 _WANTED = 0.01
 _LEAST_DIGITS, _MOST_DIGITS = 2, 14
@@ -46,7 +60,7 @@ def lower(formula: Node, is_condition: bool) -> Lowered:
     """Expressions of the host that give the formula's text side by side. A condition has to be a single one."""
     planner = _Planner(is_condition)
     try:
-        pieces = planner.plan(formula, MAX_LENGTH, _MOST_SPLITS)
+        pieces = planner.plan(without_compared_roots(formula), MAX_LENGTH, _MOST_SPLITS)
     except TooHard:
         pieces = None
     obstacle = None if pieces is not None else planner.obstacle or Obstacle("length", formula, formula.size)
@@ -80,16 +94,13 @@ class _Planner:
             best = self._split(formula, longest, splits)
         return best if best is None or size_of(best) <= MAX_SIZE else None
 
-    def _attempt(self, rewriter: Rewriter, guard: Node | None = None) -> list[Node] | None:
+    def _attempt(self, rewriter: Rewriter) -> list[Node] | None:
         """The pieces, whether or not they fit."""
         try:
-            pieces = [rewriter.expression(rewriter.root)] if self.is_condition else list(rewriter.pieces())
+            return [rewriter.expression(rewriter.root)] if self.is_condition else list(rewriter.pieces())
         except Unsayable as failure:
             self._blame(rewriter, Obstacle("digits" if failure.has_too_many_digits else "precision", failure.node))
             return None
-        if guard:
-            return [build("&&", guard, p) if self.is_condition else choose(guard, p, "") for p in pieces]
-        return pieces
 
     def _fits(self, pieces: list[Node], rewriter: Rewriter, longest: int) -> bool:
         size = _longest_of(pieces)
@@ -123,34 +134,57 @@ class _Planner:
         boxes = in_table_order([each for each in formula.variables if each.is_typed_number])
         if (rival and boxes) or not (is_smooth or boxes):  # A blank is too high a price for shorter text.
             return None
+        if any(box.lacks_an_end for box in boxes):
+            if self.obstacle and self.obstacle.reason == "precision":
+                self.obstacle = Obstacle("range", formula)
+            return None
         guard = constant(True)
         for box in boxes:
             assert isinstance(box.takes, Range)
-            if box.takes.low is None or box.takes.high is None:
-                if self.obstacle and self.obstacle.reason == "precision":
-                    self.obstacle = Obstacle("range", reference(box))
-                return None
             guard = build("&&", guard, build(">=", reference(box), box.takes.low))
             guard = build("&&", guard, build("<=", reference(box), box.takes.high))
         formula = substituted(formula, {reference(box): reference(box.confined()) for box in boxes})
-        return self._approximated(formula, longest, guard if boxes else None)
+        best = self._approximated(formula, longest, guard, [None])
+        if best or rival or self.is_condition:
+            return best
+        obstacle, overlong = self.obstacle, self._overlong
+        in_bands = (self._approximated(formula, longest, guard, bands) for bands in self._bands(formula))
+        try:
+            return next(filter(None, in_bands), None)
+        finally:  # What stood in the way of one approximation is easier to act on.
+            self.obstacle, self._overlong = obstacle, overlong
 
-    def _approximated(self, formula: Node, longest: int, guard: Node | None) -> list[Node] | None:
+    def _bands(self, formula: Node) -> Iterator[list[Band]]:
+        """Ever more bands of the longest operand that has a wide range."""
+        calls = [node for node in operands_first(formula) if needs_approximation(node) and node.op != "exp"]
+        operands = sorted((call.operands[0] for call in calls), key=lambda x: -x.size)
+        approximator = Approximator(self.trials, 1)
+        if x := next((x for x in operands if x.variables and approximator.bands(x, 1)), None):
+            yield from (approximator.bands(x, count) for count in _BAND_COUNTS)
+
+    def _approximated(
+        self, formula: Node, longest: int, guard: Node, bands: Sequence[Band | None]
+    ) -> list[Node] | None:
         """Looks for the number of digits at which the approximations are good enough and still fit."""
         least, most, best = _LEAST_DIGITS, _MOST_DIGITS, None
         digits = self._likely_digits(formula)
         while least <= most:
             digits = min(max(digits, least), most)
-            rewriter = Rewriter(formula, self.trials, longest - (guard.size + 6 if guard else 0), 10.0**-digits)
-            pieces = self._attempt(rewriter, guard)
-            miss = self._miss(rewriter) if pieces else math.inf
+            try:
+                pieces, miss, rewriter = self._approximate_once(formula, longest, guard, bands, 10.0**-digits)
+            except TooHard:
+                if best is None:
+                    raise
+                break
             if pieces and self._fits(pieces, rewriter, longest):
                 if miss <= _WANTED:
                     return pieces
                 if miss <= 1:
                     best = pieces
                 elif not self._overlong:
-                    self._blame(rewriter, Obstacle("precision", rewriter.checks[0].node))
+                    self._blame(
+                        rewriter, Obstacle("precision", rewriter.checks[0].node if rewriter.checks else formula)
+                    )
                 least = digits + 1
                 digits += math.ceil(math.log10(min(miss, 1e4) / _WANTED))
                 continue
@@ -162,17 +196,35 @@ class _Planner:
             digits -= max(math.floor(-math.log10(miss)), 1) if 0 < miss <= 1 else 2
         return best
 
+    def _approximate_once(
+        self, formula: Node, longest: int, guard: Node, bands: Sequence[Band | None], error: float
+    ) -> tuple[list[Node] | None, float, Rewriter]:
+        """The pieces of all bands, their largest error, and the rewriter of the first."""
+        pieces: list[Node] = []
+        miss, rewriters = 0.0, []
+        for band in bands:
+            room = longest - (guard.size + 6 if guard.variables else 0) - (band.test(band.operand).size if band else 0)
+            rewriters.append(rewriter := Rewriter(formula, self.trials, room, Approximator(self.trials, error, band)))
+            if (own := self._attempt(rewriter)) is None or (band and band.operand not in rewriter.said):
+                return None, math.inf, rewriter
+            test = band.test(rewriter.said[band.operand]) if band else constant(True)
+            both = all_of(guard, test)
+            pieces += [all_of(both, piece) if self.is_condition else choose(both, piece, "") for piece in own]
+            miss = max(miss, self._miss(rewriter, test))
+        return pieces, miss, rewriters[0]
+
     def _likely_digits(self, formula: Node) -> int:
         calls = [node for node in operands_first(formula) if node.op in ("round", *FIGURES, *TO_WHOLE)]
         columns = [(self.trials.sample(formula.variables).column(call.operands[0]), call) for call in calls]
         units = [abs(x) * _units_to_keep(call) for column, call in columns for x in column if type(x) is float]
         return math.ceil(math.log10(min(max([1.0, *units]), 1e20))) if units else 9
 
-    def _miss(self, rewriter: Rewriter) -> float:
-        """The largest error at the samples, as a share of its tolerance."""
+    def _miss(self, rewriter: Rewriter, test: Node) -> float:
+        """The largest error at the samples that pass the test, as a share of its tolerance."""
         points, worst = self.trials.sample(rewriter.root.variables), 0.0
         for node, absolute, relative in rewriter.checks:
-            for true, near in zip(points.column(node), points.column(rewriter.said[node]), strict=True):
+            pairs = zip(points.column(node), points.column(rewriter.said[node]), strict=True)
+            for true, near in compress(pairs, points.column(test)):
                 if true != near:
                     is_comparable = type(true) is float and type(near) is float and (absolute or true)
                     error = abs(true - near) / max(absolute, relative * abs(true)) if is_comparable else math.inf  # type: ignore[operator,arg-type]

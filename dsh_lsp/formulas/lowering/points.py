@@ -10,11 +10,16 @@ from dsh_lsp.formulas.facts import Facts, facts_of_values
 from dsh_lsp.formulas.lowering.effort import Effort
 from dsh_lsp.formulas.nodes import OPERATIONS, Node, operands_first
 from dsh_lsp.formulas.variables import Variable
+from dsh_lsp.model.caches import cached
+from dsh_lsp.runtime.columns import on_numbers
 from dsh_lsp.syntax.expression_tree import Value
 
 FEW = 256  # So many combinations are all tried.
 _MOST_CORNERS = 64
 _SAMPLES = 48
+_LEAST_SAMPLES = 4
+
+Inputs = dict[Variable, list[Value]]
 
 
 def combinations_of(variables: Collection[Variable]) -> float:
@@ -26,9 +31,9 @@ def in_table_order(variables: Collection[Variable]) -> list[Variable]:
 
 
 class Points:
-    def __init__(self, variables: Sequence[Variable], rows: Sequence[Sequence[Value]], effort: Effort) -> None:
-        self._inputs = dict(zip(variables, map(list, zip(*rows, strict=True)), strict=True))
-        self._size = len(rows)
+    def __init__(self, inputs: Inputs, effort: Effort) -> None:
+        self.inputs = inputs
+        self._size = len(next(iter(inputs.values()), [None]))
         self._effort = effort
         self._columns: dict[Node, list[Value]] = {}
 
@@ -39,10 +44,10 @@ class Points:
             if node.op == "lit":
                 columns[node] = [node.value] * self._size
             elif node.op == "ref":
-                columns[node] = self._inputs[node.value]
+                columns[node] = self.inputs[node.value]
             else:
                 self._effort.spend(self._size)
-                columns[node] = list(map(OPERATIONS[node.op], *[columns[operand] for operand in node.operands]))
+                columns[node] = _applied(node.op, [columns[operand] for operand in node.operands])
         return columns[root]
 
 
@@ -59,7 +64,7 @@ class Trials:
         if variables not in self._every:
             ordered = in_table_order(variables)
             rows = list(product(*[variable.values for variable in ordered]))
-            self._every[variables] = Points(ordered, rows, self.effort)
+            self._every[variables] = Points(_by_variable(ordered, rows), self.effort)
         return self._every[variables]
 
     def sample(self, variables: frozenset[Variable]) -> Points:
@@ -67,16 +72,21 @@ class Trials:
         if combinations_of(variables) <= FEW:
             return self.every(variables)
         if variables not in self._samples:
-            ordered, random = in_table_order(variables), Random(0)
-            telling = [_telling_values(variable) for variable in ordered]
-            if 2 ** len(ordered) <= _MOST_CORNERS:
-                rows = list(product(*[values[:2] for values in telling]))
-            else:
-                rows = [tuple(random.choice(values[:2]) for values in telling) for _ in range(_MOST_CORNERS)]
-            rows += [tuple(variable.start for variable in ordered)]
-            rows += [tuple(random.choice(values) for values in telling) for _ in range(_SAMPLES)]
-            self._samples[variables] = Points(ordered, rows, self.effort)
+            self._samples[variables] = Points(_sampled(variables), self.effort)
         return self._samples[variables]
+
+    def around_the_least(self, node: Node) -> list[Value]:
+        """Its values a step away from the samples at which it is nearest to 0, which is where a root is steepest."""
+        points, ordered = self.sample(node.variables), in_table_order(node.variables)
+        sizes = sorted((abs(size), line) for line, size in enumerate(points.column(node)) if type(size) is float)
+        rows = [[points.inputs[variable][line] for variable in ordered] for _, line in sizes[:_LEAST_SAMPLES]]
+        moved = [
+            [*row[:index], near, *row[index + 1 :]]
+            for row in rows
+            for index, variable in enumerate(ordered)
+            for near in _neighbours(variable, row[index])
+        ]
+        return Points(_by_variable(ordered, moved), self.effort).column(node) if moved else []
 
     def certain(self, node: Node) -> Facts:
         """The node's facts, made exact where every combination can be tried."""
@@ -87,6 +97,34 @@ class Trials:
     def seen(self, node: Node) -> Facts:
         """The facts of its values at the samples."""
         return facts_of_values(self.sample(node.variables).column(node))
+
+
+def _applied(op: str, operands: list[list[Value]]) -> list[Value]:
+    return on_numbers(op, operands) or list(map(OPERATIONS[op], *operands))
+
+
+def _by_variable(variables: Sequence[Variable], rows: Sequence[Sequence[Value]]) -> Inputs:
+    return dict(zip(variables, map(list, zip(*rows, strict=True)), strict=True))
+
+
+@cached
+def _sampled(variables: frozenset[Variable]) -> Inputs:
+    ordered, random = in_table_order(variables), Random(0)
+    telling = [_telling_values(variable) for variable in ordered]
+    if 2 ** len(ordered) <= _MOST_CORNERS:
+        rows = list(product(*[values[:2] for values in telling]))
+    else:
+        rows = list(zip(*[random.choices(values[:2], k=_MOST_CORNERS) for values in telling], strict=True))
+    rows += [tuple(variable.start for variable in ordered)]
+    rows += zip(*[random.choices(values, k=_SAMPLES) for values in telling], strict=True)
+    return _by_variable(ordered, rows)
+
+
+def _neighbours(variable: Variable, value: Value) -> list[float]:
+    takes = variable.takes
+    if not (isinstance(takes, Range) and isinstance(value, float)):
+        return []
+    return [near for step in (-takes.stride, takes.stride) if (near := takes.closest(value + step)) is not None]
 
 
 def _telling_values(variable: Variable) -> Sequence[Value]:

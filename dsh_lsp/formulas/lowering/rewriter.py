@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 from dsh_lsp.formulas.facts import BOOLEAN, COMPARISONS, TEXT, UNDEFINED
@@ -13,8 +14,9 @@ from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of
 from dsh_lsp.formulas.lowering.shrinking import collected, hoisted
 from dsh_lsp.formulas.lowering.smooth import SMOOTH, Approximator
 from dsh_lsp.formulas.lowering.tables import least_size_of_table, table
-from dsh_lsp.formulas.nodes import Node, build, choose, constant, operands_first, reference, substituted
+from dsh_lsp.formulas.nodes import Node, all_of, build, choose, constant, operands_first, reference, substituted
 from dsh_lsp.formulas.variables import MOST_LISTED
+from dsh_lsp.syntax.expression_tree import Value
 
 FIGURES = ("fixed", "grouped", "money", "pad")
 TO_WHOLE = ("floor", "ceil", "trunc")
@@ -24,6 +26,7 @@ _MOST_FACTORS = 64
 _MOST_SEPARATORS = 4
 _CHEAP_TO_GROUP = 24  # A formula this short gets every separator that a typed number may need.
 _MOST_SPLIT = 3  # An expression that is more times too long is not split into cases.
+_SHORT_PIECE = 400  # Spreading a figure pays only for a longer one.
 _WORTH_HOISTING = 200
 _SHORTEST_ENTRY = 7  # Of a table, as in `x<9?10:`.
 _APPROXIMATE_EQUALITY = 1e-7  # Of the usual size of two values, one of them approximate, that count as equal.
@@ -49,9 +52,9 @@ def digits_of(call: Node) -> int:
 
 
 class Rewriter:
-    def __init__(self, root: Node, trials: Trials, longest: int, error: float | None = None) -> None:
+    def __init__(self, root: Node, trials: Trials, longest: int, approximator: Approximator | None = None) -> None:
         self.root, self.trials, self.longest = root, trials, longest
-        self.approximator = Approximator(trials, error) if error else None
+        self.approximator = approximator
         self.said: dict[Node, Node] = {}
         self.checks: list[Check] = []
         self._approximate: set[Node] = set()
@@ -84,8 +87,8 @@ class Rewriter:
             self.trials.effort.spend(NODE)
             if node.op == "?:" and node in self._with_figure:
                 test = self.expression(node.operands[0])
-                stack.append((node.operands[2], _both(guard, build("!", test))))
-                stack.append((node.operands[1], _both(guard, test)))
+                stack.append((node.operands[2], all_of(guard, build("!", test))))
+                stack.append((node.operands[1], all_of(guard, test)))
             elif _is_join(node) and (node in self._with_figure or node.size > self.longest):
                 stack += [(operand, guard) for operand in reversed(node.operands)]
             elif node.op in FIGURES:
@@ -184,7 +187,9 @@ class Rewriter:
         if number.is_approximate:
             self.checks.append(Check(node, _WHOLE_ERROR if call.op in TO_WHOLE else _ROUNDING_ERROR * unit))
             points = self.trials.sample(self.root.variables)
-            pairs = zip(points.column(node), points.column(number.node), strict=True)
+            pairs: Iterator[tuple[Value, Value]] = zip(points.column(node), points.column(number.node), strict=True)
+            if band := self.approximator and self.approximator.band:
+                pairs = compress(pairs, points.column(band.test(self.expression(band.operand))))
             errors = (abs(a - b) + abs(a) * 1e-15 for a, b in pairs if type(a) is float and type(b) is float)
             return number._replace(error=max(errors, default=0.0))
         return number
@@ -212,34 +217,39 @@ class Rewriter:
         return build(node.op, difference, margin if node.op in (">", "<=") else -margin)
 
     def _figure(self, call: Node, longest: int) -> list[Node]:
+        """The first layout that fits and is short, or else the best of them."""
+        layouts = []
+        for layout in self._layouts(call):
+            self.trials.effort.spend(60 * NODE)
+            if max(piece.size for piece in layout) <= min(longest, _SHORT_PIECE):
+                return layout
+            layouts.append(layout)
+        return min(layouts, key=lambda way: (max(longest, *(p.size for p in way)), sum(p.size for p in way)))
+
+    def _layouts(self, call: Node) -> Iterator[list[Node]]:
         node, size = call.operands[0], int(call.operands[-1].value)
         number = self._to_round(call)._replace(facts=self.trials.certain(node))
+        if call.op == "pad":
+            yield from (figures.padded(number, size, is_spread=is_spread) for is_spread in (False, True))
+            return
         symbol = self.expression(call.operands[1]) if call.op == "money" else None
-        separators = self._separators(node, size) if call.op in ("grouped", "money") else 0
-        is_coarse, layouts = size < 0, []
-        if is_coarse:
+        separators = self._separators(node, size) if call.op != "fixed" else 0
+        signed = self._number(node.operands[0]) if node.op == "abs" and size >= 0 else None
+        if size < 0:
             number, size = figures.coarse(number, size), 0
-        for is_spread in (False, True):
-            self.trials.effort.spend(60 * NODE)
-            if call.op == "pad":
-                layouts.append(figures.padded(number, size, is_spread=is_spread))
-            else:
-                layouts.append(figures.figure(number, size, separators, symbol, is_spread=is_spread))
-            if number.node.size < 60 and max(piece.size for piece in layouts[0]) <= longest:
-                return layouts[0]  # Spreading pays only for a long formula.
-        signed = self._number(node.operands[0]) if node.op == "abs" and not is_coarse else number
-        if separators and signed.facts.low < 0 and size <= figures.MOST_MASKED_DECIMALS:
-            # Bounds are often too loose to rule out a sign that no sample comes near.
-            is_free = any(each.is_typed_number and not each.is_confined for each in node.variables)
-            is_rare = signed is number and not is_free and self.trials.seen(node).low > -10
+        can_mask = bool(separators) and (signed or number).facts.low < 0 and size <= figures.MOST_MASKED_DECIMALS
+        # Bounds are often too loose to rule out a sign that no sample comes near.
+        is_rare = can_mask and not signed and number.node.size > _CHEAP_TO_GROUP and self.trials.seen(node).low > -10
+        layout = figures.seldom_negative if is_rare else figures.figure
+        yield from (layout(number, size, separators, symbol, is_spread=is_spread) for is_spread in (False, True))
+        if can_mask:
             counts = separators, 0 if is_rare else separators
-            layouts.append(figures.either_sign(signed, size, counts, symbol, shows_sign=signed is number))
-        return min(layouts, key=lambda way: (max(longest, *(p.size for p in way)), sum(p.size for p in way)))
+            yield figures.either_sign(signed or number, size, counts, symbol, shows_sign=not signed)
 
     def _separators(self, node: Node, digits: int) -> int:
         """Too few cost only a comma, so where the bounds are loose the samples decide, with room to spare."""
         boxes = [each for each in node.variables if each.is_typed_number and not each.is_confined]
-        has_no_end = any(math.isinf(reference(box.confined()).facts.peak) for box in boxes)
+        has_no_end = any(box.lacks_an_end for box in boxes)
         if has_no_end or (boxes and self.said[node].size <= _CHEAP_TO_GROUP):
             peak = node.facts.peak
         else:
@@ -262,7 +272,3 @@ class Rewriter:
 def _is_join(node: Node) -> bool:
     types = [operand.facts.types for operand in node.operands]
     return node.op == "+" and (TEXT in types or all(each <= TEXT | UNDEFINED for each in types))
-
-
-def _both(first: Node, second: Node) -> Node:
-    return second if first.value is True else build("&&", first, second)

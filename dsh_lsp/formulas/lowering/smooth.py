@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from dsh_lsp.formulas.lowering.arithmetic import as_line, repeated_product
@@ -13,8 +13,16 @@ from dsh_lsp.formulas.nodes import Node, build, choose, constant
 
 SMOOTH = ("**", "sqrt", "exp", "log")
 _MOST_FACTORS = 4
-_FIT_EFFORT = 40_000
-_MOST_ORDERS = 1e12  # Between the highest operand and the lowest positive one.
+_EFFORT_PER_LEVEL = 1500
+_LEAST_RATIO_OF_BANDS = 30
+_OFF_GRID = 1.00000137
+_NOISE = 1e-24  # As a share of its highest value: what rounding leaves of a sum of squares that is 0.
+_WIDEST = 1e12  # The ratio of the highest operand to the lowest positive one.
+
+
+def needs_approximation(node: Node) -> bool:
+    is_product = node.op == "**" and node.operands[1].op == "lit" and node.operands[1].facts.is_whole
+    return node.op in SMOOTH and not is_product
 
 
 class Reach(NamedTuple):
@@ -26,15 +34,42 @@ class Reach(NamedTuple):
     strays_above: bool = False
 
 
+class Band(NamedTuple):
+    """A stretch of an operand's range. A narrow one needs a shorter approximation, so several stand side by side."""
+
+    operand: Node
+    low: float
+    high: float
+    is_outside: bool = False  # It has all that is not in the stretch, where only 0 can have a result.
+
+    def test(self, said: Node) -> Node:
+        """With one copy of the operand. The ends are numbers that no reader reaches."""
+        is_within = build(">", (self.high - self.low) / (said - self.low), 1)
+        return build("!", is_within) if self.is_outside else is_within
+
+
 class Approximator:
     """Its methods take each operand twice: as the author meant it, and as the host will say it."""
 
-    def __init__(self, trials: Trials, error: float) -> None:
+    def __init__(self, trials: Trials, error: float, band: Band | None = None) -> None:
         self.trials = trials
         self.error = error
+        self.band = band
+
+    def bands(self, x: Node, count: int) -> list[Band]:
+        """Between them they have every value. None are given for a range that is narrow already."""
+        reach = self._reach(x, is_positive=True)
+        if reach is None or reach.high < _LEAST_RATIO_OF_BANDS * reach.low:
+            return []
+        ratio = reach.high / reach.low
+        ends = [float(f"{reach.low * 0.9 * (ratio * 1.2) ** (index / count):.2g}") for index in range(count + 1)]
+        ends = [float(f"{end * _OFF_GRID:.9g}") for end in ends]
+        return [*(Band(x, *pair) for pair in pairwise(ends)), Band(x, ends[0], ends[-1], is_outside=True)]
 
     def approximate(self, node: Node, operands: list[Node]) -> Node | None:
         x, said = node.operands[0], operands[0]
+        if self.band and x is self.band.operand and node.op != "exp":
+            return self._in_band(node, operands, self.band)
         if node.op == "exp":
             return self._exponential(x, said, 1.0)
         if node.op == "sqrt":
@@ -45,27 +80,49 @@ class Approximator:
         exponent = node.operands[1]
         if x.op == "lit":
             return self._exponential(exponent, operands[1], math.log(x.value)) if x.value > 0 else None
-        ways = [self._continued_power(x, said, exponent, operands[1])]
+        ways = [self._continued_power(self._reach(x, is_positive=True), said, exponent, operands[1])]
         if exponent.op == "lit" and not exponent.value.is_integer() and abs(exponent.value) < _MOST_FACTORS:
             ways.append(self._fitted_power(x, said, exponent.value))
         return min(filter(None, ways), key=lambda way: way.size, default=None)
+
+    def _in_band(self, node: Node, operands: list[Node], band: Band) -> Node | None:
+        said, reach = operands[0], Reach(band.low, band.high)
+        last = constant(0.5) if node.op == "sqrt" else node.operands[1]
+        if band.is_outside:
+            noise = float(f"{band.high * _NOISE:.0e}")
+            is_zero = build("<", said, noise) if band.operand.facts.low >= 0 else build("==", said, 0)
+            return choose(is_zero, 0, None) if node.op != "log" and last.facts.low > 0 else constant(None)
+        if node.op == "log":
+            ratio, below = self._fitted(Curve("log"), said, reach), self._log(last, operands[1])
+            return ratio and below and (said - 1) * (ratio if below.value == 1 else ratio / below)
+        if last.op == "lit":
+            return self._fitted(Curve("power", last.value), said, reach)
+        # Around the middle of the band: `m ** n * (x / m) ** n`.
+        middle = 1.0 if band.low < 2 and band.high > 0.5 else float(f"{math.sqrt(band.low * band.high):.1g}")
+        factor = constant(1) if middle == 1 else self._exponential(last, operands[1], math.log(middle))
+        bases = Reach(band.low / middle, band.high / middle)
+        rest = self._continued_power(bases, said if middle == 1 else said / middle, last, operands[1])
+        return factor and rest and (rest if middle == 1 else factor * rest)
 
     def _reach(self, x: Node, *, is_positive: bool) -> Reach | None:
         facts = self.trials.certain(x)
         if math.isfinite(facts.peak) and (facts.low > 0 or not is_positive):
             return Reach(facts.low, facts.high)
         column = self.trials.sample(x.variables).column(x)
+        if is_positive and combinations_of(x.variables) > FEW:
+            column = column + self.trials.around_the_least(x)
         seen = [value for value in column if type(value) is float and (value > 0 or not is_positive)]
         if not seen:
             return None
-        low, high = min(seen), max(seen)
+        high = max(seen)
+        low = min(value for value in seen if not is_positive or value > high * _NOISE)
         if combinations_of(x.variables) > FEW:  # The samples may have missed the extremes.
             high = facts.high if math.isfinite(facts.high) else high + abs(high)
             if not is_positive:
                 low = facts.low if math.isfinite(facts.low) else low - abs(low)
             else:
                 low = 1.0 if facts.is_whole else max(low / 100, facts.low)
-        low = max(low, high / _MOST_ORDERS) if is_positive else low
+        low = max(low, high / _WIDEST) if is_positive else low
         return Reach(low, high, facts.low < low, facts.high > high)
 
     def _fitted(self, curve: Curve, said: Node, reach: Reach) -> Node | None:
@@ -73,9 +130,10 @@ class Approximator:
             with suppress(OverflowError):
                 return said * 0 + curve.at(reach.high)
             return None
-        self.trials.effort.spend(_FIT_EFFORT)
         core, scale, shift = as_line(said)
-        if (found := fit(curve, reach.low, reach.high, scale, shift, self.error)) is None:
+        found = fit(curve, reach.low, reach.high, scale, shift, self.error)
+        self.trials.effort.spend(_EFFORT_PER_LEVEL * (len(found.levels) if found else MOST_LEVELS))
+        if found is None:
             return None
         offsets = [found.first, *(offset for _, offset in found.levels)]
         chain = _plus(core, offsets[-1])
@@ -117,9 +175,11 @@ class Approximator:
             reach = reach._replace(strays_below=False)  # It strays only to 0.
         return _held(chain, said, reach, takes_zero=exponent > 0)
 
-    def _continued_power(self, base: Node, said_base: Node, exponent: Node, said_exponent: Node) -> Node | None:
+    def _continued_power(
+        self, bases: Reach | None, said_base: Node, exponent: Node, said_exponent: Node
+    ) -> Node | None:
         """With `w = 1 + 2/x`: `(1 + x) ** n = 1 + 2n/(w - n + (n² - 1)/(3w + (n² - 4)/(5w + …)))`."""
-        bases, exponents = self._reach(base, is_positive=True), self._reach(exponent, is_positive=False)
+        exponents = self._reach(exponent, is_positive=False)
         if not (bases and exponents) or (levels := _levels_for(bases, exponents, self.error)) is None:
             return None
         self.trials.effort.spend(10 * NODE * levels)
@@ -166,7 +226,10 @@ def _held(chain: Node, operand: Node, reach: Reach, *, takes_zero: bool = False)
         chain = choose(build(">", operand, reach.high), None, chain)
     if reach.strays_below:
         is_below = build("<", operand, float(f"{reach.low * (0.999 if reach.low > 0 else 1.001):.4g}"))
-        chain = choose(build("&&", operand, is_below) if takes_zero else is_below, None, chain)
+        if takes_zero:
+            noise = float(f"{reach.high * _NOISE:.0e}")
+            is_below = build("&&", build(">", operand, noise) if operand.facts.low >= 0 else operand, is_below)
+        chain = choose(is_below, None, chain)
     return chain
 
 
