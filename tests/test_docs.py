@@ -6,6 +6,7 @@ import pytest
 
 import dsh_lsp
 from docs.generate import pages
+from dsh_lsp.formulas.functions import FUNCTIONS
 from tests.recorded import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -17,8 +18,25 @@ def test_generated_pages_are_current():
         assert path.read_text(encoding="utf-8") == text, path.name
 
 
-def test_the_cards_in_the_manual_are_clean():
-    assert dsh_lsp.check((ROOT / "docs/language.md").read_text(encoding="utf-8"), form="markdown") == []
+@pytest.mark.parametrize("page", ["README.md", "docs/language.md", "docs/formulas.md"])
+def test_the_cards_in_the_manual_are_clean(page):
+    assert dsh_lsp.check((ROOT / page).read_text(encoding="utf-8"), form="markdown") == []
+
+
+def test_each_recipe_shows_what_the_manual_says():
+    page = (ROOT / "docs/formulas.md").read_text(encoding="utf-8")
+    recipes = re.findall(r"^\| [^|]+ \| `(.+)` \| `(.+)` \| (.+) \|$", page, re.MULTILINE)
+    assert len(recipes) >= 8
+    for text, given, shown in recipes:
+        values = {name: float(value) for name, value in re.findall(r"(\w+) = (-?[\d.]+)", given)}
+        boxes = [{"kind": "number", "id": name, "label": name, "initial": value} for name, value in values.items()]
+        card = {"title": "T", "controls": [*boxes, {"kind": "text", "text": text}]}
+        assert dsh_lsp.run(card, formulas=True).text.splitlines()[-1] == shown
+
+
+def test_the_manual_names_every_function():
+    page = (ROOT / "docs/formulas.md").read_text(encoding="utf-8")
+    assert [function.name for function in FUNCTIONS.values() if f"`{function.signature}`" not in page] == []
 
 
 def anchors(page):

@@ -48,3 +48,9 @@ def test_the_examples_use_every_kind_of_node():
 
 def test_the_examples_use_every_type_of_chart():
     assert used("chart") == set(CHART_TYPES.values)
+
+
+def test_the_mortgage_is_right_to_the_cent():
+    shown = dsh_lsp_command("run", "examples/mortgage.dshx.json", "--set", "amount=300000", "--set", "rate=6").stdout
+    assert "Each month: $1,798.65" in shown
+    assert "Total interest: $347,514.57" in shown

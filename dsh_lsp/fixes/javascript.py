@@ -63,8 +63,8 @@ def _translated(text: str, tokens: list[Token], index: int) -> Reading | None:
         arguments = [receiver[1:-1].strip() if tokens[first].type == "OPEN" else receiver]
     call = _call(name, arguments + _arguments(text, tokens, index + 1, partners))
     before, after = text[:start], text[tokens[closer].end :]
-    if call and (before + after).strip() and not re.fullmatch(r"\w+\(.*", call.formula, re.DOTALL):
-        call = call._replace(formula=as_operand(call.formula))
+    if call and call.formula.startswith("(") and not (before + after).strip():
+        call = call._replace(formula=call.formula[1:-1])
     return call and call._replace(formula=before + call.formula + after)
 
 
@@ -85,7 +85,7 @@ _KNOWN = {
 
 
 def _call(name: str, arguments: list[str]) -> Reading | None:
-    """A method's receiver is its first argument."""
+    """A method's receiver is its first argument. The result is a name, a call, or in parentheses."""
     match name.lower(), arguments:
         case (("pow" | "power"), [base, exponent]):
             return Reading(f"({as_operand(base)} ** {as_operand(exponent)})", True)

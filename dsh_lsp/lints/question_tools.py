@@ -7,7 +7,7 @@ from dsh_lsp.catalog.question_tools import AUDIO_EXTENSIONS, IMAGE_EXTENSIONS
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.question_tools import board_example, local_media
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.lints.raw_values import HAN
+from dsh_lsp.lints.raw_values import count_chinese
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import SetValue, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
@@ -72,7 +72,7 @@ _ASSISTANT_VOICE = (
 
 def lint_followup(followup: Fields, request: Request) -> Iterator[Finding]:
     if hook := trim(followup.get("hook") or ""):
-        characters, words = len(HAN.findall(hook)), len(re.findall(r"[A-Za-z0-9]+(?:['’-]\w+)*", hook))
+        characters, words = count_chinese(hook), len(re.findall(r"[A-Za-z0-9]+(?:['’-]\w+)*", hook))
         faults = {
             f"has {characters} Chinese characters; keep it to 40": characters > 40,
             f"has {words} words; keep it to 25": words > 25,
@@ -124,7 +124,7 @@ def lint_board(board: Fields, request: Request) -> Iterator[Finding]:
     yield from _repeats(((row.path_of("id"), row.get("id")) for row, _ in rows), "another row has the id")
     if rows and not board.raw.get("noneLabel"):
         path = board.path_of("noneLabel")
-        label = "都不选" if HAN.search("".join(sends)) else "None of these"
+        label = "都不选" if count_chinese("".join(sends)) else "None of these"
         fix = unsafe_fix(f"add {quoted(label)}", SetValue(path, label))
         yield MISSING_NONE_LABEL.at(path, "the board's last row will show and send only `—`", "add `noneLabel`", fix)
     for row in local_media(board):

@@ -32,8 +32,8 @@ class RawValue(NamedTuple):
     term: Term
 
 
-def has_chinese(text: str) -> bool:
-    return not text.isascii() and any("\u3400" <= char <= "\u9fff" or char >= "\U00020000" for char in text)
+def count_chinese(text: str) -> int:
+    return sum("\u3400" <= char <= "\u9fff" or char >= "\U00020000" for char in text)
 
 
 def raw_values(probe: Probe) -> Iterator[TextFinding]:
@@ -64,7 +64,7 @@ def _code_words(domain: Domain) -> list[str]:
     return [
         value
         for value, label in options
-        if re.fullmatch(r"[a-z][\w-]*", value, re.ASCII) and has_chinese(label) and value.lower() not in label.lower()
+        if re.fullmatch(r"[a-z][\w-]*", value, re.ASCII) and count_chinese(label) and value.lower() not in label.lower()
     ]
 
 
@@ -72,4 +72,4 @@ def _is_amid_chinese(term: Term, probe: Probe) -> bool:
     """A value that stands alone is judged by its control's label. After `name=`, it is meant as code."""
     before, after = probe.text_around(term)
     domain = probe.domain(term)
-    return has_chinese(before + after or (domain.label if domain else "")) and not before.rstrip().endswith("=")
+    return count_chinese(before + after or (domain.label if domain else "")) > 0 and not before.rstrip().endswith("=")

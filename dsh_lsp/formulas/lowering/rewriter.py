@@ -239,7 +239,9 @@ class Rewriter:
             number, size = figures.coarse(number, size), 0
         can_mask = bool(separators) and (signed or number).facts.low < 0 and size <= figures.MOST_MASKED_DECIMALS
         # Bounds are often too loose to rule out a sign that no sample comes near.
-        is_rare = can_mask and not signed and number.node.size > _CHEAP_TO_GROUP and self.trials.seen(node).low > -10
+        is_rare = (
+            can_mask and not signed and self.said[node].size > _CHEAP_TO_GROUP and self.trials.seen(node).low > -10
+        )
         layout = figures.seldom_negative if is_rare else figures.figure
         yield from (layout(number, size, separators, symbol, is_spread=is_spread) for is_spread in (False, True))
         if can_mask:
