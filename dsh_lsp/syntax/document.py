@@ -41,7 +41,8 @@ class Document:
         self.is_valid = not self._problems
         self._contents: dict[int, Excerpt] = {}
         self._embedded: dict[int, Document] = {}
-        self._found: dict[JsonPath, Found] = {}
+        # The fields of each `Found`, with None for this document: a cycle would keep it until a full collection.
+        self._found: dict[JsonPath, tuple[Document | None, JsonNode, JsonNode | None, JsonNode | None, bool]] = {}
 
     def within(self, outer: Excerpt) -> "Document":
         """The same tree, given that the text that it took for the file is `outer`. Nothing is parsed again."""
@@ -86,12 +87,14 @@ class Document:
     def find(self, path: JsonPath) -> Found:
         if not path:
             return Found(self, self.root)
-        if path not in self._found:
-            above = self.find_structure(path[:-1])
-            entry = above.node.entry(path[-1]) if above.exact else None
-            found = Found(above.document, entry.node, entry.key, above.node) if entry else above._replace(exact=False)
-            self._found[path] = found
-        return self._found[path]
+        if known := self._found.get(path):
+            inner, node, key, parent, exact = known
+            return Found(inner or self, node, key, parent, exact)
+        above = self.find_structure(path[:-1])
+        entry = above.node.entry(path[-1]) if above.exact else None
+        found = Found(above.document, entry.node, entry.key, above.node) if entry else above._replace(exact=False)
+        self._found[path] = (None if found.document is self else found.document, *found[1:])
+        return found
 
     def find_structure(self, path: JsonPath) -> Found:
         """Like `find`, but a string gives the root of the JSON that it holds."""

@@ -26,7 +26,10 @@ def parse_json(text: str, *, is_template: bool = False) -> Parsed:
 def _refusal(text: str) -> TextFinding | None:
     if len(text) > MAX_CHARACTERS:
         message = f"the text has more than {MAX_CHARACTERS:,} characters, which is too large to check"
-        return TextFinding(INPUT_LIMIT, 0, 1, message, "the host takes a spec of at most 131,072 bytes")
+        help = "the host takes a spec of at most 131,072 bytes"
+        if text.lstrip(_BLANKS).startswith("["):
+            help = "put each item on a line of a `*.jsonl` file, which may be of any length, as `jq -c '.[]'` does"
+        return TextFinding(INPUT_LIMIT, 0, 1, message, help)
     if "\0" in text[:2]:  # Repairs would ruin such a file.
         return TextFinding(INVALID_JSON, 0, 1, "the text has null bytes, as UTF-16 does", "save it as UTF-8")
     return None
