@@ -30,17 +30,17 @@ def plugin(path, capsys):
     return run
 
 
-def test_install_status_and_uninstall(dsh, path):
+def test_install_status_and_uninstall(dsh, plugin, path):
     path.write_bytes(MINE)
     assert "Restart DSH" in dsh("plugin", "install", "--no-warnings").out
     installed = path.read_bytes()
     assert installed.startswith(MINE)
-    assert "Already installed" in dsh("plugin", "install").out
+    assert "Already installed" in plugin("install")[1]
     assert path.read_bytes() == installed
-    status = dsh("plugin", "status")
-    assert status.status == 0
-    assert "repairs on, formulas on, warnings off" in status.out
-    assert dsh("plugin", "uninstall").status == 0
+    status, output = plugin("status")
+    assert status == 0
+    assert "repairs on, formulas on, warnings off" in output
+    assert plugin("uninstall")[0] == 0
     assert path.read_bytes() == MINE
 
 

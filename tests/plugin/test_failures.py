@@ -1,4 +1,4 @@
-"""In the real DSH, a Python that is missing, stuck or killed costs a card nothing, and is started again."""
+"""In the real DSH, a Python that is missing, stuck, killed or garbled costs a card nothing, and is started again."""
 
 import shlex
 import sys
@@ -43,6 +43,12 @@ def script(got, dsh, python):
     got.killed = yield GOOD
     got.after_killed = yield from until_repaired()
 
+    [child] = dsh.pythons()
+    python.write_text("""#!/bin/sh\nwhile read -r line; do echo '{"answer": {"version": 2}}'; done\n""")
+    child.kill()
+    yield GOOD
+    got.garbled = yield [GOOD, SLIP]
+
 
 @pytest.fixture(scope="module")
 def got(new_dsh):
@@ -71,3 +77,7 @@ def test_a_stuck_child_is_passed_over_and_replaced(got):
 def test_a_killed_child_is_replaced(got):
     assert got.killed.text == 'Drew "T".'
     assert "Repaired" in got.after_killed.text
+
+
+def test_an_answer_that_is_no_plan_is_passed_over(got):
+    assert [result.text for result in got.garbled] == ['Drew "T".', HOSTS_OWN_ERROR]

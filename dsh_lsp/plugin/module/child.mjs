@@ -60,8 +60,9 @@ export class Child {
     const answer = this.#queue.then(async () => {
       await this.start();
       const plan = this.#isReady ? await this.#ask({ ask: "plan", ...call }, this.#timeoutMs) : undefined;
-      if (plan) this.#failuresInARow = 0;
-      return /** @type {Plan | undefined} */ (plan);
+      if (!isPlan(plan)) return undefined;
+      this.#failuresInARow = 0;
+      return plan;
     });
     this.#queue = answer;
     return answer;
@@ -153,4 +154,15 @@ export class Child {
     this.#isReady = false;
     this.#settle?.(undefined);
   }
+}
+
+/**
+ * The child may be of another version than this module, after an upgrade while DSH runs. Whatever it says, the host
+ * must be offered the model's own call.
+ * @param {unknown} answer
+ * @returns {answer is Plan}
+ */
+function isPlan(answer) {
+  const attempts = /** @type {Plan | undefined} */ (answer)?.attempts;
+  return Array.isArray(attempts) && attempts.some((attempt) => attempt?.call === null);
 }
