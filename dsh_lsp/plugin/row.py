@@ -12,7 +12,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.patch_file import read_patches, running_rows
+from dsh_lsp.workspace.patch_file import read_patches, running_rows, with_spaces_for_tabs
 
 Config = Mapping[str, str | bool]
 
@@ -159,11 +159,9 @@ def _other_rows(text: str) -> list[str]:
 
 
 def _patches(text: str) -> SequenceNode | None:
-    """Only the syntax is read, so a tag such as `!!js` is never evaluated."""
-    try:
-        root: Node | None = yaml.compose(text, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        raise DshError(f"it is not valid YAML: {' '.join(str(error).split())}") from error
+    """The syntax, with offsets. A tag such as `!!js` is never evaluated."""
+    read_patches(text, "it")  # It says what is wrong with a file that DSH could not read.
+    root: Node | None = yaml.compose(with_spaces_for_tabs(text), yaml.BaseLoader)
     if root is None or root.start_mark.index == root.end_mark.index:  # The latter after a lone `---`.
         return None
     if not (isinstance(root, SequenceNode) and all(map(_is_mapping, root.value))):

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 
 from dsh_lsp import DshError
 from dsh_lsp.plugin.row import patch_text, running_row, with_row, without_row
+from dsh_lsp.workspace.patch_file import read_patches
 
 MODULE = "C:\\Users\\张三 #1\\venv\\Lib\\site-packages\\dsh_lsp\\plugin\\module\\index.mjs"
 CONFIG = {"python": "C:\\Users\\张三 #1\\venv\\Scripts\\python.exe"}
 ROW = "# 我的设置\n- id: intelligent-ui   # cards\n  config: {language: 'en', imageHosts: !!js process.env.HOSTS}\n"
 FILES = [
     *("", "\n", "# Nothing yet\n", "# Nothing yet", "[]", "[]\n", "# Patches\n[] # none\n", "---\n[]\n"),
-    *("---\n", "---\n# None yet\n"),
+    *("---\n", "---\n# None yet\n", "- id:\ta\t# mine\n"),
     *(ROW, ROW.rstrip(), ROW + "\n\n", ROW + "# The end", "---\n" + ROW, "  - id: a\n    disabled: true\n"),
     "- insert:\n  - id: a\n    config: &shared\n      note: |\n        - id: dsh-lsp\n- id: b\n  config: *shared\n",
 ]
@@ -30,7 +31,7 @@ def installed(text):
 def test_installing_and_uninstalling_give_back_every_byte(text, mark, newline):
     text = mark + text.replace("\n", newline)
     edited = installed(text)
-    assert yaml.load(edited, yaml.BaseLoader)[-1] == {"insert": [{"id": "dsh-lsp", "name": MODULE, "config": CONFIG}]}
+    assert read_patches(edited, "it")[-1] == {"insert": [{"id": "dsh-lsp", "name": MODULE, "config": CONFIG}]}
     assert edited.startswith(text.partition("[]")[0])
     assert "\r" not in text or "\n" not in edited.replace("\r\n", "")
     assert installed(edited) == edited
