@@ -75,6 +75,7 @@ def main():
     parser.add_argument("--only", action="append", default=[], metavar="TEXT", help="run those with this in their name")
     parser.add_argument("--list", action="store_true", help="print the names, and run nothing")
     options, missed = parser.parse_args(), False
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Libraries that uv installed would be compiled at every start.
     with TemporaryDirectory() as folder:
         every = benchmarks(Path(folder))
         if unknown := [text for text in options.only if not any(text in name for name in every)]:
