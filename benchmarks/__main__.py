@@ -56,7 +56,8 @@ def benchmarks(folder):
             for size, card in ((3, cards.small(1)), (120, cards.large(1)))
             for work in (editing.keystroke, editing.clean, editing.broken, editing.completion, editing.start_up)
         },
-        "formulas/typical": formulas.typical(servers(formula_schema)),
+        "formulas/figure": formulas.figure(servers(formula_schema)),
+        "formulas/named": formulas.named(servers(formula_schema)),
         "formulas/mortgage": formulas.mortgage(servers(formula_schema)),
         "queue/lines": queued.lines(server),
         "queue/fences": queued.fences(server),

@@ -15,11 +15,18 @@ from tests.recorded import WITH_FORMULAS
 WARM_UP, EDITS = 20, 30  # For each card.
 # Whole numbers after an operator. A function's count of decimals follows a comma, and so is left alone.
 OPERAND = re.compile(r"(?<= [-+*/] )[1-9]\d*(?![\d.])")
+FIGURE = re.compile(r"\{= (?:round|fixed|money|grouped|pad)\((?P<added>(?:\d+ \+ )?)")
 
 
-def retype_an_operand(buffer, random, original):
-    """One of them grows by up to a tenth, or by up to 20 if it is small. The formula keeps its kind and its size."""
-    operands = OPERAND.findall(original)
+def edit_a_figure(buffer, random, original):
+    """Adds a number to what one shown formula rounds or formats."""
+    match = random.choice(list(FIGURE.finditer(buffer.text)))
+    return buffer.change(*match.span("added"), f"{random.randrange(1, 100)} + ")
+
+
+def edit_a_named_formula(buffer, random, original):
+    """A number in `let` grows by up to a tenth, or by up to 20 if it is small. The formula keeps its kind and size."""
+    operands = OPERAND.findall(original, 0, original.index('"controls"'))
     index = random.randrange(len(operands))
     number = int(operands[index])
     match = list(OPERAND.finditer(buffer.text))[index]
@@ -27,8 +34,18 @@ def retype_an_operand(buffer, random, original):
     return buffer.change(*match.span(), str(random.choice(others)))
 
 
-def typical(servers):
-    """Of the model-written cards, each with its median time, the median."""
+def figure(servers):
+    times = on_a_typical_card(servers, edit_a_figure)
+    yield Row("Edit to diagnostics, a typical formula card: one shown formula", PEER, *times, "ms", 2.0)
+
+
+def named(servers):
+    times = on_a_typical_card(servers, edit_a_named_formula)
+    yield Row("Edit to diagnostics, a typical formula card: a named formula, which figures use", PEER, *times, "ms")
+
+
+def on_a_typical_card(servers, edit):
+    """Each of the model-written cards has a median time for each server. This is the median of those."""
     medians = []
     with ExitStack() as stack:
         clients = [stack.enter_context(server()) for server in servers]
@@ -36,11 +53,11 @@ def typical(servers):
             text = cards.laid_out(json.loads(path.read_bytes()))
             buffers = [Buffer(client, uri_of(path.name), text) for client in clients]
             rounds = [
-                [seconds_and_diagnostics(each, retype_an_operand(each, Random(turn), text))[0] for each in buffers]
+                [seconds_and_diagnostics(each, edit(each, Random(turn), text))[0] for each in buffers]
                 for turn in range(WARM_UP + EDITS)
             ]
             medians.append([1000 * median(times) for times in zip(*rounds[WARM_UP:], strict=True)])
-    yield Row("Edit to diagnostics, a typical formula card", PEER, *map(median, zip(*medians, strict=True)), "ms", 2.0)
+    return map(median, zip(*medians, strict=True))
 
 
 def edit_the_monthly_rate(buffer, random):
