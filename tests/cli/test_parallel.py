@@ -14,8 +14,8 @@ from tests.cli.shell import posix_only
 
 # How Windows and macOS start workers: nothing is inherited, so every job has to be pickled.
 SPAWNING = (
-    "import multiprocessing, sys; from dsh_lsp.cli.main import main; "
-    "multiprocessing.set_start_method('spawn'); sys.exit(main())"
+    "import multiprocessing; from dsh_lsp.cli.main import run_process; "
+    "multiprocessing.set_start_method('spawn'); run_process()"
 )
 
 

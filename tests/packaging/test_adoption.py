@@ -15,6 +15,8 @@ from tests.packaging.test_install import git, publish, run
 from tests.programs import require
 from tests.recorded import ROOT
 
+pytestmark = pytest.mark.xdist_group("action")
+
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 _, INSTALL, CHECK = ACTION["runs"]["steps"]
 # Most of an install's time goes on compiling modules that are never imported.

@@ -12,6 +12,8 @@ from tests.cards import SLIDER, card, text
 from tests.programs import require
 from tests.recorded import ROOT
 
+pytestmark = pytest.mark.xdist_group("wheel")
+
 PACKAGED = ("pyproject.toml", "README.md", ".gitignore", ".pre-commit-hooks.yaml", "dsh_lsp", "grammar")
 
 
