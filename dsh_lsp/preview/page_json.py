@@ -2,9 +2,10 @@
 
 import json
 import os
-import re
+from itertools import chain, groupby
+from operator import attrgetter
 
-from dsh_lsp.catalog.shapes import Condition
+from dsh_lsp.catalog.shapes import Condition, Shape
 from dsh_lsp.compiler.checked import Site
 from dsh_lsp.compiler.program import emit_text
 from dsh_lsp.model.caches import cached
@@ -12,28 +13,37 @@ from dsh_lsp.syntax.json_writer import ascii_json, json_text
 from dsh_lsp.syntax.rich_text import RichText
 
 # Marks where a text's JSON is to go. It never reaches a page, and no card can guess it.
-_GAP_MARK = os.urandom(8).hex()
-_GAP = re.compile(f'"{_GAP_MARK}([0-9]+)"')
+_GAP = os.urandom(8).hex()
+# A table's texts are looked up this many at a time, since a look-up for each cell was most of the work.
+_RUN = 10
 
 
 class PageJson:
     """Writes ASCII JSON, filling in the gaps that it has handed out. Texts are reused while a `Cache` is in use."""
 
     def __init__(self) -> None:
-        self._texts: list[str] = []
+        self._sites: list[Site] = []
 
     def gap_for(self, site: Site) -> str:
-        self._texts.append(_text_json(site.rich.text, site.rich, isinstance(site.shape, Condition)))
-        return f"{_GAP_MARK}{len(self._texts) - 1}"
+        self._sites.append(site)
+        return _GAP
 
     def write(self, value: object) -> str:
-        return _GAP.sub(lambda gap: self._texts[int(gap[1])], _as_json(value))
+        """The gaps must stand in `value` in the order in which they were handed out."""
+        texts: list[str] = []
+        for _, group in groupby(self._sites, attrgetter("owner_index")):
+            sites = list(group)
+            riches, shapes = tuple([site.rich for site in sites]), tuple([site.shape for site in sites])
+            for start in range(0, len(sites), _RUN):
+                texts += _texts_json(riches[start : start + _RUN], shapes[start : start + _RUN])
+        around = _as_json(value).split(f'"{_GAP}"')
+        return "".join(chain.from_iterable(zip(around, [*texts, ""], strict=True)))
 
 
 @cached
-def _text_json(source: str, rich: RichText, is_condition: bool) -> str:
-    """`source` tells the cache how large the entry is."""
-    return _as_json(emit_text(rich, is_condition))
+def _texts_json(riches: tuple[RichText, ...], shapes: tuple[Shape, ...]) -> tuple[str, ...]:
+    pairs = zip(riches, shapes, strict=True)
+    return tuple([_as_json(emit_text(rich, isinstance(shape, Condition))) for rich, shape in pairs])
 
 
 def _as_json(value: object) -> str:

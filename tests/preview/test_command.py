@@ -16,7 +16,7 @@ from dsh_lsp.cli.preview import run
 from dsh_lsp.model.errors import DshError
 from tests.preview.views import ask, card, control, markdown, post_update, sent, session_log, text, update_in, view_of
 from tests.programs import DSH_LSP
-from tests.recorded import EXAMPLES
+from tests.recorded import ROOT
 
 NAME = control("input", "name")
 
@@ -187,7 +187,7 @@ def test_html_of_a_card_with_errors_is_a_draft_and_fails(path, open_html):
     expect(open_html(result.stdout).locator(".draft .text")).to_have_text(["fine"])
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.dsh*.json")), ids=lambda path: path.name)
 def test_an_example_becomes_a_page_that_fits_a_phone(example, webview, capsys):
     assert preview_here(example, "--html", "-") == 0
     webview.set_viewport_size({"width": 360, "height": 700})
