@@ -7,12 +7,12 @@ EDITORS = Path(__file__).parents[2] / "editors"
 PATIENCE = 90  # Seconds. Only a failing test waits this long.
 
 
-def wait_until(condition, describe=lambda: ""):
+def wait_until(condition, describe=lambda: "", pause=time.sleep):
     """The condition's first true value."""
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting\n{describe()}"
-        time.sleep(0.1)
+        pause(0.04)
     return value
 
 

@@ -1,16 +1,25 @@
-"""VS Code, as code-server in Chromium, with the `.vsix` that `editors/vscode` builds."""
+"""VS Code, as code-server in Chromium, with the `.vsix` that `editors/vscode` builds.
+
+A window is slow to start, so all tests share one. It begins as a newcomer's, with no server and an untrusted workspace,
+which is why the tests of getting started come first.
+"""
 
 import json
 import re
+import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.editors import cards
 from tests.editors.code_server import build_extension, running_vscode
-from tests.editors.driving import read, wait_until, write
+from tests.editors.driving import read, write
 from tests.editors.workbench import open_window
 from tests.programs import DSH_LSP, require
+
+pytestmark = pytest.mark.xdist_group("vscode")
 
 OFFLINE = [
     "--disable-background-networking",
@@ -21,193 +30,424 @@ OFFLINE = [
 ]
 
 
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
 # Not for the whole session: while Playwright runs, async tests elsewhere cannot start their event loop.
 @pytest.fixture(scope="module")
-def browser():
-    path = require("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=OFFLINE)
+def window(home, tmp_path_factory):
+    """Only Markdown is open. The workspace offers two servers, and is not trusted yet."""
+    chromium = require("chromium", "chromium-browser", "google-chrome")
+    require("code-server")
+    folder = tmp_path_factory.mktemp("cards") / "卡片 folder"
+    install_server(folder / ".venv/bin/dsh-lsp")
+    install_server(folder / "tools/server")
+    write(folder / ".vscode/settings.json", json.dumps({"dsh-lsp.serverPath": "${workspaceFolder}/tools/server"}))
+    write(folder / "first.md", cards.MARKDOWN)
+    with running_vscode(home, build_extension()) as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*OFFLINE, "--disable-gpu"])
+        with open_window(browser, address, folder, "first.md") as window:
+            yield window
 
 
 @pytest.fixture(scope="module")
-def extension():
-    require("code-server")
-    return build_extension()
+def trusted_window(window):
+    window.status_bar.get_by_text("Restricted Mode").click()
+    window.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
+    window.wait_until((window.folder / "tools/server.ran").exists)
+    return window
+
+
+@pytest.fixture
+def vscode(trusted_window):
+    trusted_window.tidy_up()
+    return trusted_window
 
 
 def install_server(path):
     """A stand-in for the executable that leaves a mark when it is run."""
     write(path, f'#!/bin/sh\ntouch "$0.ran"\nexec "{DSH_LSP}" "$@"\n').chmod(0o755)
-    return path.with_name(f"{path.name}.ran")
 
 
-@pytest.fixture(scope="module")
-def shared_window(browser, extension, tmp_path_factory):
-    """One for most tests, since it is slow to start. Its server is in the workspace's `.venv`."""
-    folder = tmp_path_factory.mktemp("cards") / "卡片 folder"
-    install_server(folder / ".venv/bin/dsh-lsp")
-    write(folder / ".vscode/settings.json", "{}")  # VS Code can miss one that is made while it starts.
-    write(folder / "first.dsh.json", cards.MISSPELT)
-    with (
-        running_vscode(tmp_path_factory.mktemp("home"), extension, "--disable-workspace-trust") as address,
-        open_window(browser, address, folder, "first.dsh.json") as window,
-    ):
-        window.wait_for_problems(errors=1)
-        yield window
+def install_python(home):
+    """This Python, whose new environments find our dependencies installed already, so that pip needs no network."""
+    dependencies = home / "dependencies"
+    dependencies.mkdir()
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if "dsh_lsp" not in entry.name:
+            (dependencies / entry.name).symlink_to(entry)
+    script = f"""#!/bin/sh
+        [ "$2" = venv ] || exec "{sys.executable}" "$@"
+        "{sys.executable}" "$@" --without-pip && cd "$3"/lib/*/site-packages && echo "{dependencies}" > shared.pth
+    """
+    write(home / "bin/python", script).chmod(0o755)
 
 
-@pytest.fixture
-def vscode(shared_window):
-    shared_window.close_everything()
-    return shared_window
-
-
-def program_beside(card):
-    path = card.with_name(card.name.replace(".dsh.", ".program."))
-    wait_until(path.exists)
+def program_beside(vscode, card):
+    path = card.with_name(re.sub(r"\.dshx?\.", ".program.", card.name))
+    vscode.wait_until(path.exists)
     return json.loads(read(path))
+
+
+# Getting started
+
+
+def test_a_missing_server_is_told_and_its_path_can_be_set(window):
+    window.notification("server, which was not found").get_by_role("button", name="Set Path").click()
+    window.shows(window.page.locator(".settings-editor .setting-item-title"), "Server Path")
+    window.tidy_up()
+
+
+def test_an_untrusted_workspace_cannot_choose_the_server(window, home):
+    write(home / "bin/dsh-lsp", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    window.open("first.md")
+    window.run("DSH: Restart Server")
+    message = window.notification("server does not run")
+    install_server(home / "bin/dsh-lsp")
+    message.get_by_role("button", name="Try Again").click()
+    window.wait_for_problems(1)
+    assert (home / "bin/dsh-lsp.ran").exists()
+    assert not list(window.folder.rglob("*.ran"))
+
+
+def test_the_server_is_installed_in_one_step(window, home):
+    (home / "bin/dsh-lsp").unlink(missing_ok=True)
+    write(home / "bin/python3", "#!/bin/sh\nexit 9\n").chmod(0o755)  # Too old, or the stub that Windows has.
+    install_python(home)
+    window.open("first.md")
+    window.run("DSH: Restart Server")
+    offer = window.notification("server, which was not found")
+    window.wait_for_problems(0)
+    offer.get_by_role("button", name="Install").click()
+    window.wait_for_problems(1)
+    assert len(list(home.glob("data/User/globalStorage/dsh-lsp.dsh-lsp/servers/*/bin/dsh-lsp"))) == 1
+
+
+def test_a_trusted_workspace_chooses_the_server(vscode):
+    assert not (vscode.folder / ".venv/bin/dsh-lsp.ran").exists()
+    write(vscode.folder / ".vscode/settings.json", "{}")
+    vscode.wait_until((vscode.folder / ".venv/bin/dsh-lsp.ran").exists)
+
+
+# Findings and fixes
 
 
 def test_a_finding_marks_its_word_and_is_fixed(vscode):
     path = vscode.open("fix.dsh.json", cards.MISSPELT)
-    vscode.wait_for_problems(errors=1)
-    vscode.keyboard.press("F8")  # Goes to the start of the next finding.
+    vscode.wait_for_problems(1)
+    vscode.press("F8")  # Goes to the start of the next finding.
     vscode.shows(vscode.editor.locator(".marker-widget"), "there is no name `seets`")
-    vscode.keyboard.press("Control+.")
-    vscode.page.locator(".action-widget .monaco-list-row.focused").filter(has_text="`seats`").wait_for()
-    vscode.keyboard.press("Enter")
-    vscode.wait_for_problems(errors=0)
+    vscode.code_action("`seats`")
+    vscode.wait_for_problems(0)
     vscode.save_and_expect(path, cards.GOOD)
 
 
-def test_a_fence_has_findings(vscode):
-    vscode.open("notes.md", cards.MARKDOWN)
-    vscode.wait_for_problems(errors=1)
-    vscode.keyboard.press("F8")
-    vscode.shows(vscode.editor.locator(".marker-widget"), "there is no name `seets`")
+@pytest.mark.parametrize("name", ["notes.md", "a.prompt.md", "a.instructions.md", "a.agent.md", "a.mdx"])
+def test_a_fence_has_findings(vscode, name):
+    vscode.open(name, cards.MARKDOWN)
+    vscode.wait_for_problems(1)
+
+
+def test_a_skill_has_findings_completion_and_commands(vscode):
+    text = cards.SKILL_HEAD + cards.MARKDOWN
+    vscode.open("skill/SKILL.md", text, after="seets")
+    vscode.wait_for_problems(1)
+    vscode.select_back("seets")
+    vscode.press("s", "Control+Space")
+    vscode.accept("seats")
+    vscode.wait_for_problems(0)
+    vscode.run("DSH: Show Program to the Side")
+    vscode.shows(vscode.beside, '"title": "报价"')
+
+
+def test_closed_files_are_in_problems_and_follow_the_disk(vscode):
+    problems = vscode.page.locator(".markers-panel .monaco-list-rows")
+    card = write(vscode.folder / "0/closed.dsh.json", cards.GOOD.replace("seats * 12", "closed_card"))
+    skill = write(vscode.folder / "0/SKILL.md", cards.MARKDOWN.replace("seets", "closed_skill"))
+    vscode.press("Control+Shift+m")
+    vscode.shows(problems, "`closed_card`")
+    vscode.shows(problems, "`closed_skill`")
+
+    skill.unlink()
+    text = read(write(card, cards.GOOD.replace("seats * 12", "changed")))
+    vscode.shows(problems, "`changed`")
+    vscode.vanishes(problems.get_by_text("closed_"))
+
+    vscode.open("0/closed.dsh.json", text, after="changed")
+    vscode.retype("changed", "unsaved")
+    vscode.shows(problems, "`unsaved`")
+    vscode.run("View: Revert and Close Editor")
+    vscode.shows(problems, "`changed`")
 
 
 def test_the_json_server_keeps_its_files_and_stays_out_of_cards(vscode):
-    vscode.open("other.json", cards.OTHER_JSON.replace('"title":', '"title"'))
-    vscode.wait_for_problems(errors=1)  # The JSON server is up.
+    path = vscode.open("other.json", cards.OTHER_JSON + ",")
+    vscode.wait_for_problems(1)  # The JSON server is up.
+    vscode.press("Control+End", "Backspace")
+    vscode.run("Format Document")  # With two formatters, VS Code would ask which.
+    vscode.save_and_expect(path, json.dumps(json.loads(cards.OTHER_JSON), indent=4, ensure_ascii=False))
+
     vscode.open("comma.dsh.json", cards.GOOD.replace('"报价",', '"报价"'))
     vscode.shows(vscode.editor, "2/120 nodes")
-    vscode.wait_for_problems(errors=2)
+    vscode.wait_for_problems(1)
 
-    path = vscode.open("format.json", cards.OTHER_JSON)
-    vscode.run("Format Document")  # With two formatters, VS Code would ask which.
-    vscode.editor.locator(".view-line").nth(5).wait_for()
-    vscode.save_and_expect(path, json.dumps(json.loads(cards.OTHER_JSON), indent=4, ensure_ascii=False))
+
+def test_a_card_that_gains_ask_is_wrapped_in_spec(vscode):
+    path = vscode.open("ask.dsh.json", "")
+    vscode.keyboard.type("calc")
+    vscode.accept("calculator card")
+    vscode.press("Escape", "Control+Home", "End")
+    vscode.keyboard.insert_text('"ask": { "prompt": "好吗？" },')
+    vscode.press("Home", "ArrowRight", "ArrowRight")
+    vscode.code_action("Wrap the card in `spec`")
+    vscode.shows(vscode.editor.locator(".view-lines"), '"spec"')
+    vscode.press("Control+s")
+    payload = json.loads(vscode.wait_until(lambda: read(path)))
+    assert (payload["spec"]["title"], payload["ask"]) == ("Price", {"prompt": "好吗？"})
+
+
+def test_one_warning_is_silenced(vscode):
+    path = vscode.open("silence.dsh.json", cards.UNROUNDED, before="/ 3")
+    vscode.wait_for_problems(1)
+    vscode.code_action("Silence")
+    vscode.wait_for_problems(0)
+    assert "unrounded-number" in read(vscode.folder / "dsh-lsp-accepted.json")
+    assert read(path) == cards.UNROUNDED
+
+
+# Typing
 
 
 def test_formatting_a_card(vscode):
     path = vscode.open("format.dsh.json", json.dumps(json.loads(cards.GOOD), ensure_ascii=False))
     vscode.shows(vscode.editor, "2/120 nodes")
     vscode.run("Format Document")
-    vscode.editor.locator(".view-line").nth(5).wait_for()
     vscode.save_and_expect(path, cards.GOOD)
 
 
-def test_completion(vscode):
-    path = vscode.open("complete.dsh.json", cards.GOOD)
-    vscode.select("12")
+def test_completion_and_rename(vscode):
+    path = vscode.open("complete.dsh.json", cards.GOOD, after="12")
+    vscode.select_back("12")
     vscode.keyboard.type("se")
-    vscode.page.locator(".suggest-widget.visible .monaco-list-row.focused").filter(has_text="seats").wait_for()
-    vscode.keyboard.press("Enter")
-    vscode.save_and_expect(path, cards.GOOD.replace("12", "seats"))
+    vscode.accept("seats")
+    vscode.rename("chairs")
+    vscode.save_and_expect(path, cards.RENAMED.replace("12", "chairs"))
 
 
-def test_rename(vscode):
-    path = vscode.open("rename.dsh.json", cards.GOOD)
-    vscode.select("seats")
-    vscode.keyboard.press("F2")
-    vscode.page.locator(".rename-box input:focus").fill("chairs")
-    vscode.keyboard.press("Enter")
-    vscode.shows(vscode.editor, "chairs * 12")
-    vscode.save_and_expect(path, cards.RENAMED)
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("typed.dsh.json", cards.GOOD), ("typed/SKILL.md", cards.fenced(cards.GOOD))],
+    ids=["card", "fence"],
+)
+def test_what_is_typed_over_a_snippet_stays_as_typed(vscode, name, text):
+    path = vscode.open(name, text, after='元" }')
+    vscode.keyboard.type(" stat")
+    vscode.press("Control+Space")
+    vscode.accept("stat")
+    vscode.keyboard.type("[a]")
+    vscode.press("Tab")
+    vscode.keyboard.type('{= seats * 12 }"')
+    stat = '{ "kind": "stat", "label": "[a]", "value": "{= seats * 12 }" }'
+    vscode.save_and_expect(path, text.replace('元" }', f'元" }}, {stat}'))
+
+
+def test_the_closing_quote_of_an_accepted_key_is_not_doubled(vscode):
+    path = vscode.open("quote.dsh.json", cards.GOOD, after="50")
+    vscode.keyboard.type(', "visi')
+    vscode.accept("visibleWhen")
+    vscode.keyboard.type('seats > 2"')
+    vscode.save_and_expect(path, cards.GOOD.replace("50", '50, "visibleWhen": "seats > 2"'))
+
+
+def test_a_node_in_braces_gets_its_comma_and_bar_is_a_chart(vscode):
+    path = vscode.open("braces.dsh.json", cards.GOOD, after='元" }')
+    vscode.keyboard.type(" {bar")
+    vscode.accept("bar")
+    vscode.shows(vscode.editor, "3/120 nodes")
+    vscode.press("Control+s")
+    vscode.wait_until(lambda: "chart" in read(path))
+    assert json.loads(read(path))["controls"][2]["chart"] == "bar"
+
+
+@pytest.mark.parametrize("tag", ["dsh", "dshx"])
+def test_an_empty_fence_offers_starters_in_colour(vscode, tag):
+    vscode.open(f"{tag}.md", f"```{tag}\n\n```\n\nprose\n")
+    vscode.press("ArrowDown", "Control+Space")
+    vscode.keyboard.type("calc")
+    vscode.accept("calculator card")
+    # Each waits for its token to be told from its neighbours.
+    assert len({vscode.colour_of(token) for token in ('"title"', '"slider"', "50", "{=")}) == 4
+
+
+# Formulas
+
+
+def test_a_name_from_let_is_explained_found_and_renamed(vscode):
+    path = vscode.open("names.dshx.json", cards.FORMULAS, before="total,")
+    vscode.shows(vscode.editor, '= "¥25.00"')
+    vscode.press("Control+k", "Control+i")
+    vscode.shows(vscode.editor.locator(".monaco-hover"), "At the start: 25")
+    vscode.press("Escape", "Control+F12")
+    vscode.shows(vscode.editor.locator(".active-line-number"), "3")
+    vscode.press("Shift+F12")  # With one other reference, it goes there.
+    vscode.shows(vscode.editor.locator(".active-line-number"), "6")
+    vscode.rename("price")
+    vscode.save_and_expect(path, cards.FORMULAS_RENAMED)
+
+
+def test_in_a_fence_a_term_is_extracted_and_a_function_is_completed(vscode):
+    text = cards.fenced(cards.FORMULAS, tag="dshx")
+    path = vscode.open("formulas.md", text, after="seats / 3")
+    vscode.shows(vscode.editor, '= "¥25.00"')
+    vscode.select_back("seats / 3")
+    vscode.code_action("Extract to `let`")
+    text = cards.fenced(cards.FORMULAS_EXTRACTED, tag="dshx")
+    vscode.save_and_expect(path, text)
+
+    vscode.go_to(text, "formula1, ")
+    vscode.keyboard.insert_text("sq + ")
+    vscode.press(*["ArrowLeft"] * len(" + "))
+    vscode.press("Control+Space")
+    vscode.accept("sqrt")
+    vscode.shows(vscode.editor.locator(".parameter-hints-widget"), "sqrt(x)")
+    vscode.keyboard.type("4")
+    vscode.save_and_expect(path, text.replace("formula1, ", "sqrt(4) + formula1, "))
+
+
+def test_formulas_are_expanded_and_compiled(vscode):
+    path = vscode.open("expand.dshx.json", cards.FORMULAS)
+    vscode.run("DSH: Show Expanded Card to the Side")
+    vscode.shows(vscode.beside, '"title": "报价"')
+    assert "money(" not in vscode.beside.text_content()
+    vscode.run("DSH: Compile")
+    assert program_beside(vscode, path)["title"] == "报价"
+
+
+# Compiling
 
 
 def test_the_lens_compiles(vscode):
     path = vscode.open("lens.dsh.json", cards.GOOD)
-    vscode.editor.locator(".codelens-decoration a").filter(has_text="2/120 nodes").click()
-    assert program_beside(path)["title"] == "报价"
+    vscode.appears(vscode.editor.locator(".codelens-decoration a").filter(has_text="2/120 nodes")).click()
+    assert program_beside(vscode, path)["title"] == "报价"
 
 
 def test_the_compile_command_takes_unsaved_text(vscode):
-    path = vscode.open("command.dsh.json", cards.GOOD)
-    vscode.replace("报价", "新价")
+    path = vscode.open("command.dsh.json", cards.GOOD, after="报价")
+    vscode.retype("报价", "新价")
     vscode.run("DSH: Compile")
-    assert program_beside(path)["title"] == "新价"
+    assert program_beside(vscode, path)["title"] == "新价"
 
 
-def test_defaults_do_not_override_the_settings_file(vscode):
-    write(vscode.folder / "configured/dsh-lsp.toml", "compile-on-save = true\n")
-    path = vscode.open("configured/save.dsh.json", cards.GOOD)
-    vscode.replace("报价", "新价")
-    vscode.keyboard.press("Control+s")
-    assert program_beside(path)["title"] == "新价"
+def test_the_settings_file_turns_on_compiling_and_a_stale_program_is_noted(vscode):
+    write(vscode.folder / "configured/dsh-lsp.toml", "compile-on-save = true\n")  # Our defaults must not override it.
+    path = vscode.open("configured/save.dsh.json", cards.GOOD, after="12")
+    vscode.press("Control+s")
+    assert program_beside(vscode, path)["title"] == "报价"
+
+    vscode.retype("12", "x")
+    vscode.press("Control+s")
+    note = vscode.appears(vscode.status_bar.get_by_text("save.program.json is stale"))
+    assert not vscode.page.locator(".notification-toast").filter(has_text="save.program.json").count()
+    vscode.press("Backspace", "7", "Control+s")
+    vscode.vanishes(note)
 
 
 def test_settings_are_set_and_unset_without_a_restart(vscode):
-    path = vscode.open("settings.dsh.json", re.sub(r"\{=.*?\}", "", cards.GOOD))
+    path = vscode.open("settings.dsh.json", cards.UNUSED)
     chosen = {"dsh-lsp.compileOnSave": True, "dsh-lsp.rules": {"unused-control": "error"}}
     settings = write(vscode.folder / ".vscode/settings.json", json.dumps(chosen))
-    vscode.wait_for_problems(errors=1)
-    vscode.replace("报价", "新价")
-    vscode.keyboard.press("Control+s")
-    assert program_beside(path)["title"] == "新价"
+    vscode.wait_for_problems(1)
+    vscode.press("Control+s")
+    assert program_beside(vscode, path)["title"] == "报价"
     write(settings, "{}")
-    vscode.wait_for_problems(errors=0)
+    vscode.wait_for_problems(0)
 
 
-def test_the_program_follows_the_source(vscode):
-    vscode.open("program.dsh.json", cards.MISSPELT)
+def test_the_program_follows_the_source_and_compiles_from_its_tab(vscode):
+    path = vscode.open("program.dsh.json", cards.MISSPELT, after="seets")
     vscode.run("DSH: Show Program to the Side")
     vscode.shows(vscode.beside, "Line 6: there is no name `seets`")
-    vscode.replace("seets", "seats")
+    vscode.retype("seets", "seats")
     vscode.shows(vscode.beside, '"title": "报价"')
-    vscode.replace("报价", "新价")
+    vscode.go_to(cards.GOOD, "价")
+    vscode.retype("报", "新")
     vscode.shows(vscode.beside, '"title": "新价"')
 
+    vscode.beside.locator(".tab.active").click()
+    vscode.run("DSH: Compile")
+    assert program_beside(vscode, path)["title"] == "新价"
 
-def test_the_preview_follows_the_source_and_reveals_it(vscode):
-    vscode.open("preview.dsh.json", cards.GOOD)
+
+# The preview
+
+
+def test_commands_take_the_fence_at_the_cursor(vscode):
+    text = cards.fenced(*map(cards.titled, ["第一张", "第二张", "第三张"]))
+    vscode.open("three.md", text, before="第三张")
+    vscode.run("DSH: Show Program to the Side")
+    vscode.shows(vscode.beside, '"title": "第三张"')
     vscode.run("DSH: Open Preview to the Side")
-    vscode.preview.get_by_text("合计 💰 24 元").wait_for()
-    vscode.replace("12", "15")
-    vscode.preview.get_by_text("合计 💰 30 元").wait_for()
+    card = vscode.preview.locator(".card")
+    vscode.shows(card, "第三张")
+
+    vscode.focus_editor()
+    vscode.go_to(text, "第一张")
+    vscode.shows(card, "第一张")
+
+    vscode.preview.locator("select#payload").select_option(index=1)
+    vscode.shows(card, "第二张")
+    card.get_by_text("座位 🪑").click()
+    vscode.shows(vscode.editor.locator(".active-line-number"), "19")
+
+
+def test_the_preview_follows_edits_and_other_cards_and_reveals_the_source(vscode):
+    vscode.open("preview.dsh.json", cards.GOOD, after="12")
+    vscode.press("Control+k", "v")
+    vscode.shows(vscode.preview, "合计 💰 24 元")
+    vscode.retype("12", "15")
+    vscode.shows(vscode.preview, "合计 💰 30 元")
 
     vscode.preview.get_by_text("座位 🪑").click()
-    vscode.editor.locator(".active-line-number").filter(has_text="5").wait_for()
+    vscode.shows(vscode.editor.locator(".active-line-number"), "5")
 
     mark = vscode.folder / ".venv/bin/dsh-lsp.ran"
-    mark.unlink()
+    for path in (mark, vscode.folder / "tools/server.ran"):
+        path.unlink(missing_ok=True)
     vscode.focus_editor()
     vscode.run("DSH: Restart Server")
-    wait_until(mark.exists)
-    vscode.replace("15", "20")
-    vscode.preview.get_by_text("合计 💰 40 元").wait_for()
+    vscode.wait_until(lambda: list(vscode.folder.rglob("*.ran")))
+    vscode.go_to(cards.GOOD, " } 元")
+    vscode.retype("15", "20")
+    vscode.shows(vscode.preview, "合计 💰 40 元")
+
+    vscode.open("plain.md", "No card here.\n")
+    vscode.open("another.dshx.json", cards.FORMULAS)
+    vscode.shows(vscode.preview, "合计 💰 ¥25.00，每天 0.7")
 
 
-def test_finding_the_server(browser, extension, home, project):
-    """An untrusted workspace offers two executables, and at first there is none on PATH."""
-    in_venv, chosen = install_server(project / ".venv/bin/dsh-lsp"), install_server(project / "tools/server")
-    write(project / ".vscode/settings.json", json.dumps({"dsh-lsp.serverPath": "${workspaceFolder}/tools/server"}))
-    write(project / "quote.dsh.json", cards.MISSPELT)
-    with running_vscode(home, extension) as address, open_window(browser, address, project, "quote.dsh.json") as vscode:
-        message = vscode.notification('Run "pip install ." in a clone')
-        message.wait_for()
+def test_the_preview_survives_renaming_changes_on_disk_and_a_reload(vscode):
+    asking = json.dumps({"spec": json.loads(cards.GOOD), "ask": {"prompt": "好吗？"}}, ensure_ascii=False)
+    path = vscode.open("moving/before.dsh.json", asking)
+    vscode.press("Control+k", "v")
+    vscode.preview.get_by_role("slider").fill("10")
 
-        write(home / "bin/dsh-lsp", "#!/bin/sh\nexit 1\n").chmod(0o755)
-        message.get_by_role("button", name="Try Again").click()
-        message = vscode.notification("server does not run")
-        message.wait_for()
+    vscode.focus_editor()
+    vscode.run("File: Reveal Active File in Explorer View")
+    vscode.shows(vscode.page.locator(".explorer-folders-view .monaco-list-row.focused"), path.name)
+    vscode.press("F2")
+    vscode.appears(vscode.page.locator(".explorer-folders-view input")).fill("after.dsh.json")
+    vscode.press("Enter")
+    vscode.shows(vscode.beside.locator(".tab"), "Preview after.dsh.json")
 
-        on_path = install_server(home / "bin/dsh-lsp")
-        message.get_by_role("button", name="Try Again").click()
-        vscode.wait_for_problems(errors=1)
-        assert (on_path.exists(), in_venv.exists(), chosen.exists()) == (True, False, False)
+    vscode.focus_editor()
+    vscode.press("Control+w")
+    write(path.with_name("after.dsh.json"), asking.replace("* 12", "* 13"))
+    vscode.shows(vscode.preview, "合计 💰 130 元")
+    write(path.with_name("dsh-lsp.toml"), 'language = "en"\n')
+    vscode.shows(vscode.preview.locator(".card"), "Submit")
 
-        vscode.page.locator(".statusbar").get_by_text("Restricted Mode").click()
-        vscode.page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
-        wait_until(chosen.exists)
+    vscode.reload()
+    vscode.shows(vscode.preview, "合计 💰 130 元")

@@ -3,21 +3,22 @@
 import json
 import re
 from contextlib import contextmanager, suppress
-from urllib.parse import quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
-from playwright.sync_api import expect
 
+from tests.editors.cards import line_of
 from tests.editors.driving import PATIENCE, read, wait_until, write
-
-TIMEOUT = PATIENCE * 1000
 
 
 @contextmanager
 def open_window(browser, address, folder, first_file):
-    context = browser.new_context(locale="en-US", viewport={"width": 1400, "height": 800})
-    context.set_default_timeout(TIMEOUT)
-    context.route(lambda url: urlsplit(url).netloc != address, lambda route: route.abort())
+    uncompressed = {"Accept-Encoding": "identity"}  # Over loopback, compressing the workbench only costs time.
+    context = browser.new_context(
+        locale="en-US", viewport={"width": 1200, "height": 600}, extra_http_headers=uncompressed
+    )
+    context.set_default_timeout(PATIENCE * 1000)
+    context.route(re.compile(rf"^(?!http://{re.escape(address)}/)"), lambda route: route.abort())
     payload = json.dumps([["openFile", f"vscode-remote://{address}{quote(str(folder / first_file))}"]])
     page = context.new_page()
     try:
@@ -29,84 +30,162 @@ def open_window(browser, address, folder, first_file):
         context.close()
 
 
+def _text_of(part):
+    """The editor draws spaces as no-break spaces."""
+    return "\n".join(part.all_text_contents()).replace("\xa0", " ")
+
+
+def _utf16_length(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _place_of(text, marker, *, after=False):
+    """`line:column` of the marker's first occurrence, or of its end."""
+    lines = (text[: text.index(marker)] + (marker if after else "")).split("\n")
+    return f"{len(lines)}:{_utf16_length(lines[-1]) + 1}"
+
+
 class Workbench:
+    """It polls for itself: Playwright's own waiting backs off to a second, which adds up over a hundred steps."""
+
     def __init__(self, page, folder):
         self.page = page
         self.folder = folder
         self.keyboard = page.keyboard
         self.editor = page.locator(".editor-group-container").first
         self.beside = page.locator(".editor-group-container").nth(1)
-        self.preview = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.preview = page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
+        self.status_bar = page.locator(".statusbar")
+
+    def wait_until(self, condition, describe=lambda: ""):
+        return wait_until(condition, describe, pause=lambda seconds: self.page.wait_for_timeout(seconds * 1000))
+
+    def appears(self, part):
+        self.wait_until(part.first.is_visible, lambda: f"{part}\n{self.page.inner_text('body')}")
+        return part.first
+
+    def vanishes(self, part):
+        self.wait_until(lambda: not part.first.is_visible(), lambda: _text_of(part))
+
+    def shows(self, part, text):
+        self.wait_until(lambda: text in _text_of(part), lambda: f"no {text!r} in:\n{_text_of(part)}")
+
+    def press(self, *keys):
+        for key in keys:
+            self.keyboard.press(key)
 
     def pick(self, typed, row):
         """Types into the quick input, and takes the row with that text."""
         box = self.page.locator(".quick-input-box input")
-        wanted = self.page.locator(".quick-input-list .monaco-list-row").filter(has_text=row).first
+        wanted = self.page.locator(".quick-input-list .monaco-list-row.focused").filter(has_text=row)
 
         def is_offered():
             # It closes if something else takes the focus, so it may have to be opened again.
             if not box.is_visible():
-                self.keyboard.press("F1")
+                self.press("Control+p")
             with suppress(PlaywrightTimeout):
                 if box.input_value(timeout=2000) != typed:
                     box.fill(typed, timeout=2000)
             return wanted.is_visible()
 
-        wait_until(is_offered)
-        wanted.click()
+        self.wait_until(is_offered, lambda: _text_of(self.page.locator(".quick-input-widget")))
+        self.press("Enter")
+        self.vanishes(box)
 
     def run(self, command):
         self.pick(f">{command}", command)
 
-    def open(self, name, text):
-        path = write(self.folder / name, text)
-        self.pick(str(path), path.name)
+    def open(self, name, text=None, *, before="", after=""):
+        """Writes the text, if there is one, and puts the cursor before or after a marker in it."""
+        path = self.folder / name if text is None else write(self.folder / name, text)
+        place = f":{_place_of(text, before or after, after=bool(after))}" if before or after else ""
+        self.pick(f"{path}{place}", path.name)
         self.wait_for_editor(path.name)
         return path
 
     def wait_for_editor(self, name):
-        self.editor.locator(f'.monaco-editor[data-uri$="/{name}"] .view-line').first.wait_for()
+        self.appears(self.editor.locator(f'.monaco-editor.focused[data-uri$="/{name}"] .view-line'))
 
     def focus_editor(self):
         self.editor.locator(".tab.active").click()
-        self.editor.locator(".monaco-editor.focused").first.wait_for()
+        self.appears(self.editor.locator(".monaco-editor.focused"))
 
-    def select(self, text):
-        """Its first occurrence."""
-        self.focus_editor()
-        self.keyboard.press("Control+Home")
-        self.keyboard.press("Control+f")
-        box = self.editor.get_by_role("textbox", name="Find", exact=True)
-        box.clear()  # It remembers the last search, and only a change starts a new one.
-        box.fill(text)
-        self.editor.locator(".currentFindMatch").first.wait_for(state="attached")
-        self.editor.locator(".find-widget .codicon-widget-close").click()  # Escape might close a notification instead.
-        self.shows(self.page.locator(".statusbar"), f"({len(text)} selected)")
+    def go_to(self, text, marker):
+        """By its offset, since Go to Line counts a wide character as two columns."""
+        before = text[: text.index(marker)]
+        self.pick(f"::{_utf16_length(before) + 1}", f"line {line_of(text, marker)}")
 
-    def replace(self, old, new):
-        self.select(old)
+    def select_back(self, typed):
+        """Selects that text, which is just before the cursor."""
+        self.press(*["Shift+ArrowLeft"] * len(typed))
+
+    def retype(self, old, new):
+        self.select_back(old)
         self.keyboard.insert_text(new)
-        self.shows(self.editor.locator(".view-lines").first, new)
 
-    def close_everything(self):
-        self.keyboard.press("Escape")
-        self.run("File: Save All Files")
-        expect(self.page.locator(".tab.dirty")).to_have_count(0, timeout=TIMEOUT)
-        self.run("View: Close All Editor Groups")
-        expect(self.page.locator(".tabs-container .tab")).to_have_count(0, timeout=TIMEOUT)
-        self.wait_for_problems(errors=0)  # No finding outlives its tab.
+    def accept(self, label):
+        """Takes the suggestion with that text, once it heads the list."""
+        self.shows(self.page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name"), label)
+        self.press("Enter")
 
-    def shows(self, part, text):
-        # The editor draws spaces as no-break spaces.
-        expect(part).to_contain_text(re.compile(r"\s".join(map(re.escape, text.split(" ")))), timeout=TIMEOUT)
+    def code_action(self, title):
+        """Asks again until it is offered, since its finding may still be on the way."""
+        menu = self.page.locator(".action-widget").first
+        row = menu.locator(".monaco-list-row.action").filter(has_text=title)
 
-    def wait_for_problems(self, *, errors):
-        counts = self.page.locator('[id="status.problems"]')
-        expect(counts).to_have_text(re.compile(rf"^\s*{errors}\s+0\s*$"), timeout=TIMEOUT)  # And no warnings.
+        def is_offered():
+            if menu.is_visible():
+                self.press("Escape")
+            self.press("Control+.")
+            self.appears(menu.or_(self.page.locator(".monaco-editor-overlaymessage")))
+            return row.first.is_visible()
+
+        self.wait_until(is_offered, menu.all_inner_texts)
+        while "focused" not in row.first.get_attribute("class"):
+            self.press("ArrowDown")
+        self.press("Enter")
+
+    def rename(self, name):
+        self.press("F2")
+        self.appears(self.page.locator(".rename-box input:focus")).fill(name)
+        self.press("Enter")
+
+    def colour_of(self, token):
+        """Of the first piece of the editor's text that is coloured as one and is exactly this."""
+        piece = self.editor.locator(".view-line > span > span").filter(
+            has_text=re.compile(rf"^\s*{re.escape(token)}\s*$")
+        )
+        return self.appears(piece).evaluate("piece => getComputedStyle(piece).color")
+
+    def reload(self):
+        # With a file to open in its address, the window would not restore its tabs.
+        self.page.evaluate("history.replaceState(null, '', location.href.replace(/&payload=.*/, ''))")
+        self.status_bar.focus()
+        with self.page.expect_navigation():
+            self.pick(">Developer: Reload Window", "Reload Window")
+
+    def tidy_up(self):
+        self.status_bar.focus()  # A webview would keep the keys.
+        self.press("Escape", "F9")
+        self.vanishes(self.page.locator(".tabs-container .tab"))
+
+    def wait_for_problems(self, count):
+        """In the file that is in front."""
+
+        def counted():
+            label = self.editor.locator(".tab.active .tab-label").get_attribute("aria-label")
+            return int(found[1]) if (found := re.search(r"(\d+) problems? in this file", label)) else 0
+
+        self.wait_until(lambda: counted() == count, lambda: f"{counted()} problems")
 
     def notification(self, text):
-        return self.page.locator(".notification-list-item").filter(has_text=text)
+        return self.appears(self.page.locator(".notification-list-item").filter(has_text=text))
 
     def save_and_expect(self, path, expected):
-        self.keyboard.press("Control+s")
-        wait_until(lambda: read(path) == expected, lambda: read(path))
+        """Saves again until then, since an edit may still be on its way from the extension."""
+
+        def is_saved():
+            self.press("Control+s")
+            return read(path) == expected
+
+        self.wait_until(is_saved, lambda: read(path))

@@ -3,8 +3,9 @@
 import type { OutputChannel } from "vscode";
 import { DocumentFormattingRequest, LanguageClient, type StaticFeature } from "vscode-languageclient/node";
 
-import { ALL_DOCUMENTS, CARD_DOCUMENTS } from "./languages";
+import { ALL_DOCUMENTS, CARD_DOCUMENTS, isCard } from "./languages";
 import { chosenSettings, SECTION } from "./settings";
+import { watchSnippet } from "./typing";
 
 export function createClient(command: string, cwd: string, outputChannel: OutputChannel): LanguageClient {
   const client = new LanguageClient(
@@ -15,6 +16,12 @@ export function createClient(command: string, cwd: string, outputChannel: Output
       documentSelector: ALL_DOCUMENTS,
       outputChannel,
       middleware: {
+        async provideCompletionItem(document, position, context, token, next) {
+          const found = await next(document, position, context, token);
+          const items = Array.isArray(found) ? found : (found?.items ?? []);
+          if (!isCard(document)) items.forEach((item) => watchSnippet(item, position.line));
+          return found;
+        },
         workspace: {
           configuration: ({ items }) => items.map(chosenSettings),
           // With no settings in the notification, the server asks for them. A new `serverPath` stops the server
@@ -24,19 +31,22 @@ export function createClient(command: string, cwd: string, outputChannel: Output
       },
     },
   );
-  client.registerFeature(formattingOnlyForCards(client));
+  client.registerFeature(ownFeature(client));
   return client;
 }
 
-/** With a second formatter for JSON or Markdown, VS Code would stop formatting those until the user picked one. */
-function formattingOnlyForCards(client: LanguageClient): StaticFeature {
+function ownFeature(client: LanguageClient): StaticFeature {
   return {
+    /** The server then sends `dsh-lsp/programStatus`, and gives the lens of a fence our command for the preview. */
+    fillClientCapabilities(capabilities) {
+      capabilities.experimental = { dshProgramStatus: true, dshCommands: true };
+    },
+    /** With a second formatter for JSON or Markdown, VS Code would stop formatting those until the user picked one. */
     initialize() {
       const formatting = client.getFeature(DocumentFormattingRequest.method);
       formatting.clear();
       formatting.register({ id: "cards", registerOptions: { documentSelector: CARD_DOCUMENTS } });
     },
-    fillClientCapabilities() {},
     getState: () => ({ kind: "static" }),
     clear() {},
   };

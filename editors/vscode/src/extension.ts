@@ -1,18 +1,19 @@
 // The entry point: ties the commands and VS Code's events to the server.
 
-import { commands, type ExtensionContext, type TextDocument, Uri, window, workspace } from "vscode";
+import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
 
-import { isCard } from "./languages";
 import { tellFailure } from "./messages";
-import { Previews } from "./previews";
-import { providePrograms, showProgram } from "./programs";
-import { Server } from "./server";
+import { cardOfOutput, provideOutputs, showOutput } from "./outputs";
+import { cardAtCursor, Preview } from "./preview";
+import { type Card, Server } from "./server";
 import { SECTION } from "./settings";
+import { noteStalePrograms } from "./stale";
+import { mendTyping } from "./typing";
 
 let server: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
-  server = new Server();
+  server = new Server(context);
   wire(context, server);
 }
 
@@ -21,41 +22,39 @@ export async function deactivate(): Promise<void> {
 }
 
 function wire({ subscriptions }: ExtensionContext, server: Server): void {
-  const previews = new Previews(server);
-  let hasTold = false;
+  const preview = new Preview(server);
+  const restart = () => server.restart();
 
-  /** Once, and only beside a card: someone who has opened a README does not want to hear about our server. */
-  async function tellIfNoServer(documents: readonly TextDocument[]): Promise<void> {
-    const failure = documents.some(isCard) && (await server.failureToStart());
-    if (!failure || hasTold) return;
-    hasTold = true;
-    tellFailure(failure);
-  }
-
-  async function restart(): Promise<void> {
-    hasTold = false;
-    await server.restart();
-    await tellIfNoServer(workspace.textDocuments);
+  function cardCommand(id: string, run: (card: Card) => Promise<unknown>) {
+    return commands.registerCommand(id, async (document: unknown, options?: { payload?: number }) => {
+      const card = cardMeant(document, options?.payload) ?? preview.activeCard;
+      if (card) await run(card).catch(tellFailure);
+    });
   }
 
   subscriptions.push(
-    previews,
-    providePrograms(server),
-    documentCommand("dsh.compile", (source) => server.compile(source, { write: true })),
-    documentCommand("dsh.showProgram", showProgram),
-    documentCommand("dsh.openPreview", (source) => previews.open(source)),
+    preview,
+    provideOutputs(server),
+    noteStalePrograms(server),
+    mendTyping(),
+    cardCommand("dsh.compile", (card) => server.compile(card, { write: true })),
+    cardCommand("dsh.showProgram", (card) => showOutput(server, card, "program")),
+    cardCommand("dsh.showExpanded", (card) => showOutput(server, card, "spec")),
+    cardCommand("dsh.openPreview", (card) => preview.open(card)),
     commands.registerCommand("dsh.restart", restart),
+    commands.registerCommand("dsh.install", () => server.restart({ install: true })),
     workspace.onDidGrantWorkspaceTrust(restart),
     workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(`${SECTION}.serverPath`) && restart()),
-    workspace.onDidOpenTextDocument((document) => tellIfNoServer([document])),
   );
-  void tellIfNoServer(workspace.textDocuments);
 }
 
-/** A button in an editor's title passes its document. From the palette or a key, it is the active one. */
-function documentCommand(id: string, run: (source: Uri) => Promise<unknown>) {
-  return commands.registerCommand(id, async (given: unknown) => {
-    const source = given instanceof Uri ? given : window.activeTextEditor?.document.uri;
-    if (source) await run(source).catch(tellFailure);
-  });
+/**
+ * A button in an editor's title passes its document, and a lens passes that as text, with a payload's number. From the
+ * palette or a key it is the card at the cursor, or the one whose program is in front.
+ */
+function cardMeant(document: unknown, payload?: number): Card | undefined {
+  if (document instanceof Uri) return { source: document };
+  if (typeof document === "string") return { source: Uri.parse(document), payload };
+  const editor = window.activeTextEditor;
+  return editor && (cardOfOutput(editor.document.uri) ?? cardAtCursor(editor));
 }

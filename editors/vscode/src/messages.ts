@@ -1,17 +1,29 @@
 // What the user is told when something cannot be done.
 
-import { commands, window } from "vscode";
+import { commands, env, window } from "vscode";
 
-import { NoServer } from "./server";
-import { SECTION } from "./settings";
+import { SECTION, serverPath } from "./settings";
 
+/** The messages quote no path: in a notification, text can become a link that runs a command. */
+export class NoServer extends Error {}
+
+const INSTALL = "Install";
 const SET_PATH = "Set Path";
 const TRY_AGAIN = "Try Again";
 
 async function offerRemedies({ message }: NoServer): Promise<void> {
-  const choice = await window.showErrorMessage(message, SET_PATH, TRY_AGAIN);
-  if (choice === SET_PATH) await commands.executeCommand("workbench.action.openSettings", `${SECTION}.serverPath`);
+  // While the setting names a server, one that we installed would not be used.
+  const remedies = serverPath() ? [SET_PATH, TRY_AGAIN] : [INSTALL, SET_PATH, TRY_AGAIN];
+  const choice = await window.showErrorMessage(message, ...remedies);
+  if (choice === INSTALL) await commands.executeCommand("dsh.install");
+  if (choice === SET_PATH) await openServerPathSetting();
   if (choice === TRY_AGAIN) await commands.executeCommand("dsh.restart");
+}
+
+/** A path belongs to one machine, so in a remote window the user's own settings do not list it. */
+async function openServerPathSetting(): Promise<void> {
+  const command = env.remoteName ? "workbench.action.openRemoteSettings" : "workbench.action.openSettings";
+  await commands.executeCommand(command, { query: `${SECTION}.serverPath` });
 }
 
 export function tellFailure(error: unknown): void {

@@ -1,5 +1,6 @@
 // The settings that the user has chosen.
 
+import { isAbsolute } from "node:path";
 import { workspace } from "vscode";
 
 export const SECTION = "dsh-lsp";
@@ -18,4 +19,10 @@ export function chosenSettings(): Record<string, unknown> {
 /** In an untrusted workspace VS Code gives only the user's own value: see `restrictedConfigurations`. */
 export function serverPath(): string {
   return workspace.getConfiguration(SECTION).get("serverPath", "").trim();
+}
+
+/** The user's own setting for the Python extension, if it is set. On Windows, Anaconda's Python is not on PATH. */
+export function chosenPython(): string[] {
+  const chosen = workspace.getConfiguration("python").inspect<string>("defaultInterpreterPath")?.globalValue;
+  return chosen && isAbsolute(chosen) ? [chosen] : [];
 }
