@@ -1,5 +1,6 @@
 """A terminal to type into and read from: a tmux server of our own."""
 
+import re
 import subprocess
 
 from tests.editors.driving import wait_until
@@ -23,6 +24,9 @@ class Terminal:
 
     def wait_for(self, text):
         wait_until(lambda: text in self.screen(), self.screen)
+
+    def wait_for_match(self, pattern):
+        return wait_until(lambda: re.search(pattern, self.screen()), self.screen)
 
     def close(self):
         self._tmux("kill-server")

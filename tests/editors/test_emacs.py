@@ -20,9 +20,9 @@ def emacs(project, home, environment):
     program = require("emacs")
     write(home / ".emacs.d/dsh-lsp.el", read(EDITORS / "emacs/dsh-lsp.el"))
 
-    def emacs(text, form, init=""):
-        write(project / "quote.dsh.json", text)
-        test = f'(progn {init} (steps-open "quote.dsh.json") (steps-report {form}))'
+    def emacs(text, form, init="", name="quote.dsh.json"):
+        write(project / name, text)
+        test = f'(progn {init} (steps-open "{name}") (steps-report {form}))'
         command = [program, "--batch", "--eval", INIT, "--load", STEPS, "--eval", test]
         done = subprocess.run(
             command, cwd=project, env=environment, capture_output=True, encoding="utf-8", timeout=PATIENCE
@@ -58,3 +58,31 @@ def test_compile_on_save(emacs, project):
                      (steps-wait (lambda () (file-exists-p "quote.program.json"))))"""
     emacs(cards.GOOD, form, init)
     assert json.loads(read(project / "quote.program.json"))["title"] == "报价单"
+
+
+@cards.in_a_file_and_a_fence
+def test_formulas(emacs, name, holding):
+    form = """(vector (progn (steps-go-to "total,") (steps-face))
+                      (steps-documentation #'eglot-hover-eldoc-function)
+                      (steps-documentation #'eglot-signature-eldoc-function)
+                      (length (xref-backend-references 'eglot "total"))
+                      (progn (xref-find-definitions "LSP identifier at point") (line-number-at-pos))
+                      (progn (eglot-rename "price")
+                             (steps-code-action "seats / 3" "Extract to `let`")
+                             (steps-go-to "round") (delete-char 5) (insert "fix") (steps-complete)
+                             (buffer-substring-no-properties (point-min) (point-max))))"""
+    text = holding(cards.FORMULAS)
+    face, hover, signature, references, line, edited = emacs(text, form, name=name)
+    assert "font-lock-variable-name-face" in face
+    assert "At the start:" in hover
+    assert signature.startswith("money(x, symbol")
+    assert (references, line) == (2, cards.line_of(text, "total"))
+    assert edited == holding(cards.FORMULAS_EXTRACTED).replace("total", "price").replace("round", "fixed")
+
+
+def test_one_warning_is_silenced(emacs, project):
+    form = """(progn (steps-findings)
+                     (steps-code-action "seats / 3" "Silence `unrounded-number` here")
+                     (steps-wait (lambda () (flymake-start) (null (flymake-diagnostics)))))"""
+    emacs(cards.UNROUNDED, form)
+    assert "unrounded-number" in read(project / "dsh-lsp-accepted.json")

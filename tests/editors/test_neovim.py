@@ -109,3 +109,42 @@ def test_the_preview_command_opens_a_browser(neovim):
         return opened
     """
     assert neovim(cards.GOOD, body).startswith("http://127.0.0.1:")
+
+
+@cards.in_a_file_and_a_fence
+def test_formulas_on_screen(nvim, terminal, project, name, holding):
+    text = holding(cards.FORMULAS)
+    path = write(project / name, text)
+    terminal.start(nvim, path)
+    terminal.wait_for('= "¥25.00"')
+    terminal.press("/total,", "Enter", "K")
+    terminal.wait_for("At the start:")
+    terminal.press("C-]")
+    terminal.wait_for(f" {cards.line_of(text, 'total')},13")
+    terminal.press("grr")
+    terminal.wait_for("[Quickfix List]")
+    terminal.press(":quit", "Enter", "grn")
+    terminal.wait_for("New Name")
+    terminal.press("C-u", "price", "Enter")
+    terminal.wait_for("money(price")
+
+    terminal.press("/seats . 3", "Enter", "v8l", "gra")
+    terminal.press(terminal.wait_for_match(r"(\d+): Extract to `let`")[1], "Enter")
+    terminal.wait_for("round(formula1")
+    terminal.press("Escape", "/round", "Enter", "cwfix", "C-x", "C-o")
+    terminal.wait_for("fixed")
+    terminal.press("C-y", "Escape", ":write", "Enter", "/price,", "Enter", "i", "C-s")
+    terminal.wait_for("money(x, symbol")
+    expected = holding(cards.FORMULAS_EXTRACTED).replace("total", "price").replace("round", "fixed")
+    wait_until(lambda: read(path) == expected, terminal.screen)
+
+
+def test_one_warning_is_silenced(neovim, project):
+    body = """
+        steps.findings()
+        steps.go_to("seats / 3")
+        vim.lsp.buf.code_action({ filter = function(action) return action.title:find("Silence") end, apply = true })
+        steps.wait(function() return #vim.diagnostic.get(0) == 0 end)
+    """
+    neovim(cards.UNROUNDED, body)
+    assert "unrounded-number" in read(project / "dsh-lsp-accepted.json")
