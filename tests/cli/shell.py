@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
+from tests.cli.forked import CAN_FORK, run_forked
 from tests.programs import DSH_LSP
 
 PATIENCE = 120  # Seconds. It only keeps a hang from lasting for ever.
@@ -36,17 +37,17 @@ class Shell:
         self.folder = folder
         self._started = []
 
-    def __call__(self, *words, stdin="", env=None, cwd=".", command=(DSH_LSP,), **options):
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        done = subprocess.run(
-            [*command, *words],
-            input=_bytes(stdin),
-            cwd=self.folder / cwd,
-            env=_environment(env),
-            timeout=PATIENCE,
-            **options,
-        )
-        result = Result(done.returncode, (done.stdout or b"").decode(), (done.stderr or b"").decode())
+    def __call__(self, *words, stdin="", env=None, cwd=".", command=None, **options):
+        """With a `command`, an `env` or options for `subprocess.run`, it is a new process. Otherwise a fork will do."""
+        stdin, folder = _bytes(stdin), self.folder / cwd
+        if CAN_FORK and not (command or env or options):
+            status, out, err = run_forked(words, stdin, folder, _environment(None), PATIENCE)
+        else:
+            options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": PATIENCE} | options
+            line = [*(command or [DSH_LSP]), *words]
+            done = subprocess.run(line, input=stdin, cwd=folder, env=_environment(env), **options)
+            status, out, err = done.returncode, done.stdout or b"", done.stderr or b""
+        result = Result(status, out.decode(), err.decode())
         assert "Traceback" not in result.err
         assert "Exception ignored" not in result.err
         return result

@@ -11,6 +11,7 @@ from dsh_lsp import DshError
 from dsh_lsp.cli.parallel import in_order
 from tests.cli.samples import CLEAN, MISSPELT, WARNED
 from tests.cli.shell import posix_only
+from tests.programs import DSH_LSP
 
 # How Windows and macOS start workers: nothing is inherited, so every job has to be pickled.
 SPAWNING = (
@@ -26,13 +27,17 @@ def test_the_output_does_not_depend_on_the_processes(dsh):
     words = ("check", ".", "-", "--format", "concise", "--jobs")
     alone = dsh(*words, "1", stdin=WARNED)
     assert (alone.status, alone.out.count(": error[")) == (2, 110)
-    assert dsh(*words, "2", stdin=WARNED) == alone
+    assert dsh(*words, "2", stdin=WARNED, command=[DSH_LSP]) == alone
     assert dsh(*words, "2", stdin=WARNED, command=(sys.executable, "-c", SPAWNING)) == alone
 
 
 def test_workers_fix_files(dsh):
     dsh.write({f"{n}.dsh.json": MISSPELT for n in range(150)})
-    assert dsh("check", "--fix", "--jobs", "2") == (0, "", "Made 150 fixes. Checked 150 files: no findings.\n")
+    assert dsh("check", "--fix", "--jobs", "2", command=[DSH_LSP]) == (
+        0,
+        "",
+        "Made 150 fixes. Checked 150 files: no findings.\n",
+    )
     assert [dsh.read(name) for name in dsh.files()] == [CLEAN] * 150
 
 
