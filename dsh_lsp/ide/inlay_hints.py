@@ -1,6 +1,7 @@
 """Each expression's value when the card opens."""
 
 from collections.abc import Hashable, Iterator
+from hashlib import sha256
 from typing import NamedTuple
 
 from dsh_lsp.analysis.payload import Payload
@@ -39,7 +40,7 @@ def inlay_hints(passage: Passage) -> Iterator[Hint]:
 
 
 def hints_depend_on(payload: Payload) -> Hashable:
-    """All that a passage's hints take from the rest of its payload."""
+    """All that a passage's hints take from the rest of its payload. It is kept with each, so it has to be small."""
     if payload.card is None or isinstance(payload.card, FormulaCard):
-        return payload.request.document.text
+        return sha256(payload.request.document.text.encode("utf-8", "surrogatepass")).digest()
     return repr(PlainState(payload.card).controls)  # As text, since Python holds that 1 is true and 0 is -0.

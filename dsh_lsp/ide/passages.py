@@ -31,15 +31,14 @@ class Passage(NamedTuple):
         found = (Passage(span_of(Place(path)), self.payload, self.card, own, depth) for path, own in groups.items())
         return sorted(found, key=lambda each: each.span)
 
-    def pieces(self, longest: int, within: Span) -> "Iterator[Passage]":
-        """Its parts, and theirs, until each is that short or is one string. Only those that overlap `within`."""
-        if not (self.strings and overlap(self.span, within)):
-            return
-        if self.span.end - self.span.start <= longest or len(self.strings[0].path) <= self.depth:
+    def pieces(self, longest: int) -> "Iterator[Passage]":
+        """Its parts, and theirs, until each is that short or is one string."""
+        is_one_string = any(len(string.path) <= self.depth for string in self.strings[:1])
+        if is_one_string or self.span.end - self.span.start <= longest:
             yield self
         else:
             for part in self.parts(self.depth + 1):
-                yield from part.pieces(longest, within)
+                yield from part.pieces(longest)
 
 
 def passages(analysis: Analysis) -> Iterator[Passage]:

@@ -8,6 +8,7 @@ from pygls.uris import to_fs_path
 
 from dsh_lsp.analysis.analysis import Analysis, analyse
 from dsh_lsp.analysis.recognition import is_evidently_ours
+from dsh_lsp.ide.passages import Passage
 from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
@@ -88,6 +89,10 @@ class OpenDocument:
                 self.analyse(self.text) if self._is_ours() else Analysis(self.text, self.form)
             )
         return self._analysis
+
+    @property
+    def passages(self) -> list[Passage]:
+        return self.decorations.passages(self.analysis)
 
     def analyse(self, text: str) -> Analysis:
         settings = self.project.settings_for(self.path) if self.path else self.project.settings

@@ -71,19 +71,19 @@ def highlights(ls: Server, params: types.DocumentHighlightParams) -> list[types.
 
 def hints(ls: Server, params: types.InlayHintParams) -> list[Json]:
     document = ls.document(params.text_document.uri)
-    return document.decorations.hints(document.analysis, document.lines, document.span(params.range))
+    return document.decorations.hints.within(document.passages, document.lines, document.span(params.range))
 
 
 def tokens(ls: Server, params: types.SemanticTokensParams | types.SemanticTokensDeltaParams) -> Json:
     document = ls.document(params.text_document.uri)
     since = params.previous_result_id if isinstance(params, types.SemanticTokensDeltaParams) else None
-    return document.decorations.tokens(document.analysis, document.lines, ls.client.token_types, since)
+    return document.decorations.tokens.whole(document.passages, document.lines, ls.client.token_types, since)
 
 
 def tokens_in_range(ls: Server, params: types.SemanticTokensRangeParams) -> Json:
     document = ls.document(params.text_document.uri)
     within = document.span(params.range)
-    return document.decorations.tokens_within(document.analysis, document.lines, ls.client.token_types, within)
+    return document.decorations.tokens.within(document.passages, document.lines, ls.client.token_types, within)
 
 
 def symbols(ls: Server, params: types.DocumentSymbolParams) -> list[Json]:
