@@ -73,6 +73,10 @@ class FormulaCard(Card):
         return self.unrolling.written_path(path)
 
     @property
+    def expanded_spec(self) -> Any:
+        return self.expanded if self.spec and self.spec.path == self.request.path else self.expanded.get("spec")
+
+    @property
     def arguments(self) -> Any:
         """What the host is given, under the key that the author used."""
         if not self.is_source:

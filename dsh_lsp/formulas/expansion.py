@@ -8,7 +8,7 @@ from dsh_lsp.catalog.card import MAX_SOURCE_BYTES, MAX_SPEC_BYTES, Ask, Spec
 from dsh_lsp.catalog.fields import record_of
 from dsh_lsp.catalog.shapes import AnyNode, Condition, RichString, Shape
 from dsh_lsp.compiler.card import check_card, is_bare_spec
-from dsh_lsp.compiler.checked import Card, Site
+from dsh_lsp.compiler.checked import Card, CardNode, Site
 from dsh_lsp.compiler.references import UNKNOWN_NAME
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.compiler.structure import CARD_LIMIT, excess_size
@@ -31,23 +31,15 @@ from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.rich_text import Embed, RichText, parse_condition, parse_rich_text
 
-MAX_EFFORT = 10_000_000  # For a card, in evaluations: a few seconds. A mortgage takes a fiftieth of it.
+MAX_EFFORT = 10_000_000  # For a card, in evaluations: a few seconds. A mortgage takes a hundredth of it.
 
 
 def check_formula_card(request: Request) -> tuple[FormulaCard, list[Finding]]:
     spec, root, written_root, findings = _find_spec(request)
-    has_spec = isinstance(spec, dict)
-    lets = Lets(spec["let"] if has_spec and "let" in spec and not request.is_fragment else {}, (*written_root, "let"))
-    unrolling, value = Unrolling(lets, root, written_root), request.value
-    if has_spec:
-        rest = spec if request.is_fragment else {key: item for key, item in spec.items() if key != "let"}
-        unrolled = unrolling.value(rest, AnyNode() if request.is_fragment else record_of(Spec), root, Loops())
-        others = (
-            {} if root == request.path else {"spec" if key == written_root[-1] else key: v for key, v in value.items()}
-        )
-        value = others | {"spec": unrolled} if others else unrolled
-        if others and "ask" in others:
-            value["ask"] = unrolling.value(others["ask"], record_of(Ask), (*request.path, "ask"), Loops())
+    has_let = isinstance(spec, dict) and "let" in spec and not request.is_fragment
+    lets = Lets(spec["let"] if has_let else {}, (*written_root, "let"))
+    unrolling = Unrolling(lets, root, written_root)
+    value = _unrolled(request, spec, root, unrolling) if isinstance(spec, dict) else request.value
     inner = request._replace(value=value, document=UnrolledDocument(request.document, unrolling))
 
     def parse(text: str, path: JsonPath, shape: Shape, odd_names: tuple[str, ...]) -> RichText:
@@ -78,6 +70,20 @@ def _find_spec(request: Request) -> tuple[Any, JsonPath, JsonPath, list[Finding]
         if isinstance(document.root.value, dict):
             return document.root.value, (*path, "spec"), written, document.syntax_findings(written)
     return value.get("spec"), (*path, "spec"), (*path, "spec"), []
+
+
+def _unrolled(request: Request, spec: dict[str, Any], root: JsonPath, unrolling: Unrolling) -> Any:
+    """The arguments without `let` and loops, and with `spec` in the place of a `source`."""
+    if request.is_fragment:
+        return unrolling.value(spec, AnyNode(), root, Loops())
+    spec = unrolling.value({key: item for key, item in spec.items() if key != "let"}, record_of(Spec), root, Loops())
+    if root == request.path:
+        return spec
+    given_as = "spec" if "spec" in request.value else "source"
+    arguments = {"spec" if key == given_as else key: item for key, item in request.value.items()} | {"spec": spec}
+    if "ask" in arguments:
+        arguments["ask"] = unrolling.value(arguments["ask"], record_of(Ask), (*request.path, "ask"), Loops())
+    return arguments
 
 
 class _Expander:
@@ -118,10 +124,8 @@ class _Expander:
         return text if is_changed else None
 
     def _embed(self, site: Site, embed: Embed, graph: Node) -> str | None:
-        place, is_condition = (
-            Place(site.path, "string", Span(embed.start, embed.end)),
-            isinstance(site.shape, Condition),
-        )
+        place = Place(site.path, "string", Span(embed.start, embed.end))
+        is_condition = isinstance(site.shape, Condition)
         if self.effort > MAX_EFFORT or sum(self.sizes.values()) > 2 * MAX_SPEC_BYTES:
             return None
         lowered = lower(graph, is_condition)
@@ -155,7 +159,7 @@ class _Expander:
         if card.spec is None or not (site := card.spec.values.get("description")) or site.rich.problems:
             return
         assert isinstance(field, RichString) and field.longest
-        spec = card.expanded if card.spec.path == card.request.path else card.expanded.get("spec")
+        spec = card.expanded_spec
         text, nodes = (spec.get("description"), spec.get("controls")) if isinstance(spec, dict) else (None, None)
         if not isinstance(text, str) or not isinstance(nodes, list) or length(site.rich.text) > field.longest:
             return
@@ -186,16 +190,8 @@ class _Expander:
         loops = card.unrolling.loops.get(site.path, Loops())
         graphs = self.graphs.get(site.path) or [None] * len(rich.embeds)
         used = {let.key: let for embed in rich.embeds for let in lets.used_by(embed.expression, tuple(loops.declared))}
-        texts = [rich.text, *(let.rich.text for let in used.values() if let.rich)]
-        controls = card.controls if any("label" in text for text in texts) else {}
-        labels = tuple(
-            (
-                name,
-                tuple((option.get("value"), label.rich.text) for option in options if (label := option.get("label"))),
-            )
-            for name, control in controls.items()
-            if (options := control.each("options"))
-        )
+        shows_labels = "label" in rich.text or any("label" in let.rich.text for let in used.values() if let.rich)
+        labels = tuple((name, _labels_of(control)) for name, control in card.controls.items()) if shows_labels else ()
         are_sound = tuple([graph is not None for graph in graphs])
         return written_out(rich, are_sound, tuple(used.values()), tuple(loops.values.items()), labels)
 
@@ -220,12 +216,16 @@ class _Expander:
         card = self.card
         if card.spec is None or card.is_oversized or not (self.sizes or card.unrolling.loops or card.description_moved):
             return
-        spec = card.expanded if card.spec.path == card.request.path else card.expanded.get("spec")
-        if size := excess_size(spec, json_text(spec)):
+        if size := excess_size(card.expanded_spec, json_text(card.expanded_spec)):
             message = f"expanded, the spec has at least {size:,} bytes; the host takes {MAX_SPEC_BYTES:,}"
             place = max(self.sizes, key=self.sizes.__getitem__, default=Place(card.spec.path, "head"))
             help = f"this is its largest formula, at {self.sizes[place]:,}; " if self.sizes else ""
             yield CARD_LIMIT.at(place, message, help + "show fewer such figures, or split the card")
+
+
+def _labels_of(control: CardNode) -> tuple[tuple[str, str], ...]:
+    labelled = ((option.get("value"), option.get("label")) for option in control.each("options"))
+    return tuple((value, label.rich.text) for value, label in labelled if label)
 
 
 @cached

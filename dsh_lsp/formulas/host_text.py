@@ -90,7 +90,7 @@ def _too_long(obstacle: Obstacle, by_node: Mapping[Node, str]) -> tuple[str, str
         widest = max(smooth, key=lambda node: sizes.get(node, 0))
         names = sorted(variable.name for variable in widest.variables)
         largest.append(f"{code(by_node[widest])} is approximated, which takes more the wider its range")
-        advice = [f"narrow the ranges of {codes(names, 'and')}", "show fewer digits", *advice]
+        advice = [f"narrow the ranges of {codes(names, 'and')}", "show fewer digits", "leave this figure out"]
     elif any(node.op in ("abs", "min", "max", "clamp") for node in nodes):
         advice.append("do without `abs`, `min` and `max`, which repeat their arguments")
     return message, "; ".join([*largest, series(advice)])

@@ -97,7 +97,8 @@ class Unrolling:
 
     def differs_within(self, path: JsonPath) -> bool:
         """Whether the value at a path is, or holds, something other than what was written."""
-        return any(other[: len(path)] == path for other in (self._root, *self._steps, *self.computed))
+        with_let = [self._root] if self.lets.by_key or self.lets.findings else []
+        return any(other[: len(path)] == path for other in (*with_let, *self._steps, *self.computed))
 
     def is_repeated(self, path: JsonPath) -> bool:
         """Whether it is an item of an array with a loop."""

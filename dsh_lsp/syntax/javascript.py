@@ -45,9 +45,12 @@ def number_text(number: float) -> str:
 
 def plain_decimal(number: float) -> str:
     """A finite number with no exponent, which is how an expression has to spell it."""
-    from decimal import Decimal  # Needed only for very large and very small numbers.
+    text = repr(number)
+    if "e" in text:
+        from decimal import Decimal  # Seldom needed, and slow to import.
 
-    return format(Decimal(repr(number)), "f").removesuffix(".0")
+        text = format(Decimal(text), "f")
+    return text.removesuffix(".0")
 
 
 def parse_number(text: str) -> float | None:

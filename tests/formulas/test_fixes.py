@@ -6,6 +6,7 @@ import pytest
 
 import dsh_lsp
 from tests.formulas.cards import options, slider, spec, text
+from tests.recorded import FAULTS
 
 CONTROLS = (
     slider("n", -2000, 2000, 0.005, initial=1234.565),
@@ -67,3 +68,9 @@ def test_no_fix_writes_one_rounds_values_over_a_loop():
     )
     fixed = dsh_lsp.fix(source, unsafe=True, formulas=True)
     assert all(kept in fixed for kept in ('"for": "k"', "{= k }", "{= 2 ** 7 }"))
+
+
+@pytest.mark.parametrize("name", ["wrapped-twice", "encoded-twice"])
+def test_extra_wrapping_comes_off_as_in_a_plain_card(name):
+    source = (FAULTS / f"fixes/{name}.dsh.json").read_text(encoding="utf-8")
+    assert dsh_lsp.fix(source, formulas=True) == dsh_lsp.fix(source) != source
