@@ -1,10 +1,24 @@
 """Input that is far too large, deep or broken, each with words that its answer must hold. The benchmarks time them."""
 
+import json
+
 from tests.cards import SLIDER, card, in_source, listing, text
 
 
 def sliders(count):
     return [SLIDER.replace('"n"', f'"n{index}"') for index in range(count)]
+
+
+def with_let(let, content):
+    return card(*sliders(2), text(content), extra=f'"let": {json.dumps(let)}, ')
+
+
+def looped(each, depth):
+    return looped(f'{{"for": "k{depth}", "from": 1, "to": 999, "each": {each}}}', depth - 1) if depth else each
+
+
+def file_name(name):
+    return "card.dshx.json" if name.startswith("formulas") else "card.dsh.json"
 
 
 HOSTILE = {
@@ -46,5 +60,20 @@ HOSTILE = {
             listing(text("{= item.a/item.b }" * 2000), ",".join(f'{{"a":1,"b":1,"k{n}":1}}' for n in range(2000)))
         ),
         "wrong-length",
+    ),
+    "formulas that double": (
+        lambda: with_let(
+            {"a0": "n0 / (n1 + 1)"} | {f"a{n + 1}": f"max(a{n}, a{n} * 2, 3)" for n in range(400)},
+            "".join(f"{{= round(a400 + {n}) }}" for n in range(100)),
+        ),
+        "formula-limit",
+    ),
+    "formulas in empty loops": (lambda: card(looped('{"for": "k", "in": [], "each": {}}', 4)), "invalid-loop"),
+    "formulas with many roots": (
+        lambda: card(
+            *[node.replace("10", "900") for node in sliders(2)],
+            text("".join(f"{{= fixed(sqrt(n0 * n1 + {n}), 4) }}" for n in range(2000))),
+        ),
+        "card-limit",
     ),
 }

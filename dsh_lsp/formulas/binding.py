@@ -89,7 +89,7 @@ class Binder:
                 node = self._call(_Call(term, embed, around), operands)
             else:
                 node = None if None in operands else build(term.op, *operands)
-            if node and term.operands and node.facts.longest > MAX_TEXT:
+            if node and term.operands and node.facts.longest > MAX_TEXT and node.is_known:
                 message = f"this text can be over {MAX_TEXT:,} characters long"
                 node = self._report(FORMULA_LIMIT, _place(term, embed, around), message, "split it into several nodes")
             nodes.append(node)
@@ -156,7 +156,7 @@ class Binder:
     def _call_function(self, function: Function, arguments: tuple[Node, ...], call: "_Call") -> Node | None:
         if function.name == "number" and arguments[0].facts.is_number:
             return arguments[0]
-        if not all(variable.is_known for argument in arguments for variable in argument.variables):
+        if not all(argument.is_known for argument in arguments):
             return reference(Variable(function.name))  # Nothing can be said until its names are mended.
         for index, argument in enumerate(arguments):
             if objection := _objection_to(function, function.parameter(index), argument, arguments[0]):

@@ -16,6 +16,7 @@ from dsh_lsp.formulas.binding import Binder, Surroundings, UnknownFormulaName, u
 from dsh_lsp.formulas.card import Formula, FormulaCard, UnrolledDocument
 from dsh_lsp.formulas.host_text import explain, expression_text, has_markers, pieces_text
 from dsh_lsp.formulas.lets import MAX_FORMULA_LENGTH, Lets, resolved
+from dsh_lsp.formulas.lowering.effort import NODE
 from dsh_lsp.formulas.lowering.planner import lower
 from dsh_lsp.formulas.nodes import Node
 from dsh_lsp.formulas.rewriting import has_room_for_a_node
@@ -31,7 +32,8 @@ from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.rich_text import Embed, RichText, parse_condition, parse_rich_text
 
-MAX_EFFORT = 10_000_000  # For a card, in evaluations: a few seconds. A mortgage takes a hundredth of it.
+MAX_EFFORT = 6_000_000  # For a card, in evaluations: a few seconds. A mortgage takes a fiftieth of it.
+_MOST_WRITTEN_OUT = 40_000  # Terms of a card. Those of later strings are not linted.
 
 
 def check_formula_card(request: Request) -> tuple[FormulaCard, list[Finding]]:
@@ -92,6 +94,7 @@ class _Expander:
         self.binder = Binder(card.lets, card, {path: loops.values for path, loops in card.unrolling.loops.items()})
         self.findings: list[Finding] = []
         self.effort = 0
+        self.total_size = 0
         self.graphs: dict[JsonPath, tuple[Node | None, ...]] = {}  # Of each site's expressions.
         self.sizes: dict[Place, int] = {}  # Of what each formula became.
 
@@ -102,9 +105,11 @@ class _Expander:
         card.expanded = _with_texts(card.request.value, texts, len(card.request.path))
         self._move_description()
         self._record_others()
+        terms = 0
         for site in card.sites + card.stray_sites:
             if any(uses_formulas(embed.expression) for embed in site.rich.embeds):
-                site.rich = self._written_out(site)
+                site.rich = self._written_out(site, has_room=terms < _MOST_WRITTEN_OUT)
+                terms += sum([len(embed.expression.terms) or _MOST_WRITTEN_OUT // 100 for embed in site.rich.embeds])
         return [*self._unknown_names(), *self.binder.findings.values(), *self.findings, *self._size_limit()]
 
     def _site(self, site: Site) -> str | None:
@@ -118,7 +123,7 @@ class _Expander:
         text, is_changed = rich.text, False
         for embed, graph in reversed(list(zip(rich.embeds, graphs, strict=True))):
             is_plain = not uses_formulas(embed.expression) and length(embed.expression.text) <= MAX_LENGTH
-            is_sound = graph and not rich.problems and all(variable.is_known for variable in graph.variables)
+            is_sound = graph and graph.is_known and not rich.problems
             if graph and is_sound and not is_plain and (new := self._embed(site, embed, graph)) is not None:
                 text, is_changed = text[: embed.start] + new + text[embed.end :], True
         return text if is_changed else None
@@ -126,7 +131,7 @@ class _Expander:
     def _embed(self, site: Site, embed: Embed, graph: Node) -> str | None:
         place = Place(site.path, "string", Span(embed.start, embed.end))
         is_condition = isinstance(site.shape, Condition)
-        if self.effort > MAX_EFFORT or sum(self.sizes.values()) > 2 * MAX_SPEC_BYTES:
+        if self.effort > MAX_EFFORT or self.total_size > 1.5 * MAX_SPEC_BYTES:
             return None
         lowered = lower(graph, is_condition)
         self.effort += lowered.effort
@@ -134,10 +139,12 @@ class _Expander:
             message = "the card's formulas take too long to work out, so those from here on were not tried"
             self.findings.append(FORMULA_LIMIT.at(place, message, "use fewer powers, roots and logarithms"))
         elif lowered.obstacle:
-            self.findings.append(explain(lowered.obstacle, place, self._parts(site, embed)))
+            self.findings.append(explain(lowered.obstacle, place, parts := self._parts(site, embed)))
+            self.effort += 5 * NODE * len(parts)
         else:
             text = _text(lowered.pieces, is_condition, has_markers(site.rich))
             self.sizes[place] = len(text)
+            self.total_size += len(text)
             return text
         return None
 
@@ -185,14 +192,14 @@ class _Expander:
         for path, rich, loops in card.unrolling.computed.values():
             card.formulas.append(Formula(path, rich, (None,) * len(rich.embeds), loops))
 
-    def _written_out(self, site: Site) -> RichText:
+    def _written_out(self, site: Site, *, has_room: bool) -> RichText:
         lets, card, rich = self.card.lets, self.card, site.rich
         loops = card.unrolling.loops.get(site.path, Loops())
         graphs = self.graphs.get(site.path) or [None] * len(rich.embeds)
         used = {let.key: let for embed in rich.embeds for let in lets.used_by(embed.expression, tuple(loops.declared))}
         shows_labels = "label" in rich.text or any("label" in let.rich.text for let in used.values() if let.rich)
         labels = tuple((name, _labels_of(control)) for name, control in card.controls.items()) if shows_labels else ()
-        are_sound = tuple([graph is not None for graph in graphs])
+        are_sound = tuple([has_room and graph is not None for graph in graphs])
         return written_out(rich, are_sound, tuple(used.values()), tuple(loops.values.items()), labels)
 
     def _unknown_names(self) -> Iterator[Finding]:

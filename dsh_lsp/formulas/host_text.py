@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dsh_lsp.formulas.functions import FUNCTIONS
 from dsh_lsp.formulas.lowering.planner import MAX_SIZE, Obstacle, lower
 from dsh_lsp.formulas.lowering.smooth import needs_approximation
-from dsh_lsp.formulas.nodes import Node, copies_in, reference, substituted
+from dsh_lsp.formulas.nodes import Node, copies_in, with_boxes_confined
 from dsh_lsp.formulas.rules import FORMULA_LIMIT
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import Place
@@ -42,17 +42,15 @@ def pieces_text(pieces: tuple[Node, ...], *, is_among_markers: bool) -> str:
 
 def expanded_size(graph: Node, *, is_condition: bool = False) -> tuple[int, int] | None:
     """The characters and the expressions that it takes in the host's language. None if it cannot be said there."""
-    pieces = lower(graph, is_condition).pieces if all(variable.is_known for variable in graph.variables) else ()
+    pieces = lower(graph, is_condition).pieces if graph.is_known else ()
     return (sum(piece.size for piece in pieces), len(pieces)) if pieces else None
 
 
 def explain(obstacle: Obstacle, place: Place, parts: Mapping[str, Node]) -> Finding:
     """`parts` has the graphs of the formula's parts, by the text that the author wrote for each."""
     node = obstacle.node
-    boxes = {
-        reference(v): reference(v.confined()) for part in parts.values() for v in part.variables if v.is_typed_number
-    }
-    by_node = {each: text for text, part in parts.items() for each in (substituted(part, boxes), part)}
+    confined = with_boxes_confined(list(parts.values()))
+    by_node = {each: text for text, *both in zip(parts, confined, parts.values(), strict=True) for each in both}
     blamed = code(by_node[node]) if node in by_node else "this formula"
     if obstacle.reason == "range":
         names = sorted(variable.name for variable in node.variables if variable.lacks_an_end)

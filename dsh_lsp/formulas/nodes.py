@@ -58,6 +58,11 @@ class Node:
         if op == "lit" and value is None:
             self.binding = _BINDING["/"]
 
+    @property
+    def is_known(self) -> bool:
+        """Whether enough is known of each name in it."""
+        return all(variable.is_known for variable in self.variables)
+
     def _leaf_text(self) -> str:
         if self.op == "ref":
             return str(self.value.name)
@@ -201,8 +206,19 @@ def copies_in(root: Node, closed: Container[Node] = ()) -> dict[Node, int]:
 
 
 def substituted(root: Node, replacements: Mapping[Node, Node]) -> Node:
-    new = dict(replacements)
-    for node in operands_first(root, replacements):
+    return _substitute(root, dict(replacements))
+
+
+def with_boxes_confined(roots: Sequence[Node]) -> list[Node]:
+    """With each number box taken to stay within its ends."""
+    boxes = {variable for root in roots for variable in root.variables if variable.is_typed_number}
+    new = {reference(box): reference(box.confined()) for box in boxes}
+    return [_substitute(root, new) for root in roots] if boxes else list(roots)
+
+
+def _substitute(root: Node, new: dict[Node, Node]) -> Node:
+    """Adds each part of the root to `new`."""
+    for node in operands_first(root, new):
         operands = tuple([new[operand] for operand in node.operands])
         new[node] = node if operands == node.operands else build(node.op, *operands)
     return new[root]

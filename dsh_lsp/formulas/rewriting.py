@@ -49,7 +49,7 @@ def replaced_by(formula: str, card: Card, site: Site, embed: Embed) -> Splice | 
         )
     parsed = parse_condition(formula, (), MAX_FORMULA_LENGTH, True)
     graph = None if parsed.problems else Binder(Lets({}, ()), card, {}).in_site(site, parsed.embeds[0])
-    if graph is None or not all(variable.is_known for variable in graph.variables):
+    if graph is None or not graph.is_known:
         return None
     is_condition = isinstance(site.shape, Condition)
     pieces = lower(graph, is_condition).pieces

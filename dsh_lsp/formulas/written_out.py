@@ -18,6 +18,7 @@ from dsh_lsp.syntax.expression_tree import Origin, Term, Value
 from dsh_lsp.syntax.rich_text import RichText
 
 MAX_TERMS = 1500  # A formula that is larger when written out is left without terms, and so is not linted.
+_MOST_IN_A_STRING = 10_000
 
 Labels = tuple[tuple[str, tuple[tuple[str, str], ...]], ...]  # By a control's id, and then by an option's value.
 
@@ -42,18 +43,19 @@ def written_out(
 ) -> RichText:
     """`lets` has all the formulas that the text uses. An expression that is not sound gets no terms."""
     inner_names = [name for let in lets if let.expression for name in let.expression.names]
-    embeds = []
+    embeds, room = [], _MOST_IN_A_STRING
     for embed, is_sound in zip(rich.embeds, are_sound, strict=True):
         old = embed.expression
         writer = _Writer({let.key: let for let in lets}, dict(labels))
         try:
-            if not is_sound:
+            if not is_sound or room < 0:
                 raise _CannotWriteError
             writer.write(old.root, _Scope(None, dict(loop_values), {}), 0)
             names = [str(term.value) for term in writer.terms if term.op == "ref"] or old.names
             new = Expression(old.text, old.tokens, tuple(writer.terms), tuple(dict.fromkeys(names)), old.problems)
         except _CannotWriteError:
             new = replace(old, terms=(), names=tuple(dict.fromkeys([*old.names, *inner_names])))
+        room -= len(writer.terms)
         embeds.append(replace(embed, expression=new))
     return rich.with_embeds(embeds)
 

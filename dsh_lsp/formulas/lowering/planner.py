@@ -24,6 +24,7 @@ from dsh_lsp.formulas.nodes import (
     operands_first,
     reference,
     substituted,
+    with_boxes_confined,
 )
 from dsh_lsp.formulas.variables import MOST_LISTED
 from dsh_lsp.model.caches import cached
@@ -143,7 +144,7 @@ class _Planner:
             assert isinstance(box.takes, Range)
             guard = build("&&", guard, build(">=", reference(box), box.takes.low))
             guard = build("&&", guard, build("<=", reference(box), box.takes.high))
-        formula = substituted(formula, {reference(box): reference(box.confined()) for box in boxes})
+        [formula] = with_boxes_confined([formula])
         best = self._approximated(formula, longest, guard, [None])
         if best or rival or self.is_condition:
             return best

@@ -14,7 +14,7 @@ from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of
 from dsh_lsp.formulas.lowering.shrinking import collected, hoisted
 from dsh_lsp.formulas.lowering.smooth import SMOOTH, Approximator
 from dsh_lsp.formulas.lowering.tables import least_size_of_table, table
-from dsh_lsp.formulas.nodes import Node, all_of, build, choose, constant, operands_first, reference, substituted
+from dsh_lsp.formulas.nodes import Node, all_of, build, choose, constant, operands_first, with_boxes_confined
 from dsh_lsp.formulas.variables import MOST_LISTED
 from dsh_lsp.syntax.expression_tree import Value
 
@@ -196,8 +196,7 @@ class Rewriter:
 
     def _usual_peak(self, node: Node) -> float:
         """A bound on its size while number boxes stay within their ends."""
-        boxes = {reference(each): reference(each.confined()) for each in node.variables if each.is_typed_number}
-        return substituted(node, boxes).facts.peak if boxes else node.facts.peak
+        return with_boxes_confined([node])[0].facts.peak
 
     def _check_as_shown(self, node: Node) -> None:
         if node in self._approximate:
