@@ -2,13 +2,13 @@
 
 from benchmarks.checking import seconds_and_megabytes
 from benchmarks.report import Row
-from tests.hostile import HOSTILE
+from tests.hostile import HOSTILE, file_name
 
 
 def hostile(ours, folder):
     results = []
-    for make, _ in HOSTILE.values():
-        (path := folder / "hostile.dsh.json").write_text(make(), encoding="utf-8")
+    for name, (make, _) in HOSTILE.items():
+        (path := folder / file_name(name)).write_text(make(), encoding="utf-8")
         results.append(seconds_and_megabytes([ours, "check", path], succeeds=False))
     times, sizes = zip(*results, strict=True)
     yield Row(f"The slowest of {len(results)} hostile files", "the most allowed", max(times), 5, "s", 1.0)
