@@ -40,10 +40,10 @@ runs:
         # /opt/hostedtoolcache, which is wrong in a container and on most self-hosted runners.
         [[ "$RUNNER_OS" != Linux ]] || export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         venv="$RUNNER_TEMP/dsh-lsp"
-        "$PYTHON" -m venv "$venv"
+        "$PYTHON" -m venv --without-pip "$venv" # Giving it a pip of its own would take longer than the rest.
         scripts="$venv/bin"
         [[ "$RUNNER_OS" != Windows ]] || scripts="$venv/Scripts"
-        "$scripts/python" -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        "$PYTHON" -m pip --python "$venv" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
         echo "scripts=$scripts" >> "$GITHUB_OUTPUT"
 
     # The inputs come in as variables, so that the shell never reads them as code.

@@ -3,9 +3,12 @@
 import json
 
 import dsh_lsp
-from dsh_lsp.analysis.analysis import analyse
+from dsh_lsp.compiler.card import check_card
+from dsh_lsp.compiler.request import Request
 from dsh_lsp.runtime.evaluate import render
 from dsh_lsp.runtime.session import starting_scope
+from dsh_lsp.syntax.document import Document
+from dsh_lsp.syntax.excerpt import Excerpt
 
 
 def slider(name, low, high, step=1, kind="slider", **more):
@@ -34,11 +37,10 @@ def expanded(card):
 
 def reader(formula, *controls, let=None):
     """A function from the controls' values to the formula's text, by the expanded card alone."""
-    [payload] = analyse(
-        dsh_lsp.expand(spec(*controls, text(f"{{= {formula} }}"), let=let)), dsh_lsp.Settings()
-    ).payloads
-    assert payload.compiles
-    rich, start = payload.card.nodes[-1].get("text").rich, starting_scope(payload.card)
+    plain = Document(Excerpt(dsh_lsp.expand(spec(*controls, text(f"{{= {formula} }}"), let=let))))
+    card, findings = check_card(Request(plain, (), plain.root.value, dsh_lsp.Settings()))
+    assert [each.message for each in findings if each.severity == "error"] == []
+    rich, start = card.nodes[-1].get("text").rich, starting_scope(card)
     return lambda **values: render(rich, start | {k: float(v) if type(v) is int else v for k, v in values.items()})
 
 

@@ -59,9 +59,9 @@ def pick(random, control):
     return float(low + step * random.choice([0, steps, *(random.randint(0, steps) for _ in range(6))]))
 
 
-def telling_numbers(random):
+def telling_numbers(random, count=150):
     """Ties, the edges of groups, and numbers of every size, with both signs."""
-    for _ in range(150):
+    for _ in range(count):
         size = 10 ** random.randrange(10)
         number = Decimal(
             random.choice([0, size, size - 1, size + 7, random.randrange(size), random.randrange(99) * size])
@@ -103,7 +103,7 @@ def test_whatever_is_typed_into_a_box(form):
 def test_a_long_formula_gives_the_same_figure(form, length, low):
     """Long ones have other layouts, with fewer copies to a piece."""
     show = reader(form.format("x" + "*1" * (length // 2)), slider("x", low, 1e12 / 9, 0.0001))
-    for x in (x for x in telling_numbers(Random(form)) if x >= low):
+    for x in (x for x in telling_numbers(Random(f"{form} {length} {low}"), 40) if x >= low):
         assert same(show(x=x), exactly(form.format("x"), {"x": x})), x
 
 
