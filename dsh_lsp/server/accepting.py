@@ -36,6 +36,7 @@ def accept_warning(ls: Server, *arguments: Any) -> None:
             lifecycle.look_at_disk(ls)
             _accept(ls, ls.buffer_or_file(uri), entry)
             lifecycle.look_at_disk(ls)
+            lifecycle.catch_up(ls)  # Before the reply: Emacs 28 leaves a message unread if it comes with one.
         case _:
             raise DshError("this command takes the arguments that came with its code action")
 
