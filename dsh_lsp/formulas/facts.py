@@ -12,6 +12,8 @@ from dsh_lsp.syntax.expression_tree import Value
 
 NUMBER, TEXT, BOOLEAN, UNDEFINED = (frozenset[type]([member]) for member in (float, str, bool, NoneType))
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+ARITHMETIC = ("+", "-", "*", "/")
+_NUMERIC = (NUMBER, NUMBER | UNDEFINED)
 _INF = math.inf
 _LONGEST_NUMBER = 25
 
@@ -65,6 +67,10 @@ def facts_of_variable(variable: Variable) -> Facts:
 
 def facts_of_operation(op: str, operands: Sequence[Facts]) -> Facts:
     first, last = operands[0], operands[-1]
+    if op in ARITHMETIC and first.types in _NUMERIC and last.types in _NUMERIC:  # Nearly every node of an expansion.
+        low, high, is_total = _bounds(op, None, operands)
+        types = first.types | last.types if is_total else NUMBER | UNDEFINED
+        return Facts(types, low, high, op != "/" and first.is_whole and last.is_whole)
     if op in ("!", "&&", "||"):
         return Facts(BOOLEAN)
     if op in COMPARISONS:

@@ -71,14 +71,16 @@ class Node:
     def _encloses(self, index: int) -> bool:
         """Whether this operand needs parentheses. They keep the order of operations, on which rounding depends."""
         binding = self.operands[index].binding
-        if self.op == "?:":
-            return index == 0 and binding == self.binding
-        return binding < self.binding or (index > 0 and binding == self.binding)
+        if binding != self.binding:
+            return binding < self.binding
+        return index == 0 if self.op == "?:" else index > 0
 
     def text(self, blank: str, texts: dict["Node", str]) -> str:
         """In the host's language, with `blank` around each operator. `texts` keeps those of its parts, for reuse."""
         for node in operands_first(self, texts):
-            parts = [f"({texts[each]})" if node._encloses(i) else texts[each] for i, each in enumerate(node.operands)]
+            parts = []
+            for index, each in enumerate(node.operands):
+                parts.append(f"({texts[each]})" if node._encloses(index) else texts[each])
             if not parts:
                 texts[node] = node._leaf_text()
             elif node.op == "?:":
@@ -116,7 +118,7 @@ _living: WeakValueDictionary[object, Node] = WeakValueDictionary()
 
 
 def constant(value: Value | int) -> Node:
-    if isinstance(value, int | float) and not isinstance(value, bool):
+    if type(value) is float or type(value) is int:
         value = float(value) or 0.0
     key = type(value), value
     return _living.get(key) or _living.setdefault(key, Node("lit", (), value, facts_of_values([value])))
@@ -132,7 +134,7 @@ def build(op: str, *given: Operand) -> Node:
     key = op, operands
     if known := _living.get(key):
         return known
-    if all([operand.op == "lit" for operand in operands]):
+    if operands[0].op == "lit" and all([operand.op == "lit" for operand in operands]):
         return constant(_finite(OPERATIONS[op](*[operand.value for operand in operands])))
     if simpler := _simplified(op, operands):
         return simpler
@@ -181,18 +183,16 @@ def _simplified(op: str, operands: Sequence[Node]) -> Node | None:
 
 def operands_first(root: Node, known: Container[Node] = ()) -> list[Node]:
     """Each node once, after its operands, but for those `known` and what only they use. A graph can be very deep."""
-    order: list[Node] = []
-    seen: set[Node] = set()
-    stack = [(root, False)]
-    while stack:
-        node, is_ready = stack.pop()
-        if is_ready:
-            order.append(node)
-        elif node not in seen and node not in known:
-            seen.add(node)
-            stack.append((node, True))
-            stack += [(operand, False) for operand in node.operands]
-    return order
+    done: dict[Node, None] = {}
+    path = [] if root in known else [root]
+    while path:
+        for operand in path[-1].operands[::-1]:
+            if operand not in done and operand not in known:
+                path.append(operand)
+                break
+        else:
+            done[path.pop()] = None
+    return list(done)
 
 
 def copies_in(root: Node, closed: Container[Node] = ()) -> dict[Node, int]:

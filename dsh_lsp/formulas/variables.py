@@ -28,7 +28,7 @@ class Variable:
     def is_known(self) -> bool:
         return bool(self.takes or self.rows)
 
-    @property
+    @cached_property
     def is_typed_number(self) -> bool:
         return isinstance(self.takes, Range) and self.takes.count == math.inf
 

@@ -1,4 +1,4 @@
-"""Applying an operator to many numbers at once, which takes a fifth of the time of single evaluations."""
+"""Applying an operator to many numbers at once, which for a long column is much quicker than single evaluations."""
 
 import math
 import operator
@@ -12,6 +12,8 @@ _ON_NUMBERS: dict[str, Callable[..., Any]] = {
     "*": operator.mul,
     "/": operator.truediv,
     "%": math.fmod,
+    "**": math.pow,
+    "neg": operator.neg,
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -27,7 +29,7 @@ def on_numbers(op: str, operands: Sequence[Sequence[Any]]) -> list[Any] | None:
         return None
     try:
         results = list(map(_ON_NUMBERS[op], *operands))
-    except (ZeroDivisionError, ValueError):
+    except (ArithmeticError, ValueError):
         return None
     return results if math.isfinite(sum(results)) else None
 

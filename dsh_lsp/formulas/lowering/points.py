@@ -47,7 +47,7 @@ class Points:
                 columns[node] = self.inputs[node.value]
             else:
                 self._effort.spend(self._size)
-                columns[node] = _applied(node.op, [columns[operand] for operand in node.operands])
+                columns[node] = _applied(node, [columns[operand] for operand in node.operands])
         return columns[root]
 
 
@@ -99,8 +99,10 @@ class Trials:
         return facts_of_values(self.sample(node.variables).column(node))
 
 
-def _applied(op: str, operands: list[list[Value]]) -> list[Value]:
-    return on_numbers(op, operands) or list(map(OPERATIONS[op], *operands))
+def _applied(node: Node, operands: list[list[Value]]) -> list[Value]:
+    may_have_gaps = node.operands[0].facts.may_be_undefined or node.operands[-1].facts.may_be_undefined
+    at_once = None if may_have_gaps else on_numbers(node.op, operands)
+    return at_once or list(map(OPERATIONS[node.op], *operands))
 
 
 def _by_variable(variables: Sequence[Variable], rows: Sequence[Sequence[Value]]) -> Inputs:

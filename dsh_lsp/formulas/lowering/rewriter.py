@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import NamedTuple
 
-from dsh_lsp.formulas.facts import BOOLEAN, COMPARISONS, TEXT, UNDEFINED
+from dsh_lsp.formulas.facts import ARITHMETIC, BOOLEAN, COMPARISONS, TEXT, UNDEFINED
 from dsh_lsp.formulas.functions import FUNCTIONS, MAX_UNITS
 from dsh_lsp.formulas.lowering import arithmetic, figures
 from dsh_lsp.formulas.lowering.arithmetic import Number
@@ -13,7 +13,7 @@ from dsh_lsp.formulas.lowering.effort import NODE
 from dsh_lsp.formulas.lowering.points import FEW, Trials, combinations_of
 from dsh_lsp.formulas.lowering.shrinking import collected, hoisted
 from dsh_lsp.formulas.lowering.smooth import SMOOTH, Approximator
-from dsh_lsp.formulas.lowering.tables import least_size_of_table, table
+from dsh_lsp.formulas.lowering.tables import table, table_may_fit
 from dsh_lsp.formulas.nodes import Node, all_of, build, choose, constant, operands_first, with_boxes_confined
 from dsh_lsp.formulas.variables import MOST_LISTED
 from dsh_lsp.syntax.expression_tree import Value
@@ -98,11 +98,15 @@ class Rewriter:
                 self._check_as_shown(node)
 
     def _shortest(self, node: Node) -> Node:
+        if not node.operands:
+            return node
         combinations = combinations_of(node.variables)
         try:
-            said = self._rewritten(node) if node.operands else node
-        except Unsayable:
-            if combinations > MOST_LISTED or least_size_of_table(node, self.trials) > _MOST_SPLIT * self.longest:
+            said = self._rewritten(node)
+        except Unsayable as failure:
+            if failure.node is not node and node.op in ARITHMETIC:  # Its table is no shorter than its operand's.
+                raise
+            if combinations > MOST_LISTED or not table_may_fit(node, self.trials, _MOST_SPLIT * self.longest):
                 raise
             self._approximate.discard(node)
             return table(node, self.trials)
@@ -114,7 +118,7 @@ class Rewriter:
         room = said.size * (1.5 if node in self._approximate else 1)
         least = 40 if node.facts.types <= BOOLEAN | UNDEFINED else _SHORTEST_ENTRY * combinations + 20
         is_worth_trying = node in self._largest and combinations <= FEW and least < room
-        if is_worth_trying and least_size_of_table(node, self.trials) < room:
+        if is_worth_trying and table_may_fit(node, self.trials, room):
             listed = table(node, self.trials)
             if listed.size < room:
                 self._approximate.discard(node)

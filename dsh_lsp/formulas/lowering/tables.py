@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import accumulate
 
 from dsh_lsp.catalog.values import OneOption
 from dsh_lsp.formulas.lowering.effort import NODE
@@ -20,10 +21,10 @@ def table(node: Node, trials: Trials) -> Node:
     return decision(in_table_order(node.variables), list(map(constant, outcomes)))
 
 
-def least_size_of_table(node: Node, trials: Trials) -> int:
+def table_may_fit(node: Node, trials: Trials, room: float) -> bool:
     """Much quicker than building it. Each outcome is written at least once, most after a test such as `x<9?`."""
     outcomes = set(trials.every(node.variables).column(node))
-    return sum([len(repr(outcome)) + 3 for outcome in outcomes]) - 5
+    return all(size - 5 <= room for size in accumulate(len(repr(outcome)) + 3 for outcome in outcomes))
 
 
 def table_in_pieces(node: Node, trials: Trials, longest: int, most: int) -> list[Node] | None:
@@ -33,7 +34,7 @@ def table_in_pieces(node: Node, trials: Trials, longest: int, most: int) -> list
     """
     variables, nothing = in_table_order(node.variables), constant("")
     values = trials.every(node.variables).column(node)
-    if least_size_of_table(node, trials) > most:
+    if not table_may_fit(node, trials, most):
         return None
     outcomes = [constant(value if isinstance(value, float) else show(value)) for value in values]
     stretch = len(outcomes)
