@@ -19,6 +19,7 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import count
 from dsh_lsp.runtime.outcome import RunResult
+from dsh_lsp.sources.forms import CARD_FILE
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.project import Projects
@@ -98,7 +99,9 @@ def compile(
     """The program that the host would make, and every finding. `payload` picks one of several, from 1."""
     analysis = _analyse(source, settings, tool, form, formulas)
     if not analysis.payloads and payload is None:
-        return CompileResult(None, [])
+        if not analysis.form.is_one_json:
+            return CompileResult(None, [])
+        analysis = analyse(analysis.text, checked_settings(settings), CARD_FILE)  # It says why this is no payload.
     chosen = _chosen(analysis, payload)
     text = None if chosen.program is None else json_text(chosen.program)
     return CompileResult(text, diagnostics_of(analysis.only([chosen]), _NAME))

@@ -50,6 +50,8 @@ class Control(ValueHolder):
 
 
 class NumberControl(Control):
+    instead = {"steps": "`step` is the distance between two values, not their number"}
+
     initial: Number = optional("The starting value. Without it: `state`, else `min`, else 0.", also=INITIAL_NAMES)
 
 

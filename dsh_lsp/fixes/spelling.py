@@ -21,7 +21,21 @@ def typo_of(word: str, candidates: Iterable[str], *, used: Collection[str] = ())
     close = respelt or [each for each in alike if _is_one_letter_off(word, each)]
     if len(close) != 1 or close[0] in used:
         return None
-    return close[0] if respelt or _has_same_initials(word, close[0]) else None
+    is_another_word = not _has_same_initials(word, close[0]) or _differs_in_a_short_word(word, close[0])
+    return close[0] if respelt or not is_another_word else None
+
+
+def option_typo_of(text: str, options: Iterable[str], *, used: Collection[str] = ()) -> str | None:
+    """An option may be any word, and one other letter often makes another: `Iraq` and `Iran`."""
+    meant = typo_of(text, options, used=used)
+    written, right = folded(text), folded(meant or "")
+    return meant if len(written) != len(right) or sorted(written) == sorted(right) else None
+
+
+def _differs_in_a_short_word(word: str, candidate: str) -> bool:
+    """As in `costJan` and `costJun`, or `doseMg` and `doseMcg`."""
+    different = set(_words(word)) ^ set(_words(candidate))
+    return len(different) == 2 and max(map(len, different)) < _SHORTEST
 
 
 def _is_one_letter_off(word: str, candidate: str) -> bool:
@@ -55,4 +69,8 @@ def _is_letter(character: str) -> bool:
 
 
 def _ranks(name: str) -> list[str]:
-    return [word for word in map(str.lower, _WORD.findall(name)) if _RANK.fullmatch(word)]
+    return [word for word in _words(name) if _RANK.fullmatch(word)]
+
+
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]

@@ -14,7 +14,7 @@ from dsh_lsp.fixes.constants import flatten_state
 from dsh_lsp.fixes.conversions import convert, to_scalar, write
 from dsh_lsp.fixes.reshaping import reshaped
 from dsh_lsp.fixes.scene import Advice, Scene
-from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.fixes.spelling import option_typo_of, typo_of
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, Remove, SetValue, unsafe_fix
 from dsh_lsp.model.places import JsonPath
@@ -124,4 +124,4 @@ def _option_meant_by(control: CardNode, text: Any) -> str | None:
         return str(text)
     options = control.each("options")
     labelled = [option.get("value") for option in options if option.written("label") == text]
-    return labelled[0] if len(labelled) == 1 else typo_of(text, control.takes.choices)
+    return labelled[0] if len(labelled) == 1 else option_typo_of(text, control.takes.choices)

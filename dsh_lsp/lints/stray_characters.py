@@ -31,6 +31,9 @@ _LETTERS = {"\f": "f", "\b": "b", "\t": "t", "\r": "r", "\n": "n"}
 _ESCAPE = re.compile(
     r"[\f\b][A-Za-z]*|\t(?:imes|heta|riangle|ilde|frac)\b|\text(?:bf|it)?\{|\r(?:ho|ight|ightarrow)\b|\n(?:abla|eq)\b"
 )
+# A path whose every backslash happens to be an escape. With line breaks alone, it may be a list under `D:`.
+_WINDOWS_PATH = re.compile(r"(?<![A-Za-z])[C-Z]:(?=(?:\n[\w.-]+)*+[\t\r\f\b])(?:[\t\r\n\f\b][a-z][\w.-]*+){2,}")
+_STEP_OF_PATH = re.compile(r"[\t\r\n\f\b][\w.-]+")
 
 
 def stray_braces(rich: RichText) -> Iterator[TextFinding]:
@@ -47,12 +50,18 @@ def stray_braces(rich: RichText) -> Iterator[TextFinding]:
 
 
 def accidental_escapes(text: str) -> Iterator[TextFinding]:
-    if text.isprintable() or not (found := list(_ESCAPE.finditer(text))):
+    if text.isprintable():
+        return
+    path = _WINDOWS_PATH.search(text)
+    found = list(_STEP_OF_PATH.finditer(text, *path.span()) if path else _ESCAPE.finditer(text))
+    if not found:
         return
     edits = tuple(TextEdit(each.start(), each.start() + 1, "\\" + _LETTERS[each[0][0]]) for each in found)
     escape, rest = edits[0].text, found[0][0][1:]
     message = f"JSON reads the {code(escape)} of {code(escape + rest)} as a control character"
-    help = "double the backslash; the host does not typeset LaTeX, so write a formula with `×`, `÷` and `/`"
+    help = "double the backslash"
+    if not path:
+        help += "; the host does not typeset LaTeX, so write a formula with `×`, `÷` and `/`"
     yield TextFinding(
         ACCIDENTAL_ESCAPE, *found[0].span(), message, help, TextFix("double the backslashes", False, edits)
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from dsh_lsp.sources.blocks import Block, Location, Marks, Signs
+from dsh_lsp.sources.calls import call_in
 from dsh_lsp.sources.lines import locate_in_line, records
 from dsh_lsp.sources.logs import call_events, is_log_header, locate_in_event
 from dsh_lsp.sources.markdown import fences, locate_in_fence
@@ -28,9 +29,15 @@ def _whole(file: Excerpt) -> list[Block]:
     return [Block(file)]
 
 
+def _locate_at_least_one(document: Document, marks: Marks, signs: Signs) -> list[Location]:
+    return locate_in_record(document, marks, signs) or [Location(document, call_in(document.root.value))]
+
+
 _COMPRESSED = (".zstd", ".zst")
 
 JSON = Form("json", (), _whole, locate_in_record, is_one_json=True)
+# Its name promises a payload, so it is a mistake if there is none.
+CARD_FILE = Form("json", (".dsh.json", ".dshx.json"), _whole, _locate_at_least_one, is_one_json=True)
 MARKDOWN = Form("markdown", (".md", ".markdown", ".mdx"), fences, locate_in_fence, is_mixed=True)
 LINES = Form("lines", (".jsonl", ".ndjson", *_COMPRESSED), records, locate_in_line, is_by_line=True)
 LOG = Form("log", (), call_events, locate_in_event, is_by_line=True, is_mixed=True, is_rewritable=False)
@@ -40,7 +47,7 @@ FORMS = {form.name: form for form in (JSON, MARKDOWN, LINES)}
 
 
 def form_of(file_name: str) -> Form:
-    return next((form for form in FORMS.values() if file_name.lower().endswith(form.endings)), JSON)
+    return next((form for form in (CARD_FILE, MARKDOWN, LINES) if file_name.lower().endswith(form.endings)), JSON)
 
 
 def form_by_text(expected: Form, text: str) -> Form:

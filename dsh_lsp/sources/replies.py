@@ -77,7 +77,14 @@ def _is_whole(document: Document) -> bool:
 
 def _has_key(value: object, keys: set[str]) -> bool:
     records = value if isinstance(value, list) else [value]
-    return any(isinstance(record, dict) and "kind" not in record and record.keys() & keys for record in records)
+    return any(isinstance(record, dict) and "kind" not in record and _telling_keys(record) & keys for record in records)
+
+
+def _telling_keys(record: dict[str, Any]) -> set[str]:
+    """An API's `choices` are objects. Texts are those of a question that was written wrongly."""
+    choices = record.get("choices")
+    are_texts = isinstance(choices, list) and any(isinstance(choice, str) for choice in choices)
+    return record.keys() - {"choices"} if are_texts else set(record)
 
 
 def is_list_of_replies(value: object) -> bool:

@@ -9,7 +9,7 @@ from dsh_lsp.syntax.json_parser import parse_json
 # Open models, served as they are, write their thoughts and their calls between tags.
 _END_OF_THOUGHT = re.compile(r"</think(?:ing)?>")
 _START_OF_THOUGHT = re.compile(r"\s*<think(?:ing)?>")
-_START_OF_JSON = re.compile(r'(?:^|<tool_call>\s*)(\{)\s*"', re.MULTILINE)
+_START_OF_JSON = re.compile(r'(?:^|[>：]\s*|\w: +|\]\[|```\w* *)(\{)\s*"', re.MULTILINE)
 _MOST_TEXTS = 16  # Each is parsed from its start to the reply's end, so many would take quadratic time.
 
 
@@ -23,7 +23,7 @@ def after_thought(reply: Excerpt) -> Excerpt:
 
 
 def unfenced_json(reply: Excerpt) -> Iterator[Excerpt]:
-    """The objects that start a line or a `<tool_call>`. A reply that starts with one is meant to be all JSON."""
+    """The objects that start a line, or follow a tag or a colon. A reply that starts with one is all JSON."""
     text, end = reply.text, 0
     if text.lstrip().startswith("{"):
         yield reply

@@ -133,6 +133,9 @@ def _symbol(tokens: list[Token], index: int, formulas: bool) -> TextFinding:
     following = tokens[index + 1] if index + 1 < len(tokens) else None
     if token.text == "??" and index and tokens[index - 1].type == "NAME":
         fix = replacement("use `? :`", token.start, token.end, f"? {tokens[index - 1].text} :", safe=False)
+    elif token.text == "=" and index == 0 and following:  # Its opener was `{{=` or `{==`.
+        help = "remove it"
+        fix = replacement(help, token.start, token.end, "")
     elif token.text in ("$", "@", "#") and following and following.type == "NAME":
         help = "write the name alone"
         fix = replacement(help, token.start, token.end, "", safe=token.text == "@")  # Else it may be a unit or a count.

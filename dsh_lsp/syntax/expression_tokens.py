@@ -97,7 +97,7 @@ def _as_meant(token: Token, follows_operand: bool, problems: list[TextFinding]) 
         return token.read_as("NAME")
     if token.type in ("FOREIGN_NUMBER", "NUMBER"):
         return _number(token, problems)
-    if token.text in _OPERATORS and (token.type != "NAME" or follows_operand):
+    if token.text in _OPERATORS and (follows_operand or (token.type != "NAME" and token.text != "=")):
         kind, spelling = _OPERATORS[token.text]
         _respell(token, spelling, f"there is no {code(token.text)} operator", problems)
         return token.read_as(kind, spelling)

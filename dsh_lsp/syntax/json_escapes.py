@@ -12,6 +12,7 @@ _QUOTES = ('\\"', "\\'")
 _WINDOWS_PATH = re.compile(r"(?<![A-Za-z])[A-Za-z]:\\|(?<![^\s'\"(])\\\\\w[\w.-]*\\")
 # What no path or TeX has, so the writer knows about escapes.
 _ESCAPED_ON_PURPOSE = re.compile(r'\\(?:"|u[0-9a-fA-F]{4}|n(?![a-z]))')
+_OF_ANOTHER_LANGUAGE = re.compile(r"(?<!\\)\\(?:u\{[0-9a-fA-F]+\}|U[0-9a-fA-F]{8}|x[0-9a-fA-F]{2})")
 
 
 class Escape(NamedTuple):
@@ -45,6 +46,8 @@ def has_one_reading(body: str) -> bool:
     """Whether it is plain which backslashes are escapes. In `a\\nb \\d`, a line break may well be meant."""
     escapes = {match[0] for match in _ESCAPE.finditer(body)}.difference(_QUOTES)
     known = set(filter(_is_known, escapes))
+    if _OF_ANOTHER_LANGUAGE.search(body):
+        return False
     if known in (escapes, set()):
         return True
     if _ESCAPED_ON_PURPOSE.search(body):

@@ -5,8 +5,11 @@ import re
 WITH_COMMAS = re.compile(r"-?[0-9][0-9.]*+(?:[,，][0-9][0-9.]*+){1,20}+(?![\w%]|\s*[:：])")
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"-?(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+")
-# Up to the end of a flat array, past its strings: a first part of a number, and a second that is no number by itself.
-_TELLTALE = re.compile(r'(?:"(?:[^"\\\n]|\\.)*+"|[^"\[\]{}])*?(?<![0-9.])(?:0|[1-9][0-9]*+)[,，]0[0-9]')
+_FURTHER_ON = r'(?:"(?:[^"\\\n]|\\.)*+"|[^"\[\]{}])*?'  # Within a flat array, and not in its strings.
+# A second part that is no number by itself, or a full-width comma between digits where items are parted by `, `.
+_TELLTALE = re.compile(
+    rf"{_FURTHER_ON}(?<![0-9.])(?:0|[1-9][0-9]*+)[,，]0[0-9]|(?={_FURTHER_ON},\s){_FURTHER_ON}[0-9]，[0-9]{{3}}(?![0-9])"
+)
 _LOOSE_DECIMAL = re.compile(r"\+?(-?)([0-9]*+)(?:\.([0-9]*+))?([eE][+-]?[0-9]++)?")
 _MOST_GROUPS_IN_AN_ARRAY = 3  # `[120,000,150,000]` is two numbers.
 

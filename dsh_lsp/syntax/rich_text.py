@@ -26,6 +26,7 @@ _MOST_TOKENS = 40  # Of an unclosed expression, in the search for where it ends.
 _OPENER = re.compile(r"\{[={]")
 _BODY = r"""(?:[^'"\\}]++|\\.|'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _BODIES = {"{=": re.compile(_BODY + ")*+", re.DOTALL), "{{": re.compile(_BODY + r"|\}(?!\}))*+", re.DOTALL)}
+_ASSIGNMENT = re.compile(r"\w++\s*+(=)(?![=<>])[^?？&|]*+")  # Before `?`, `&&` or `||`, it is a comparison.
 _WRAPPED = re.compile(r"""(?<!['"{])(?:\{=|\$?\{\{?)\s*+(?P<body>[^{}]*[^{}\s])\s*\}\}?""")
 
 
@@ -104,6 +105,11 @@ def parse_rich_text(
         elif not expression.text:
             problems.append((0, TextFinding(INVALID_EXPRESSION, opener.start(), at, "the expression is empty")))
             expression = Expression("")
+        elif expression.problems and (assignment := _ASSIGNMENT.fullmatch(expression.text)):
+            help = "write only what follows the `=`, or `==` to compare"
+            found = TextFinding(INVALID_EXPRESSION, *assignment.span(1), "an expression cannot set a name", help)
+            problems.append((offset, found))
+            expression = Expression(expression.text, expression.tokens)
         parts.append(Embed(opener.start(), at, offset, expression))
     if at < len(text):
         parts.append(Run(at, text[at:]))

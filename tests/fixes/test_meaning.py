@@ -54,6 +54,8 @@ def test_a_plain_typo(word, meant):
         ("A", ["A-"]),
         ("按年付费", ["按月付费"]),
         ("rate", ["rates", "date"]),
+        ("costJan", ["costJun"]),
+        ("doseMg", ["doseMcg"]),
     ],
 )
 def test_what_is_no_plain_typo(word, candidates):
@@ -160,10 +162,29 @@ def test_cells_without_blanks_between_them_are_still_quoted():
         '{"kind": "select", "id": "size", "label": "Size", "options": {"Small": "s"}}',
         '{"kind": "keyValue", "items": {"name": "茶", "description": "好喝"}}',
         listing(text("{= qty * item.qty }")),
+        listing(text("{= item.payer } pays {= item.payee }"), '{"payee": "Li"}'),
+        '{"kind": "select", "id": "s", "label": "S", "options": [{"value": "Iran", "label": "1"}], "initial": "Iraq"}',
+        '{"kind": "slider", "id": "n", "label": "N", "min": 0, "max": 100, "steps": 4}',
+        '{"kind": "sparkline", "values": [1，200, 3，400]}',
+        SLIDER + ", " + text("Total: {= n = n * 2 }"),
+        SLIDER + ", " + text("{= n += 1 }"),
+        text(r"Done \u{1F600}"),
     ],
 )
 def test_two_readings_get_no_safe_fix(node):
     assert dsh_lsp.fix(card(node)) == card(node)
+
+
+@pytest.mark.parametrize("written", ["{{= n }}", "{== n }", "{= n = 3 ? n : 0 }"])
+def test_an_equals_sign_with_one_reading_is_fixed(written):
+    assert len([each for each in dsh_lsp.check(card(SLIDER, text(written))) if each.severity == "error"]) == 1
+    assert shown(dsh_lsp.fix(card(SLIDER, text(written)))).endswith("\n3")
+
+
+@pytest.mark.parametrize("path", [r"C:\temp\report.txt", r"D:\new\table"])
+def test_a_path_whose_backslashes_are_all_escapes_is_found(path):
+    assert shown(dsh_lsp.fix(card(text(f"Open {path}")), unsafe=True)).endswith(path)
+    assert dsh_lsp.check(card(text(r"Plan D:\nfirst\nsecond"))) == []
 
 
 def test_an_object_of_facts_keeps_its_keys_as_labels():

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import dsh_lsp
+from tests.cli.shell import Shell
 from tests.recorded import FAULTS
 
 RECORDED = (FAULTS / "sources/replies.jsonl").read_text(encoding="utf-8")
@@ -58,6 +59,9 @@ def test_the_recorded_replies():
         ({"response": f"Here:\n{json.dumps(SPEC, indent=1)}\nEnjoy."}, "/response"),
         ({"response": f"<tool_call>{json.dumps(FUNCTION_CALL)}</tool_call>"}, "/response/arguments/spec"),
         ({"response": f"```json\n{json.dumps(TOOL_USE)}\n```"}, "/response/input/spec"),
+        ({"response": f"卡片如下：{json.dumps(SPEC)} 请查看"}, "/response"),
+        ({"response": f"render_ui<｜tool▁sep｜>{json.dumps(ARGUMENTS)}<｜tool▁call▁end｜>"}, "/response/spec"),
+        ({"response": f"[TOOL_CALLS][{json.dumps(FUNCTION_CALL)}]"}, "/response/arguments/spec"),
         (FENCED, "/spec"),
     ],
 )
@@ -88,12 +92,21 @@ def test_a_payload_is_found_checked_and_fixed_where_it_is(record, pointer):
 def test_what_the_model_was_given_or_only_thought_is_no_payload(record):
     assert dsh_lsp.check(record) == []
     assert [result.verdict for result in dsh_lsp.records(record)] == ["no-card"]
-    assert not dsh_lsp.compile(record).ok
+    assert {found.severity for found in dsh_lsp.compile(record).diagnostics} == {"error"}
+
+
+def test_a_file_that_is_named_as_a_card_must_hold_one(tmp_path):
+    dsh = Shell(tmp_path / "project")
+    dsh.write(dict.fromkeys(["a.dsh.json", "a.json"], '{"message": "Pick one"}'))
+    assert dsh.findings("a.dsh.json", "a.json") == ["a.dsh.json unknown-payload"]
 
 
 @pytest.mark.parametrize(
     "payload",
-    [{"card": SPEC}, [SPEC], {"title": "T", "content": [{"kind": "divider"}]}, {"title": "T", "description": FENCED}],
+    [
+        *({"card": SPEC}, [SPEC], {"question": "Which?", "choices": ["A", "B"]}),
+        *({"title": "T", "content": [{"kind": "divider"}]}, {"title": "T", "description": FENCED}),
+    ],
 )
 def test_a_faulty_card_is_not_taken_for_a_reply(payload):
     assert {found.code for found in dsh_lsp.check(payload)} & {"unknown-payload", "unknown-field", "missing-field"}
