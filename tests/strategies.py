@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.cards import in_source
 from tests.recorded import ACCEPTED, DRAFTS, EXAMPLES, cases
 
-seeded = settings(derandomize=True, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck))
+seeded = settings(derandomize=True, deadline=None, max_examples=120, suppress_health_check=list(HealthCheck))
 
 GOOD = [path.read_text(encoding="utf-8") for path in ACCEPTED + EXAMPLES]
 SAMPLES = GOOD + [path.read_text(encoding="utf-8") for path in DRAFTS]

@@ -12,7 +12,7 @@ def wait_until(condition, describe=lambda: "", pause=time.sleep):
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting\n{describe()}"
-        pause(0.04)
+        pause(0.1)  # Asking more often takes a core from the tests that run beside this one.
     return value
 
 

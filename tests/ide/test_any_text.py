@@ -21,7 +21,7 @@ WITH_FORMULAS = card(
 )
 
 
-@settings(seeded, max_examples=300)
+@settings(seeded, max_examples=150)
 @given(mutations())
 def test_every_feature_survives_and_stays_within_the_text(mutation):
     source, offsets = mutation

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 import yaml
@@ -21,6 +22,8 @@ ACTION = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
 _, INSTALL, CHECK = ACTION["runs"]["steps"]
 # Most of an install's time goes on compiling modules that are never imported.
 NO_BYTECODE = {"PIP_COMPILE": "false"}
+# The action installs from nothing, so the hooks need only install our own package. pip reads 0 as "no isolation".
+BORROWED_LIBRARIES = {"PYTHONPATH": sysconfig.get_path("purelib"), "PIP_NO_BUILD_ISOLATION": "0"}
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +39,7 @@ def project(tmp_path):
 def test_the_hooks_under_pre_commit(repository, project, tmp_path):
     def hook(name):
         command = (sys.executable, "-m", "pre_commit", "run", "--all-files", name)
-        env = os.environ | NO_BYTECODE | {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
+        env = os.environ | NO_BYTECODE | BORROWED_LIBRARIES | {"PRE_COMMIT_HOME": str(tmp_path / "cache")}
         return subprocess.run(command, cwd=project.folder, env=env, capture_output=True, encoding="utf-8", timeout=900)
 
     hooks = [{"id": name} for name in ("dsh-lsp", "dsh-lsp-fix", "dsh-lsp-format")]

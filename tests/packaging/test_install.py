@@ -24,7 +24,7 @@ def run(*command, **options):
 
 
 def pip(command, *words):
-    """With the build tools at hand. The tests of the hooks and the action install from nothing."""
+    """With the build tools at hand. The test of the action installs from nothing."""
     return run(sys.executable, "-m", "pip", command, "--no-deps", "--no-build-isolation", *words)
 
 
