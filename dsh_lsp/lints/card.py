@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.catalog.charts import Chart
 from dsh_lsp.catalog.shapes import RichString, Shape
-from dsh_lsp.compiler.checked import Card
+from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import blanks, charts, comparisons, controls, delimiters, figures, markup, type_faults
 from dsh_lsp.lints.checklists import checklist_equals
@@ -88,7 +88,7 @@ def _may_hide_a_use(request: Request, in_strings: list[Finding]) -> bool:
 
 def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
     budget = MAX_EXPRESSIONS
-    for _, group in groupby(card.sites, attrgetter("owner_index")):
+    for _, group in groupby(filter(_may_be_faulty, card.sites), attrgetter("owner_index")):
         sites = list(group)
         riches, shapes = tuple([site.rich for site in sites]), tuple([site.shape for site in sites])
         verdicts, spent = _lint_node(riches, shapes, surroundings.of(card.owner_of(sites[0])) if budget > 0 else None)
@@ -100,6 +100,11 @@ def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
             for needed, found in verdict.lookalikes:
                 if all(card.knows(name, site.in_list) for name in needed):
                     yield found.finding(site.path)
+
+
+def _may_be_faulty(site: Site) -> bool:
+    """Half of a card's strings are labels of plain words."""
+    return bool(site.rich.embeds) or not (isinstance(site.shape, RichString) and _PLAIN.fullmatch(site.rich.text))
 
 
 @cached

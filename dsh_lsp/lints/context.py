@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
-from dsh_lsp.lints.types import type_of
+from dsh_lsp.lints.types import Type, type_of
 from dsh_lsp.model.caches import cached
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
@@ -43,15 +43,18 @@ class StringContext:
         self.is_condition = isinstance(shape, Condition)
         self.is_plotted = isinstance(shape, Plotted)
         self.is_text = not (self.is_condition or self.is_plotted)
-        self.guards = [guard.embeds[0].expression for guard in node.guards]
+        self.guards = [guard.embeds[0].expression for guard in node.guards] if node.guards else []
         self.effort = node.effort
         self.has_formulas = node.has_formulas
         self.rows = node.rows
         self.frozen_field = node.frozen_field
         self.hidden_with_it = node.hidden_with_it
-        self.domains = {domain.name: domain for domain in node.domains}
-        self.has_fractions = any([domain.fractions for domain in node.domains])
-        self.types = {domain.name: type_of(domain.start) for domain in node.domains}
+        self.domains: dict[str, Domain] = {}
+        self.types: dict[str, Type] = {}
+        self.has_fractions = False
+        for domain in node.domains:
+            self.domains[domain.name], self.types[domain.name] = domain, type_of(domain.start)
+            self.has_fractions = self.has_fractions or bool(domain.fractions)
         if self.rows:
             self.types |= self.rows.types
         # Under a guard that cannot be read, anything might be ruled out.
@@ -96,5 +99,7 @@ class Surroundings:
 
     def _hidden_with(self, node: CardNode) -> frozenset[str]:
         condition = node.values.get("visibleWhen")
-        read = [self._card.controls.get(name) for name in condition.rich.names] if condition else []
+        if condition is None:
+            return frozenset()
+        read = [self._card.controls.get(name) for name in condition.rich.names]
         return frozenset(each.id or "" for each in read if each and each.path[: len(node.path)] == node.path)

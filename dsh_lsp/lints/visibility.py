@@ -12,6 +12,7 @@ from dsh_lsp.lints.sampling import Sampler, size_of
 from dsh_lsp.lints.trials import Trials
 from dsh_lsp.model.findings import SEATS, Rule, TextFinding, example
 from dsh_lsp.model.wording import code, codes
+from dsh_lsp.runtime.evaluate import evaluate
 from dsh_lsp.syntax.expression_tree import Value
 
 NEVER_VISIBLE = Rule(
@@ -30,7 +31,7 @@ _LEAST_EFFORT = 30_000  # A card has few conditions, however many other expressi
 
 def never_visible(probe: Probe) -> Iterator[TextFinding]:
     context, root, trials = probe.context, probe.expression.root, Trials(probe)
-    if not context.hidden_with_it and trials.find(root, bool, trials.simple_tables()):
+    if not context.hidden_with_it and (_holds_at_an_end(probe) or trials.find(root, bool, trials.simple_tables())):
         return
     sampler = trials.sampler
     axes = dict(sampler.row_axis)
@@ -49,6 +50,16 @@ def never_visible(probe: Probe) -> Iterator[TextFinding]:
     also = " together with the conditions around it" if context.guards else ""
     help = "; ".join(reasons[:4]) or "change or remove the condition"
     yield probe.finding(NEVER_VISIBLE, root, f"this is never true{also}, so the node never shows", help)
+
+
+def _holds_at_an_end(probe: Probe) -> bool:
+    """Most conditions are like `seats > 20`, and need no search."""
+    context, names = probe.context, probe.expression.names
+    domain = context.domains.get(names[0]) if len(names) == 1 and not context.guards else None
+    if domain is None or domain.range is None or domain.is_typed:
+        return False
+    ends = domain.range.closest(domain.range.highest), domain.range.lowest
+    return any(evaluate(probe.expression, {domain.name: end}) for end in ends if end is not None)
 
 
 def _reach(name: str, probe: Probe) -> str | None:
