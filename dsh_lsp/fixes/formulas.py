@@ -59,7 +59,7 @@ def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> 
 
 def _unknown_name(finding: Finding, fact: UnknownFormulaName, scene: Scene) -> Advice | Fix:
     found = _expression_of(finding, scene)
-    used = [token.text for embed in found[0].rich.embeds for token in embed.expression.tokens] if found else []
+    used = scene.words_in(found[0]) if found else frozenset()
     if fix := rewrite_calls(finding, fact, scene):
         return fix
     # A formula that is made to use itself would only have another error.

@@ -101,7 +101,7 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
     if name in ("null", "undefined", "None"):
         return Advice("a control always has a value: compare with `''` or `0`, or test the name itself")
     embed = scene.embed_at(place)
-    used = [token.text for each in site.rich.embeds for token in each.expression.name_tokens()]
+    used = scene.words_in(site).difference(("true", "false"))
     if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
         # `other.price` may be a slip for the item's name, but `price` can only be its field.
         is_safe = field not in used and (not dot or base in ("item", "row", "this"))

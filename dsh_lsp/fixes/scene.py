@@ -76,6 +76,13 @@ class Scene:
     def sites(self) -> dict[JsonPath, Site]:
         return {site.path: site for site in self.card.sites}
 
+    def words_in(self, site: Site) -> frozenset[str]:
+        """The tokens of all its expressions, as the author wrote them."""
+        if site.rich not in self._shared:
+            self._shared[site.rich] = frozenset(t.text for embed in site.rich.embeds for t in embed.expression.tokens)
+        words: frozenset[str] = self._shared[site.rich]
+        return words
+
     def embed_at(self, place: Place) -> Embed | None:
         """The expression in which a place of a string starts."""
         embeds = site.rich.embeds if (site := self.sites.get(place.path)) else ()

@@ -32,7 +32,7 @@ from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.rich_text import Embed, RichText, parse_condition, parse_rich_text
 
-MAX_EFFORT = 6_000_000  # For a card, in evaluations: a few seconds. A mortgage takes a fiftieth of it.
+MAX_EFFORT = 4_500_000  # For a card, in evaluations: a few seconds. A mortgage takes a fortieth of it.
 _MOST_WRITTEN_OUT = 40_000  # Terms of a card. Those of later strings are not linted.
 
 
