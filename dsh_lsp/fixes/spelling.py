@@ -21,8 +21,10 @@ def typo_of(word: str, candidates: Iterable[str], *, used: Collection[str] = ())
     close = respelt or [each for each in alike if _is_one_letter_off(word, each)]
     if len(close) != 1 or close[0] in used:
         return None
-    is_another_word = not _has_same_initials(word, close[0]) or _differs_in_a_short_word(word, close[0])
-    return close[0] if respelt or not is_another_word else None
+    meant = close[0]
+    if respelt:
+        return meant
+    return meant if _has_same_initials(word, meant) and not _differs_in_a_short_word(word, meant) else None
 
 
 def option_typo_of(text: str, options: Iterable[str], *, used: Collection[str] = ()) -> str | None:

@@ -104,7 +104,11 @@ def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
 
 def _may_be_faulty(site: Site) -> bool:
     """Half of a card's strings are labels of plain words."""
-    return bool(site.rich.embeds) or not (isinstance(site.shape, RichString) and _PLAIN.fullmatch(site.rich.text))
+    return bool(site.rich.embeds) or not _is_plain(site.rich, site.shape)
+
+
+def _is_plain(rich: RichText, shape: Shape) -> bool:
+    return isinstance(shape, RichString) and _PLAIN.fullmatch(rich.text) is not None
 
 
 @cached
@@ -150,7 +154,7 @@ def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
 
 def _lint_text(rich: RichText, shape: Shape, probes: list[Probe], found: list[tuple[int, TextFinding]]) -> _Verdict:
     """Adds what is wrong with the string as a whole to what was `found` in its expressions."""
-    if isinstance(shape, RichString) and not found and _PLAIN.fullmatch(rich.text):
+    if not found and _is_plain(rich, shape):
         return _CLEAN
     lookalikes = tuple(delimiters.lookalikes(rich))
     whole = list(accidental_escapes(rich.text))

@@ -43,7 +43,7 @@ class StringContext:
         self.is_condition = isinstance(shape, Condition)
         self.is_plotted = isinstance(shape, Plotted)
         self.is_text = not (self.is_condition or self.is_plotted)
-        self.guards = [guard.embeds[0].expression for guard in node.guards] if node.guards else []
+        self.guards = [guard.embeds[0].expression for guard in node.guards]
         self.effort = node.effort
         self.has_formulas = node.has_formulas
         self.rows = node.rows

@@ -44,10 +44,10 @@ def first_stray_escape(body: str) -> re.Match[str] | None:
 
 def has_one_reading(body: str) -> bool:
     """Whether it is plain which backslashes are escapes. In `a\\nb \\d`, a line break may well be meant."""
-    escapes = {match[0] for match in _ESCAPE.finditer(body)}.difference(_QUOTES)
-    known = set(filter(_is_known, escapes))
     if _OF_ANOTHER_LANGUAGE.search(body):
         return False
+    escapes = {match[0] for match in _ESCAPE.finditer(body)}.difference(_QUOTES)
+    known = set(filter(_is_known, escapes))
     if known in (escapes, set()):
         return True
     if _ESCAPED_ON_PURPOSE.search(body):

@@ -92,7 +92,9 @@ def test_a_payload_is_found_checked_and_fixed_where_it_is(record, pointer):
 def test_what_the_model_was_given_or_only_thought_is_no_payload(record):
     assert dsh_lsp.check(record) == []
     assert [result.verdict for result in dsh_lsp.records(record)] == ["no-card"]
-    assert {found.severity for found in dsh_lsp.compile(record).diagnostics} == {"error"}
+    compiled = dsh_lsp.compile(record)
+    assert not compiled.ok
+    assert {found.severity for found in compiled.diagnostics} == {"error"}
 
 
 def test_a_file_that_is_named_as_a_card_must_hold_one(tmp_path):
