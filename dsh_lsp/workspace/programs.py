@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.model.errors import DshError
+from dsh_lsp.sources.forms import CARD_FILE
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.files import read_text
@@ -13,7 +14,6 @@ from dsh_lsp.workspace.project import absolute
 
 PROGRAM_ENDING = ".program.json"
 SPEC_ENDING = ".spec.json"
-_CARD_ENDINGS = (".dsh.json", ".dshx.json")
 _SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
 
 
@@ -39,7 +39,7 @@ def _unshared(path: Path, source: Path) -> Path:
     """Refuses a path on which a neighbour has a claim. Beside `a.dsh.json`, `a.json` has none: it may be data."""
     stem = stem_of(source)
     ending = source.name[len(stem) :].lower()
-    claims = _CARD_ENDINGS if ending else (*_CARD_ENDINGS, ".json")
+    claims = CARD_FILE.endings if ending else (*CARD_FILE.endings, ".json")
     neighbours = (source.with_name(stem + claim) for claim in claims if claim != ending)
     if rival := next(filter(os.path.isfile, neighbours), None):
         raise DshError(f"cannot write {path}: {rival} and {source} would both compile to {path.name}; rename one")
