@@ -6,9 +6,9 @@ from typing import Any
 from dsh_lsp.compiler.facts import UnknownStateKey
 from dsh_lsp.compiler.references import Uses, undeclared_uses
 from dsh_lsp.fixes.scene import Advice, Scene
-from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.fixes.spelling import correct_name
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Change, Fix, Remove, RenameKey, SetValue, Splice, safe_fix, unsafe_fix
+from dsh_lsp.model.fixes import Change, Fix, Remove, RenameKey, SetValue, Splice, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression import MAX_LENGTH, parse_expression
@@ -43,8 +43,8 @@ def unknown_state_key(finding: Finding, fact: UnknownStateKey, scene: Scene) -> 
         help = "`state` cannot set the control in a list; give it `initial`, or give each item such a field"
         return Advice(help, unsafe_fix("remove it", Remove(path)))
     splices = _written_at_uses(key, as_expression(path, card.state[key], scene), scene, path)
-    if not splices and (meant := typo_of(key, card.controls, used=card.state)):
-        return safe_fix(f"rename it to {code(meant)}", RenameKey(path, meant))
+    if not splices and (meant := correct_name(key, card.controls, used=card.state)):
+        return Fix(f"rename it to {code(meant.name)}", meant.is_safe, (RenameKey(path, meant.name),))
     help = "`state` cannot hold constants: write the value where it is used, or use `let` in a `*.dshx.json`"
     return Advice(
         help, unsafe_fix("write the value where it is used" if splices else "remove it", Remove(path), *splices)

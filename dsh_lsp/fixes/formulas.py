@@ -4,15 +4,16 @@ from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import Site
 from dsh_lsp.fixes.javascript import as_formula
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
-from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.fixes.spelling import correct_name, correct_reference
 from dsh_lsp.formulas.binding import UnknownFormulaName, UnknownFunction
 from dsh_lsp.formulas.card import FormulaCard, Unrolled
 from dsh_lsp.formulas.functions import FUNCTIONS
 from dsh_lsp.formulas.rewriting import changes_for
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Change, Dissolve, Fix, InsertBeside, Quote, Remove, SetValue, Splice, Unwrap, safe_fix
+from dsh_lsp.model.fixes import Change, Dissolve, Fix, InsertBeside, Quote, Remove, SetValue, Splice, Unwrap
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code, codes
+from dsh_lsp.syntax.expression import parse_expression
 from dsh_lsp.syntax.expression_habits import ForeignCall
 from dsh_lsp.syntax.rich_text import Embed
 
@@ -39,7 +40,9 @@ def rewrite_calls(finding: Finding, fact: object, scene: Scene) -> Fix | None:
     if not (changes := changes_for(reading.formula, card, site, embed)):
         return None
     title = f"write {code(reading.formula)}" if has_formulas else "rewrite it with operators"
-    return Fix(title, has_formulas and reading.is_sure, changes)
+    # Beside another mistake, such as a prefix `+`, the call may not mean what it seems to.
+    is_safe = has_formulas and reading.is_sure and not parse_expression(reading.formula, formulas=True).problems
+    return Fix(title, is_safe, changes)
 
 
 def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> Advice | Fix:
@@ -52,8 +55,9 @@ def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> 
         )
     if fix := rewrite_calls(finding, fact, scene):
         return fix
-    if near := typo_of(fact.name, names):
-        return safe_fix(f"write {code(near)}", Splice(finding.place, near))
+    # It may be a function that the author meant to define, so even a built-in one is not a sure reading of a typo.
+    if meant := correct_name(fact.name, names):
+        return Fix(f"write {code(meant.name)}", meant.is_safe, (Splice(finding.place, meant.name),))
     return Advice(f"the functions are {codes(names, 'and', most=30)}")
 
 
@@ -63,11 +67,19 @@ def _unknown_name(finding: Finding, fact: UnknownFormulaName, scene: Scene) -> A
     if fix := rewrite_calls(finding, fact, scene):
         return fix
     # A formula that is made to use itself would only have another error.
-    if near := typo_of(fact.name, [name for name in fact.known if name != finding.path[-1]], used=used):
-        return Advice(f"did you mean {code(near)}?", safe_fix(f"write {code(near)}", Splice(finding.place, near)))
+    known = [name for name in fact.known if name != finding.path[-1]]
+    if meant := correct_reference(fact.name, known, has_locals=has_locals(finding, scene), used=used):
+        fix = Fix(f"write {code(meant.name)}", meant.is_safe, (Splice(finding.place, meant.name),))
+        return Advice(f"did you mean {code(meant.name)}?", fix)
     if finding.place.path[-2:-1] == ("let",) and "." in fact.name:
         return Advice('`let` sees no item and no loop; pass the value in, as in `"line(price)": "price * 2"`')
     return Advice(f"the names here are {codes(fact.known, 'and')}" if fact.known else "a name is a control's `id`")
+
+
+def has_locals(finding: Finding, scene: Scene) -> bool:
+    """Whether a loop, a parameter or a list's item is in scope."""
+    path = scene.card.written_path(finding.place.path) if isinstance(scene.card, FormulaCard) else finding.place.path
+    return "each" in path or "template" in path or "(" in str(path[-1])
 
 
 def _on_unrolled(finding: Finding, fact: Unrolled, scene: Scene) -> Advice:

@@ -12,12 +12,14 @@ from dsh_lsp.syntax.expression_writer import as_operand
 
 _NAMESPACES = ("Math", "math", "Number")
 _SYMBOLS = {"^": "**", "Math.PI": repr(math.pi), "math.pi": repr(math.pi), "Math.E": repr(math.e)}
+# With one argument, these mean the same in JavaScript, Python and spreadsheets. `log` does not: Excel's has base 10.
+_SAME_EVERYWHERE = ("abs", "sqrt", "exp", "floor", "ceil", "trunc", "round")
 _MOST_STEPS = 60
 
 
 class Reading(NamedTuple):
     formula: str
-    is_sure: bool  # Every call had just one meaning.
+    is_sure: bool  # Every call was a listed alias of one of our functions, so the fix can be safe.
 
 
 def as_formula(text: str, checklists: frozenset[str]) -> Reading | None:
@@ -107,6 +109,7 @@ def _call(name: str, arguments: list[str]) -> Reading | None:
             return Reading(f"ceil({x})", True)
         case (("string" | "tostring"), [x]):
             return Reading(x if re.fullmatch(r"[\w.]+", x) else f"({x})", False)
-        case known, _ if known in FUNCTIONS:  # A spreadsheet's `LOG` has base 10.
-            return Reading(f"{known}({', '.join(arguments)})", name != "LOG")
+        case known, _ if known in FUNCTIONS:
+            is_sure = known in ("min", "max") or (known in _SAME_EVERYWHERE and len(arguments) == 1)
+            return Reading(f"{known}({', '.join(arguments)})", is_sure)
     return None

@@ -6,11 +6,11 @@ from collections.abc import Collection
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel, UnknownName
 from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
-from dsh_lsp.fixes.formulas import rewrite_calls
+from dsh_lsp.fixes.formulas import has_locals, rewrite_calls
 from dsh_lsp.fixes.scene import Advice, Scene
-from dsh_lsp.fixes.spelling import typo_of
+from dsh_lsp.fixes.spelling import correct_name, correct_reference, is_respelling
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Fix, SetValue, Splice, safe_fix, unsafe_fix
+from dsh_lsp.model.fixes import Fix, SetValue, Splice, unsafe_fix
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import code, codes, nearest
 from dsh_lsp.syntax.expression_writer import literal
@@ -62,10 +62,9 @@ def bad_name(finding: Finding, fact: BadName | ItemNamedLikeControl, scene: Scen
     # Where `a` and `b` are controls too, `a-b` in an expression may be their difference.
     parts = fact.symbol.name.split("-")
     is_ambiguous = len(parts) > 1 and all(part.strip() in scene.card.controls or part.isdigit() for part in parts)
-    node = scene.card.node_at(finding.path)
-    is_only_wording = node is not None and "label" in node.lacking  # The id is all that says what the control is for.
+    is_safe = is_respelling(fact.symbol.name, name) and not is_ambiguous
     changes = renaming(fact.symbol, name, scene.once(_occurrences))
-    return Fix(f"rename it to {code(name)} everywhere", not (is_ambiguous or is_only_wording), tuple(changes))
+    return Fix(f"rename it to {code(name)} everywhere", is_safe, tuple(changes))
 
 
 def repeated_id(finding: Finding, fact: RepeatedId, scene: Scene) -> Fix | None:
@@ -75,8 +74,8 @@ def repeated_id(finding: Finding, fact: RepeatedId, scene: Scene) -> Fix | None:
 
 def unknown_item_label(finding: Finding, fact: UnknownItemLabel, scene: Scene) -> Fix | None:
     label = fact.owner.get("itemLabel")
-    meant = None if label in fact.owner.item_fields else typo_of(label, fact.owner.shared_fields)
-    return safe_fix(f"write {code(meant)}", SetValue(finding.path, meant)) if meant else None
+    meant = None if label in fact.owner.item_fields else correct_name(label, fact.owner.shared_fields)
+    return Fix(f"write {code(meant.name)}", meant.is_safe, (SetValue(finding.path, meant.name),)) if meant else None
 
 
 def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | Fix:
@@ -84,7 +83,7 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
     in_list, names = site.in_list, card.names_in(site.in_list)
     base, dot, key = name.partition(".")
 
-    def write(new: str, *, is_safe: bool = True) -> Fix:
+    def write(new: str, *, is_safe: bool = False) -> Fix:
         return Fix(f"write {code(new)}", is_safe, (Splice(place, new),))
 
     if dot and (fix := _emptiness_test(place, site.rich.text, scene) or rewrite_calls(finding, fact, scene)):
@@ -103,11 +102,9 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
     embed = scene.embed_at(place)
     used = scene.words_in(site).difference(("true", "false"))
     if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
-        # `other.price` may be a slip for the item's name, but `price` can only be its field.
-        is_safe = field not in used and (not dot or base in ("item", "row", "this"))
-        return Advice(f"did you mean {code(field)}?", write(field, is_safe=is_safe))
-    if meant := typo_of(name, [*names, "true", "false"], used=used):
-        return Advice(f"did you mean {code(meant)}?", write(meant))
+        return Advice(f"did you mean {code(field)}?", write(field))
+    if meant := correct_reference(name, [*names, "true", "false"], has_locals=has_locals(finding, scene), used=used):
+        return Advice(f"did you mean {code(meant.name)}?", write(meant.name, is_safe=meant.is_safe))
     if near := nearest(name, [other for other in names if other not in used]):
         return Advice(f"did you mean {code(near)}?")
     if dot and not in_list and any(node.is_list for node in card.nodes):

@@ -14,7 +14,7 @@ from dsh_lsp.fixes.constants import flatten_state
 from dsh_lsp.fixes.conversions import convert, to_scalar, write
 from dsh_lsp.fixes.reshaping import reshaped
 from dsh_lsp.fixes.scene import Advice, Scene
-from dsh_lsp.fixes.spelling import option_typo_of, typo_of
+from dsh_lsp.fixes.spelling import Correction, correct_name, typo_of
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, Remove, SetValue, unsafe_fix
 from dsh_lsp.model.places import JsonPath
@@ -114,14 +114,17 @@ def bad_start(finding: Finding, fact: BadStart, scene: Scene) -> Advice | Fix | 
     if not takes.choices:
         return None
     parts = [part for part in Subset.parts(str(value)) if part] if isinstance(takes, Subset) else [value]
-    meant = [_option_meant_by(control, part) for part in parts]
-    return None if None in meant else write(path, ",".join(map(str, meant)))
+    meant = [option for part in parts if (option := _option_meant_by(control, part))]
+    if len(meant) < len(parts):
+        return None
+    return write(path, ",".join(option.name for option in meant), is_safe=all(option.is_safe for option in meant))
 
 
-def _option_meant_by(control: CardNode, text: Any) -> str | None:
+def _option_meant_by(control: CardNode, text: Any) -> Correction | None:
     """The one option that has this text as its value or its label, or whose value it is a typo of."""
     if text in control.takes.choices:
-        return str(text)
-    options = control.each("options")
-    labelled = [option.get("value") for option in options if option.written("label") == text]
-    return labelled[0] if len(labelled) == 1 else option_typo_of(text, control.takes.choices)
+        return Correction(text, is_safe=True)
+    labelled = [option.get("value") for option in control.each("options") if option.written("label") == text]
+    if len(labelled) == 1 and labelled[0] is not None:
+        return Correction(labelled[0], is_safe=False)
+    return correct_name(text, control.takes.choices)

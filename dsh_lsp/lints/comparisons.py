@@ -113,9 +113,7 @@ def always_true_options(probe: Probe) -> Iterator[TextFinding]:
             source = f"{domain.name} != {literal(falsy[0])}"
             negated = [term for term in terms if (parent := probe.parent(term)) and parent.op == "!"]
             sources = {term: probe.enclosed(term, source) if term in negated else source for term in terms}
-            # In `n || 5` the option is wanted for its value, not for its truth.
-            is_sure = len(falsy) == 1 and all(_decides(probe, term) for term in terms)
-            fix = probe.rewrite(f"write {code(source)}", sources, safe=is_sure)
+            fix = probe.rewrite(f"write {code(source)}", sources)
             message = f"{code(domain.name)} is text, so it is true even when it is {quoted(falsy[0])}"
             yield probe.finding(IMPOSSIBLE_COMPARISON, terms[0], message, f"write {code(source)}", fix)
 
@@ -147,5 +145,5 @@ def lone_alternatives(probe: Probe) -> Iterator[TextFinding]:
     for sources in lone.values():
         first, source = next(iter(sources.items()))
         message = f"{written(constant(first))} is compared with nothing here, and alone it is always true"
-        fix = probe.rewrite("repeat the comparison", sources, safe=True)
+        fix = probe.rewrite("repeat the comparison", sources)
         yield probe.finding(IMPOSSIBLE_COMPARISON, first, message, f"write {code(source)}", fix)

@@ -28,8 +28,8 @@ WRONG_DELIMITER = Rule(
     "warning",
     """An expression over known names is marked off with `<= >`, `{ }` or `${ }`, which the host shows as plain text.
 
-    The fix is safe only where a `=` shows that an expression was meant: `{name}` may be a placeholder that the text
-    speaks of, and the `$` of `${ }` a currency sign. One in a path, such as `/users/{name}`, is left alone.""",
+    The fix is unsafe: `{name}` may be a placeholder that the text speaks of, and the `$` of `${ }` a currency sign.
+    One in a path, such as `/users/{name}`, is left alone.""",
     wrong=text_example("<= seats * 2 > in all"),
     right=text_example("{= seats * 2 } in all"),
 )
@@ -44,8 +44,6 @@ LEGACY_DELIMITER = Rule(
 )
 
 _LOOKALIKE = re.compile(r"\$?[{｛](?:\s*[=＝])?(?P<braced>[^{}｛｝]{1,300})[}｝]|<%?=(?P<angled>[^{}<]{1,300}>)")
-_HAS_EQUALS = re.compile(r"(?:[{｛]\s*|<%?)[=＝]")
-_OPERAND_BEFORE = re.compile(r"(?:\b[A-Za-z]|\d|\)) ?$", re.ASCII)
 _PATH = re.compile(r"(?<![\w}])/[\w./{}-]*[A-Za-z}]/$")
 
 
@@ -63,18 +61,10 @@ def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
                 expression = parse_expression(body)
                 if expression.names and not expression.problems:
                     start, end, new = run.start + match.start(), run.start + end, f"{{= {body} }}"
-                    fix = replacement(f"write {code(new)}", start, end, new, safe=_is_surely_meant(match))
+                    fix = replacement(f"write {code(new)}", start, end, new, safe=False)
                     message = f"{code(rich.text[start:end])} is shown as it stands: an expression is written `{{= … }}`"
                     yield expression.names, TextFinding(WRONG_DELIMITER, start, end, message, fix.title, fix)
                     break
-
-
-def _is_surely_meant(match: re.Match[str]) -> bool:
-    """`x <= n > y` may be about comparisons, whose `<=` has a lone letter or number before it."""
-    is_compared = match[0].startswith("<=") and _OPERAND_BEFORE.search(
-        match.string, max(match.start() - 3, 0), match.start()
-    )
-    return bool(_HAS_EQUALS.match(match[0])) and not is_compared
 
 
 def _readings(match: re.Match[str]) -> Iterator[tuple[str, int]]:

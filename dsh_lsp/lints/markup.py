@@ -133,13 +133,13 @@ def _unsupported(match: re.Match[str], what: str) -> TextFinding:
     start, end = match.span()
     fix = None
     if what == "underscores":
-        fix = TextFix("write `**`", True, (TextEdit(start, start + 2, "**"), TextEdit(end - 2, end, "**")))
+        fix = TextFix("write `**`", False, (TextEdit(start, start + 2, "**"), TextEdit(end - 2, end, "**")))
     elif what == "headings":
         fix = replacement("remove the `#`", start, end, "", safe=False)
     elif what == "triples":
-        fix = replacement("write `**`", start, end, match[0][1:-1])
+        fix = replacement("write `**`", start, end, match[0][1:-1], safe=False)
     elif what == "Slack" and not re.search(rf"[{HOLE}\])]", match[0]):
-        fix = replacement("write a Markdown link", start, end, f"[{match['words']}]({match['target']})")
+        fix = replacement("write a Markdown link", start, end, f"[{match['words']}]({match['target']})", safe=False)
     elif match[0].startswith("<br"):
         fix = replacement("write a line break", start, end, "\n", safe=False)
     return TextFinding(BROKEN_MARKUP, start, end, *_INSTEAD[what], fix)

@@ -162,13 +162,14 @@ class Probe:
         is_argument = parent.op == "call" and parent.value != "**"
         return source if is_argument or self.has_parentheses(term) else f"({source})"
 
-    def rewrite(self, title: str, sources: Mapping[Term, str], *, safe: bool = False) -> TextFix | None:
-        """A fix that replaces those terms that are in one string with the first, unless the host has no room."""
+    def rewrite(self, title: str, sources: Mapping[Term, str]) -> TextFix | None:
+        """Replaces the first term, and the others that are in the same string, unless the host has no room.
+
+        The fix is unsafe, since it changes what the card shows.
+        """
         origin = next(iter(sources)).origin
         edits = (TextEdit(term.start, term.end, source) for term, source in sources.items() if term.origin == origin)
-        # Other calls may need a function as it is, and the terms of a broken expression are a guess.
-        is_safe = safe and not (origin and origin.has_parameters) and not self.expression.problems
-        return self.if_it_fits(TextFix(title, is_safe, tuple(dict.fromkeys(edits)), origin and origin.path))
+        return self.if_it_fits(TextFix(title, False, tuple(dict.fromkeys(edits)), origin and origin.path))
 
     def if_it_fits(self, fix: TextFix) -> TextFix | None:
         if self.context.has_formulas:

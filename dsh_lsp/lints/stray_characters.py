@@ -28,7 +28,7 @@ ACCIDENTAL_ESCAPE = Rule(
 
 _LETTERS = {"\f": "f", "\b": "b", "\t": "t", "\r": "r", "\n": "n"}
 # Tabs and line breaks are often meant, so they count only before the rest of a LaTeX command.
-_ESCAPE = re.compile(
+_LATEX_COMMAND = re.compile(
     r"[\f\b][A-Za-z]*|\t(?:imes|heta|riangle|ilde|frac)\b|\text(?:bf|it)?\{|\r(?:ho|ight|ightarrow)\b|\n(?:abla|eq)\b"
 )
 # A path whose every backslash happens to be an escape. With line breaks alone, it may be a list under `D:`.
@@ -44,7 +44,7 @@ def stray_braces(rich: RichText) -> Iterator[TextFinding]:
         if run.start and not unclosed and (braces := re.match(r" ?\}+", run.text)):
             start, end = run.start, run.start + braces.end()
             message = "this `}` closes nothing, so the reader sees it"
-            fix = replacement("remove it", start, end, "")
+            fix = replacement("remove it", start, end, "", safe=False)
             yield TextFinding(STRAY_BRACE, start, end, message, "`{=` is closed by a single `}`", fix)
         unclosed = max(unclosed + run.text.count("{") - run.text.count("}"), 0)
 
@@ -52,15 +52,17 @@ def stray_braces(rich: RichText) -> Iterator[TextFinding]:
 def accidental_escapes(text: str) -> Iterator[TextFinding]:
     if text.isprintable():
         return
-    path = _WINDOWS_PATH.search(text)
-    found = list(_STEP_OF_PATH.finditer(text, *path.span()) if path else _ESCAPE.finditer(text))
+    steps = [step for path in _WINDOWS_PATH.finditer(text) for step in _STEP_OF_PATH.finditer(text, *path.span())]
+    in_paths = {step.start() for step in steps}
+    commands = [command for command in _LATEX_COMMAND.finditer(text) if command.start() not in in_paths]
+    found = sorted(steps + commands, key=re.Match.start)
     if not found:
         return
     edits = tuple(TextEdit(each.start(), each.start() + 1, "\\" + _LETTERS[each[0][0]]) for each in found)
     escape, rest = edits[0].text, found[0][0][1:]
     message = f"JSON reads the {code(escape)} of {code(escape + rest)} as a control character"
     help = "double the backslash"
-    if not path:
+    if commands:
         help += "; the host does not typeset LaTeX, so write a formula with `×`, `÷` and `/`"
     yield TextFinding(
         ACCIDENTAL_ESCAPE, *found[0].span(), message, help, TextFix("double the backslashes", False, edits)

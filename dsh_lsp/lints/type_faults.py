@@ -97,7 +97,7 @@ def _merged(fixes: list[TextFix | None], probe: Probe) -> TextFix | None:
         return None
     known = [fix for fix in fixes if fix and fix.path == first.path]
     edits = tuple(sorted({edit for fix in known for edit in fix.edits}))
-    return probe.if_it_fits(first._replace(safe=all(fix.safe for fix in known), edits=edits))
+    return probe.if_it_fits(first._replace(edits=edits))
 
 
 def _string_addition(probe: Probe, term: Term) -> _Fault | None:
@@ -170,7 +170,7 @@ def _text_as_number(probe: Probe, culprit: Term, message: str) -> _Fault:
         return _Fault(culprit, message, _how_to_get_a_number(probe, domain), fact=fact)
     fix = None
     if isinstance(text, str) and (number := parse_number(text)) is not None:
-        fix = probe.rewrite("remove the quotes", {culprit: literal(number)}, safe=literal(number) == text)
+        fix = probe.rewrite("remove the quotes", {culprit: literal(number)})
     return _Fault(culprit, message, "use a `number` control" if domain else "text is never converted to a number", fix)
 
 
@@ -184,7 +184,7 @@ def _bad_comparison(probe: Probe, term: Term) -> _Fault:
     left, right = term.operands
     if left.op in ORDERINGS and term.op in ORDERINGS and not probe.has_parentheses(left):
         source = f"{probe.source(left)} && {probe.source(left.operands[1])} {term.op} {probe.source(right)}"
-        fix = probe.rewrite("join the comparisons with `&&`", {term: source}, safe=True)
+        fix = probe.rewrite("join the comparisons with `&&`", {term: source})
         parent = probe.parent(term)
         keeps_its_grouping = parent is None or parent.op in ("&&", "||", "?:") or probe.has_parentheses(term)
         message = "comparisons do not chain: the first gives a boolean"
@@ -192,8 +192,8 @@ def _bad_comparison(probe: Probe, term: Term) -> _Fault:
     message = f"{_is(probe, left)} and {_is(probe, right)}, so {code(term.op)} gives no value"
     for subject, other in ((left, right), (right, left)):
         if (meant := _retyped(probe, subject, term.op, constant(other))) is not None:
-            advice, keeps_spelling = f"write {code(literal(meant))}", show(meant) == show(constant(other))
-            return _Fault(subject, message, advice, probe.rewrite(advice, {other: literal(meant)}, safe=keeps_spelling))
+            advice = f"write {code(literal(meant))}"
+            return _Fault(subject, message, advice, probe.rewrite(advice, {other: literal(meant)}))
         if (domain := probe.domain(subject.meant)) and domain.looks_numeric and float in probe.type(other):
             return _text_as_number(probe, subject, message)
     if left.op == "!":
@@ -228,8 +228,7 @@ def boolean_as_text(probe: Probe) -> Iterator[TextFinding]:
         is_choice = right.op != "ref" or (term.op == "||" and bool not in probe.type(left))
         if is_choice and probe.type(right) & (NUMBER | TEXT) and (trial := trials.find(term)):
             source = _as_conditional(probe, term)
-            is_fallback = term.op == "||" and left.op == "ref" and bool not in probe.type(left)
-            fix = probe.rewrite("choose with `? :`", {term: source}, safe=is_fallback)
+            fix = probe.rewrite("choose with `? :`", {term: source})
             message = f"{code(term.op)} gives `true` or `false`, never one of its operands"
             yield probe.finding(BOOLEAN_AS_TEXT, term, message, f"{trial.evidence()}; write {code(source)}", fix)
 

@@ -27,7 +27,6 @@ from tests.exercise import exercise
         ('{"kind": "box", "gap": «"4px"», "children": [{"kind": "divider"}]}', "wrong-type", '"gap": 4,'),
         ('{"kind": "badge", "text": "x", "tone": «null»}', "wrong-type", '"text": "x"}'),
         (listing('«[{"kind": "divider"}]»'), "wrong-type", '"template": {"kind": "divider"}}'),
-        (listing(text("{= item }"), '«"Tea"»'), "wrong-type", "{= item.text }"),
         (text("{= n «===» 1 }"), "invalid-expression", "n == 1"),
         (text("{= n * «1e3» }"), "invalid-expression", "n * 1000 "),
         (text("{= n * «1_000» }"), "invalid-expression", "n * 1000 "),
@@ -38,7 +37,6 @@ from tests.exercise import exercise
         (text("x", "«{= n > 1 }»"), "invalid-expression", '"n > 1"'),
         (text("x", "«{= n } > 1 && {= n < 3 || n > 5 }»"), "invalid-expression", '"n > 1 && (n < 3 || n > 5)"'),
         (text("{= «N» }"), "unknown-name", "{= n }"),
-        (listing(text("{= «name» }")), "unknown-name", "{= item.name }"),
     ],
 )
 def test_safe_fixes(node, code, fixed):
@@ -48,6 +46,8 @@ def test_safe_fixes(node, code, fixed):
 @pytest.mark.parametrize(
     ("node", "code", "fixed"),
     [
+        (listing(text("{= item }"), '«"Tea"»'), "wrong-type", "{= item.text }"),
+        (listing(text("{= «name» }")), "unknown-name", "{= item.name }"),
         ('{"kind": "heading", «"level"»: 2, "text": "x"}', "unknown-field", '"heading", "text"'),
         ('{"kind": "quote", "text": "x", "cite": "a", «"author"»: "b"}', "unknown-field", '"cite": "a"}'),
         ('{"kind": "box", "gap": «16», "children": [{"kind": "divider"}]}', "out-of-range", '"gap": 8'),
@@ -141,7 +141,7 @@ def test_a_bad_id_is_one_mistake_and_is_renamed_everywhere(bad, good):
         control = '{"kind": "number", "label": "L", "id": ' + mark.format(f'"{name}"') + "}"
         return card(control, text(f"{bad} {{= 2 * {name} }}", f"{name} > 1"), extra=f'"state": {{"{name}": 1}}, ')
 
-    check(spec(bad, "«{}»"), "invalid-name", fixed=spec(good))
+    check(spec(bad, "«{}»"), "invalid-name", fixed=spec(good), unsafe=not bad.isascii())
 
 
 def test_a_constant_in_state_is_one_mistake_and_is_inlined():
@@ -150,7 +150,8 @@ def test_a_constant_in_state_is_one_mistake_and_is_inlined():
 
 
 def test_a_starting_value_that_is_a_label():
-    check(card(PLAN, extra='"state": {"plan": «"Professional"»}, '), "invalid-starting-value", fixed='"plan": "pro"')
+    marked = card(PLAN, extra='"state": {"plan": «"Professional"»}, ')
+    check(marked, "invalid-starting-value", fixed='"plan": "pro"', unsafe=True)
 
 
 def test_what_cannot_be_fixed_says_what_to_do():

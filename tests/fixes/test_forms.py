@@ -34,7 +34,7 @@ def in_a_string(source):
 
 @pytest.mark.parametrize("formulas", [False, True])
 def test_the_card_shows_what_was_meant(formulas):
-    assert dsh_lsp.run(dsh_lsp.fix(DRAFT, formulas=formulas), formulas=formulas).text == SHOWN
+    assert dsh_lsp.run(dsh_lsp.fix(DRAFT, unsafe=True, formulas=formulas), formulas=formulas).text == SHOWN
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_only_the_payload_changes(place, form):
 
 
 def test_json_in_a_string_is_fixed_there():
-    assert dsh_lsp.run(dsh_lsp.fix(in_a_string(DRAFT))).text == SHOWN
+    assert dsh_lsp.run(dsh_lsp.fix(in_a_string(DRAFT), unsafe=True)).text == SHOWN
 
 
 @pytest.mark.parametrize("number", ["01", "03", "04", "06", "08", "13", "15"])

@@ -5,7 +5,6 @@ import json
 import pytest
 
 import dsh_lsp
-from dsh_lsp.fixes.spelling import typo_of
 from tests.cards import SLIDER, card, in_source, listing, text
 from tests.recorded import FAULTS
 
@@ -24,42 +23,6 @@ def shown(source):
 def arguments_of(call):
     arguments = json.loads(call)["arguments"]
     return json.loads(arguments) if isinstance(arguments, str) else arguments
-
-
-@pytest.mark.parametrize(
-    ("word", "meant"),
-    [("seat", "seats"), ("saets", "seats"), ("seets", "seats"), ("SEATS", "seats"), ("unit_price", "unitPrice")],
-)
-def test_a_plain_typo(word, meant):
-    assert typo_of(word, ["seats", "unitPrice"]) == meant
-    assert typo_of(word, ["seats", "unitPrice"], used=[meant]) is None
-
-
-@pytest.mark.parametrize(
-    ("word", "candidates"),
-    [
-        ("price3", ["price2"]),
-        ("-5", ["5"]),
-        ("async", ["sync"]),
-        ("undone", ["done"]),
-        ("maxPrice", ["minPrice"]),
-        ("planB", ["planA"]),
-        ("tip", ["top"]),
-        ("height", ["weight"]),
-        ("boxHeight", ["boxWeight"]),
-        ("age", ["wage"]),
-        ("XXL", ["XXXL"]),
-        ("size-xs", ["size-xl"]),
-        ("typeIII", ["typeII"]),
-        ("A", ["A-"]),
-        ("按年付费", ["按月付费"]),
-        ("rate", ["rates", "date"]),
-        ("costJan", ["costJun"]),
-        ("doseMg", ["doseMcg"]),
-    ],
-)
-def test_what_is_no_plain_typo(word, candidates):
-    assert typo_of(word, candidates) is None
 
 
 @pytest.mark.parametrize("name", ["near-names", "near-keys", "near-values", "row-control", "numeric-options"])
@@ -310,4 +273,4 @@ def test_misplaced_formulas_become_the_let_of_a_card_with_formulas(source):
 
 def test_two_bad_names_do_not_get_the_same_new_one():
     source = card(listing(text("{= item.a-b } {= item.a b }"), '{"a-b": 1, "a b": 2}'))
-    assert shown(dsh_lsp.fix(source)).endswith("1 2")
+    assert shown(dsh_lsp.fix(source, unsafe=True)).endswith("1 2")

@@ -48,7 +48,7 @@ def test_a_plain_card_is_told_of_formulas_and_gains_nothing():
 
 
 def test_safe_fixes_in_let_and_in_a_loop_keep_them():
-    each = {"kind": "badge", "content": "{= Math.round(totl / k) }", "tone": "warning"}
+    each = {"kind": "badge", "content": "{= Math.round(Total / k) }", "tone": "warning"}
     card = spec(
         slider("seats", 1, 9), {"for": "k", "in": [1, 2], "each": each}, let={"total": "seat.toFixed(0) == '1' ? 4 : 2"}
     )

@@ -1,4 +1,4 @@
-"""The fixes for warnings make the card show what was meant, and only those with one reading are safe."""
+"""The fixes for warnings make the card show what was meant, so they change what it shows, and are unsafe."""
 
 import re
 
@@ -22,40 +22,40 @@ def recorded(name):
 
 
 @pytest.mark.parametrize(
-    ("content", "values", "shown", "is_safe"),
+    ("content", "values", "shown"),
     [
-        ("{= 2026 + years }", {}, "2046", False),
-        ("{= years * 12 + years + (years == '20' ? 1 : 0) + ' in ' + years }", {}, "261 in 20", False),
-        ("{= years == 20 || years == 30 ? 'a' : 'b' }", {}, "a", True),
-        ("{= n == '3' ? 'a' : 'b' }", {}, "a", True),
-        ("{= n == '03' ? 'a' : 'b' }", {}, "a", False),
-        ("{= on == 1 ? 'a' : 'b' }", {"on": True}, "a", False),
-        ("{= name || 'none' }", {}, "none", True),
-        ("{= (n || 1) * 2 }", {}, "6", False),
-        ("{= 1 < n < 5 ? 'a' : 'b' }", {}, "a", True),
-        ("{= plan == 'Free' ? 'a' : 'b' }", {}, "a", True),
-        ("{= plan == 'Free tier' ? 'a' : 'b' }", {}, "a", False),
-        ("{= plan == 'pro' || 'free' ? 'a' : 'b' }", {}, "a", True),
-        ("{= extras == 'a' ? 'a' : 'b' }", {"extras": "a,b"}, "a", False),
-        ("{= n * 0.1 } {= -n / 7 }", {}, "0.3 -0.43", False),
-        ("{= 10 % (n - 3) + 1 } left", {}, "– left", False),
-        ("{= (on ? 10 % n : 4) * 2 }", {"n": 0}, "8", False),
-        ("{= 'at ' + 10 / n }", {}, "at 3.33", False),
-        ("{= n + ':' + n * 13 % 60 }", {"n": 5}, "5:05", False),
-        ("会员：{= on }", {}, "会员：否", False),
-        ("{= n }} in all", {}, "3 in all", True),
-        ("<= n * 2 >", {}, "6", True),
-        ("x <= n > y", {}, "x 3 y", False),
-        ("{= n | 1 }", {}, "3", False),
-        ("{= #n }", {}, "3", False),
-        ("{n} seats", {}, "3 seats", False),
+        ("{= 2026 + years }", {}, "2046"),
+        ("{= years * 12 + years + (years == '20' ? 1 : 0) + ' in ' + years }", {}, "261 in 20"),
+        ("{= years == 20 || years == 30 ? 'a' : 'b' }", {}, "a"),
+        ("{= n == '3' ? 'a' : 'b' }", {}, "a"),
+        ("{= n == '03' ? 'a' : 'b' }", {}, "a"),
+        ("{= on == 1 ? 'a' : 'b' }", {"on": True}, "a"),
+        ("{= name || 'none' }", {}, "none"),
+        ("{= (n || 1) * 2 }", {}, "6"),
+        ("{= 1 < n < 5 ? 'a' : 'b' }", {}, "a"),
+        ("{= plan == 'Free' ? 'a' : 'b' }", {}, "a"),
+        ("{= plan == 'Free tier' ? 'a' : 'b' }", {}, "a"),
+        ("{= plan == 'pro' || 'free' ? 'a' : 'b' }", {}, "a"),
+        ("{= extras == 'a' ? 'a' : 'b' }", {"extras": "a,b"}, "a"),
+        ("{= n * 0.1 } {= -n / 7 }", {}, "0.3 -0.43"),
+        ("{= 10 % (n - 3) + 1 } left", {}, "– left"),
+        ("{= (on ? 10 % n : 4) * 2 }", {"n": 0}, "8"),
+        ("{= 'at ' + 10 / n }", {}, "at 3.33"),
+        ("{= n + ':' + n * 13 % 60 }", {"n": 5}, "5:05"),
+        ("会员：{= on }", {}, "会员：否"),
+        ("{= n }} in all", {}, "3 in all"),
+        ("<= n * 2 >", {}, "6"),
+        ("x <= n > y", {}, "x 3 y"),
+        ("{= n | 1 }", {}, "3"),
+        ("{= #n }", {}, "3"),
+        ("{n} seats", {}, "3 seats"),
     ],
 )
-def test_the_card_shows_what_was_meant(content, values, shown, is_safe):
+def test_the_card_shows_what_was_meant(content, values, shown):
     source = card(*CONTROLS, text(content))
     fixed = dsh_lsp.fix(source, unsafe=True)
     assert last_line(fixed, **values) == shown
-    assert dsh_lsp.fix(source) == (fixed if is_safe else source)
+    assert dsh_lsp.fix(source) == source
     check(fixed)
 
 

@@ -59,10 +59,10 @@ def test_every_card_that_the_host_took_is_handed_over_as_it_is_without_repairs()
         assert (offered(made), made["refusal"]) == ([None], ""), case["text"]
 
 
-def test_a_safe_fix_for_a_warning_is_offered_first_and_the_card_as_written_second():
+def test_a_card_that_compiles_is_shown_as_written_with_its_warnings():
     made = plan(card(SEATS, {"kind": "text", "text": "<= seats * 2 >"}))
-    assert offered(made) == [card(SEATS, {"kind": "text", "text": "{= seats * 2 }"}), None]
-    assert [bool(attempt["warnings"]) for attempt in made["attempts"]] == [False, True]
+    assert offered(made) == [None]
+    assert [bool(attempt["warnings"]) for attempt in made["attempts"]] == [True]
 
 
 def test_many_repairs_take_one_short_line():

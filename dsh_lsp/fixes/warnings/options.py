@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.fixes.scene import Fixer, Scene
-from dsh_lsp.fixes.spelling import option_typo_of
+from dsh_lsp.fixes.spelling import correct_name
 from dsh_lsp.fixes.warnings.expressions import in_expression
 from dsh_lsp.lints.checklists import OptionsAlone
 from dsh_lsp.lints.comparisons import NoSuchOption
@@ -84,15 +84,16 @@ def _as_words(fact: RawValue) -> TextFix | None:
 def _right_option(fact: NoSuchOption) -> TextFix | None:
     probe, takes, labels, text = fact.probe, fact.domain.takes, fact.domain.option_labels, str(fact.literals[0].value)
     used = [term.value for term in probe.terms if term.op == "lit" and isinstance(term.value, str)]
-    typo = None if text in labels else option_typo_of(text, takes.choices, used=used)
     if text in labels:
         meant = takes.choices[labels.index(text)]
     elif takes.objection_to(text) is None:
         meant = takes.submitted(text) or ""
+    elif correction := correct_name(text, takes.choices, used=used):
+        meant = correction.name
     else:
-        meant = typo or nearest(text, [option for option in takes.choices if option not in used]) or ""
+        meant = nearest(text, [option for option in takes.choices if option not in used]) or ""
     sources = dict.fromkeys(fact.literals, literal(meant))
-    return probe.rewrite(f"write {code(literal(meant))}", sources, safe=typo is not None) if meant else None
+    return probe.rewrite(f"write {code(literal(meant))}", sources) if meant else None
 
 
 def _every_combination(fact: OptionsAlone) -> TextFix | None:
