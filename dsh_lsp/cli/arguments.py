@@ -1,8 +1,9 @@
 """The commands and their flags."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace, _ActionsContainer
-from collections.abc import Sequence
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from dsh_lsp import __version__
@@ -60,7 +61,7 @@ def build_parser() -> ArgumentParser:
     _add_switch(compile, "--check", "write nothing, and fail if a program is missing or stale")
     _add_format(compile, "full", "concise", "json", "github")
 
-    expand = command("expand", "turn a card with formulas into a plain one")
+    expand = command("expand", "export a card with formulas as a plain card that shows the same, or refuse")
     _add_paths(expand)
     _add_switch(expand, "--write", "write a.spec.json beside each a.dshx.json")
     _add_switch(expand, "--check", "write nothing, and fail if such a file is missing or stale")
@@ -84,7 +85,7 @@ def build_parser() -> ArgumentParser:
     _add_paths(format)
     _add_switch(format, "--check", "write nothing, and fail if a file would change")
     _add_switch(format, "--formulas", "taken as by the other commands; such cards are laid out like any other")
-    _add_config(format)
+    _add_config(format.add_argument)
 
     schema = command("schema", "print the JSON Schema")
     schema.add_argument("--tool", type=_tool_name, metavar="NAME", help="of one tool only, such as render_ui")
@@ -114,6 +115,10 @@ def build_parser() -> ArgumentParser:
         _add_input_flags(reader)
     for reader in (compile, expand, run, preview):
         reader.add_argument("--payload", type=_positive, metavar="N", help="take the file's Nth payload, from 1")
+    for writer in (compile, expand, preview):
+        _add_switch(writer, "--force", "replace a file even if dsh-lsp did not write it")
+    for runner in (check, run):
+        runner.add_argument("--today", type=_date, metavar="DATE", help="the date that formulas see, as 2026-01-31")
     return parser
 
 
@@ -131,6 +136,15 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _date(text: str) -> str:
+    from datetime import date
+
+    with suppress(ValueError):
+        if date.fromisoformat(text).isoformat() == text:  # Python also reads other forms, such as 2026-W05-6.
+            return text
+    raise ArgumentTypeError(f"must be a real date, written as YYYY-MM-DD, not {text!r}")
+
+
 def _add_paths(parser: ArgumentParser) -> None:
     help = "files, folders, wildcards, or - for standard input (default: the current folder)"
     parser.add_argument("paths", nargs="*", metavar="PATH", help=help)
@@ -145,8 +159,8 @@ def _add_format(parser: ArgumentParser, *choices: str) -> None:
     parser.add_argument("--format", choices=choices, default=choices[0], help=f"(default: {choices[0]})")
 
 
-def _add_config(parser: _ActionsContainer) -> None:
-    parser.add_argument("--config", type=Path, metavar="FILE", help="use this settings file, not the nearest")
+def _add_config(add_argument: Callable[..., object]) -> None:
+    add_argument("--config", type=Path, metavar="FILE", help="use this settings file, not the nearest")
 
 
 def _add_input_flags(parser: ArgumentParser) -> None:
@@ -155,8 +169,8 @@ def _add_input_flags(parser: ArgumentParser) -> None:
     parser.add_argument("--stdin-filename", metavar="PATH", help="the name, form and settings of standard input")
     parser.add_argument("--color", choices=("auto", "always", "never"), default="auto", help="(default: auto)")
     settings = parser.add_argument_group("settings", "These override the settings file.")
-    _add_config(settings)
     add = settings.add_argument
+    _add_config(add)
     add("--image-hosts", action="extend", type=_hosts, metavar="HOST,...", help="allow images from these only")
     add("--allow-http-images", action=BooleanOptionalAction, help="allow images without https")
     add("--language", choices=("zh", "en"), help="of the default submit and note labels")
@@ -170,5 +184,5 @@ def _hosts(text: str) -> list[str]:
 
 
 def _from_here(path: str) -> str:
-    """A setting's path would start at the settings file."""
+    """Makes the path absolute, since a relative one would be taken to start at the settings file."""
     return str(Path(path).absolute())

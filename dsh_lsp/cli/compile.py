@@ -9,6 +9,7 @@ from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.making import Product, make
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
+from dsh_lsp.workspace.outputs import store_program
 from dsh_lsp.workspace.programs import program_path, program_text
 from dsh_lsp.workspace.project import absolute
 
@@ -27,6 +28,9 @@ def run(options: Namespace) -> int:
         value=lambda payload: payload.program,
         laid_out=lambda payload: program_text(payload.program or {}),
         place=partial(_place, options.out_dir, _common_trees(sources)),
+        store=lambda payload, path, within, source: store_program(
+            path, payload.program or {}, within=within, source=source, force=options.force
+        ),
     )
     return make(program, options, inputs, sources, to_files=to_files)
 

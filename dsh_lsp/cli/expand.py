@@ -3,12 +3,14 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.making import Product, make
 from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.workspace.outputs import store_plain_card
 from dsh_lsp.workspace.programs import spec_path
 
 
@@ -26,7 +28,14 @@ def run(options: Namespace) -> int:
     card = Product(
         "plain card",
         value=lambda payload: payload.plain,
-        laid_out=lambda payload: format_text(json_text(payload.plain)),
+        laid_out=_laid_out,
         place=lambda source, path: (spec_path(path), source.boundary),
+        store=lambda payload, path, within, source: store_plain_card(
+            path, payload.plain, _laid_out(payload), within=within, source=source, force=options.force
+        ),
     )
     return make(card, options, inputs, sources, to_files=to_files)
+
+
+def _laid_out(payload: Payload) -> str:
+    return format_text(json_text(payload.plain))

@@ -17,7 +17,6 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.programs import is_current
-from dsh_lsp.workspace.writing import write_output
 
 
 class Product(NamedTuple):
@@ -25,11 +24,14 @@ class Product(NamedTuple):
     value: Callable[[Payload], object]  # None for a payload that gives nothing.
     laid_out: Callable[[Payload], str]  # The same, as the text of a file.
     place: Callable[[Input, Path], tuple[Path, Path]]  # For a source at a path: the file, and a folder to stay in.
+    store: Callable[[Payload, Path, Path, Path], bool]  # Takes those two and the source. True if the file changed.
 
 
 def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Input], *, to_files: bool) -> int:
     if to_files and options.payload:
         raise DshError(f"--payload prints one {product.noun}, so it does not go with --write or --check")
+    if options.force and (options.check or not to_files):
+        raise DshError("--force replaces files, so it goes with --write and not with --check")
     maker = _Maker(product, options, inputs, sources)
     for source in sources:
         try:
@@ -84,14 +86,12 @@ class _Maker:
         (payload,) = payloads
         if (value := self.product.value(payload)) is None:
             return
-        if is_current(path, value):
-            self.current += 1
-            return
-        if self.options.check:
+        if not self.options.check:
+            is_changed = self.product.store(payload, path, within, source.path)
+        elif is_changed := not is_current(path, value):
             self.stale.append(f"{path} is {'stale' if os.path.lexists(path) else 'missing'}")
-        else:
-            write_output(path, self.product.laid_out(payload), within=within, source=source.path)
-        self.changed += 1
+        self.changed += is_changed
+        self.current += not is_changed
 
     def _claim(self, path: Path, source: Input) -> None:
         real = os.path.realpath(path)
@@ -101,7 +101,7 @@ class _Maker:
             raise DshError(f"{owner} and {source.name} would both {self.options.command} to {path}")
 
     def _checked(self, source: Input) -> Iterator[Analysis]:
-        """The source's analyses, with their findings written out. They have a payload between them."""
+        """Yields the source's analyses and prints their findings. Raises if none of them has a payload."""
         has_payload = False
         for analysis, first_line in self._analyses(source):
             self.output.write(diagnostics_of(analysis, source.name, first_line))

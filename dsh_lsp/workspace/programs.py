@@ -1,4 +1,4 @@
-"""Programs and expanded cards as files: where they go, and how they are laid out."""
+"""Programs and expanded cards as files: where they go, how they are laid out, and how to recognise them."""
 
 import os
 import re
@@ -15,6 +15,8 @@ from dsh_lsp.workspace.project import absolute
 PROGRAM_ENDING = ".program.json"
 SPEC_ENDING = ".spec.json"
 _SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
+_HOST_VERSION = 7
+_OUR_VERSION = re.compile(r"dshx-\d+")
 
 
 def stem_of(source: Path) -> str:
@@ -36,7 +38,7 @@ def spec_path(source: Path) -> Path:
 
 
 def _unshared(path: Path, source: Path) -> Path:
-    """Refuses a path on which a neighbour has a claim. Beside `a.dsh.json`, `a.json` has none: it may be data."""
+    """Refuses an output that another card in the folder has too. `a.json` may be data, so it blocks no card."""
     stem = stem_of(source)
     ending = source.name[len(stem) :].lower()
     claims = CARD_FILE.endings if ending else (*CARD_FILE.endings, ".json")
@@ -59,10 +61,30 @@ def program_text(program: Program) -> str:
 
 def is_current(path: Path, value: object) -> bool:
     """Whether the file holds this JSON, however git or a formatter has laid it out since."""
-    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+    return json_text(read_json(path)) == json_text(value)
+
+
+def holds_program(path: Path) -> bool:
+    stored = read_json(path)
+    if not isinstance(stored, dict):
         return False
+    version, kind = stored.get("v"), stored.get("kind")
+    if kind in ("ask", "deliver"):
+        is_known_version = version == _HOST_VERSION or (isinstance(version, str) and _OUR_VERSION.fullmatch(version))
+        return bool(is_known_version) and "title" in stored and isinstance(stored.get("nodes"), list)
+    if kind == "followup":
+        return version == 1 and isinstance(stored.get("replies"), list)
+    # The program of a board or of questions is much like its source, so only our exact layout tells it.
+    has_rows = isinstance(stored.get("options") or stored.get("questions"), list)
+    return has_rows and read_text(path).replace("\r\n", "\n") == program_text(stored)
+
+
+def read_json(path: Path) -> object:
+    """The file's value, or None if it is missing, unreadable or not valid JSON."""
+    if not os.path.isfile(path):  # noqa: PTH113 (it never raises)
+        return None
     try:
         stored = parse_json(read_text(path).removeprefix("\ufeff"))
     except DshError:
-        return False
-    return not stored.problems and json_text(stored.root.value) == json_text(value)
+        return None
+    return None if stored.problems else stored.root.value

@@ -1,10 +1,13 @@
 """Writing files, so that nothing of the user's is lost: not to a failure, a link, or another writer."""
 
 import os
+import signal
 import stat
 import sys
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dsh_lsp.model.errors import DshError
@@ -15,6 +18,7 @@ _SOURCE_ENDINGS = (".json", ".jsonl", ".ndjson", ".zst", ".zstd", ".md", ".markd
 _OUTPUT_ENDINGS = (".program.json", ".spec.json")
 # Windows cannot replace a file that is open, and virus scanners and indexers open each new one for a moment.
 _PAUSES_BETWEEN_TRIES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
+_TERMINATING = (signal.SIGTERM,) if sys.platform == "win32" else (signal.SIGTERM, signal.SIGHUP)
 
 
 def write_text(path: Path, text: str, *, within: Path, was: str | None = None) -> None:
@@ -23,21 +27,45 @@ def write_text(path: Path, text: str, *, within: Path, was: str | None = None) -
     `was` is the text that the new one was made from. If the file no longer holds it, the file is left alone.
     """
     with explained("write", path):
-        target, boundary = _real(path), _real(within)
-        if not target.is_relative_to(boundary):
-            raise DshError(f"cannot write {path}: it leads outside {boundary}")
+        target = target_of(path, within)
         old = target.stat() if target.exists() else None
         if old and (obstacle := _obstacle(old)):
             raise DshError(f"cannot write {path}: {obstacle}")
         if was is None:
             target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".dsh-lsp-{os.urandom(6).hex()}.tmp")
-        try:
-            _write_draft(draft, _encoded(text), old)
-            if not _replace(target, draft, was):
-                raise DshError(f"cannot write {path}: it has changed since it was read; run the command again")
-        finally:
-            draft.unlink(missing_ok=True)
+        with _termination_postponed():
+            try:
+                _write_draft(draft, _encoded(text), old)
+                if not _replace(target, draft, was):
+                    raise DshError(f"cannot write {path}: it has changed since it was read; run the command again")
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+def target_of(path: Path, within: Path) -> Path:
+    """The file that a write to `path` would reach. Raises if a link leads out of the folder `within`."""
+    target, boundary = _real(path), _real(within)
+    if not target.is_relative_to(boundary):
+        raise DshError(f"cannot write {path}: it leads outside {boundary}")
+    return target
+
+
+@contextmanager
+def _termination_postponed() -> Iterator[None]:
+    """Holds back the signals that would end the process with no clean-up. Only the main thread can do that."""
+    received: list[int] = []
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    held = [number for number in _TERMINATING if is_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    for number in held:
+        signal.signal(number, lambda number, _: received.append(number))
+    try:
+        yield
+    finally:
+        for number in held:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
 
 
 def write_output(path: Path, text: str, *, within: Path, source: Path | None) -> None:
@@ -96,7 +124,7 @@ def _pass_on_access(old: os.stat_result, draft: Path) -> None:
 
 
 def _replace(target: Path, draft: Path, was: str | None) -> bool:
-    """False if the file has changed. That is looked at last of all, to leave another writer the least time."""
+    """Returns False if the file has changed. That is checked last, so that another writer can hardly slip in."""
 
     def attempt() -> bool:
         if was is not None and not _holds(target, _encoded(was)):

@@ -53,12 +53,13 @@ def test_out_dir_mirrors_the_tree(dsh):
 
 
 def test_check_fails_on_a_missing_or_stale_program_but_not_on_its_layout(dsh):
+    stale = json.dumps(PROGRAM | {"title": "Old"})
     dsh.write({f"{name}.dsh.json": CLEAN for name in "abc"})
-    dsh.write({"b.program.json": "{}", "c.program.json": json.dumps(PROGRAM, indent=8).replace("\n", "\r\n")})
+    dsh.write({"b.program.json": stale, "c.program.json": json.dumps(PROGRAM, indent=8).replace("\n", "\r\n")})
     os.utime(dsh.folder / "c.program.json", (0, 0))
     report = "a.program.json is missing\nb.program.json is stale\n2 programs stale, 1 up to date.\n"
     assert dsh("compile", "--check") == (1, "", report)
-    assert dsh.read("b.program.json") == "{}"
+    assert dsh.read("b.program.json") == stale
     assert dsh("compile", "--write") == (0, "", "2 programs written, 1 up to date.\n")
     assert dsh("compile", "--check").status == 0
     assert (dsh.folder / "c.program.json").stat().st_mtime == 0

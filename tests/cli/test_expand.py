@@ -25,7 +25,7 @@ def test_it_is_written_beside_its_source_and_checked(dsh):
     assert dsh("expand", "--check")[::2] == (1, "a.spec.json is missing\n1 plain card stale, 0 up to date.\n")
     assert dsh("expand", "--write").status == 0
     assert (dsh.files(), dsh.read("a.spec.json")) == (
-        ["a.dshx.json", "a.spec.json", "b.dsh.json"],
+        ["a.dshx.json", "a.spec.json", "b.dsh.json", "dsh-lsp-expanded.json"],
         dsh_lsp.expand(THIRDS),
     )
     assert dsh("expand", "--check").status == 0

@@ -99,7 +99,7 @@ def test_a_write_that_fails_half_way_loses_nothing(dsh, words):
     files = {
         "a.dsh.json": MISSPELT.replace("你好", long),
         "b.dsh.json": CLEAN.replace("你好", long),
-        "b.program.json": "old",
+        "b.program.json": '{"v": 7, "kind": "deliver", "title": "Old", "nodes": []}',
     }
     dsh.write(files)
     result = dsh(*words.split(), command=in_shell('ulimit -f 1; "$@"'), env={"PYTHONDONTWRITEBYTECODE": "1"})

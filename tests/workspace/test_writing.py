@@ -1,14 +1,18 @@
 """Writing a file that others use too."""
 
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from dsh_lsp import DshError
 from dsh_lsp.cli.main import main
-from dsh_lsp.workspace.writing import write_output, write_text
+from dsh_lsp.workspace.writing import write_text
 from tests.cli.samples import MISSPELT
+from tests.cli.shell import posix_only
 
 
 @pytest.fixture
@@ -66,15 +70,19 @@ def test_a_file_that_is_held_open_is_tried_again_for_a_while(card, refusals, mon
     assert names_beside(card) == [card.name]
 
 
-@pytest.mark.parametrize(
-    ("name", "is_replaced"), [("b.dsh.json", False), ("SKILL.md", False), ("a.html", True), ("a.program.json", True)]
-)
-def test_an_output_replaces_only_an_output(card, name, is_replaced):
-    path = card.with_name(name)
-    path.write_bytes(b"old")
-    if is_replaced:
-        write_output(path, "new", within=card.parent, source=card)
-    else:
-        with pytest.raises(DshError, match=f"would overwrite {name}"):
-            write_output(path, "new", within=card.parent, source=card)
-    assert path.read_bytes() == (b"new" if is_replaced else b"old")
+ENDED_WHILE_WRITING = """
+import os, sys
+from pathlib import Path
+from dsh_lsp.workspace.writing import write_text
+os.fsync = lambda _: os.kill(os.getpid(), int(sys.argv[2]))
+write_text(Path(sys.argv[1]), "new", within=Path(sys.argv[1]).parent)
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGINT"])
+def test_a_signal_ends_the_process_and_leaves_no_draft(card, name):
+    number = signal.Signals[name]
+    done = subprocess.run([sys.executable, "-c", ENDED_WHILE_WRITING, card, str(number.value)], capture_output=True)
+    assert (done.returncode, names_beside(card)) == (-number, [card.name])
+    assert card.read_bytes() in (b"new", MISSPELT.encode())
