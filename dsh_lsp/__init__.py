@@ -5,7 +5,7 @@
 'write `text`'
 """
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # `python -m dsh_lsp` gets here while an import could still come from the working folder.
 
 if TYPE_CHECKING:
     from dsh_lsp.analysis.verdicts import RecordResult

@@ -4,7 +4,9 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import chdir
 from itertools import chain, islice
+from pathlib import Path
 from typing import TypeVar
 
 from dsh_lsp.model.errors import DshError
@@ -14,6 +16,9 @@ Result = TypeVar("Result")
 
 _WORTH_PROCESSES = 4  # Fewer jobs than this end before the workers have started.
 _MOST_WORKERS = 32
+# On Windows and macOS a worker starts as `python -c`, which imports from the folder that it starts in. That must not be
+# the user's project. PYTHONSAFEPATH would not do, since pipx runs Python with `-E`, and the workers inherit that flag.
+_SAFE_FOLDER = Path(os.__file__).parent
 
 
 def in_order(work: Callable[[Job], Result], jobs: Iterable[Job], workers: int | None) -> Iterator[Result]:
@@ -33,10 +38,13 @@ def _in_processes(work: Callable[[Job], Result], jobs: Iterable[Job], workers: i
 
     pending: deque[Future[Result]] = deque()
     try:
-        pool = ProcessPoolExecutor(workers, initializer=_serve_parent)
+        home = Path.cwd()
+        with chdir(_SAFE_FOLDER):
+            pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(home,))
         try:
             for job in jobs:
-                pending.append(pool.submit(work, job))
+                with chdir(_SAFE_FOLDER):  # Any job may start a worker.
+                    pending.append(pool.submit(work, job))
                 if len(pending) > 3 * workers:
                     yield pending.popleft().result()
             while pending:
@@ -49,15 +57,17 @@ def _in_processes(work: Callable[[Job], Result], jobs: Iterable[Job], workers: i
         raise DshError(f"cannot start worker processes: {error}; try --jobs 1") from error
 
 
-def _serve_parent() -> None:
-    """Ctrl+C is the parent's to handle. If the parent is killed, a worker would wait for jobs for ever."""
+def _start_worker(home: Path) -> None:
+    """Leaves Ctrl+C to the parent, and ends the worker if the parent is killed, or it would wait for jobs for ever."""
     from multiprocessing import parent_process
     from threading import Thread
 
     def follow() -> None:
         if parent := parent_process():
             parent.join()
-            os._exit(1)
+            signal.raise_signal(signal.SIGTERM)  # A write that is under way ends first.
 
+    os.chdir(home)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=follow, daemon=True).start()

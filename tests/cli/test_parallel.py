@@ -70,3 +70,25 @@ def die_in_a_worker(job):
 def test_a_lost_worker_is_reported():
     with pytest.raises(DshError, match="a worker process was ended"):
         list(in_order(die_in_a_worker, range(9), workers=2))
+
+
+@pytest.fixture
+def project_with_python_files(dsh):
+    """Each file would leave a mark if it ran."""
+    names = ("select", "signal", "pickle", "typing", "json", "argparse", "multiprocessing", "pydantic")
+    dsh.write({f"{name}.py": f"open({str(dsh.folder / 'ran')!r}, 'w').close()" for name in names})
+    dsh.write({f"{n}.dsh.json": MISSPELT for n in range(150)})
+
+
+@pytest.mark.usefixtures("project_with_python_files")
+@pytest.mark.parametrize("flags", [[], ["-E"]])
+def test_spawned_workers_import_nothing_from_the_working_folder(dsh, tmp_path, flags):
+    (script := tmp_path / "command.py").write_text(f"if __name__ == '__main__': {SPAWNING}")
+    assert dsh("check", "--fix", "--jobs", "2", command=(sys.executable, *flags, script)).status == 0
+    assert "ran" not in dsh.files()
+
+
+@pytest.mark.usefixtures("project_with_python_files")
+def test_running_the_module_imports_nothing_from_the_working_folder(dsh):
+    assert dsh("check", "--fix", "--jobs", "2", command=(sys.executable, "-m", "dsh_lsp")).status == 0
+    assert "ran" not in dsh.files()
