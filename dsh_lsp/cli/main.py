@@ -1,6 +1,5 @@
 """The command line's entry point. A command's module is imported only when it runs."""
 
-import atexit
 import errno
 import gc
 import os
@@ -8,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from types import ModuleType
 from typing import NoReturn
 
 from dsh_lsp.cli.arguments import parse_arguments
@@ -19,24 +17,12 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 
 def run_process() -> NoReturn:
-    """`main`, for a process that does nothing else. Its two savings are a tenth of the time to check one card."""
-    status: int | None = None
-
-    @atexit.register  # The first to be registered is the last to run.
-    def exit_before_python_takes_every_module_apart() -> None:
-        if status is not None:
-            os._exit(status)
-
-    _leave_out_pydantic_plugins()
+    """Runs `main` in a process that does nothing else."""
+    # We use no plugin of pydantic, and looking for them reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     status = main()
+    gc.freeze()  # Otherwise Python searches everything for garbage on its way out.
     sys.exit(status)
-
-
-def _leave_out_pydantic_plugins() -> None:
-    """Even with PYDANTIC_DISABLE_PLUGINS set, their loader imports `importlib.metadata`, `email` and `zipfile`."""
-    loader = ModuleType("pydantic.plugin._loader")
-    vars(loader)["get_plugins"] = tuple
-    sys.modules.setdefault(loader.__name__, loader)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -70,7 +56,7 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _give_up_on_output(error: OSError) -> None:
-    """Files explain their own failures, so this one is of a standard stream, or of the current folder."""
+    """Errors of files become a DshError, so this one comes from a standard stream or from the current folder."""
     nowhere = os.open(os.devnull, os.O_WRONLY)
     # Python flushes both streams once more on its way out, and would print a traceback.
     os.dup2(nowhere, sys.stdout.fileno())
