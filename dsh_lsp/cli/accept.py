@@ -1,22 +1,24 @@
-"""`check --accept-warnings`, and the entries of `dsh-lsp-accepted.json` that no card is left to report."""
+"""`check --accept-warnings`, and reporting the entries of `dsh-lsp-accepted.json` whose card is gone."""
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from dsh_lsp.analysis.silencing import STALE_ACCEPTANCE, acceptance_of
+from dsh_lsp.cli.crashes import crash_as_failure
 from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.terminal import tell
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import AcceptedWarning
 from dsh_lsp.model.wording import code, count
-from dsh_lsp.workspace.accepted import AcceptedFile, accepted_file_for
+from dsh_lsp.workspace.accepted import AcceptedFile, accepted_file_for, joined_reasons
 
 
 def accept_warnings(inputs: Inputs) -> None:
-    """Makes the entries of the checked files those of their present warnings. Other files keep theirs."""
+    """Replaces each checked file's entries by its present warnings. Other files keep their entries."""
     files: dict[Path, AcceptedFile] = {}
     changes: dict[Path, dict[str, list[AcceptedWarning]]] = defaultdict(dict)
     for source in inputs.all():
@@ -39,23 +41,31 @@ def accept_warnings(inputs: Inputs) -> None:
 
 
 def _present_entries(source: Input) -> list[AcceptedWarning] | None:
-    """None for a log, which is a record of the past, and for what cannot be read, which the check will report."""
+    """Returns None for a log, whose warnings cannot be accepted, and for a failure, which the check will report."""
     try:
-        analysis = source.analyse(source.read())
+        with crash_as_failure(source.name):
+            analysis = source.analyse(source.read())
     except DshError:
         return None
     if not analysis.form.is_rewritable:
         return None
-    old: Counter[AcceptedWarning] = Counter(source.settings.accepted)
     present: Counter[AcceptedWarning] = Counter()
     for payload in analysis.payloads:
         failing = (finding for finding in payload.findings if finding.severity != "hint")
         entries = filter(None, (acceptance_of(finding, payload, analysis.form) for finding in failing))
         present |= Counter([*payload.accepted, *entries])
-    # The old entries come first, since they may have a reason. While an error may hide their warnings, all stay.
-    is_sure = all(payload.compiles for payload in analysis.payloads)
-    kept = old & present if is_sure else old
-    return list((kept | present).elements())
+    old = source.settings.accepted
+    if not all(payload.compiles for payload in analysis.payloads):  # An error may hide warnings, so all entries stay.
+        present |= Counter(old)
+    return [entry for warning, times in present.items() for entry in _with_reasons(warning, times, old)]
+
+
+def _with_reasons(warning: AcceptedWarning, times: int, old: Sequence[AcceptedWarning]) -> list[AcceptedWarning]:
+    """An entry for each time that the warning occurs. Together they keep every reason that was given for it."""
+    reasons = [entry.reason for entry in old if entry == warning and entry.reason]
+    reasons += [""] * (times - len(reasons))
+    reasons[times - 1 :] = [joined_reasons(reasons[times - 1 :])]
+    return [replace(warning, reason=reason) for reason in reasons]
 
 
 def _missing(accepted: AcceptedFile) -> list[str]:
@@ -63,7 +73,7 @@ def _missing(accepted: AcceptedFile) -> list[str]:
 
 
 def orphaned_entries(sources: list[Input], without_payloads: Collection[str]) -> Iterator[Diagnostic]:
-    """Those of files that are gone, or that hold no payload any more."""
+    """Reports the entries for files that are gone, or that hold no payload any more."""
     served: dict[Path, list[Input]] = defaultdict(list)
     for source in sources:
         if source.project.accepted:

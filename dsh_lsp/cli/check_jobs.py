@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.analysis.verdicts import record_results
+from dsh_lsp.cli.crashes import crash_as_failure
 from dsh_lsp.cli.inputs import Input
 from dsh_lsp.cli.statistics import Groups
 from dsh_lsp.cli.tally import Tally
@@ -57,10 +58,11 @@ def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
 
 def _parts(source: Input, plan: Plan) -> Iterator[Part]:
     try:
-        if source.is_streamed and (not plan.fix or (source.path and is_log(source.path))):
-            yield from source.batches()
-        else:
-            yield None if source.path else _read_whole(source)  # A worker has no standard input.
+        with crash_as_failure(source.name):
+            if source.is_streamed and (not plan.fix or (source.path and is_log(source.path))):
+                yield from source.batches()
+            else:
+                yield None if source.path else _read_whole(source)  # A worker has no standard input.
     except DshError as error:
         yield error
 
@@ -72,9 +74,11 @@ def _read_whole(source: Input) -> str:
 def do_job(plan: Plan, job: Job) -> Report:
     report = Report(Groups(plan.by))
     for source, part in job:
+        name = f"a run of lines from {source.name}:{part.first_line}" if isinstance(part, Batch) else source.name
         try:
-            for batch in _to_check(source, part, plan, report):
-                _check(source, batch, plan, report)
+            with crash_as_failure(name):
+                for batch in _to_check(source, part, plan, report):
+                    _check(source, batch, plan, report)
         except DshError as error:
             report.errors.append(error)
     return report

@@ -5,6 +5,7 @@ from collections import Counter
 from enum import Enum, auto
 
 from dsh_lsp.analysis.recognition import is_evidently_ours
+from dsh_lsp.cli.crashes import crash_as_failure
 from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, complain, tell, write_source
 from dsh_lsp.edits.layout import format_text
@@ -27,7 +28,8 @@ def run(options: Namespace) -> int:
     for source in inputs.all():
         try:
             if source.form.is_one_json:
-                outcomes[_format(source, only_check=options.check)] += 1
+                with crash_as_failure(source.name):
+                    outcomes[_format(source, only_check=options.check)] += 1
             elif source.is_named:
                 raise DshError(f"cannot format {source.name}: only a JSON file is laid out")
         except DshError as error:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.cli.crashes import crash_as_failure
 from dsh_lsp.cli.formats import open_format
 from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, tell, write_json
@@ -35,10 +36,11 @@ def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Inp
     maker = _Maker(product, options, inputs, sources)
     for source in sources:
         try:
-            if to_files:
-                maker.store(source)
-            else:
-                maker.print(source)
+            with crash_as_failure(source.name):
+                if to_files:
+                    maker.store(source)
+                else:
+                    maker.print(source)
         except DshError as error:
             inputs.fail(error)
     maker.output.finish()

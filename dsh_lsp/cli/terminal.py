@@ -1,5 +1,6 @@
 """Standard output and error: encodings, colour and messages."""
 
+import codecs
 import io
 import os
 import sys
@@ -10,16 +11,35 @@ from dsh_lsp.syntax.json_writer import ascii_json
 
 FINE, FAILED, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
 _STYLES = {"error": "1;31", "warning": "1;33", "hint": "1;36", "bold": "1", "frame": "1;34"}
+# Signs that stand next to figures, where an escape such as `\xa5` would run into the digits. GBK has `￥` but not `¥`.
+_STAND_INS = {
+    "¥": ("￥",), "￥": ("¥",), "£": ("￡", "GBP"), "¢": ("￠", "c"), "€": ("EUR",), "₩": ("￦", "KRW"),
+    "₹": ("INR",), "₽": ("RUB",), "−": ("-",), "–": ("-",), "²": ("^2",), "³": ("^3",), "µ": ("μ", "u"),
+    "↳": ("->",), "•": ("·", "*"), "\xa0": (" ",), "\u2009": (" ",), "\u202f": (" ",),
+}  # fmt: skip
 
 
 def prepare_streams() -> None:
-    """What a legacy code page cannot show is written as an escape, and a closed stream is an empty one."""
+    """Makes any text safe to print in a legacy code page, and treats a closed stream as an empty one."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors=_stand_in_handler(stream.encoding))
+
+
+def _stand_in_handler(encoding: str) -> str:
+    """Registers an error handler that writes a sign of the same meaning, or else an escape. Returns its name."""
+
+    def replace(error: UnicodeError) -> tuple[str, int]:
+        assert isinstance(error, UnicodeEncodeError)
+        character = error.object[error.start]
+        usable = (sign for sign in _STAND_INS.get(character, ()) if sign.encode(encoding, "ignore"))
+        return next(usable, ascii_json(character)), error.start + 1
+
+    codecs.register_error(name := f"dsh-lsp-{encoding}", replace)
+    return name
 
 
 def _reads_escapes(stream: TextIO) -> bool:

@@ -18,7 +18,7 @@ ACCEPTED_NAME = "dsh-lsp-accepted.json"
 
 @dataclass(frozen=True)
 class AcceptedFile:
-    """It serves the files in its folder and below that have no nearer one."""
+    """One such file. It applies to the cards in its folder and below, unless they have a nearer one."""
 
     path: Path
     entries: Mapping[str, tuple[AcceptedWarning, ...]] = field(default_factory=dict)  # By path from its folder.
@@ -56,12 +56,30 @@ def _dumped(value: object) -> str:
 def read_accepted(path: Path) -> AcceptedFile:
     text = read_text(path)
     try:
-        table = json.loads(text.removeprefix("\ufeff"))
+        table = json.loads(text.removeprefix("\ufeff"), object_pairs_hook=_merged)
     except (ValueError, RecursionError) as error:
         raise DshError(f"{path} is not valid JSON: {error}") from error
     if not (isinstance(table, dict) and all(isinstance(rows, list) for rows in table.values())):
         raise DshError(f"{path} must be an object that has a list of entries for each file")
     return AcceptedFile(path, {key: tuple(_entry(row, key, path) for row in rows) for key, rows in table.items()}, text)
+
+
+def _merged(members: list[tuple[str, object]]) -> dict[str, object]:
+    """A merge in git can leave a key twice, and `json` would keep only the last. This keeps both."""
+    merged: dict[str, object] = {}
+    for key, value in members:
+        earlier = merged.get(key)
+        if isinstance(earlier, list) and isinstance(value, list):
+            merged[key] = earlier + value
+        elif key == "reason" and isinstance(earlier, str) and isinstance(value, str):
+            merged[key] = joined_reasons([earlier, value])
+        elif merged.setdefault(key, value) != value:
+            raise ValueError(f"{code(key)} is given twice, with different values")
+    return merged
+
+
+def joined_reasons(reasons: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(filter(None, reasons)))
 
 
 def _entry(row: object, key: str, path: Path) -> AcceptedWarning:

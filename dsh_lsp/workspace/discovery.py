@@ -11,6 +11,7 @@ from dsh_lsp.workspace.accepted import ACCEPTED_NAME
 from dsh_lsp.workspace.files import explained
 from dsh_lsp.workspace.git_ignores import GitIgnores
 from dsh_lsp.workspace.json_lines import is_log
+from dsh_lsp.workspace.manifest import MANIFEST_NAME
 from dsh_lsp.workspace.programs import PROGRAM_ENDING, SPEC_ENDING
 from dsh_lsp.workspace.project import Project, Projects
 
@@ -32,7 +33,7 @@ def is_ours(path: Path, project: Project) -> bool:
 def _is_our_output(path: Path) -> bool:
     stem = path.name.removesuffix(SPEC_ENDING)
     is_expanded = stem != path.name and os.path.lexists(path.with_name(f"{stem}.dshx.json"))
-    return is_expanded or path.name == ACCEPTED_NAME or path.name.lower().endswith(PROGRAM_ENDING)
+    return is_expanded or path.name in (ACCEPTED_NAME, MANIFEST_NAME) or path.name.lower().endswith(PROGRAM_ENDING)
 
 
 def search(folder: Path, projects: Projects) -> Iterator[Path | DshError]:

@@ -57,7 +57,7 @@ def _require_room(
             raise DshError(f"cannot write {path}: that would overwrite {source}")
         if is_ours and not is_ours(path):
             raise DshError(
-                f"cannot write {path}: that would overwrite a file that dsh-lsp did not write, or that was edited since; "
+                f"cannot write {path}: that would overwrite a file that dsh-lsp did not write, or one edited since; "
                 f"move it away, or run `{command}` with --force to replace it"
             )
 

@@ -85,3 +85,22 @@ def test_a_damaged_file_is_named_and_left_alone(dsh, content):
     dsh.write({ACCEPTED: content, "a.dsh.json": WARNED})
     result = dsh("check", "--accept-warnings")
     assert (result.status, ACCEPTED in result.err, dsh.read(ACCEPTED)) == (2, True, content)
+
+
+@pytest.mark.parametrize(
+    ("source", "reasons"), [(WARNED, ["Mine; Yours"]), (card(SLIDER, SHARE, SHARE), ["Mine", "Yours"])]
+)
+def test_a_key_that_a_merge_has_doubled_loses_no_reason(dsh, source, reasons):
+    members = [f'"a.dsh.json": {json.dumps([ENTRY | {"reason": reason}])}' for reason in ("", "Mine", "Yours")]
+    dsh.write({ACCEPTED: "{" + ", ".join(members) + "}", "a.dsh.json": source})
+    assert dsh("check", "--strict", "--accept-warnings").status == 0
+    assert [entry["reason"] for entry in json.loads(dsh.read(ACCEPTED))["a.dsh.json"]] == reasons
+
+
+def test_a_key_that_is_doubled_inside_an_entry(dsh):
+    doubled = json.dumps({"a.dsh.json": [ENTRY | {"reason": "Mine", "KEY": "Yours"}]})
+    dsh.write({ACCEPTED: doubled.replace("KEY", "text"), "a.dsh.json": WARNED})
+    assert "`text` is given twice" in dsh("check", "--accept-warnings").err
+    dsh.write({ACCEPTED: doubled.replace("KEY", "reason")})
+    assert dsh("check", "--strict", "--accept-warnings").status == 0
+    assert '"reason": "Mine; Yours"' in dsh.read(ACCEPTED)

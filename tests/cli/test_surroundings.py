@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from dsh_lsp.cli.inputs import Input
+from dsh_lsp.cli.main import main
 from dsh_lsp.workspace.files import MAX_BYTES
 from tests.cards import card, text
 from tests.cli.samples import CLEAN, MISSPELT
@@ -135,3 +137,28 @@ def test_closed_standard_streams_leave_the_exit_status(dsh):
 def test_a_current_folder_that_is_gone(dsh):
     result = dsh("check", command=in_shell('mkdir gone; cd gone; rmdir ../gone; "$@"'))
     assert result == (2, "", "error: cannot use the current folder: No such file or directory\n")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "shown"),
+    [("gbk", "￥9,858.00 EUR5 -3 m^2 元"), ("cp1252", "¥9,858.00 €5 -3 m² \\u5143")],
+)
+def test_a_figure_stays_readable_in_a_legacy_code_page(dsh, encoding, shown):
+    with (dsh.folder / "out").open("wb") as out:
+        dsh("run", "-", stdin=card(text("¥9,858.00 €5 −3 m² 元")), env={"PYTHONIOENCODING": encoding}, stdout=out)
+    assert shown in (dsh.folder / "out").read_text(encoding)
+
+
+@pytest.mark.parametrize("words", ["check", "check --fix --format json", "check --accept-warnings", "compile --write"])
+def test_a_crash_on_one_file_does_not_hide_the_findings_of_the_others(dsh, words, monkeypatch, capsys):
+    analyse = Input.analyse
+    monkeypatch.setattr(
+        Input, "analyse", lambda source, *rest: analyse(source, *rest) if source.name[0] != "b" else 1 / 0
+    )
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.chdir(dsh.folder)
+    dsh.write({f"{name}.dsh.json": card(text(f"{{= {name * 9} }}")) for name in "abc"})
+    assert main(words.split()) == 2
+    output = "".join(capsys.readouterr())
+    assert output.count("failed on b.dsh.json through a bug of its own; please report it (ZeroDivisionError") == 1
+    assert ("aaaaaaaaa" in output, "ccccccccc" in output) == (True, True)

@@ -46,7 +46,11 @@ class Full(Format):
     def _visible(self, text: str) -> str:
         """The text as the terminal will get it, so that the markers line up under escapes too."""
         encoding = self.stream.encoding or "utf-8"
-        return printable(text.replace("\t", "    ")).encode(encoding, "backslashreplace").decode(encoding)
+        return (
+            printable(text.replace("\t", "    "))
+            .encode(encoding, self.stream.errors or "backslashreplace")
+            .decode(encoding)
+        )
 
 
 def _width(text: str) -> int:
