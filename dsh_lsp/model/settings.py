@@ -29,5 +29,6 @@ class Settings:
     language: Literal["zh", "en"] = "zh"
     max_replies: int = 3
     choice_language: Literal["ru", "en", "zh"] = "ru"
+    today: str | None = None  # What `today()` gives, such as `2027-03-12`. By default, this machine's date.
     rules: Mapping[str, Level] = dataclasses.field(default_factory=dict)
     accepted: Sequence[AcceptedWarning] = ()
