@@ -71,15 +71,17 @@ def extractions(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
 
 
 def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Iterator[OfferedEdit]:
-    """Between `spec` and `source`. Unless it was asked for, it is offered only on that key."""
+    """Between `spec` and `source`, in a payload that has one of these keys."""
     payload = analysis.payload_at(within.start)
     if not (payload and payload.card and payload.card.spec and payload.document.is_valid) or payload.is_template:
         return
     path = written_path(payload.card, payload.card.spec.path)
-    if only_at_key and not (path and payload.document.span_of(Place(path, "key")).holds(within.start)):
+    if path == payload.request.path:
+        return  # A bare card has neither key.
+    if only_at_key and not payload.document.span_of(Place(path, "key")).holds(within.start):
         return
-    is_source = path != payload.request.path and path[-1] == "source"
-    if is_source != isinstance(payload.document.find(path).node.value, str) and path != payload.request.path:
+    is_source = path[-1] == "source"
+    if is_source != isinstance(payload.document.find(path).node.value, str):
         return  # It is under the wrong key, which has a quick fix.
     if changes := _to_spec(payload, path) if is_source else _to_source(payload, path):
         title = "Convert `source` to `spec`" if is_source else "Convert `spec` to `source`"
@@ -87,13 +89,9 @@ def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Itera
 
 
 def _to_source(payload: Payload, path: JsonPath) -> list[Change]:
-    raw, is_bare = payload.document.find_structure(path).node.value, path == payload.request.path
-    source = json_text({key: value for key, value in raw.items() if not (is_bare and key == "$schema")})
+    source = json_text(payload.document.find_structure(path).node.value)
     if utf8_size(source) > MAX_SOURCE_BYTES or "source" in payload.request.value or payload.document.has_duplicate_keys:
         return []
-    if is_bare:
-        schema = {"$schema": raw["$schema"]} if "$schema" in raw else {}
-        return [SetValue(path, schema | {"source": source})]
     return [RenameKey(path, "source"), SetValue(path, source)]
 
 

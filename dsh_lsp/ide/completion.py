@@ -25,7 +25,7 @@ from dsh_lsp.syntax.json_tree import CLOSING_QUOTES, JsonNode
 from dsh_lsp.syntax.json_writer import json_text, string_text, text_of
 
 _STATE_SAMPLES: dict[type, str] = {float: "«0»", bool: "«true»"}
-_ESCAPE = re.compile(r"\\.")
+_QUOTE_OR_ESCAPE = re.compile(r'"|\\.')
 _UNBEGUN = re.compile(r"[\w\s]{0,200}")  # Nothing yet, or the name of a starter.
 
 
@@ -33,32 +33,60 @@ def complete(analysis: Analysis, offset: int) -> Completions:
     block = analysis.block_at(offset)
     if block and (analysis.form.is_one_json or block.marks.is_tagged) and _is_unbegun(block, offset):
         return _starters(analysis, block, offset)
+    if quote := _missing_quote(analysis.text, offset):
+        return _as_if_closed(analysis, offset, quote)
+    return _complete_in_payload(analysis, offset)
+
+
+def _complete_in_payload(analysis: Analysis, offset: int) -> Completions:
     cursor = cursor_at(analysis, offset)
     if cursor is None:
         return Completions(Span(offset, offset), [])
-    if cursor.token is None and _follows_lone_quote(analysis.text, offset):
-        return _as_if_closed(analysis, offset)
     if cursor.in_expression:
-        return complete_in_expression(cursor)
-    if cursor.part == "key":
-        return _placed(cursor, list(_keys(cursor)))
-    return _placed(cursor, [*_values(cursor), *(formula_completion.loop(cursor) if cursor.has_formulas else ())])
+        found = complete_in_expression(cursor)
+    elif cursor.part == "key":
+        found = _placed(cursor, list(_keys(cursor)))
+    else:
+        loops = formula_completion.loop(cursor) if cursor.has_formulas else ()
+        found = _placed(cursor, [*_values(cursor), *loops])
+    if _covers_neighbour(found, analysis.text, cursor):
+        return found._replace(span=Span(found.span.start, offset))
+    return found
 
 
-def _follows_lone_quote(text: str, offset: int) -> bool:
+def _covers_neighbour(found: Completions, text: str, cursor: Cursor) -> bool:
+    """Whether the span runs on over something that the author is typing in front of, as `seats` in `rou|seats`."""
+    typed, rest = text[found.span.start : cursor.file_offset], text[cursor.file_offset : found.span.end]
+    if cursor.in_expression and rest.endswith("'"):
+        _, embed, content, at = cursor.in_expression
+        return content.text.count("'", at, embed.end) % 2 == 0  # Then that quote opens another string.
+    if not rest or typed.lstrip("\\")[:1] in CLOSING_QUOTES:
+        return False
+    is_begun = bool(typed) or text[found.span.start - 1] == "."
+    return not (is_begun and any(offer.label.startswith(typed + rest) for offer in found.offers))
+
+
+def _missing_quote(text: str, offset: int) -> str | None:
+    """The quote that the string at the cursor lacks, if those on the rest of the line pair up among themselves."""
     before, after = text[:offset].rpartition("\n")[2], text[offset:].partition("\n")[0]
-    quotes_before, quotes_after = (_ESCAPE.sub("", part).count('"') for part in (before, after))
-    return before.endswith('"') and quotes_before % 2 == 1 and quotes_after % 2 == 0
+    marks_before, marks_after = _QUOTE_OR_ESCAPE.findall(before), _QUOTE_OR_ESCAPE.findall(after)
+    for quote in ('"', '\\"'):  # The second is for a card inside `source`.
+        if marks_before.count(quote) % 2 == 1 and marks_after.count(quote) % 2 == 0:
+            return quote
+    return None
 
 
-def _as_if_closed(analysis: Analysis, offset: int) -> Completions:
-    """Not every editor closes a quote as it is typed, and the parser may take a lone one for a slip."""
-    (start, end), offers, edits = complete(analysis.of(f'{analysis.text[:offset]}"{analysis.text[offset:]}'), offset)
+def _as_if_closed(analysis: Analysis, offset: int, quote: str) -> Completions:
+    """No editor closes a quote that is typed before other text, so the parser would end the string at a neighbour's."""
+    closed = analysis.of(analysis.text[:offset] + quote + analysis.text[offset:])
+    (start, end), offers, edits = _complete_in_payload(closed, offset)
 
     def back(at: int) -> int:
-        return at - 1 if at > offset else at
+        return max(at - len(quote), offset) if at > offset else at
 
-    return Completions(Span(start, back(end)), offers, tuple(TextEdit(back(a), back(b), new) for a, b, new in edits))
+    if back(end) > offset:  # The parser has still joined it to what follows, which is not ours to replace.
+        return Completions(Span(offset, offset), [])
+    return Completions(Span(start, offset), offers, tuple(TextEdit(back(a), back(b), new) for a, b, new in edits))
 
 
 def _is_unbegun(block: Block, offset: int) -> bool:
@@ -90,7 +118,7 @@ def _placed(cursor: Cursor, offers: list[Offer]) -> Completions:
         return Completions(Span(cursor.file_offset, cursor.file_offset), [])
     following = text[end : end + 200].lstrip()[:1]
     before = " " if text[start - 1 : start] == ":" else ""
-    after = "" if following in ("", ",", ":", "}", "]") else ","
+    after = "" if following in ("", ",", ":", "}", "]") else "," if text[end].isspace() else ", "
     commas = _commas_around_container(cursor)
     if (gap := _gap_without_comma(text, cursor.container, entry.start if entry else start)) == start:
         before = ", "

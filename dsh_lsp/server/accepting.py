@@ -20,14 +20,14 @@ from dsh_lsp.workspace.accepted import accept, accepted_file_for
 ACCEPT_WARNING = "dsh-lsp.acceptWarning"
 
 
-def acceptances(document: OpenDocument, within: Span) -> Iterator[tuple[Json, Located]]:
-    """A command for each warning there. A buffer that was never saved has no name to be listed under."""
+def acceptances(document: OpenDocument, within: Span) -> Iterator[tuple[str, Json, Located]]:
+    """A title and a command for each warning there. An untitled buffer has no name to be listed under."""
     analysis = document.analysis
     for located in findings_within(analysis, within) if document.path else ():
         _, payload, finding = located
         if entry := acceptance_of(finding, payload, analysis.form):
-            title = f"Silence `{entry.rule}` here"
-            yield {"title": title, "command": ACCEPT_WARNING, "arguments": [document.uri, asdict(entry)]}, located
+            command = {"command": ACCEPT_WARNING, "arguments": [document.uri, asdict(entry)]}
+            yield f"Silence `{entry.rule}` here", command, located
 
 
 def accept_warning(ls: Server, *arguments: Any) -> None:

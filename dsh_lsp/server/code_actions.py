@@ -1,7 +1,8 @@
 """Code actions, in the form that the client takes."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 
@@ -19,38 +20,63 @@ APPLY_EDITS = "dsh-lsp.applyEdits"
 KINDS = ["quickfix", "refactor.extract", "refactor.rewrite", "source.fixAll", FIX_ALL]
 
 
+class _Action(NamedTuple):
+    title: str
+    kind: str
+    finding: actions.Located | None = None  # The one that it mends or silences.
+    edits: Sequence[TextEdit] = ()
+    command: Json | None = None  # In place of edits.
+    is_safe: bool = False
+
+
 def code_actions(ls: Server, params: types.CodeActionParams) -> list[Json]:
-    """Silencing a warning comes after every way to mend it."""
     document, only = ls.document(params.text_document.uri), params.context.only or ()
     if not document.analysis.form.is_rewritable:
         return []
     with document.cache.in_use():
-        edits = _offered_edits(document, params)
-    silencings = list(acceptances(document, document.span(params.range))) if _is_among("quickfix", only) else []
+        found = _each_once(_actions(document, params), document)
     literals = ls.client.capability("text_document.code_action.code_action_literal_support")
     if not literals:
-        return [*(_as_command(document, offer) for _, offer in edits), *(command for command, _ in silencings)]
-
-    def literal(title: str, kind: str, mends: actions.Located | None) -> Json:
-        action: Json = {"title": title}
-        if only or _is_among(kind, literals.code_action_kind.value_set):
-            action["kind"] = kind
-        if mends:
-            action["diagnostics"] = [diagnostic_json(document.lines, *mends)]
-        return action
-
+        return [_as_command(document, action) for action in found]
     shows_preferred = ls.client.supports("text_document.code_action.is_preferred_support")
-    answer = []
-    for kind, offer in edits:
-        preferred = {"isPreferred": True} if offer.is_safe and shows_preferred else {}
-        answer.append(
-            {**literal(offer.title, kind, offer.mends), "edit": document.workspace_edit(offer.edits), **preferred}
-        )
-    return answer + [literal(each["title"], "quickfix", warning) | {"command": each} for each, warning in silencings]
+
+    def literal(action: _Action) -> Json:
+        answer: Json = {"title": action.title}
+        if only or _is_among(action.kind, literals.code_action_kind.value_set):
+            answer["kind"] = action.kind
+        if action.finding:
+            answer["diagnostics"] = [diagnostic_json(document.lines, *action.finding)]
+        if action.is_safe and shows_preferred:
+            answer["isPreferred"] = True
+        if action.command:
+            return answer | {"command": _as_command(document, action)}
+        return answer | {"edit": document.workspace_edit(action.edits)}
+
+    return [literal(action) for action in found]
 
 
-def _as_command(document: OpenDocument, offer: actions.OfferedEdit) -> Json:
-    return {"title": offer.title, "command": APPLY_EDITS, "arguments": [document.uri, document.version, offer.edits]}
+def _as_command(document: OpenDocument, action: _Action) -> Json:
+    command = action.command or {"command": APPLY_EDITS, "arguments": [document.uri, document.version, action.edits]}
+    return {"title": action.title, **command}
+
+
+def _each_once(found: Iterable[_Action], document: OpenDocument) -> list[_Action]:
+    """Keeps the first of the actions that do the same. Those of one title for different findings say where each is."""
+    kept: dict[str, _Action] = {}
+    titles: Counter[str] = Counter()
+    for action in found:
+        effect = repr((action.edits, action.command))
+        if effect not in kept and (action.finding or action.title not in titles):
+            kept[effect] = action
+            titles[action.title] += 1
+
+    def told_apart(action: _Action) -> _Action:
+        if titles[action.title] == 1 or action.finding is None:
+            return action
+        line, column = document.lines.position(action.finding[0].start)
+        return action._replace(title=f"{action.title} (line {line + 1}, column {column + 1})")
+
+    return list({action.title: action for action in map(told_apart, kept.values())}.values())
 
 
 def _is_among(kind: str, kinds: Sequence[str]) -> bool:
@@ -58,27 +84,28 @@ def _is_among(kind: str, kinds: Sequence[str]) -> bool:
     return not kinds or any(kind == each or kind.startswith(each + ".") for each in kinds)
 
 
-def _offered_edits(document: OpenDocument, params: types.CodeActionParams) -> list[tuple[str, actions.OfferedEdit]]:
-    """Each with its kind."""
+def _actions(document: OpenDocument, params: types.CodeActionParams) -> Iterator[_Action]:
+    """Silencing a warning comes after every way to mend it."""
     analysis, span, only = document.analysis, document.span(params.range), params.context.only or ()
+    # An editor asks at every move of the cursor, only to light its bulb. What applies nearly everywhere is left out.
     is_unasked = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic and not only
-    found: list[tuple[str, actions.OfferedEdit]] = []
-    if _is_among("quickfix", only):
-        found += [("quickfix", offer) for offer in actions.quick_fixes(analysis, span)]
-    if _is_among("refactor.extract", only):
-        found += [("refactor.extract", offer) for offer in actions.extractions(analysis, span)]
-    if _is_among("refactor.rewrite", only):
-        # An editor asks at every move of the cursor, only to light its bulb. Rounding applies nearly everywhere.
-        roundings = () if is_unasked else actions.roundings(analysis, span.start)
-        rewrites = [*roundings, *actions.conversions(analysis, span, only_at_key=is_unasked)]
-        offered = [offer.edits for _, offer in found]
-        found += [("refactor.rewrite", offer) for offer in rewrites if offer.edits not in offered]
+
+    def of_kind(kind: str, offers: Iterable[actions.OfferedEdit]) -> Iterator[_Action]:
+        for offer in offers if _is_among(kind, only) else ():
+            yield _Action(offer.title, kind, offer.mends, offer.edits, is_safe=offer.is_safe)
+
+    yield from of_kind("quickfix", actions.quick_fixes(analysis, span))
+    yield from of_kind("refactor.extract", actions.extractions(analysis, span))
+    if not is_unasked:
+        yield from of_kind("refactor.rewrite", actions.roundings(analysis, span.start))
+    yield from of_kind("refactor.rewrite", actions.conversions(analysis, span, only_at_key=is_unasked))
     if _is_among(FIX_ALL, only) and not is_unasked:
         fixed = fix_all(analysis, document.analyse).analysis.text
         if edits := document.edits_to(fixed):
-            kind = FIX_ALL if FIX_ALL in only else "source.fixAll"
-            found.append((kind, actions.OfferedEdit("Apply all safe dsh-lsp fixes", edits)))
-    return found
+            yield _Action("Apply all safe dsh-lsp fixes", FIX_ALL if FIX_ALL in only else "source.fixAll", edits=edits)
+    if _is_among("quickfix", only):
+        for title, command, warning in acceptances(document, span):
+            yield _Action(title, "quickfix", warning, command=command)
 
 
 def apply_edits(ls: Server, *arguments: Any) -> None:

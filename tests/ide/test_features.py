@@ -122,6 +122,7 @@ def test_only_legal_kinds_are_offered():
         (text("共{=$0元每月"), "plan", text("共{=plan元每月")),
         (text("{= plan == '$0 ? 'a' : 'b' }"), "pro", text("{= plan == 'pro' ? 'a' : 'b' }")),
         (listing(text("{= it$0em.qty }")), "item.name", listing(text("{= item.name }"))),
+        (listing(text("{= item.$0qty }")), "name", listing(text("{= item.name }"))),
         (text("${= p$0la }"), "plan", text("${= plan }")),
     ],
 )
