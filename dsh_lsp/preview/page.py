@@ -11,7 +11,8 @@ from dsh_lsp.preview.media import data_url, data_urls
 from dsh_lsp.preview.update import exported_update, live_update
 from dsh_lsp.preview.view import View
 
-_STATIC = Path(__file__).parent / "static"
+_PACKAGE = Path(__file__).parent.parent
+_BROWSER_FOLDERS = ("client", "preview/static")
 _RELATIVE_IMPORT = re.compile(r'(?<= from ")\.\.?/[^"]+(?=";$)', re.MULTILINE)
 
 _POLICY = (
@@ -31,7 +32,7 @@ _DOCUMENT = """\
 <style nonce="{nonce}">
 {styles}</style>
 <script type="importmap" nonce="{nonce}">{modules}</script>
-<script type="module" nonce="{nonce}">import "entries/{entry}.js";</script>
+<script type="module" nonce="{nonce}">import "preview/static/entries/{entry}.js";</script>
 </head>
 <body>
 <div id="preview"></div>
@@ -95,6 +96,6 @@ def _with_mapped_imports(name: str, source: str) -> str:
 
 
 def _read(pattern: str) -> dict[str, str]:
-    """The text of each such file, by its path below `static/`."""
-    paths = sorted(_STATIC.rglob(pattern))
-    return {path.relative_to(_STATIC).as_posix(): path.read_text(encoding="utf-8") for path in paths}
+    """The text of each such file, by its path in the package."""
+    paths = [path for folder in _BROWSER_FOLDERS for path in sorted((_PACKAGE / folder).rglob(pattern))]
+    return {path.relative_to(_PACKAGE).as_posix(): path.read_text(encoding="utf-8") for path in paths}

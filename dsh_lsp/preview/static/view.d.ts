@@ -1,6 +1,6 @@
 // What Python hands to the page.
 
-import type { Board, Card, Followup, Questions } from "./program.js";
+import type { Board, Card, Followup, Questions } from "../../client/program.js";
 
 export type Severity = "error" | "warning" | "hint";
 

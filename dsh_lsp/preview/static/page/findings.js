@@ -1,11 +1,11 @@
 // The panel of findings: those of the payload on show, and then those of the rest of the file.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
+import { h } from "../../../client/dom.js";
+import { icon } from "../../../client/icons.js";
 import { panel, withCode } from "./panels.js";
 import { counted } from "./toolbar.js";
 
-/** @import { Child, Drawing } from "../dom.js" */
+/** @import { Child, Drawing } from "../../../client/dom.js" */
 /** @import { Finding, PayloadSummary, View } from "../view.js" */
 /** @typedef {(finding: Finding) => (() => void) | undefined} OnClick what a click on a finding does, if anything */
 

@@ -1,10 +1,10 @@
 // What the author sees beside the card, and the reader never does.
 
-import { h } from "../dom.js";
+import { h } from "../../../client/dom.js";
 
-/** @import { Field } from "../card/form.js" */
-/** @import { Child, Drawing } from "../dom.js" */
-/** @import { Session } from "../session.js" */
+/** @import { Field } from "../../../client/card/form.js" */
+/** @import { Child, Drawing } from "../../../client/dom.js" */
+/** @import { Session } from "../../../client/session.js" */
 /** @import { Blocker, HostNote } from "./stage.js" */
 
 /** @type {(id: string, title: string, content: Drawing, action?: Child) => Drawing} */

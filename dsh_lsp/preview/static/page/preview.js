@@ -1,6 +1,6 @@
-import { h, patch } from "../dom.js";
-import { Identities } from "../identities.js";
-import { Session } from "../session.js";
+import { h, patch } from "../../../client/dom.js";
+import { Identities } from "../../../client/identities.js";
+import { Session } from "../../../client/session.js";
 import { drawFindings } from "./findings.js";
 import { drawHostNotes, drawNotice, drawSent, drawValues } from "./panels.js";
 import { drawStage } from "./stage.js";
@@ -8,7 +8,7 @@ import { restoreTheme, switchTheme } from "./theme.js";
 import { drawPicker, drawToolbar } from "./toolbar.js";
 import { showTooltips } from "./tooltip.js";
 
-/** @import { Store } from "../store.js" */
+/** @import { Store } from "../../../client/store.js" */
 /** @import { Finding, Update, View } from "../view.js" */
 /**
  * @typedef {object} Surroundings What differs between a served, an embedded and an exported page.

@@ -1,12 +1,12 @@
-import { drawCard } from "../card/card.js";
-import { h } from "../dom.js";
+import { drawCard } from "../../../client/card/card.js";
+import { h } from "../../../client/dom.js";
 import { drawBoard } from "../question_tools/board.js";
 import { drawFollowup } from "../question_tools/followup.js";
 import { drawQuestions } from "../question_tools/questions.js";
 
-/** @import { Field } from "../card/form.js" */
-/** @import { Drawing } from "../dom.js" */
-/** @import { Session } from "../session.js" */
+/** @import { Field } from "../../../client/card/form.js" */
+/** @import { Drawing } from "../../../client/dom.js" */
+/** @import { Session } from "../../../client/session.js" */
 /** @import { Drawable, Update } from "../view.js" */
 /**
  * @typedef {{ label: string, tabs: string[], goTo: () => void }} Blocker A required field that stopped a submit.

@@ -1,7 +1,7 @@
-import { h, withText } from "../dom.js";
-import { icon } from "../icons.js";
+import { h, withText } from "../../../client/dom.js";
+import { icon } from "../../../client/icons.js";
 
-/** @import { Drawing } from "../dom.js" */
+/** @import { Drawing } from "../../../client/dom.js" */
 /** @import { PayloadSummary, Severity, View } from "../view.js" */
 /**
  * @typedef {"live" | "disconnected" | null} Connection null on a page that has no server

@@ -1,6 +1,6 @@
 // How clicks and typing become the answer to one question of `ask_user_question`.
 
-/** @import { Question } from "../program.js" */
+/** @import { Question } from "../../../client/program.js" */
 /** @typedef {{ selected: string[], notes: [label: string, note: string][], custom: string, skipped: boolean }} Pick */
 
 export const RECOMMENDED = /(?:\(Recommended\)|（推荐）)$/;

@@ -1,12 +1,12 @@
 // `ask_user_choice`: a pick-one board with pictures and sounds.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
+import { h } from "../../../client/dom.js";
+import { icon } from "../../../client/icons.js";
 import { drawMedia } from "./media.js";
 
-/** @import { Child, Drawing } from "../dom.js" */
-/** @import { Board } from "../program.js" */
-/** @import { Session } from "../session.js" */
+/** @import { Child, Drawing } from "../../../client/dom.js" */
+/** @import { Board } from "../../../client/program.js" */
+/** @import { Session } from "../../../client/session.js" */
 /** @import { Drawable, Update } from "../view.js" */
 
 const OPTION_WORD = { ru: "Вариант", en: "Option", zh: "选项" };

@@ -1,10 +1,10 @@
 // `followup`: a closing question over quick replies.
 
-import { h } from "../dom.js";
+import { h } from "../../../client/dom.js";
 
-/** @import { Drawing } from "../dom.js" */
-/** @import { Followup } from "../program.js" */
-/** @import { Session } from "../session.js" */
+/** @import { Drawing } from "../../../client/dom.js" */
+/** @import { Followup } from "../../../client/program.js" */
+/** @import { Session } from "../../../client/session.js" */
 /** @import { Drawable } from "../view.js" */
 
 /** @type {(followup: Followup, drawable: Drawable, session: Session) => Drawing} */

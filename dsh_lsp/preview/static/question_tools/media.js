@@ -1,12 +1,12 @@
 // The thumbnail or play button of a board's row. Both stay usable after a pick.
 
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
-import { words } from "../words.js";
+import { h } from "../../../client/dom.js";
+import { icon } from "../../../client/icons.js";
+import { words } from "../../../client/words.js";
 
-/** @import { Drawing } from "../dom.js" */
-/** @import { BoardOption } from "../program.js" */
-/** @import { Session } from "../session.js" */
+/** @import { Drawing } from "../../../client/dom.js" */
+/** @import { BoardOption } from "../../../client/program.js" */
+/** @import { Session } from "../../../client/session.js" */
 /** @typedef {{ url: string, label: string, id: string, onerror: () => void }} Media */
 
 /**

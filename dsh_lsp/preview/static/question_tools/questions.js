@@ -1,8 +1,8 @@
 // `ask_user_question`: one question at a time, with a note box under each selected option.
 
-import { h, withText } from "../dom.js";
-import { icon } from "../icons.js";
-import { words } from "../words.js";
+import { h, withText } from "../../../client/dom.js";
+import { icon } from "../../../client/icons.js";
+import { words } from "../../../client/words.js";
 import {
   RECOMMENDED,
   SKIPPED,
@@ -15,9 +15,9 @@ import {
   noteOn,
 } from "./answers.js";
 
-/** @import { Drawing } from "../dom.js" */
-/** @import { Question, Questions } from "../program.js" */
-/** @import { Session } from "../session.js" */
+/** @import { Drawing } from "../../../client/dom.js" */
+/** @import { Question, Questions } from "../../../client/program.js" */
+/** @import { Session } from "../../../client/session.js" */
 /** @import { Drawable } from "../view.js" */
 /** @import { Pick } from "./answers.js" */
 

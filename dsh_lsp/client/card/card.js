@@ -8,10 +8,10 @@ import { OpenTabs } from "./tabs.js";
 import { optionalLine, plainText } from "./text.js";
 
 /** @import { Drawing } from "../dom.js" */
-/** @import { Blocker, HostNote, Stage } from "../page/stage.js" */
+/** @import { Blocker, HostNote, Stage } from "../../preview/static/page/stage.js" */
 /** @import { Card } from "../program.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Drawable } from "../view.js" */
+/** @import { Drawable } from "../../preview/static/view.js" */
 /** @import { Field } from "./form.js" */
 
 // Not an identifier, so no control can have it for a key.

@@ -1,5 +1,5 @@
 import type { Drawing } from "../dom.js";
-import type { HostNote } from "../page/stage.js";
+import type { HostNote } from "../../preview/static/page/stage.js";
 import type { CardNode, Kind, NodeOf } from "../program.js";
 import type { Session } from "../session.js";
 import type { Scope } from "./evaluate.js";
