@@ -5,7 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dsh_lsp.analysis.analysis import Analysis, analyse
@@ -168,4 +168,7 @@ class Inputs:
                 self._told.add(note)
         tool = getattr(self.options, "tool", None)
         formulas = getattr(self.options, "formulas", False) or has_formulas(name)
-        return Input(name, path, project, project.settings_for(place), tool, formulas, tree, is_named)
+        settings = project.settings_for(place)
+        if today := getattr(self.options, "today", None):
+            settings = replace(settings, today=today)
+        return Input(name, path, project, settings, tool, formulas, tree, is_named)

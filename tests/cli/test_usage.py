@@ -92,3 +92,10 @@ def test_the_version_does_not_load_the_compiler(dsh):
     out, packages = imported(dsh, "--version")
     assert out.strip() == f"dsh-lsp {__version__}"
     assert packages & {"pydantic", "lark"} == set()
+
+
+@pytest.mark.parametrize("command", ["check", "run"])
+@pytest.mark.parametrize("date", ["2026-02-30", "2026/1/5", "20260105", "2026-W02-1", "today"])
+def test_today_takes_only_an_iso_date(dsh, command, date):
+    result = dsh(command, "-", "--today", date)
+    assert (result.status, "must be a real date, written as YYYY-MM-DD" in result.err) == (2, True)
