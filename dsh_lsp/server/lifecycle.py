@@ -105,7 +105,7 @@ def look_at_disk(server: Server) -> None:
     if with_new_media := [uri for uri, document in server.documents.items() if document.media_changed()]:
         server.changed.update(with_new_media)
         _ask_to_pull(server)
-    server.changed.update(server.previews.changed_on_disk())
+    server.changed.update(server.previews.changed_on_disk(server.documents))
 
 
 def catch_up(server: Server) -> None:
@@ -127,7 +127,7 @@ def files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None
 def files_renamed(ls: Server, params: types.RenameFilesParams) -> None:
     ls.closed_files.file_events += 1
     for file in params.files:
-        ls.previews.rename(file.old_uri, file.new_uri)
+        ls.changed.update(ls.previews.rename(file.old_uri, file.new_uri))
 
 
 def opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:

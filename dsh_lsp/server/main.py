@@ -3,17 +3,14 @@
 import gc
 import logging
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
 from dsh_lsp.server import accepting, code_actions, commands, diagnostics, lifecycle, loop, reading, writing
+from dsh_lsp.server.protocol import Handler, for_pygls
 from dsh_lsp.server.state import Server
-
-Handler = Callable[..., Any]
 
 FEATURES: dict[str, Handler] = {
     types.INITIALIZE: lifecycle.initialize,
@@ -73,9 +70,9 @@ _RECURSION_LIMIT = 5000  # `json` serialises by recursion, and a legal program i
 def build_server() -> Server:
     server = Server()
     for method, handler in FEATURES.items():
-        server.feature(method, OPTIONS.get(method))(handler)
+        server.feature(method, OPTIONS.get(method))(for_pygls(handler))
     for name, handler in COMMANDS.items():
-        server.command(name)(handler)
+        server.command(name)(for_pygls(handler))
     return server
 
 

@@ -1,21 +1,19 @@
 """Previews that follow a document, saved or not: in a browser, or in a panel of the editor."""
 
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lsprotocol import types
-
 from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.preview.page import embedded_update
-from dsh_lsp.preview.view import View, build_view, notice_view, span_of_pointer
+from dsh_lsp.preview.view import View, build_view, notice_view
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
 from dsh_lsp.workspace.files import explained, stamp
 
 if TYPE_CHECKING:
     from dsh_lsp.preview.http_server import PreviewServer
-    from dsh_lsp.server.state import Server
 
 
 @dataclass
@@ -28,8 +26,14 @@ class _Preview:
 
 
 class Previews:
-    def __init__(self, server: "Server") -> None:
-        self._server = server
+    def __init__(
+        self,
+        read: Callable[[str], OpenDocument],
+        notify: Callable[[str, object], None],
+        on_click: Callable[[str, str, int], None],
+    ) -> None:
+        """`read` gives a URI's buffer or file. `on_click` takes a URI, a JSON Pointer and a payload's number."""
+        self._read, self._notify, self._on_click = read, notify, on_click
         self._http: PreviewServer | None = None
         self._by_uri: dict[str, _Preview] = {}
 
@@ -55,25 +59,23 @@ class Previews:
             if preview.address is None:
                 del self._by_uri[uri]
 
-    def rename(self, old_uri: str, new_uri: str) -> None:
-        """Of a file, or of a folder above it."""
-        for uri in self.uris:
-            if uri == old_uri or uri.startswith(old_uri + "/"):
-                moved = new_uri + uri.removeprefix(old_uri)
-                self._by_uri[moved] = self._by_uri.pop(uri)
-                self._server.changed.add(moved)
+    def rename(self, old_uri: str, new_uri: str) -> list[str]:
+        """Follows the renaming of a file or a folder. Returns the new URIs of the previews that moved."""
+        moved = {uri: new_uri + uri.removeprefix(old_uri) for uri in self.uris if f"{uri}/".startswith(f"{old_uri}/")}
+        for before, after in moved.items():
+            self._by_uri[after] = self._by_uri.pop(before)
+        return list(moved.values())
 
-    def changed_on_disk(self) -> list[str]:
-        closed = ((uri, preview) for uri, preview in self._by_uri.items() if uri not in self._server.documents)
+    def changed_on_disk(self, open_uris: Container[str]) -> list[str]:
+        closed = ((uri, preview) for uri, preview in self._by_uri.items() if uri not in open_uris)
         return [uri for uri, preview in closed if _stamp_of(uri) != preview.file_stamp]
 
     def update(self, uri: str) -> None:
         if (preview := self._by_uri.get(uri)) is None:
             return
-        if uri not in self._server.documents:
-            preview.file_stamp = _stamp_of(uri)
+        preview.file_stamp = _stamp_of(uri)
         try:
-            document = self._server.buffer_or_file(uri)
+            document = self._read(uri)
         except DshError as error:
             view = in_panel = notice_view(str(error), preview.name, uri)
         else:
@@ -86,7 +88,7 @@ class Previews:
             preview.panel = in_panel
             with preview.cache.in_use():
                 update = embedded_update(in_panel)
-            self._server.protocol.notify("dsh-lsp/previewChanged", {"uri": uri, "view": update})
+            self._notify("dsh-lsp/previewChanged", {"uri": uri, "view": update})
 
     def _preview_of(self, document: OpenDocument) -> _Preview:
         return self._by_uri.setdefault(document.uri, _Preview(document.name, _stamp_of(document.uri)))
@@ -98,17 +100,7 @@ class Previews:
             with explained("listen on", "the loopback address"):
                 self._http = PreviewServer()
 
-        def on_click(pointer: str, payload: int) -> None:  # It is called on a thread of the HTTP server.
-            self._server.inbox.post(partial(self._reveal, uri, pointer, payload))
-
-        return self._http.show(address, view, on_click=on_click)
-
-    def _reveal(self, uri: str, pointer: str, payload: int) -> None:
-        if self._server.client.supports("window.show_document.support"):
-            document = self._server.buffer_or_file(uri)
-            span = span_of_pointer(document.analysis, pointer, payload)
-            selection = document.range(span) if span else None
-            self._server.window_show_document(types.ShowDocumentParams(document.uri, selection=selection))
+        return self._http.show(address, view, on_click=partial(self._on_click, uri))
 
 
 def _stamp_of(uri: str) -> object:

@@ -1,25 +1,45 @@
-"""Where pygls alone departs from LSP 3.17: every request gets a reply, with the error code that the protocol names."""
+"""What LSP 3.17 asks beyond pygls: every request gets a reply, with the error code that the protocol names.
 
+pygls still runs the handlers and sends their results. Only its public names are used.
+"""
+
+import inspect
 import json
-from collections.abc import Generator
-from concurrent.futures import Future
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
 from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException
-from pygls.protocol import LanguageServerProtocol, lsp_method
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import (
+    JsonRPCNotification,
+    JsonRPCRequestMessage,
+    JsonRPCResponseMessage,
+    LanguageServerProtocol,
+    lsp_method,
+)
 
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.server.inbox import Message
+
+Handler = Callable[..., Any]
 
 _CODES = types.ErrorCodes
 # pygls's own handlers keep a second copy of each document, which they corrupt at U+2028.
 _SYNCING = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
 
 
-def strict_converter() -> Any:
-    """The default makes `"None"` of a null URI, but refuses an enum value from a later version of the protocol."""
+@dataclass(frozen=True)
+class _Result:
+    """Hides a result from the converter, which walks plain lists and dicts many times more slowly than `json` does."""
+
+    value: object
+
+
+def make_converter() -> Any:
+    """Unlike the default, it refuses a null URI, and takes an enum value from a later version of the protocol."""
 
     def scalar(value: Any, wanted: type) -> Any:
         if not isinstance(value, str if issubclass(wanted, str) else int | float):
@@ -30,7 +50,21 @@ def strict_converter() -> Any:
     converter = converters.get_converter()
     converter.register_structure_hook(str, scalar)
     converter.register_structure_hook(int, scalar)
+    converter.register_unstructure_hook(_Result, lambda result: result.value)
     return converter
+
+
+def for_pygls(handler: Handler) -> Handler:
+    """Adapts one of our handlers, so that a `DshError`, such as a clash in a rename, reaches the user as a refusal."""
+
+    def adapted(ls: LanguageServer, *arguments: Any) -> Generator[Any, Any, _Result]:
+        try:
+            result = handler(ls, *arguments)
+            return _Result((yield from result) if inspect.isgenerator(result) else result)
+        except DshError as error:
+            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from error
+
+    return adapted
 
 
 def _is_request(method: str) -> bool:
@@ -39,15 +73,16 @@ def _is_request(method: str) -> bool:
 
 
 class Protocol(LanguageServerProtocol):
-    def __init__(self, *arguments: Any) -> None:
-        self.is_initialized = False
-        super().__init__(*arguments)
+    def __init__(self, server: LanguageServer, converter: Any) -> None:
+        self.converter = converter
+        self.is_initialized = self.is_shut_down = False
+        super().__init__(server, converter)
         for method in _SYNCING:
             del self.fm.builtin_features[method]
 
     @property
     def is_serving(self) -> bool:
-        return self.is_initialized and not self._shutdown
+        return self.is_initialized and not self.is_shut_down
 
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
@@ -57,16 +92,22 @@ class Protocol(LanguageServerProtocol):
         self.is_initialized = True
         return result
 
+    @lsp_method(types.SHUTDOWN)
+    def lsp_shutdown(self, *arguments: Any) -> Generator[Any, Any, None]:
+        yield from super().lsp_shutdown(*arguments)
+        self.is_shut_down = True
+
     def receive(self, message: Message) -> None:
+        """Hands a message to pygls, unless the protocol says to refuse it. A refused notification is dropped."""
         if "method" not in message:
-            self._receive_other(message)
-        elif refusal := self._refusal(message):
-            if "id" in message:  # A notification is dropped.
-                self.refuse(message["id"], *refusal)
-        else:
+            self._receive_response(message)
+        elif (refusal := self._refusal(message)) is None:
             self._receive_call(message)
+        elif "id" in message:
+            self.refuse(message["id"], *refusal)
 
     def notify(self, method: str, params: Any = None) -> None:
+        """Unlike pygls's, it takes plain JSON for any method."""
         self._write({"jsonrpc": "2.0", "method": method, "params": params})
 
     def refuse(self, request_id: Any, code: types.ErrorCodes | types.LSPErrorCodes, reason: str) -> None:
@@ -78,7 +119,7 @@ class Protocol(LanguageServerProtocol):
             return _CODES.InvalidRequest, "this is not a request of JSON-RPC 2.0"
         if method == types.EXIT and "id" not in message:
             return None
-        if self._shutdown:
+        if self.is_shut_down:
             return _CODES.InvalidRequest, "the server has been shut down"
         if method == types.INITIALIZE and self.is_initialized:
             return _CODES.InvalidRequest, "the server is already initialized"
@@ -93,7 +134,7 @@ class Protocol(LanguageServerProtocol):
         method, params = message["method"], message.get("params")
         params_type: Any = types.METHOD_TO_TYPES[method][2]
         try:
-            params = self._converter.structure({} if params is None else params, params_type) if params_type else None
+            params = self.converter.structure({} if params is None else params, params_type) if params_type else None
         except Exception:  # cattrs raises whatever the bad value happened to cause.
             reason = f"the params of `{method}` are not as the protocol defines them"
             if "id" in message:
@@ -102,37 +143,18 @@ class Protocol(LanguageServerProtocol):
                 self.notify(types.WINDOW_LOG_MESSAGE, types.LogMessageParams(types.MessageType.Error, reason))
             return
         if "id" in message:
-            self._handle_request(message["id"], method, params)
+            self.handle_message(JsonRPCRequestMessage(message["id"], method, "2.0", params))
         else:
-            self._handle_notification(method, params)
+            self.handle_message(JsonRPCNotification(method, "2.0", params))
 
-    def _receive_other(self, message: Message) -> None:
-        """A response to one of our requests, or nonsense. A client that fails one of ours needs no answer."""
-        if "result" in message:
-            self._handle_response(message.get("id", ""), message["result"])
-        elif "error" in message:
-            self._request_futures.pop(message.get("id", ""), None)
+    def _receive_response(self, message: Message) -> None:
+        """If the client fails one of our requests, that counts as a result of null."""
+        if "result" in message or "error" in message:
+            self.handle_message(JsonRPCResponseMessage(message.get("id", ""), "2.0", message.get("result")))
         else:
             self.refuse(message.get("id"), _CODES.InvalidRequest, "a request needs a `method`")
 
-    def _send_handler_result(self, future: Future[Any], *, msg_id: Any) -> None:
-        """A refusal, such as a clash in a rename, reaches the user in its own words."""
-        self._request_futures.pop(msg_id, None)
-        if future.cancelled():
-            self.refuse(msg_id, types.LSPErrorCodes.RequestCancelled, "the server is shutting down")
-            return
-        try:
-            self._write({"jsonrpc": "2.0", "id": msg_id, "result": future.result()})
-        except DshError as error:
-            self.refuse(msg_id, types.LSPErrorCodes.RequestFailed, str(error))
-        except JsonRpcException as error:
-            self.refuse(msg_id, _CODES(error.code), error.message)
-        except Exception as error:
-            self._server.report_server_error(error, JsonRpcException)
-            self.refuse(msg_id, _CODES.InternalError, f"internal fault: {error}")
-
     def _write(self, message: Message) -> None:
-        """Plain lists and dicts go straight to `json`, which is many times faster than pygls's converter."""
-        body = json.dumps(message, default=self._serialize_message, allow_nan=False, check_circular=False).encode()
+        body = json.dumps(message, default=self.converter.unstructure, allow_nan=False).encode()
         if self.writer:
             self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))

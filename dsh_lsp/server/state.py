@@ -1,19 +1,22 @@
 """The server object: the open documents, and the settings that apply to each."""
 
 import logging
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
 from dsh_lsp import __version__
 from dsh_lsp.model.errors import DshError
+from dsh_lsp.preview.view import span_of_pointer
 from dsh_lsp.server.client import Client, is_alive
 from dsh_lsp.server.closed_files import ClosedFiles
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
 from dsh_lsp.server.inbox import Inbox
 from dsh_lsp.server.previews import Previews
-from dsh_lsp.server.protocol import Protocol, strict_converter
+from dsh_lsp.server.protocol import Protocol, make_converter
 from dsh_lsp.server.settings import WorkspaceSettings
 
 log = logging.getLogger("dsh-lsp")
@@ -23,7 +26,7 @@ class Server(LanguageServer):
     protocol: Protocol
 
     def __init__(self) -> None:
-        super().__init__("dsh-lsp", __version__, protocol_cls=Protocol, converter_factory=strict_converter)
+        super().__init__("dsh-lsp", __version__, protocol_cls=Protocol, converter_factory=make_converter)
         self.inbox = Inbox()
         self.client = Client()
         self.client_process: int | None = None
@@ -33,7 +36,7 @@ class Server(LanguageServer):
         self.changed: set[str] = set()  # The URIs whose pushed diagnostics and previews are behind.
         self.reported: set[str] = set()  # The URIs whose findings the client may be showing.
         self.stale_programs: set[str] = set()  # By the URI of their card.
-        self.previews = Previews(self)
+        self.previews = Previews(self.buffer_or_file, self.protocol.notify, self._clicked)
         self.closed_files = ClosedFiles()
 
     def end_with(self, process_id: int | None) -> None:
@@ -45,7 +48,12 @@ class Server(LanguageServer):
         self.window_show_message(types.ShowMessageParams(level, f"dsh-lsp: {message}"))
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        log.error("internal fault", exc_info=error)
+        """pygls calls this while it handles an exception, and for refusals too, which are no faults."""
+        if isinstance(error, JsonRpcException) and not isinstance(error, JsonRpcInternalError):
+            return
+        log.exception("internal fault")
+        if source is JsonRpcInternalError and self.protocol.msg_id is not None:  # The reply could not be serialised.
+            self.protocol.refuse(self.protocol.msg_id, types.ErrorCodes.InternalError, f"internal fault: {error}")
         message = f"dsh-lsp: internal fault: {error}"
         self.window_log_message(types.LogMessageParams(types.MessageType.Error, message))
 
@@ -69,3 +77,14 @@ class Server(LanguageServer):
         if (path := path_of_uri(uri)) is None:
             raise DshError(f"{uri} is not open")
         return OpenDocument.of_file(uri, path, self.encoding, self.settings.for_file(path))
+
+    def _clicked(self, uri: str, pointer: str, payload: int) -> None:
+        """A click in a browser's preview comes on a thread of the HTTP server."""
+        self.inbox.post(partial(self._reveal, uri, pointer, payload))
+
+    def _reveal(self, uri: str, pointer: str, payload: int) -> None:
+        if self.client.supports("window.show_document.support"):
+            document = self.buffer_or_file(uri)
+            span = span_of_pointer(document.analysis, pointer, payload)
+            selection = document.range(span) if span else None
+            self.window_show_document(types.ShowDocumentParams(document.uri, selection=selection))

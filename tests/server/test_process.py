@@ -1,11 +1,14 @@
 """How the server's process lives and ends."""
 
+import ast
 import io
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import dsh_lsp
 from tests.cards import card, text
 from tests.programs import DSH_LSP
 from tests.server.editor import PATIENCE, Connection, Refused, framed, messages_in
@@ -17,6 +20,13 @@ from dsh_lsp.ide import hover
 from dsh_lsp.server.main import serve
 hover.hover = lambda *_: print("noise") or 1 / 0
 serve()
+"""
+
+
+UNSENDABLE_HOVER = """
+from dsh_lsp.server import main
+main.FEATURES["textDocument/hover"] = lambda *_: {1, 2}
+main.serve()
 """
 
 
@@ -114,3 +124,21 @@ def test_a_fault_in_one_request_is_logged_and_the_server_lives_on(start):
         editor.ask("hover", position=editor.after("oo"))
     assert editor.codes() == ["unknown-name"]
     assert "division by zero" in editor.heard["window/logMessage"][0]["message"]
+
+
+def test_a_result_that_cannot_be_sent_still_gets_a_reply(start):
+    editor = start({}, [sys.executable, "-c", UNSENDABLE_HOVER])
+    editor.open(card(text("Hello")))
+    with pytest.raises(Refused) as refusal:
+        editor.ask("hover", position=editor.after("He"))
+    assert refusal.value.code == -32603
+
+
+def test_no_private_name_of_pygls_is_used_or_overridden():
+    from pygls.lsp.server import LanguageServer
+
+    server = LanguageServer("plain", "0")
+    private = {name for name in dir(server) + dir(server.protocol) if name.startswith("_") and name[1] != "_"}
+    for path in Path(dsh_lsp.__file__).with_name("server").glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert not private & {getattr(node, "attr", None) or getattr(node, "name", None) for node in nodes}, path.name
