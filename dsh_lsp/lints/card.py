@@ -13,6 +13,7 @@ from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import blanks, charts, comparisons, controls, delimiters, figures, markup, type_faults
 from dsh_lsp.lints.checklists import checklist_equals
+from dsh_lsp.lints.clipped_axis import clipped_axis
 from dsh_lsp.lints.context import NodeContext, StringContext, Surroundings
 from dsh_lsp.lints.host_bugs import host_bugs
 from dsh_lsp.lints.json_quirks import json_texts
@@ -72,6 +73,7 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     for node in card.nodes:
         if Chart in node.model.__mro__:
             yield from charts.misleading_chart(card, node, surroundings.of(node))
+            yield from clipped_axis(node, surroundings.of(node))
     yield from controls.cannot_submit(card, all_controls)
     if card.ask:
         yield from controls.confusing_message(all_controls)
