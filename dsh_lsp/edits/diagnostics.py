@@ -1,7 +1,7 @@
 """Findings with their lines and columns, and their fixes as replacements of text."""
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.edits.changes import text_edits
+from dsh_lsp.edits.offers import Offers
 from dsh_lsp.model.diagnostics import Diagnostic, DiagnosticFix, Replacement
 from dsh_lsp.syntax.lines import Lines
 
@@ -26,12 +26,12 @@ def diagnostics_of(analysis: Analysis, file: str, first_line: int = 1) -> list[D
         return lead + before, rest[:width], rest[width:] + tail
 
     diagnostics = []
+    offers = {payload: Offers(payload, text) for payload in analysis.payloads if payload.findings}
     for (start, end), payload, finding in analysis.located():
         region, text_fix = (*position(start), *position(end)), None
-        if fix := payload.fix_for(finding):
-            edits = text_edits(payload.document, fix.changes)
-            replacements = tuple(Replacement(*position(e.start), *position(e.end), e.text) for e in edits)
-            text_fix = DiagnosticFix(fix.title, fix.safe, replacements)
+        if offer := offers[payload].for_finding(finding):
+            replacements = tuple(Replacement(*position(e.start), *position(e.end), e.text) for e in offer.edits)
+            text_fix = DiagnosticFix(offer.title, offer.safe, replacements)
         about = file, payload.pointer(finding.path), finding.rule.code, finding.severity
         words = finding.message, payload.adviser.help_for(finding)
         diagnostics.append(Diagnostic(*region, *about, *words, text_fix, payload.call_id, context(start, end)))

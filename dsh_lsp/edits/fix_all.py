@@ -6,12 +6,11 @@ from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.edits.changes import apply_edits, text_edits
+from dsh_lsp.edits.changes import apply_edits
+from dsh_lsp.edits.offers import Offers
 from dsh_lsp.model.caches import Cache
-from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Fix, TextEdit
-from dsh_lsp.model.places import Span
-from dsh_lsp.syntax.json_rules import INVALID_JSON, Isolated
+from dsh_lsp.model.fixes import TextEdit
+from dsh_lsp.syntax.json_rules import INVALID_JSON
 
 _MAX_PASSES = 30
 _MAX_FIXES_PER_PASS = 2000
@@ -38,50 +37,37 @@ def fix_all(analysis: Analysis, analyse: Callable[[str], Analysis], *, unsafe: b
     return Fixed(analysis, total)
 
 
-def _allowed(payload: Payload, findings: list[Finding], unsafe: bool) -> list[tuple[Finding, Fix]]:
-    fixes = ((finding, payload.fix_for(finding)) for finding in findings[:_MAX_FIXES_PER_PASS])
-    return [(finding, fix) for finding, fix in fixes if fix and (unsafe or fix.safe)]
+def count_fixable(analysis: Analysis, *, unsafe: bool = False) -> int:
+    """How many fixes `fix_all` would make. One fix can bring the next mistake to light, so only a trial can tell."""
+    return fix_all(analysis, analysis.of, unsafe=unsafe).count
 
 
-def _candidates(payload: Payload, unsafe: bool) -> list[Fix]:
-    """The JSON comes first: until it is sound, the tree may not be what the author meant. Then errors."""
-    in_json = [f for f in payload.findings if f.rule is INVALID_JSON and (unsafe or not isinstance(f.fact, Isolated))]
-    if in_json:
-        fixes = [fix for _, fix in _allowed(payload, in_json, unsafe)]
-        # What cannot be mended may have made the parser misread the rest.
-        return fixes if len(fixes) == min(len(in_json), _MAX_FIXES_PER_PASS) else []
-    errors_first = sorted(payload.findings, key=lambda finding: finding.rule.severity != "error")
-    # Sorted twice, since the fixes of only so many findings are worked out.
-    fixable = _allowed(payload, errors_first, unsafe)
-    fixable.sort(key=lambda pair: (pair[0].rule.severity != "error", not pair[1].safe))
-    return [fix for _, fix in fixable]
+def _candidates(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit]]:
+    """The edits of each fix that may be made now, the most pressing first."""
+    all_offers = Offers(payload, text)
+    in_json = [finding for finding in payload.findings if finding.rule is INVALID_JSON]
+    others = [finding for finding in payload.findings if finding.rule is not INVALID_JSON]
+    # Until the JSON is sound, the tree may not be what the author meant, so its fixes get a pass of their own.
+    for findings in (in_json, others):
+        errors_first = sorted(findings, key=lambda finding: finding.rule.severity != "error")
+        found = ((each, all_offers.for_finding(each, unsafe=unsafe)) for each in errors_first[:_MAX_FIXES_PER_PASS])
+        offers = [(finding, offer) for finding, offer in found if offer]
+        offers.sort(key=lambda pair: (pair[0].rule.severity != "error", not pair[1].safe))
+        if offers:
+            return [offer.edits for _, offer in offers]
+    return []
 
 
 def _compatible(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit]]:
     """The edits of as many fixes as do not get in each other's way. The others are found again in the next pass."""
     chosen: list[list[TextEdit]] = []
     claimed: list[TextEdit] = []
-    staying = [] if unsafe else [f.place for f in payload.findings if isinstance(f.fact, Isolated)]
-    spans = sorted(map(payload.document.span_of, staying))
-    for fix in _candidates(payload, unsafe):
-        edits = text_edits(payload.document, fix.changes)
-        if not any(_collides(edit, claimed) or _disturbs(edit, spans, text) for edit in edits):
+    for edits in _candidates(payload, text, unsafe):
+        if not any(_collides(edit, claimed) for edit in edits):
             chosen.append(edits)
             for edit in edits:
                 insort(claimed, edit)
     return chosen
-
-
-def _disturbs(edit: TextEdit, spans: list[Span], text: str) -> bool:
-    """The spans hold what only an unsafe fix may change: comments, and numbers with two readings.
-
-    A safe fix may move a comment, or end where one starts. It may not even touch such a number.
-    """
-    for start, end in spans[bisect_left(spans, (edit.start,)) : bisect_left(spans, (edit.end + 1,))]:
-        is_comment = text[start] in "/#"
-        if not is_comment or (start < edit.end and text[start:end] not in edit.text):
-            return True
-    return False
 
 
 def _collides(edit: TextEdit, claimed: list[TextEdit]) -> bool:

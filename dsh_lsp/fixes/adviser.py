@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.fixes import errors, formulas, warnings
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
@@ -10,6 +11,8 @@ from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix
 
 FIXERS: dict[type, Fixer] = errors.FIXERS | warnings.FIXERS | formulas.FIXERS
+# The only warnings and hints whose fixes can leave a card showing just what it showed.
+_RESPELLINGS = ("legacy-delimiter", "duplicate-key", "host-bug")
 
 
 class Adviser:
@@ -17,6 +20,7 @@ class Adviser:
 
     def __init__(self, request: Request, checked: Any, findings: Sequence[Finding]) -> None:
         self._scene = Scene(request, checked, findings, FIXERS)
+        self._is_working_card = isinstance(checked, Card) and all(each.rule.severity != "error" for each in findings)
         # By identity, since a fact need not be hashable. Holding the finding keeps its id from being reused.
         self._known: dict[int, tuple[Finding, Advice]] = {}
 
@@ -29,5 +33,8 @@ class Adviser:
 
     def _advice_for(self, finding: Finding) -> Advice:
         if id(finding) not in self._known:
-            self._known[id(finding)] = finding, self._scene.advice_for(finding)
+            help, fix = self._scene.advice_for(finding)
+            if fix and self._is_working_card and finding.rule.code not in _RESPELLINGS:
+                fix = fix._replace(safe=False)
+            self._known[id(finding)] = finding, Advice(help, fix)
         return self._known[id(finding)][1]

@@ -109,7 +109,7 @@ def _to_condition(path: JsonPath, value: object, scene: Scene) -> Fix | None:
         case bool():
             return unsafe_fix("put it in quotes", Quote(path))
         case {"field": str(name), "equals": str() | float() | bool() as wanted, **others} if not others:
-            return write(path, f"{name} == {as_expression((*path, 'equals'), wanted, scene)}")
+            return write(path, f"{name} == {as_expression((*path, 'equals'), wanted, scene)}", is_safe=False)
     return None
 
 
@@ -126,7 +126,7 @@ def _to_text(slot: Slot, path: JsonPath, value: object, scene: Scene) -> Fix | N
         return None
     texts, name = [scene.text_of((*path, index), item) for index, item in enumerate(value)], slot.field.name
     if name not in ("initial", "state"):
-        return write(path, ("\n" if name in ("code", "text") else ", ").join(texts), is_safe=name == "code")
+        return write(path, ("\n" if name in ("code", "text") else ", ").join(texts), is_safe=False)
     control = scene.card.node_at(path) if name == "initial" else scene.card.controls.get(str(path[-1]))
     is_subset = control is not None and isinstance(control.takes, Subset)
     return write(path, ",".join(texts)) if len(texts) == 1 or (is_subset and "," not in "".join(texts)) else None

@@ -10,9 +10,8 @@ _ESCAPE = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2
 _MEANINGS = {f"\\{letter}": meaning for letter, meaning in zip("\"'\\/bfnrt", "\"'\\/\b\f\n\r\t", strict=True)}
 _QUOTES = ('\\"', "\\'")
 _WINDOWS_PATH = re.compile(r"(?<![A-Za-z])[A-Za-z]:\\|(?<![^\s'\"(])\\\\\w[\w.-]*\\")
-# What no path or TeX has, so the writer knows about escapes.
+# No path or LaTeX has these, so whoever wrote one knows about escapes.
 _ESCAPED_ON_PURPOSE = re.compile(r'\\(?:"|u[0-9a-fA-F]{4}|n(?![a-z]))')
-_OF_ANOTHER_LANGUAGE = re.compile(r"(?<!\\)\\(?:u\{[0-9a-fA-F]+\}|U[0-9a-fA-F]{8}|x[0-9a-fA-F]{2})")
 
 
 class Escape(NamedTuple):
@@ -22,7 +21,7 @@ class Escape(NamedTuple):
 
 
 def escapes_in(body: str) -> list[Escape]:
-    """Of the text between a string's quotes. Any other backslash stands for itself."""
+    """The escapes in the text between a string's quotes. Any other backslash stands for itself."""
     if "\\" not in body:
         return []
     found = list(_ESCAPE.finditer(body))
@@ -42,19 +41,9 @@ def first_stray_escape(body: str) -> re.Match[str] | None:
     return min(strays, key=lambda match: match[0] == "\\'", default=None)
 
 
-def has_one_reading(body: str) -> bool:
-    """Whether it is plain which backslashes are escapes. In `a\\nb \\d`, a line break may well be meant."""
-    if _OF_ANOTHER_LANGUAGE.search(body):
-        return False
-    escapes = {match[0] for match in _ESCAPE.finditer(body)}.difference(_QUOTES)
-    known = set(filter(_is_known, escapes))
-    if known in (escapes, set()):
-        return True
-    if _ESCAPED_ON_PURPOSE.search(body):
-        return False
-    if path := _WINDOWS_PATH.search(body):
-        return "\\\\" not in body[path.end() - 1 :]
-    return not known & {"\\n", "\\\\"}
+def has_only_known_escapes(body: str, quote: str) -> bool:
+    """Whether each backslash starts one of JSON's escapes, or escapes the quote that is around the string."""
+    return all(quote == "'" if match[0] == "\\'" else _is_known(match[0]) for match in _ESCAPE.finditer(body))
 
 
 def decoded(body: str) -> str:

@@ -30,7 +30,7 @@ def skip_noise(text: str, at: int, most_problems: int, *, allows_comments: bool)
 
 
 def _odd_blanks(blanks: re.Match[str]) -> TextFinding:
-    fix = replacement("use plain spaces", *blanks.span(), " " * len(blanks[0].strip("\ufeff\u200b")))
+    fix = replacement("use plain spaces", *blanks.span(), " " * len(blanks[0].strip("\ufeff\u200b")), safe=True)
     message = f"U+{ord(blanks[0][0]):04X} is not a blank in JSON"
     return TextFinding(INVALID_JSON, *blanks.span(), message, fix.title, fix)
 

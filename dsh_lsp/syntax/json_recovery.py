@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from dsh_lsp.model.findings import TextFinding
-from dsh_lsp.model.fixes import TextFix, replacement
+from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.json_noise import skip_noise
@@ -21,6 +21,7 @@ _MAX_TOKENS = 300_000
 _DEEPEST_PATH = 32  # A mistake that lies deeper is given the path of its container at this depth.
 
 _COLON_NEXT = re.compile(r"[ \t]*[:：]")
+_BRACKET_BEFORE_KEY = re.compile(r'\[\s*+"[^"\r\n]*+"\s*+:')
 _ONE_FIGURE = re.compile(r"[0-9] (?:[0-9]{3}(?![0-9])|[-+])")  # `1 200` and `3 -1` may each be one item.
 _PLACEHOLDER = re.compile(
     r'<[^<>\r\n]*+>|\{\{[^{}"\r\n]*+\}\}|\$\{[^{}"\r\n]*+\}'
@@ -41,6 +42,7 @@ class _Open:
     comma: int | None = None  # A comma that no entry has followed yet.
     needs_comma: bool = True  # A template's `...` needs none on either side.
     has_commas_in_numbers: bool | None = None  # Worked out at most once for an array.
+    stray_bracket: int | None = None  # A `[` before one of an object's keys, whose `]` has not come yet.
 
     @property
     def wants_key(self) -> bool:
@@ -75,11 +77,13 @@ class RecoveringParser:
         return Parsed(root, self.problems, has_duplicate_keys, frozenset(self.cut_off), self._may_be_misread(root))
 
     def _may_be_misread(self, root: JsonNode) -> bool:
-        """Even a lone problem is suspect if the root ended early, or if a key ran on over its colon."""
+        """One problem is suspect too if a container has no key, the root ended early, or a key ran over its colon."""
         if len(self.problems) != 1:
             return bool(self.problems)
         problem = self.problems[0][1]
-        return bool(self.text[root.end :].strip()) or ":" in self.text[problem.start : problem.end]
+        marked = self.text[problem.start : problem.end]
+        is_keyless_container = marked in ("{", "[") and problem.fix is None
+        return is_keyless_container or bool(self.text[root.end :].strip()) or ":" in marked
 
     def _read_tokens(self, surroundings: Surroundings) -> bool:
         """Reads the root value. False if the text is too broken to go on."""
@@ -117,7 +121,7 @@ class RecoveringParser:
         char = self.text[self.at]
         if char in _FULL_WIDTH:
             wide, char = char, _FULL_WIDTH[char]
-            fix = replacement(f"write {code(char)}", self.at, self.at + 1, char)
+            fix = replacement(f"write {code(char)}", self.at, self.at + 1, char, safe=True)
             self._report(self.at, self.at + 1, f"{code(wide)} is a full-width character", fix.title, fix)
         if char in "{[":
             self._open(char)
@@ -144,6 +148,11 @@ class RecoveringParser:
             self._add_value(node)
 
     def _open(self, bracket: str) -> None:
+        top = self.stack[-1] if self.stack else None
+        if top and top.wants_key and top.stray_bracket is None and _BRACKET_BEFORE_KEY.match(self.text, self.at):
+            top.stray_bracket = self.at
+            self.at += 1
+            return
         if len(self.stack) > 1 and self.stack[-1].wants_key and self.stack[-2].closer == "]":
             self._abandon()
         start = self.at
@@ -157,20 +166,36 @@ class RecoveringParser:
         self.at += 1
 
     def _close(self, bracket: str) -> None:
+        if self.stack and self.stack[-1].stray_bracket is not None and bracket == "]":
+            self._report_stray_bracket(partner=self.at)
+            self.at += 1
+            return
         if len(self.stack) > 1 and self.stack[-1].closer != bracket and self.stack[-2].closer == bracket:
             self._abandon()
         if not self.stack or self.stack[-1].closer != bracket:
             self._remove(self.at, self.at + 1, f"this {code(bracket)} closes nothing", safe=False)
         else:
             self._end_member()
+            self._report_stray_bracket()
             if (comma := self.stack[-1].comma) is not None:
                 self._remove(comma, comma + 1, "JSON allows no comma before a closing bracket")
             self.stack.pop().node.end = self.at + 1
         self.at += 1
 
+    def _report_stray_bracket(self, partner: int | None = None) -> None:
+        """Reports the `[` of `{"a": 1, ["b": 2]}`, if the innermost object has one. Its `]` is no second mistake."""
+        top = self.stack[-1]
+        start, top.stray_bracket = top.stray_bracket, None
+        if start is None:
+            return
+        edits = tuple(TextEdit(at, at + 1, "") for at in (start, partner) if at is not None)
+        fix = TextFix("remove it" if partner is None else "remove it and its `]`", False, edits)
+        self._report(start, start + 1, "this `[` stands where the object needs a key", fix.title, fix)
+
     def _abandon(self) -> None:
         """Ends the innermost container, whose closing bracket was left out."""
         self._end_member()
+        self._report_stray_bracket()
         top = self.stack[-1]
         end = self.last_end if top.comma is None else top.comma
         fix = replacement(f"add the {code(top.closer)}", end, end, top.closer, safe=False)
@@ -266,7 +291,7 @@ class RecoveringParser:
             return step
         else:
             if top.expects == "colon" and key.closed and node.value is not BROKEN:
-                fix = replacement("add the colon", key.end, key.end, ":")
+                fix = replacement("add the colon", key.end, key.end, ":", safe=True)
                 self._report(key.start, key.end, "a colon is missing after this key", fix.title, fix)
             step = key.value
             if step in top.node.value:

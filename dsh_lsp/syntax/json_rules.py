@@ -21,8 +21,8 @@ INVALID_JSON = Rule(
     """The text is not strict JSON.
 
     The host takes no comments, trailing commas, single or curly quotes, or a code fence around the text.
-    The rest of the card is still checked. A fix is safe only if it has one reading and keeps every word, digit and
-    comment: removing a comment is not, and neither is reading `2,050` as one number.""",
+    The rest of the card is still checked. Mending JSON's own punctuation is safe where it has one reading. Removing a
+    comment is not, and neither is doubling a backslash or reading `2,050` as one number.""",
     wrong=example("{'kind': 'divider',}"),
     right=example('{"kind": "divider"}'),
 )

@@ -79,6 +79,34 @@ def _wrong_closer(right: str) -> _Guesser:
     return guess
 
 
+def _wrong_pair(opener: str, closer: str) -> _Guesser:
+    """The bracket and its partner should be these two. Blanks stand for a pair that should not be there at all."""
+
+    def guess(text: str, at: int) -> _Guess:
+        partner = _partner_of(text, at)
+        if opener.isspace():
+            message, title = f"this {code(text[at])} stands where the object needs a key", "remove it and its partner"
+        else:
+            message = f"this {code(text[at])} stands where a {code(opener)} is due"
+            title = f"write {code(opener)} and {code(closer)}"
+        edits = TextEdit(at, at + 1, opener.strip()), TextEdit(partner, partner + 1, closer.strip())
+        finding = _finding(at, at + 1, message, title, *edits, safe=False)
+        return _Guess(at, partner + 1, opener + text[at + 1 : partner] + closer, finding)
+
+    return guess
+
+
+def _partner_of(text: str, opener: int) -> int:
+    """Where the bracket is closed, or the end of the text."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text, opener):
+        depth += (token[0] in "[{(") - (token[0] in "]})")
+        if depth == 0:
+            return token.start()
+    return len(text)
+
+
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}()]')
 _ENTRY_START = r"(?:^|[,:{\[])\s*+"
 # Each match ends where the slip would be.
 _QUOTE_SLIPS: tuple[tuple[str, _Guesser], ...] = (
@@ -94,6 +122,9 @@ _BRACKET_SLIPS: tuple[tuple[str, _Guesser], ...] = (
     (r":\s*+", _missing("[")),
     (r"(?=[})])", _wrong_closer("]")),
     (r"(?=[\])])", _wrong_closer("}")),
+    (r'(?=\[\s*+"[^"]*+"\s*+:)', _wrong_pair("{", "}")),
+    (r"(?=[{(])", _wrong_pair("[", "]")),
+    (r",\s*+(?=\{)", _wrong_pair(" ", " ")),
 )
 
 

@@ -7,7 +7,7 @@ from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.javascript import number_text, parse_number
-from dsh_lsp.syntax.json_escapes import decoded, first_stray_escape, has_one_reading, respelled
+from dsh_lsp.syntax.json_escapes import decoded, first_stray_escape, has_only_known_escapes, respelled
 from dsh_lsp.syntax.json_numbers import strictly_spelled, without_commas
 from dsh_lsp.syntax.json_rules import INVALID_JSON, Isolated
 from dsh_lsp.syntax.json_tree import BROKEN, CLOSING_QUOTES, JsonNode
@@ -39,9 +39,13 @@ def read_string(text: str, start: int, problems: list[TextFinding]) -> JsonNode:
 
     def report(at: int, end: int, message: str, help: str) -> None:
         may_have_run_on = text[start] in "“”" and ('"' in body or bool(_CURLY_KEY.search(body)))
-        is_safe = not fault and not may_have_run_on and has_one_reading(body)
+        is_end_sure = not fault and not may_have_run_on and not body.endswith("\\")
+        # Whether a stray backslash is to be shown, as in a path or in code, is always a guess.
+        has_stray_backslash = not has_only_known_escapes(body, text[start])
+        is_safe = not fault and not may_have_run_on and not has_stray_backslash
         fix = replacement(help, start, node.end, respelled(body), safe=is_safe)
-        problems.append(TextFinding(INVALID_JSON, at, end, message, help, fix))
+        fact = Isolated() if has_stray_backslash and is_end_sure else None
+        problems.append(TextFinding(INVALID_JSON, at, end, message, help, fix, fact))
 
     if not node.closed:
         report(start, node.end, "this string has no closing quote", 'close it with `"`')

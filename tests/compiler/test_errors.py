@@ -70,7 +70,6 @@ def test_unsafe_fixes(node, code, fixed):
         ('{"title": «“他说“好”了”», "controls": [{"kind": "divider"}]}', '"他说“好”了"'),
         ('{«title»: "T", "controls": [{"kind": "divider"}]}', '{"title": "T"'),
         ('{"title"«：»"甲：乙", "controls": [{"kind": "divider"}]}', '"title":"甲：乙"'),
-        ('{"title": "C:«\\d»ir", "controls": [{"kind": "divider"}]}', '"C:\\\\dir"'),
         ('«```»json\n{"title": "T", "controls": [{"kind": "divider"}]}\n```\n', '"divider"}]}\n'),
         (card('{"kind": "box", "border": «True», "children": [{"kind": "divider"}]}'), "true"),
     ],
