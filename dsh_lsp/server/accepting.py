@@ -12,10 +12,10 @@ from dsh_lsp.ide.actions import Located, findings_within
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.places import Span
 from dsh_lsp.server import lifecycle
+from dsh_lsp.server.accepted_files import add_acceptances
 from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.plain_json import Json
 from dsh_lsp.server.state import Server
-from dsh_lsp.workspace.accepted import accept, accepted_file_for
 
 ACCEPT_WARNING = "dsh-lsp.acceptWarning"
 
@@ -47,7 +47,4 @@ def _accept(server: Server, document: OpenDocument, wanted: Json) -> None:
     entry = next((entry for entry in entries if entry and asdict(entry) == wanted), None)
     if entry is None or document.path is None:
         raise DshError("that warning is no longer there")
-    # Not the last good settings: they may not know of a file that cannot be read now, which would be replaced.
-    project = server.settings.as_on_disk(document.path.parent)
-    accepted = accepted_file_for(document.path, project.accepted, [project.root])
-    accept(entry, document.path, accepted)
+    add_acceptances(document.path, (entry,), document.project.root)

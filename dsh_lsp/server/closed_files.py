@@ -7,6 +7,7 @@ import threading
 from typing import Any, TypedDict
 
 from dsh_lsp.server.plain_json import Json
+from dsh_lsp.server.saved_files import ProgramStatus
 
 # `-P`, since the working folder is the user's project, and nothing may be imported from there.
 _WORKER = (sys.executable, "-P", "-m", "dsh_lsp.server.closed_files_worker")
@@ -21,6 +22,14 @@ class Question(TypedDict):
     file_events: int  # How often the client has told of changes on disk.
 
 
+class Answer(TypedDict):
+    reports: list[Json]  # For `workspace/diagnostic`.
+    stale_programs: list[ProgramStatus]
+
+
+_NO_ANSWER = Answer(reports=[], stale_programs=[])
+
+
 class ClosedFiles:
     def __init__(self) -> None:
         self.file_events = 0
@@ -28,19 +37,18 @@ class ClosedFiles:
         self._is_closed = False
         self._turn = threading.Lock()
 
-    def ask(self, question: Question) -> list[Json]:
-        """The reports for `workspace/diagnostic`. It waits for them, so call it off the server's thread."""
+    def ask(self, question: Question) -> Answer:
+        """It waits for the worker, so call it off the server's thread."""
         with self._turn:
             if self._is_closed:
-                return []
+                return _NO_ANSWER
             if self._worker is None or self._worker.poll() is not None:
                 self._worker = subprocess.Popen(_WORKER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             assert self._worker.stdin and self._worker.stdout
             self._worker.stdin.write(json.dumps(question).encode() + b"\n")
             self._worker.stdin.flush()
-            answer = b"" if self._is_closed else self._worker.stdout.readline()
-            reports: list[Json] = json.loads(answer or "[]")  # If the worker died, the next question starts another.
-            return reports
+            line = b"" if self._is_closed else self._worker.stdout.readline()
+            return json.loads(line) if line else _NO_ANSWER  # If the worker died, the next question starts another.
 
     def close(self) -> None:
         self._is_closed = True

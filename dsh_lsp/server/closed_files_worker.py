@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.model.errors import DshError
-from dsh_lsp.server.closed_files import Question
-from dsh_lsp.server.diagnostics import diagnostics_for
-from dsh_lsp.server.documents import OpenDocument, path_of_uri
-from dsh_lsp.server.plain_json import Json
+from dsh_lsp.server.closed_files import Answer, Question
+from dsh_lsp.server.documents import path_of_uri
+from dsh_lsp.server.plain_json import Json, diagnostics_json, file_error_json
+from dsh_lsp.server.saved_files import SavedFile, read_saved_file
 from dsh_lsp.server.settings import WorkspaceSettings
 from dsh_lsp.sources.forms import MARKDOWN
 from dsh_lsp.workspace.discovery import is_ours, search
@@ -29,21 +28,21 @@ _REST_AFTER_SLOW_SEARCH = 30  # Times as long as it took.
 
 
 class _Checked(NamedTuple):
-    stamp: object
+    saved: SavedFile
     with_media: Analysis | None  # Kept only if its findings depend on other files.
-    result_id: str | None  # None if it holds no payload.
+    result_id: str | None  # None if there is nothing to report, as for Markdown without a card.
     items: list[Json]
 
 
 class _WithMarkdown(Projects):
-    """For searching. The editor checks any Markdown that is open, so its findings must not go when it is closed."""
+    """Makes a search find all Markdown. Open Markdown is always checked, and closing it must not hide its findings."""
 
     def __init__(self, settings: WorkspaceSettings) -> None:
         super().__init__()
         self._settings = settings
 
     def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
-        project = self._settings.for_folder(folder, fallback_root)
+        project = self._settings.for_folder(folder)
         return replace(project, include=(*(f"*{ending}" for ending in MARKDOWN.endings), *project.include))
 
 
@@ -55,12 +54,19 @@ class Workspace:
         self._search_again_at = 0.0
         self._file_events = 0
 
-    def reports(self, question: Question) -> Iterator[Json]:
+    def answer(self, question: Question) -> Answer:
         self._catch_up(question)
         open_paths = {path_of_uri(uri) for uri in question["open_uris"]}
+        closed = {path: self._checked_now(path, question["encoding"]) for path in self._paths if path not in open_paths}
+        stale = [status for checked in closed.values() if (status := checked.saved.stale_program)]
+        return Answer(reports=list(self._reports(question, closed, open_paths)), stale_programs=stale)
+
+    def _reports(
+        self, question: Question, closed: dict[Path, _Checked], open_paths: set[Path | None]
+    ) -> Iterator[Json]:
         known = {path_of_uri(uri): uri for uri in question["result_ids"]}  # As the client spells them.
-        for path in self._paths:
-            if path not in open_paths and (checked := self._check(path, question["encoding"])) and checked.result_id:
+        for path, checked in closed.items():
+            if checked.result_id:
                 uri = known.pop(path, None) or path.as_uri()
                 is_known = question["result_ids"].get(uri) == checked.result_id
                 body: Json = {"kind": "unchanged"} if is_known else {"kind": "full", "items": checked.items}
@@ -83,25 +89,42 @@ class Workspace:
             self._search_again_at = began + took * _REST_AFTER_SLOW_SEARCH if took > _SLOW_SEARCH else 0
 
     def _search(self, folder: Path) -> Iterator[Path]:
-        """Without session logs, which nobody can mend."""
+        """The files that `check` finds, and Markdown. Session logs are left out, since nobody can mend them."""
         projects = _WithMarkdown(self._settings)
         for found in search(folder, projects):
             if isinstance(found, Path) and is_ours(found, projects.for_folder(found.parent)):
                 yield found
 
-    def _check(self, path: Path, encoding: str) -> _Checked | None:
-        now, checked = stamp(path), self._checked.get(path)
-        if checked and checked.stamp == now and (checked.with_media is None or checked.with_media.is_current()):
+    def _checked_now(self, path: Path, encoding: str) -> _Checked:
+        project, checked = self._settings.for_file(path), self._checked.get(path)
+        if (
+            checked
+            and checked.saved.is_current(project)
+            and (not checked.with_media or checked.with_media.is_current())
+        ):
             return checked
         try:
-            document = OpenDocument.of_file(path.as_uri(), path, encoding, self._settings.for_file(path))
-        except DshError:
-            return None
-        analysis, items = document.analysis, diagnostics_for(document)[:_MOST_DIAGNOSTICS]
-        result_id = hashlib.sha256(json.dumps(items).encode()).hexdigest()[:16] if analysis.payloads else None
+            checked = self._check(path, encoding)
+        except Exception as error:  # A fault in one file's check must not hide the findings of the others.
+            items = [file_error_json(f"internal fault: {error}")]
+            checked = _Checked(SavedFile(project, {path: stamp(path)}), None, _result_id(items), items)
+        self._checked[path] = checked
+        return checked
+
+    def _check(self, path: Path, encoding: str) -> _Checked:
+        saved, document = read_saved_file(path.as_uri(), path, encoding, self._settings)
+        if document is None:
+            # Nothing says that unreadable Markdown holds a card, unless the settings include it.
+            items = [file_error_json(saved.read_error)] if saved.read_error and is_ours(path, saved.project) else []
+            return _Checked(saved, None, _result_id(items) if items else None, items)
+        analysis = document.analysis
+        items = diagnostics_json(analysis, document.lines)[:_MOST_DIAGNOSTICS]
         has_media = any(each.tool and each.checked and each.tool.media(each.checked) for each in analysis.payloads)
-        self._checked[path] = _Checked(now, analysis if has_media else None, result_id, items)
-        return self._checked[path]
+        return _Checked(saved, analysis if has_media else None, _result_id(items) if analysis.payloads else None, items)
+
+
+def _result_id(items: list[Json]) -> str:
+    return hashlib.sha256(json.dumps(items).encode()).hexdigest()[:16]
 
 
 def main() -> None:
@@ -111,7 +134,7 @@ def main() -> None:
     workspace = Workspace()
     with suppress(BrokenPipeError, KeyboardInterrupt):
         for line in sys.stdin.buffer:
-            print(json.dumps(list(workspace.reports(json.loads(line)))), flush=True)
+            print(json.dumps(workspace.answer(json.loads(line))), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Diagnostics, pushed or pulled as the client prefers."""
 
 from collections.abc import Generator
-from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -10,12 +10,21 @@ from lsprotocol import types
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.server.closed_files import Question
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
-from dsh_lsp.server.plain_json import Json, diagnostics_json
+from dsh_lsp.server.plain_json import Json, diagnostics_json, file_error_json
+from dsh_lsp.server.programs import note_closed_cards
 from dsh_lsp.server.state import Server
+from dsh_lsp.workspace.discovery import is_ours
+from dsh_lsp.workspace.files import stamp
 
 
-def diagnostics_for(document: OpenDocument) -> list[Json]:
-    return diagnostics_json(document.analysis, document.lines)
+def diagnostics_for(server: Server, document: OpenDocument) -> list[Json]:
+    """An editor may open a file that `check` and the host cannot read, such as one in GBK. That is reported too."""
+    found, saved = diagnostics_json(document.analysis, document.lines), server.saved_files.get(document.uri)
+    return (
+        [file_error_json(saved.read_error), *found]
+        if saved and saved.read_error and document.analysis.payloads
+        else found
+    )
 
 
 def push(server: Server, uri: str) -> None:
@@ -28,20 +37,26 @@ def push(server: Server, uri: str) -> None:
     elif not (uri in server.documents and not document.form.is_one_json):
         return
     version = {"version": document.version} if uri in server.documents else {}
-    params = {"uri": uri, "diagnostics": diagnostics_for(document), **version}
+    params = {"uri": uri, "diagnostics": diagnostics_for(server, document), **version}
     server.protocol.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
 
 def pull(ls: Server, params: types.DocumentDiagnosticParams) -> Json:
     """Of a closed document, the findings of its file."""
     uri = params.text_document.uri
-    document = ls.document(uri)
-    if uri not in ls.documents and (path := path_of_uri(uri)):
-        with suppress(DshError):
-            document = OpenDocument.of_file(uri, path, ls.encoding, ls.settings.for_file(path), language="")
-    if items := diagnostics_for(document):
+    path = None if uri in ls.documents else path_of_uri(uri)
+    if items := _diagnostics_of_file(ls, uri, path) if path else diagnostics_for(ls, ls.document(uri)):
         ls.reported.add(uri)
     return {"kind": "full", "items": items}
+
+
+def _diagnostics_of_file(server: Server, uri: str, path: Path) -> list[Json]:
+    project = server.settings.for_file(path)
+    try:
+        return diagnostics_for(server, OpenDocument.of_file(uri, path, server.encoding, project, language=""))
+    except DshError as error:
+        is_reported = stamp(path) and is_ours(path, project) and not project.excludes(path)
+        return [file_error_json(str(error))] if is_reported else []
 
 
 def pull_workspace(ls: Server, params: types.WorkspaceDiagnosticParams) -> Generator[Any, Any, Json]:
@@ -53,7 +68,7 @@ def pull_workspace(ls: Server, params: types.WorkspaceDiagnosticParams) -> Gener
             "uri": uri,
             "version": document.version,
             "resultId": "open",
-            "items": diagnostics_for(document),
+            "items": diagnostics_for(ls, document),
         }
         for uri, document in ls.documents.items()
         if document.path and (uri in known or uri in ls.reported or document.analysis.payloads)
@@ -70,5 +85,6 @@ def pull_workspace(ls: Server, params: types.WorkspaceDiagnosticParams) -> Gener
         file_events=ls.closed_files.file_events,
     )
     # pygls runs what is yielded on another thread, and answers other requests meanwhile.
-    closed_reports = yield ls.thread()(partial(ls.closed_files.ask)), (question,), None
-    return {"items": open_reports + closed_reports}
+    answer = yield ls.thread()(partial(ls.closed_files.ask)), (question,), None
+    ls.inbox.post(partial(note_closed_cards, ls, answer["stale_programs"]))
+    return {"items": open_reports + answer["reports"]}

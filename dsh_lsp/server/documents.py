@@ -35,11 +35,12 @@ def path_of_uri(uri: str) -> Path | None:
 
 
 class OpenDocument:
-    """The URI is never respelled."""
+    """`uri` stays as the client spelled it, since the client may not know another spelling for the same file."""
 
     def __init__(self, item: types.TextDocumentItem, encoding: str) -> None:
         self.uri = item.uri
         self.version = item.version
+        self.language = item.language_id
         self.lines = Lines(item.text, encoding)
         self.path = path_of_uri(item.uri)
         self.name = self.path.name if self.path else item.uri.partition("?")[0].rpartition("/")[2]
@@ -55,7 +56,8 @@ class OpenDocument:
 
     @staticmethod
     def of_file(uri: str, path: Path, encoding: str, project: Project, language: str = "dsh") -> "OpenDocument":
-        document = OpenDocument(types.TextDocumentItem(uri, language, 0, read_text(path)), encoding)
+        text = read_text(path).removeprefix("\ufeff")  # Editors hide a BOM, and give it no column.
+        document = OpenDocument(types.TextDocumentItem(uri, language, 0, text), encoding)
         document.use(project)
         return document
 

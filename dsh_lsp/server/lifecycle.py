@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from lsprotocol import types
 
+from dsh_lsp.model.errors import DshError
 from dsh_lsp.server import diagnostics
+from dsh_lsp.server.accepted_files import move_acceptances
 from dsh_lsp.server.client import Client
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
-from dsh_lsp.server.programs import compile_on_save
+from dsh_lsp.server.programs import compile_on_save, note_status
+from dsh_lsp.server.saved_files import read_saved_file
 from dsh_lsp.server.settings import WorkspaceSettings
 from dsh_lsp.server.state import Server
 from dsh_lsp.workspace.accepted import ACCEPTED_NAME
@@ -100,12 +103,30 @@ def _ask_to_pull(server: Server) -> None:
 
 def look_at_disk(server: Server) -> None:
     """Not every client watches files for us, and none watches those outside the workspace."""
-    if server.settings.forget_if_changed():
-        _settings_changed(server)
+    _look_at_settings(server)
+    for document in server.documents.values():
+        _look_at_saved_file(server, document)
     if with_new_media := [uri for uri, document in server.documents.items() if document.media_changed()]:
         server.changed.update(with_new_media)
         _ask_to_pull(server)
     server.changed.update(server.previews.changed_on_disk(server.documents))
+
+
+def _look_at_settings(server: Server) -> None:
+    if server.settings.forget_if_changed():
+        _settings_changed(server)
+
+
+def _look_at_saved_file(server: Server, document: OpenDocument) -> None:
+    known = server.saved_files.get(document.uri)
+    if document.path is None or (known and known.is_current(document.project)):
+        return
+    saved, _ = read_saved_file(document.uri, document.path, server.encoding, server.settings, document)
+    server.saved_files[document.uri] = saved
+    note_status(server, document.path, saved.stale_program)
+    if saved.read_error != (known.read_error if known else None):
+        server.changed.add(document.uri)
+        _ask_to_pull(server)
 
 
 def catch_up(server: Server) -> None:
@@ -128,6 +149,12 @@ def files_renamed(ls: Server, params: types.RenameFilesParams) -> None:
     ls.closed_files.file_events += 1
     for file in params.files:
         ls.changed.update(ls.previews.rename(file.old_uri, file.new_uri))
+        if (old := path_of_uri(file.old_uri)) and (new := path_of_uri(file.new_uri)):
+            try:
+                move_acceptances(old, new, ls.settings.for_file(new).root)
+            except DshError as error:
+                ls.tell(f"the silenced warnings of {old.name} could not follow it: {error}")
+    look_at_disk(ls)
 
 
 def opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
@@ -135,21 +162,23 @@ def opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     document = ls.documents[params.text_document.uri] = OpenDocument(params.text_document, ls.encoding)
     document.use(ls.settings.for_file(document.path))
     ls.changed.add(document.uri)
+    _look_at_saved_file(ls, document)
 
 
 def changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     if document := ls.documents.get(params.text_document.uri):
         document.change(params)
         ls.changed.add(document.uri)
-        if ls.settings.forget_if_changed():
-            _settings_changed(ls)
+        _look_at_settings(ls)
 
 
 def saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    look_at_disk(ls)
+    _look_at_settings(ls)
     compile_on_save(ls, ls.document(params.text_document.uri))
+    look_at_disk(ls)
 
 
 def closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.documents.pop(params.text_document.uri, None)
+    ls.saved_files.pop(params.text_document.uri, None)
     ls.changed.add(params.text_document.uri)

@@ -28,5 +28,15 @@ def diagnostic_json(lines: Lines, span: tuple[int, int], payload: Payload, findi
     }
 
 
+def file_error_json(message: str) -> Json:
+    """A diagnostic for a file as a whole."""
+    return {
+        "range": range_json(Lines(""), (0, 0)),
+        "message": message,
+        "severity": _SEVERITIES["error"],
+        "source": "dsh-lsp",
+    }
+
+
 def diagnostics_json(analysis: Analysis, lines: Lines) -> list[Json]:
     return [diagnostic_json(lines, *located) for located in analysis.located()]

@@ -1,64 +1,87 @@
-"""Program files: writing them, and saying when one no longer matches its card."""
+"""Program files: writing them, and telling the client which no longer match their cards."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from lsprotocol import types
 
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.server.documents import OpenDocument
+from dsh_lsp.server.documents import OpenDocument, path_of_uri
+from dsh_lsp.server.saved_files import ProgramStatus, destination, own_payload, payload_compiled_on_save
 from dsh_lsp.server.state import Server
-from dsh_lsp.workspace.programs import is_current, program_path, program_text
-from dsh_lsp.workspace.writing import write_output
+from dsh_lsp.workspace.outputs import store_program
+
+_SHOWS_STATUS = "experimental.dshProgramStatus"
 
 
 def write_program(server: Server, document: OpenDocument, program: Program) -> Path:
-    path, root = _destination(document)
-    if not is_current(path, program):
-        write_output(path, program_text(program), within=root, source=document.path)
-    _tell_status(server, document, path, is_stale=False)
+    path, root = destination(document, server.settings)
+    _require_settings(server, document)
+    store_program(path, program, within=root, source=document.path)
+    server.told_of_errors.discard(document.uri)
+    if document.path and server.client.supports(_SHOWS_STATUS):
+        server.stale_programs.pop(document.path, None)
+        message = f"{path.name} is up to date"
+        _notify(server, ProgramStatus(uri=document.uri, path=str(path), stale=False, message=message))
     return path
 
 
 def compile_on_save(server: Server, document: OpenDocument) -> None:
     """A card with errors leaves the last good program in place."""
-    if not (document.project.compile_on_save and document.path and document.form.is_one_json):
+    try:
+        if own_payload(document) and server.settings.overrides.get("compile-on-save") is not False:
+            _require_settings(server, document)
+        if (payload := payload_compiled_on_save(document)) is None:
+            return
+        if document.path and server.settings.output_root(document.path) is None and server.settings.folders:
+            raise DshError(f"{document.name} is outside the workspace, so its program was not written")
+        if payload.program:
+            write_program(server, document, payload.program)
+        elif not server.client.supports(_SHOWS_STATUS):
+            _tell_of_errors(server, document)
+    except DshError as error:
+        server.tell(str(error), types.MessageType.Error)
+
+
+def _require_settings(server: Server, document: OpenDocument) -> None:
+    """With the defaults in place of its settings, a program could be wrong, or go to the wrong folder."""
+    try:
+        if document.path:
+            server.settings.require_known(document.path)
+    except DshError as error:
+        raise DshError(f"no program is written for {document.name} until the settings are mended: {error}") from error
+
+
+def _tell_of_errors(server: Server, document: OpenDocument) -> None:
+    """A client with no place for a lasting note hears of it once, not at every save."""
+    if document.uri not in server.told_of_errors:
+        path, _ = destination(document, server.settings)
+        state = "is stale" if path.exists() else "was not written"
+        server.told_of_errors.add(document.uri)
+        server.tell(f"{path.name} {state}: {document.name} has errors", types.MessageType.Info)
+
+
+def note_status(server: Server, card: Path, stale: ProgramStatus | None) -> None:
+    """Tells the client of a change. `stale` is None if the card has no stale program."""
+    told = server.stale_programs.get(card)
+    if stale == told or not server.client.supports(_SHOWS_STATUS):
         return
-    # A saved reply holds its payloads somewhere inside, and has no program file.
-    for payload in (payload for payload in document.analysis.payloads if not payload.prefix):
-        try:
-            if document.project.root is None and server.settings.folders:
-                raise DshError(f"{document.name} is outside the workspace, so its program was not written")
-            if payload.program:
-                write_program(server, document, payload.program)
-            else:
-                _tell_status(server, document, _destination(document)[0], is_stale=True)
-        except DshError as error:
-            server.tell(str(error), types.MessageType.Error)
+    if told and (stale is None or stale["path"] != told["path"]):
+        del server.stale_programs[card]
+        _notify(server, told | {"stale": False, "message": f"{Path(told['path']).name} is no longer stale"})
+    if stale:
+        server.stale_programs[card] = stale
+        _notify(server, stale)
 
 
-def _destination(document: OpenDocument) -> tuple[Path, Path]:
-    """The program's path, and the folder that it may not leave."""
-    project, source = document.project, document.path
-    if source is None or not document.form.is_one_json:
-        raise DshError("only a saved JSON file has a program file")
-    root = project.root or source.parent
-    return program_path(source, root, root / project.out_dir if project.out_dir else None), root
+def note_closed_cards(server: Server, stale: Iterable[ProgramStatus]) -> None:
+    """`stale` lists all the closed cards that have a stale program."""
+    by_card = {card: status for status in stale if (card := path_of_uri(status["uri"]))}
+    open_cards = {document.path for document in server.documents.values() if document.path}
+    for card in (by_card.keys() | server.stale_programs.keys()) - open_cards:
+        note_status(server, card, by_card.get(card))
 
 
-def _tell_status(server: Server, document: OpenDocument, path: Path, *, is_stale: bool) -> None:
-    """A client with no place to show it hears once that the program is stale, not at every save."""
-    if not is_stale:
-        message = f"{path.name} is up to date"
-    elif path.exists():
-        message = f"{path.name} is stale: {document.name} has errors"
-    else:
-        message = f"{path.name} was not written: {document.name} has errors"
-    if server.client.supports("experimental.dshProgramStatus"):
-        status = {"uri": document.uri, "path": str(path), "stale": is_stale, "message": message}
-        server.protocol.notify("dsh-lsp/programStatus", status)
-    elif is_stale and document.uri not in server.stale_programs:
-        server.stale_programs.add(document.uri)
-        server.tell(message, types.MessageType.Info)
-    elif not is_stale:
-        server.stale_programs.discard(document.uri)
+def _notify(server: Server, status: ProgramStatus) -> None:
+    server.protocol.notify("dsh-lsp/programStatus", status)

@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -17,6 +18,7 @@ from dsh_lsp.server.documents import OpenDocument, path_of_uri
 from dsh_lsp.server.inbox import Inbox
 from dsh_lsp.server.previews import Previews
 from dsh_lsp.server.protocol import Protocol, make_converter
+from dsh_lsp.server.saved_files import ProgramStatus, SavedFile
 from dsh_lsp.server.settings import WorkspaceSettings
 
 log = logging.getLogger("dsh-lsp")
@@ -35,7 +37,9 @@ class Server(LanguageServer):
         self.documents: dict[str, OpenDocument] = {}
         self.changed: set[str] = set()  # The URIs whose pushed diagnostics and previews are behind.
         self.reported: set[str] = set()  # The URIs whose findings the client may be showing.
-        self.stale_programs: set[str] = set()  # By the URI of their card.
+        self.saved_files: dict[str, SavedFile] = {}  # Of the open documents, by URI.
+        self.stale_programs: dict[Path, ProgramStatus] = {}  # As the client was told, by the path of their card.
+        self.told_of_errors: set[str] = set()  # The URIs of cards whose last save wrote no program, and said so.
         self.previews = Previews(self.buffer_or_file, self.protocol.notify, self._clicked)
         self.closed_files = ClosedFiles()
 

@@ -60,8 +60,15 @@ class Projects:
     """Finds each folder's project, and remembers it for as long as the files that it came from stay the same."""
 
     def __init__(
-        self, overrides: Mapping[str, Any] | None = None, origin: str = "", settings_file: Path | None = None
+        self,
+        overrides: Mapping[str, Any] | None = None,
+        origin: str = "",
+        settings_file: Path | None = None,
+        *,
+        skips_mistakes: bool = False,
     ) -> None:
+        """With `skips_mistakes`, a wrong setting becomes a note and the others hold. Only unreadable TOML raises."""
+        self.skips_mistakes = skips_mistakes
         self.overrides = overrides or {}
         self.origin = origin
         self.settings_file = settings_file
@@ -102,7 +109,10 @@ class Projects:
         if path is None:
             return project
         if path not in self._accepted:
-            self._accepted[path] = read_accepted(path)
+            try:
+                self._accepted[path] = read_accepted(path)
+            except DshError as error:
+                return replace(project, notes=(*project.notes, self._skipped(error)))
         return replace(project, accepted=self._accepted[path])
 
     def _watch(self, path: Path) -> bool:
@@ -120,23 +130,37 @@ class Projects:
     def _build(self, root: Path | None, table: Mapping[str, Any], path: Path | None) -> Project:
         if not table and not self.overrides:
             return Project(root=root)
-        from dsh_lsp.workspace.settings_file import validate  # A run without settings does not pay for it.
+        from dsh_lsp.workspace.settings_file import validate, without_mistakes  # Most runs have no settings.
 
         merged: dict[str, Any] = {}
         notes: dict[str, str] = {}
+        mistakes: list[str] = []
         for layer, origin in ((table, path), (self.overrides, self.origin)):
-            validate(layer, origin)
+            try:
+                validate(layer, origin)
+            except DshError as error:
+                mistakes.append(self._skipped(error))
+                layer = without_mistakes(layer)
             if host_config := layer.get("host-config"):
                 from dsh_lsp.workspace.host_config import read_host_config
 
                 self._watch(host_path := (root or Path()) / os.path.expanduser(host_config))  # noqa: PTH111 (never raises)
-                from_host, notes = read_host_config(host_path)
-                merged |= from_host
+                try:
+                    from_host, notes = read_host_config(host_path)
+                    merged |= from_host
+                except DshError as error:
+                    mistakes.append(self._skipped(error))
             merged |= {**layer, "rules": merged.get("rules", {}) | layer.get("rules", {})}
         values = {key.replace("-", "_"): value for key, value in merged.items() if key != "host-config"}
         settings = Settings(**{f.name: values.pop(f.name) for f in fields(Settings) if f.name in values})
         unset = tuple(note for key, note in notes.items() if key not in merged)
-        return Project(root=root, settings=settings, notes=unset, **values)
+        return Project(root=root, settings=settings, notes=(*mistakes, *unset), **values)
+
+    def _skipped(self, mistake: DshError) -> str:
+        """The note for a mistake, if mistakes are skipped. Otherwise it is raised."""
+        if not self.skips_mistakes:
+            raise mistake
+        return str(mistake)
 
 
 def _upwards_from(folder: Path | None) -> tuple[Path, ...]:

@@ -59,6 +59,20 @@ def validate(table: Mapping[str, Any], origin: object) -> None:
         raise DshError(f"{origin}: {fault}")
 
 
+def without_mistakes(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings that are valid by themselves. A table such as `rules` keeps its valid entries."""
+
+    def is_valid(key: str, value: object) -> bool:
+        return next(_faults({key: value}), None) is None
+
+    tables = {
+        key: {name: entry for name, entry in table[key].items() if is_valid(key, {name: entry})}
+        for key in _TABLES
+        if isinstance(table.get(key), dict)
+    }
+    return {key: value for key, value in {**table, **tables}.items() if is_valid(key, value)}
+
+
 def _faults(table: Mapping[str, Any]) -> Iterator[str]:
     for key in table:
         if key not in _takes():

@@ -62,3 +62,28 @@ def test_a_broken_list_is_not_replaced(editor):
     with pytest.raises(Refused, match="not valid JSON"):
         run(editor, *silencings(editor, "n / 3"))
     assert path.read_text() == "<<<<<<< ours"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "now"),
+    [
+        ("a/card.dsh.json", "a/renamed.dsh.json", "a/renamed.dsh.json"),
+        ("a", "b", "b/card.dsh.json"),
+        ("a/card.dsh.json", "own/card.dsh.json", "own/card.dsh.json"),
+    ],
+    ids=["file", "folder", "under another list"],
+)
+def test_a_silenced_warning_follows_a_rename(editor, old, new, now):
+    for folder in ("a", "own"):
+        (editor.folder / folder).mkdir()
+    (editor.folder / "own" / ACCEPTED).write_text("{}")
+    (editor.folder / "a/card.dsh.json").write_text(CARD, encoding="utf-8")
+    editor.open(CARD, "a/card.dsh.json")
+    run(editor, *silencings(editor, "n / 7"))
+    editor.close()
+    before, after = editor.folder / old, editor.folder / new
+    before.rename(after)
+    editor.notify("workspace/didRenameFiles", files=[{"oldUri": before.as_uri(), "newUri": after.as_uri()}])
+    editor.open(CARD, now)
+    assert [editor.marked(found) for found in editor.pushed()] == ["n / 3"]
+    assert "a/card.dsh.json" not in json.loads((editor.folder / ACCEPTED).read_bytes())

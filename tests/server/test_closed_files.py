@@ -1,5 +1,7 @@
 """`workspace/diagnostic`."""
 
+import pytest
+
 from tests.cards import SLIDER, card, text
 
 GOOD, BROKEN = card(SLIDER, text("{= n }")), card(SLIDER, text("合计 {= n + nn }"))
@@ -24,6 +26,11 @@ class Problems:
 def write(editor, name, content):
     (path := editor.folder / name).parent.mkdir(exist_ok=True)
     path.write_text(content, encoding="utf-8")
+
+
+def only_report(editor):
+    [report] = [each for each in editor.request("workspace/diagnostic", previousResultIds=[])["items"] if each["items"]]
+    return report
 
 
 def test_closed_files_are_followed_on_disk(pulling):
@@ -91,3 +98,34 @@ def test_typing_is_answered_while_the_workspace_is_checked(pulling):
     assert pulling.connection.reply_to("typing")["items"] == []
     assert "workspace" not in pulling.connection.replies
     assert len(pulling.connection.reply_to("workspace")["items"]) == 101
+
+
+@pytest.mark.parametrize("codec", ["gbk", "utf-16"])
+def test_a_card_in_another_encoding_is_reported_whether_open_or_closed(pulling, codec):
+    (path := pulling.folder / "card.dsh.json").write_bytes(BROKEN.encode(codec))
+    (pulling.folder / "README.md").write_bytes("没有卡片".encode(codec))
+    report = only_report(pulling)
+    assert "UTF-8" in report["items"][0]["message"]
+    assert pulling.request("textDocument/diagnostic", textDocument={"uri": path.as_uri()})["items"] == report["items"]
+    pulling.open(GOOD)
+    assert pulling.ask("diagnostic")["items"] == report["items"]
+    write(pulling, path.name, GOOD)
+    pulling.save()
+    assert pulling.ask("diagnostic")["items"] == []
+
+
+def test_a_bom_takes_no_column(pulling):
+    write(pulling, "card.dsh.json", "\ufeff" + BROKEN)
+    report = only_report(pulling)
+    assert report["items"][0]["range"]["start"] == {"line": 0, "character": BROKEN.index("nn")}
+
+
+def test_nothing_is_imported_from_the_working_folder(start, tmp_path, monkeypatch):
+    for name in ("select", "json", "types", "hashlib", "dsh_lsp", "sitecustomize"):
+        (tmp_path / f"{name}.py").write_text("open('imported', 'w').close()")
+    (tmp_path / "card.dsh.json").write_text(BROKEN, encoding="utf-8")
+    with monkeypatch.context() as patch:
+        patch.chdir(tmp_path)
+        editor = start({"textDocument": {"diagnostic": {}}})
+    assert Problems(editor).pull() == {"card.dsh.json": ["unknown-name"]}
+    assert not (tmp_path / "imported").exists()

@@ -67,16 +67,6 @@ def test_a_save_with_errors_says_once_that_the_program_is_stale(editor):
     assert editor.heard["window/showMessage"] == [stale, stale]
 
 
-def test_a_client_with_a_status_bar_gets_the_status_in_place_of_a_message(pulling):
-    (pulling.folder / "dsh-lsp.toml").write_text("compile-on-save = true\n")
-    pulling.open(GOOD)
-    for old, new in (("* 2", "* 3"), ("{= n", "{= m"), ("{= m", "{= n")):
-        pulling.replace(old, new)
-        pulling.save()
-    assert [status["stale"] for status in pulling.heard["dsh-lsp/programStatus"]] == [False, True, False]
-    assert pulling.told == []
-
-
 def test_saving_compiles_in_a_folder_that_was_added_later(editor, tmp_path_factory):
     later = tmp_path_factory.mktemp("later")
     folders = [{"uri": later.as_uri(), "name": "later"}]
@@ -107,3 +97,12 @@ def test_a_position_or_a_number_picks_the_payload(editor):
     for bad in ({"position": 3}, {"position": {"line": -1, "character": 0}}, {"payload": "2"}):
         with pytest.raises(Refused, match="must"):
             title(**bad)
+
+
+def test_saving_leaves_a_file_that_is_not_a_program(editor):
+    (editor.folder / "dsh-lsp.toml").write_text("compile-on-save = true\n")
+    (theirs := editor.folder / "card.program.json").write_text('{"talks": ["Opening"]}')
+    editor.open(GOOD)
+    editor.save()
+    assert theirs.read_text() == '{"talks": ["Opening"]}'
+    assert "did not write" in editor.told[-1]
