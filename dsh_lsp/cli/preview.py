@@ -14,14 +14,15 @@ from dsh_lsp.cli.watch import changes
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.preview.http_server import PreviewServer
+from dsh_lsp.preview.media import media_files
 from dsh_lsp.preview.page import standalone_page
+from dsh_lsp.preview.update import local_files
 from dsh_lsp.preview.view import View, build_view, notice_view
 from dsh_lsp.workspace.files import MAX_BYTES, explained
-from dsh_lsp.workspace.writing import write_output
+from dsh_lsp.workspace.outputs import store_page
 
 # Little of a log is payloads, so it may be far longer than other files.
 _LONGEST_LOG = 256 << 20
-_PAGE_START = b"<!doctype html>"
 
 
 def run(options: Namespace) -> int:
@@ -32,13 +33,16 @@ def run(options: Namespace) -> int:
 def _write_page(source: Input, options: Namespace) -> int:
     out: Path = options.html
     view = _first_view(source, options.payload or 1)
+    total = len(view.payloads)
+    if options.payload:
+        view = view.alone()
     page = standalone_page(view)
     if str(out) == "-":
         write_source(page)
     else:
-        _require_room_for_page(out)
-        write_output(out, page, within=out.parent, source=source.path)
+        store_page(out, page, source=source.path, force=options.force)
         tell(f"Wrote {out}.")
+    _tell_contents(view, total)
     faulty = [number for number, payload in enumerate(view.payloads, 1) if _has_errors(payload)]
     if not faulty:
         return FINE
@@ -47,15 +51,17 @@ def _write_page(source: Input, options: Namespace) -> int:
     return FAILED
 
 
-def _require_room_for_page(out: Path) -> None:
-    """A card can be in a file of any name, and `--html FILE OUT` is easily typed the wrong way around."""
-    with explained("write", out):
-        if not out.is_file() or out.resolve().suffix.lower() in (".html", ".htm"):
-            return
-        with out.open("rb") as stream:
-            start = stream.read(len(_PAGE_START))
-    if start and start != _PAGE_START:
-        raise DshError(f"cannot write {out}: that would overwrite a file that is not a page; --html names the output")
+def _tell_contents(view: View, total: int) -> None:
+    """A page is made to be shared, so its maker has to know all that went into it."""
+    files = dict.fromkeys(file.path for file in media_files(local_files(view.payloads)).values())
+    held = count(len(view.payloads), "payload")
+    if len(view.payloads) < total:
+        held += f" of the file's {total:,}"
+    tell(f"The page holds {held}, and {count(len(files), 'local file') + ':' if files else 'no local files.'}")
+    for path in files:
+        tell(f"  {path}")
+    if len(view.payloads) > 1:
+        tell("To share only one payload, add --payload N.")
 
 
 def _has_errors(payload: Payload) -> bool:

@@ -1,6 +1,7 @@
 """The local pictures and sounds that a board names."""
 
 import hashlib
+import os
 import stat
 from base64 import b64encode
 from collections.abc import Iterable
@@ -61,6 +62,8 @@ def _inspect(source: str) -> MediaFile | None:
     # The extension is the target's, so a link named like a picture cannot put some other file in a shared page.
     content_type = _CONTENT_TYPES.get(path.name.rpartition(".")[2].lower())
     if content_type is None or not stat.S_ISREG(status.st_mode) or status.st_size > MAX_MEDIA_BYTES:
+        return None
+    if not os.access(path, os.R_OK):
         return None
     identity = ascii((str(path), status.st_mtime_ns, status.st_size))
     return MediaFile(path, content_type, hashlib.sha256(identity.encode()).hexdigest()[:16])

@@ -29,11 +29,11 @@ def live_update(view: View, media_urls: MediaUrls, *, reveals: bool) -> str:
 
 
 def exported_update(view: View) -> str:
-    """Everything that a page needs to go on alone, and nothing that tells where on this machine a file is."""
+    """Everything that a page needs to go on alone, without the folders of the local files that it shows."""
     numbers = range(1, len(view.payloads) + 1)
     mask = PathMask(view.payloads)
-    view_json = mask.in_json(_view_json(view, drawn=numbers, with_findings=numbers))
-    media = {mask.of(source): url for source, url in data_urls(local_files(view.payloads)).items()}
+    view_json = mask.in_json(_view_json(view, drawn=numbers, with_findings=numbers, mask=mask))
+    media = {mask.in_text(source): url for source, url in data_urls(local_files(view.payloads)).items()}
     return _update_json(view_json, media, reveals=False)
 
 
@@ -43,7 +43,7 @@ def local_files(payloads: Iterable[Payload]) -> list[str]:
     return list(dict.fromkeys(chain.from_iterable(files)))
 
 
-def _view_json(view: View, drawn: Iterable[int], with_findings: Iterable[int]) -> str:
+def _view_json(view: View, drawn: Iterable[int], with_findings: Iterable[int], mask: PathMask | None = None) -> str:
     lines, writer = Lines(view.analysis.text if view.analysis else ""), PageJson()
     fields = {
         "name": view.name,
@@ -52,7 +52,7 @@ def _view_json(view: View, drawn: Iterable[int], with_findings: Iterable[int]) -
         "payload": view.payload,
         "payloads": [_summary(payload, lines) for payload in view.payloads],
         "drawables": {str(number): drawable_of(view.payloads[number - 1], writer.gap_for) for number in drawn},
-        "findings": list(_findings(view, with_findings, lines)),
+        "findings": list(_findings(view, with_findings, lines, mask.in_finding if mask else str)),
     }
     return writer.write(fields)
 
@@ -83,7 +83,9 @@ def _most_in_need(view: View) -> list[int]:
     return numbers
 
 
-def _findings(view: View, numbers: Iterable[int], lines: Lines) -> Iterator[dict[str, Any]]:
+def _findings(
+    view: View, numbers: Iterable[int], lines: Lines, masked: Callable[[str], str]
+) -> Iterator[dict[str, Any]]:
     number_of = {view.payloads[number - 1]: number for number in numbers}
     for span, payload, finding in view.analysis.only(list(number_of)).located() if view.analysis else ():
         line, column = lines.position(span.start)
@@ -96,6 +98,6 @@ def _findings(view: View, numbers: Iterable[int], lines: Lines) -> Iterator[dict
             "pointer": payload.pointer(finding.path),
             "code": finding.rule.code,
             "severity": finding.severity,
-            "message": finding.message,
-            "help": payload.adviser.help_for(finding),
+            "message": masked(finding.message),
+            "help": (help := payload.adviser.help_for(finding)) and masked(help),
         }

@@ -46,6 +46,12 @@ class View:
         payload = self.payloads[number - 1]
         return replace(self, bookmark=Bookmark(number, len(self.payloads), _text_of(payload), title_of(payload)))
 
+    def alone(self) -> "View":
+        """The payload that is shown, as if the text had no other."""
+        if not (self.analysis and self.payloads):
+            return self
+        return replace(self, analysis=self.analysis.only([self.payloads[self.payload - 1]])).showing(1)
+
     def following(self, analysis: Analysis) -> "View":
         """The same payload in a later version of the text."""
         return View(analysis, self.name, self.key, self.bookmark).at(self.bookmark)

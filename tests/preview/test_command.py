@@ -19,6 +19,7 @@ from tests.programs import DSH_LSP
 from tests.recorded import ROOT
 
 NAME = control("input", "name")
+HAND_WRITTEN = '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<h1>My cards, made with dsh-lsp</h1>\n'
 
 
 def write_greeting(folder):
@@ -138,15 +139,24 @@ def test_html_never_replaces_a_card_even_through_a_link(path, victim, link):
     assert source.read_text() == before
 
 
-@pytest.mark.parametrize("name", ["card.jsonc", "reply.txt", "card"])
-def test_html_replaces_only_a_page_whatever_the_file_is_called(path, name):
+@pytest.mark.parametrize("name", ["index.html", "reply.txt", "card"])
+def test_html_replaces_only_our_own_page_whatever_the_file_is_called(path, name):
     out = path.with_name(name)
     out.touch()
     assert preview_here(path, "--html", out) == preview_here(path, "--html", out) == 0
-    out.write_text(before := path.read_text())
-    with pytest.raises(DshError, match="not a page"):
+    out.write_text(HAND_WRITTEN)
+    with pytest.raises(DshError, match="--force"):
         preview_here(path, "--html", out)
-    assert out.read_text() == before
+    assert out.read_text() == HAND_WRITTEN
+
+
+def test_a_hand_written_page_is_replaced_only_by_force(path):
+    out = path.with_name("index.html")
+    out.write_text(HAND_WRITTEN)
+    refused = preview_once(path, "--html", out)
+    assert (refused.returncode, out.read_text()) == (2, HAND_WRITTEN)
+    assert preview_here(path, "--html", out, "--force") == 0
+    assert "Hello" in out.read_text(encoding="utf-8")
 
 
 def test_a_warning_that_is_raised_to_an_error_fails(path):
@@ -156,13 +166,15 @@ def test_a_warning_that_is_raised_to_an_error_fails(path):
     assert preview_here(path, "--html", "-") == 1
 
 
-def test_the_exit_status_covers_the_whole_file_and_payload_picks_the_first_to_show(tmp_path, open_html, capsys):
+def test_the_exit_status_covers_what_the_page_holds(tmp_path, open_html, capsys):
     path = tmp_path / "SKILL.md"
     path.write_text(markdown(card(text("one")), card(text("two")), card(text("{= nobody }"))))
-    assert preview_here(path, "--html", "-", "--payload", 2) == 1
-    html, told = capsys.readouterr()
-    assert "errors in 1 of its 3 payloads, first in payload 3" in told
-    expect(open_html(html).locator(".text")).to_have_text("two")
+    assert preview_here(path, "--html", "-") == 1
+    assert "errors in 1 of its 3 payloads, first in payload 3" in capsys.readouterr().err
+    assert preview_here(path, "--html", "-", "--payload", 3) == 1
+    capsys.readouterr()
+    assert preview_here(path, "--html", "-", "--payload", 2) == 0
+    expect(open_html(capsys.readouterr().out).locator(".text")).to_have_text("two")
     with pytest.raises(DshError, match="holds 3 payloads, so there is no payload 4"):
         preview_here(path, "--html", "-", "--payload", 4)
 
