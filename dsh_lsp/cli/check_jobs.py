@@ -11,7 +11,7 @@ from dsh_lsp.cli.inputs import Input
 from dsh_lsp.cli.statistics import Groups
 from dsh_lsp.cli.tally import Tally
 from dsh_lsp.edits.diagnostics import diagnostics_of
-from dsh_lsp.edits.fix_all import fix_all
+from dsh_lsp.edits.fix_all import count_fixable, fix_all
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import MAX_BYTES
@@ -98,7 +98,8 @@ def _check(source: Input, batch: Batch, plan: Plan, report: Report) -> None:
     elif plan.output == "findings":
         diagnostics = diagnostics_of(analysis, source.name, batch.first_line)
         report.diagnostics += diagnostics
-        tally.safe_fixes += sum(found.fix.safe for found in diagnostics if found.fix)
+        if any(found.fix and found.fix.safe for found in diagnostics):
+            tally.safe_fixes += count_fixable(analysis)  # One fix can uncover another, so this is a trial run.
         tally.unsafe_fixes += sum(not found.fix.safe for found in diagnostics if found.fix)
         if source.settings.accepted and not analysis.payloads:
             report.without_payloads.append(source.name)

@@ -95,7 +95,3 @@ def accepted_file_for(source: Path, present: AcceptedFile | None, homes: Iterabl
     source = Path(os.path.abspath(source))  # noqa: PTH100 (a link stays where it is seen)
     home = next((home for home in homes if home and source.is_relative_to(home)), source.parent)
     return present or AcceptedFile(home / ACCEPTED_NAME)
-
-
-def accept(entry: AcceptedWarning, source: Path, accepted: AcceptedFile) -> None:
-    accepted.update({accepted.key_of(source): (*accepted.entries_for(source), entry)})

@@ -13,9 +13,6 @@ from pathlib import Path
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import explained
 
-# Files that people write by hand, or that DSH does: cards, their logs, and settings.
-_SOURCE_ENDINGS = (".json", ".jsonl", ".ndjson", ".zst", ".zstd", ".md", ".markdown", ".mdx", ".toml", ".yml", ".yaml")
-_OUTPUT_ENDINGS = (".program.json", ".spec.json")
 # Windows cannot replace a file that is open, and virus scanners and indexers open each new one for a moment.
 _PAUSES_BETWEEN_TRIES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
 _TERMINATING = (signal.SIGTERM,) if sys.platform == "win32" else (signal.SIGTERM, signal.SIGHUP)
@@ -66,25 +63,6 @@ def _termination_postponed() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])
-
-
-def write_output(path: Path, text: str, *, within: Path, source: Path | None) -> None:
-    """Writes what was made from `source`, such as a program or a page, but never over that or any other source."""
-    with explained("write", path):
-        target = _real(path)
-        if target.is_file():
-            is_own_source = source is not None and source.exists() and target.samefile(source)
-            if is_own_source or _is_named_as_source(target, path):
-                shown = source if is_own_source else target.name
-                raise DshError(f"cannot write {path}: that would overwrite {shown}")
-    write_text(path, text, within=within)
-
-
-def _is_named_as_source(target: Path, path: Path) -> bool:
-    """`path` may be a link to `target`. A program may replace another program, but not an expanded card."""
-    name = target.name.lower()
-    is_same_output = any(name.endswith(ending) and path.name.lower().endswith(ending) for ending in _OUTPUT_ENDINGS)
-    return name.endswith(_SOURCE_ENDINGS) and not is_same_output
 
 
 def _real(path: Path) -> Path:

@@ -1,6 +1,7 @@
 """`--fix`, `--unsafe-fixes` and `--diff`."""
 
 import os
+import re
 import stat
 import subprocess
 
@@ -106,3 +107,9 @@ def test_a_fixed_file_keeps_its_mode_and_owner(dsh):
     path.chmod(0o640)
     assert dsh("check", "--fix").status == 0
     assert (stat.S_IMODE(path.stat().st_mode), path.stat().st_uid) == (0o640, owner)
+
+
+def test_the_summary_promises_as_many_fixes_as_are_then_made(dsh):
+    dsh.write({"a.dsh.json": '{"title": "T", "controls": [{"kind": "txet", "content": "{= 1 === 1 }",}]}'})
+    promised = re.search(r"(\d+) [a-z ]*with --fix", dsh("check").err)[1]
+    assert f"Made {promised} fixes" in dsh("check", "--fix").err
