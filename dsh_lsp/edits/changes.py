@@ -1,4 +1,4 @@
-"""Structural changes to text edits that keep the author's layout."""
+"""Turns changes to a payload's structure into text edits that keep the author's layout."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -53,7 +53,7 @@ def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
 
 
 def _edits(found: Found, change: Change, removed: set[JsonNode]) -> list[TextEdit]:
-    """With offsets in the text that holds the node."""
+    """The edits have offsets in the text that holds the node, not in the file."""
     node, text = found.node, found.document.text
     match change:
         case Remove() if found.exact and found.parent:
@@ -118,7 +118,7 @@ def _replacement(found: Found, value: object) -> TextEdit:
 
 
 def _new_member(text: str, container: JsonNode, key: str, value: object) -> TextEdit:
-    """It comes last, set off as the present last one is."""
+    """The new entry comes last, with the same spacing before it as the present last one has."""
     last = container.entries[-1] if container.entries else None
     member = Style.of(text, container.start).key(key) + _written(
         text, value, last.start if last else container.start, container
@@ -145,7 +145,7 @@ def _nesting(found: Found, key: str, staying: tuple[str, ...]) -> TextEdit:
 
 
 def _removal(text: str, parent: JsonNode, node: JsonNode, removed: set[JsonNode]) -> list[TextEdit]:
-    """An entry goes with one of its commas, and leaves no blank line."""
+    """Removes an entry and one comma beside it, and leaves no blank line."""
     entries = parent.entries
     index = next(index for index, entry in enumerate(entries) if entry.node is node)
     start = entries[index].start

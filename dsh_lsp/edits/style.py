@@ -7,7 +7,7 @@ from dsh_lsp.model.fixes import Verbatim
 from dsh_lsp.syntax.json_writer import json_text, string_text
 
 _WIDTH = 100
-_SAMPLE = 4000  # So many characters show a text's habits.
+_SAMPLE = 4000  # This many characters are enough to tell a text's style.
 _INDENT = re.compile(r"[\r\n]([ \t]+)\S")
 _COLON = re.compile(r'":(?P<gap>\s?)')
 _ONE_LINE_CONTAINER = re.compile(r'[\[{] ?["\d\[{-]')

@@ -52,7 +52,7 @@ def unknown_state_key(finding: Finding, fact: UnknownStateKey, scene: Scene) -> 
 
 
 def flatten_state(path: JsonPath, value: dict[str, Any] | list[Any], scene: Scene) -> Advice:
-    """For an object or an array in `state`."""
+    """Replaces an object or an array in `state` with its values, written where they are used."""
     card, state, key = scene.card, path[:-1], str(path[-1])
     help = "`state` holds one starting value for each control; write other data where it is used"
     members = value if isinstance(value, dict) else {"length": float(len(value))}
@@ -74,7 +74,7 @@ def flatten_state(path: JsonPath, value: dict[str, Any] | list[Any], scene: Scen
 
 
 def inline_variables(path: JsonPath, variables: object, scene: Scene) -> Fix | None:
-    """For a block such as `computed`. A formula may use those above it."""
+    """Writes each variable of a block such as `computed` where it is used. A formula may use those above it."""
     if not isinstance(variables, dict) or len(variables) > _MOST_VARIABLES:
         return None
     sources: dict[str, str] = {}

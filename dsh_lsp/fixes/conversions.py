@@ -39,6 +39,7 @@ _EMPTY_TYPE_TAGS = ("plain_text", "mrkdwn", "text", "category")  # A `type` that
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _JSON_START = re.compile(r"""\s*(?:\[\s*[\[\]{"'\d-]|\{\s*["'}])""")
+_NAME = re.compile(r"[a-z_][\w.-]*", re.ASCII)
 _PIXEL_FIELDS = ("gap", "padding", "height")
 
 
@@ -98,7 +99,7 @@ def to_scalar(field: FieldSpec, path: JsonPath, value: Any, scene: Scene, is_per
     word = trim(scene.text_of(path, value)).lower()
     if isinstance(field.shape, Boolean):
         return write(path, _TRUTH[word]) if word in _TRUTH else None
-    # A unit goes only where it is the field's own: elsewhere, 1% may be 1 or 0.01.
+    # A unit is dropped only where it is the field's own: elsewhere, 1% may be 1 or 0.01.
     number = word.removesuffix("%" if is_percentage else "px" if field.name in _PIXEL_FIELDS else "").rstrip()
     is_number = _JSON_NUMBER.fullmatch(number) and (field.name in _PIXEL_FIELDS or field.shape.accepts(float(number)))
     return write(path, Verbatim(number)) if is_number else None
@@ -138,8 +139,9 @@ def _keep_only(key: str, path: JsonPath, value: dict[str, Any]) -> Fix:
 
 
 def _text_node(path: JsonPath, text: str, container: object) -> Fix:
-    """A string such as `"divider"` may as well stand for a node of that kind."""
-    return Fix("make it a `text` node", KINDS.meant_by(text) is None, (Wrap(path, container),))
+    """Only prose is surely meant to be shown: `"divider"` may be a kind, `"seats"` an id, and `"item.name"` a value."""
+    is_prose = KINDS.meant_by(text) is None and not _NAME.fullmatch(text)
+    return Fix("make it a `text` node", is_prose, (Wrap(path, container),))
 
 
 def _to_node(path: JsonPath, value: object) -> Fix | None:

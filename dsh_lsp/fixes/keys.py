@@ -51,7 +51,7 @@ def _for_key_alone(fact: UnknownKey, scene: Scene) -> Fix | None:
 
 
 def _may_be_content(owner: Fields, key: str, scene: Scene) -> bool:
-    """What is missing may well be under this key, and then removing it would leave nothing to mend."""
+    """Whether this key may hold what the object lacks. Removing it would then destroy the content."""
     if owner.path == scene.request.path and (owner.lacking or (scene.card is scene.checked and not scene.card.nodes)):
         return True
     value, path = owner.raw[key], (*owner.path, key)

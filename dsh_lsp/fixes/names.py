@@ -34,7 +34,7 @@ def identifier_for(text: str, taken: Collection[str] = ()) -> str:
 
 
 def _new_names(scene: Scene) -> dict[Place, str]:
-    """For each finding that needs one. They are chosen together, so that no two fixes give the same name."""
+    """A new name for each finding that needs one. They are chosen together, so that no two are the same."""
     names: dict[Place, str] = {}
     for finding in scene.findings:
         match finding.fact:

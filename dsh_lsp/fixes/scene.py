@@ -39,7 +39,7 @@ class Scene:
         self._shared: dict[object, Any] = {}
 
     def advice_for(self, finding: Finding) -> Advice:
-        """What the finding brings with it, and the rest from the fixer of its fact."""
+        """Combines the finding's own help and fix with those that the fixer of its fact gives."""
         fixer = self._fixers.get(type(finding.fact))
         found = fixer(finding, finding.fact, self) if fixer else None
         help, fix = found if isinstance(found, Advice) else (None, found)

@@ -82,7 +82,7 @@ def _gives_control_a_value(slot: Slot) -> bool:
 
 
 def _unless_computed_with(name: str, fix: Fix, scene: Scene) -> Advice | Fix:
-    """`fix` makes text of a name's value. An expression that takes it for anything else would then show a blank."""
+    """`fix` turns a control's value into text, so it is unsafe if an expression uses that value as anything else."""
     if name not in scene.once(_names_not_used_as_text):
         return fix
     help = f"{fix.title}; {code(name)} is then text, so the expressions that compute with it have to change too"
@@ -90,7 +90,7 @@ def _unless_computed_with(name: str, fix: Fix, scene: Scene) -> Advice | Fix:
 
 
 def _names_not_used_as_text(scene: Scene) -> set[object]:
-    """Those that are ever more than shown, or compared with or joined to a string."""
+    """The names with a use other than being shown, compared with a string, or joined to one."""
     names: set[object] = set()
     for site in scene.card.sites + scene.card.stray_sites:
         for expression in (embed.expression for embed in site.rich.embeds):

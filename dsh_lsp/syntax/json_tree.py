@@ -82,7 +82,7 @@ class Parsed(NamedTuple):
     problems: list[tuple[JsonPath, TextFinding]]  # Each with the path of the container that it is in.
     has_duplicate_keys: bool
     cut_off: frozenset[JsonPath]  # The containers that lack some entries: the text ended, or a template has `...`.
-    may_be_misread: bool = False  # Its problems may all follow from the first.
+    may_be_misread: bool = False  # All its problems may stem from one misplaced quote or bracket.
 
 
 class StrictReader:
@@ -106,7 +106,7 @@ class StrictReader:
         return JsonNode(self.text, start, end, value)
 
     def _scan_with_headroom(self, start: int, frames: int) -> tuple[Any, int]:
-        """A node's children are read again later, from deeper in the stack: what fits now has to fit then."""
+        """Leaves room on Python's stack, since a node's children are read again later from deeper calls."""
         return self._scan_with_headroom(start, frames - 1) if frames else self._scan(self.text, start)
 
 

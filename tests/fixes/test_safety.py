@@ -74,6 +74,7 @@ def test_a_plural_is_unsafe_where_an_item_or_a_parameter_is_in_scope():
         card(slider("月薪")),
         card(PLAN, extra='"state": {"plan": "pros"}, '),
         card(listing(text("{= name }"))),
+        card(listing('"item.name"')),
         card(listing(text("x")).replace('"template"', '"itemLabel": "names", "template"')),
         card('{"kind": "number", "id": "n", "label": "N", "stop": 100}'),
         card(r"""{"kind": "codeblock", "code": "print('it\'s')"}"""),

@@ -27,7 +27,7 @@ def other_kind(node: CardNode, key: str, scene: Scene) -> Fix | None:
         kind = "checklist"
     elif node.model is Columns and "children" in raw and isinstance(raw.get("columns"), float):
         kind = "grid" if key in ("columns", "children") else None
-    elif node.model is Section and "text" in raw and not node.has("children"):  # Block Kit's.
+    elif node.model is Section and "text" in raw and not node.has("children"):  # As in Slack's Block Kit.
         kind = "text" if key in ("text", "children") else None
     return unsafe_fix(f"make it a {code(kind)}", SetValue(node.path_of("kind"), kind), *removals) if kind else None
 
@@ -113,7 +113,7 @@ def marked_options(node: CardNode, key: str, scene: Scene) -> Fix | None:
 
 
 def current_step(node: CardNode, key: str, scene: Scene) -> Fix | None:
-    """Component libraries count from 0."""
+    """The current step is given by its index, which component libraries count from 0."""
     at, steps = node.raw.get(key), node.each("items")
     if node.model is not Steps or key not in ("current", "active", "activeStep") or not isinstance(at, float):
         return None

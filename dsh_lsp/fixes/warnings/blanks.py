@@ -29,7 +29,7 @@ def _guard(blank: Blank) -> TextFix | None:
 
 
 def _can_be_tested_at(figure: Term, term: Term, probe: Probe) -> bool:
-    """A parameter has no meaning outside its formula."""
+    """A term that uses a parameter cannot be tested outside the formula that has that parameter."""
     within = takewhile(lambda step: step is not figure, (operand for _, operand in probe.ancestry(term)))
     return all(step.origin == figure.origin or not (step.origin and step.origin.has_parameters) for step in within)
 
