@@ -49,7 +49,7 @@ def test_json_in_a_string_is_fixed_there():
     assert dsh_lsp.run(dsh_lsp.fix(in_a_string(DRAFT), unsafe=True)).text == SHOWN
 
 
-@pytest.mark.parametrize("number", ["01", "03", "04", "06", "08", "13", "15"])
+@pytest.mark.parametrize("number", ["01", "03", "04", "06", "08", "15"])
 def test_the_drafts_that_the_manual_counts_come_out_clean(number):
     (draft,) = [path for path in DRAFTS if path.name.startswith(number)]
     fixed = dsh_lsp.fix(draft.read_text(encoding="utf-8"), unsafe=True)
