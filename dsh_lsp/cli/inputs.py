@@ -128,16 +128,17 @@ class Inputs:
         """Empty only if `--force-exclude` leaves nothing."""
         given: list[str] = self.options.paths or ["."]
         names = [name for pattern in given for name in expanded(pattern) if not self._is_forced_out(name)]
-        found: dict[Path, Input] = {}
+        found: dict[str, Input] = {}  # By absolute path, as text, which is far quicker to make than a `Path`.
         for name in names:
             if not is_folder(name):
-                found.setdefault(absolute(Path(name)), self.one(name))
+                found.setdefault(os.path.abspath(name), self.one(name))  # noqa: PTH100
                 continue
             for path in search(Path(name), self.projects):
                 if isinstance(path, DshError):
                     self.fail(path)
                 else:
-                    found.setdefault(absolute(path), self._input(str(path), path, Path(name), is_named=False))
+                    source = self._input(str(path), path, Path(name), is_named=False)
+                    found.setdefault(os.path.abspath(path), source)  # noqa: PTH100
         if names and not found:
             looked = (
                 "looked for *.dsh.json(l), *.dshx.json(l), session logs and `include`, less `exclude` and .gitignore"
@@ -155,7 +156,7 @@ class Inputs:
         if not name:  # As from a variable that is not set.
             raise DshError("a path is empty")
         if name != "-":
-            return self._input(name, Path(name), Path(name).parent, is_named=True)
+            return self._input(name, path := Path(name), path.parent, is_named=True)
         name = getattr(self.options, "stdin_filename", None) or "<stdin>"
         return self._input(name, None, Path(name).parent, is_named=True)
 
