@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
+from zlib import crc32
 
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.preview.drawable import drawable_of
@@ -66,7 +67,9 @@ def _summary(payload: Payload, lines: Lines) -> dict[str, Any]:
     for finding in payload.findings:
         counts[finding.severity] = counts.get(finding.severity, 0) + 1
     title = title_of(payload) or (payload.tool.name if payload.tool else "")
-    return {"title": title, "line": bisect_right(lines.starts, payload.span.start), "counts": counts}
+    # The page tells payloads of one title apart by the digest, so that a reader's values stay with the right one.
+    digest = crc32(payload.request.document.text.encode(errors="surrogatepass"))
+    return {"title": title, "line": bisect_right(lines.starts, payload.span.start), "counts": counts, "digest": digest}
 
 
 def _most_in_need(view: View) -> list[int]:
