@@ -63,7 +63,7 @@ def check_once(options: Namespace) -> int:
     except DshError as error:
         open_format(format, sys.stdout).abort(error)
         raise
-    # Fixed standard input goes to standard output, so the findings make way.
+    # Fixed standard input goes to standard output, so the findings then go to standard error.
     pipes_source = plan.fix and any(source.path is None for source in sources)
     output = open_format(format, sys.stderr if pipes_source else sys.stdout, options.color)
     tally, groups = _check_all(sources, plan, inputs, output)
@@ -94,7 +94,7 @@ def _check_all(sources: list[Input], plan: Plan, inputs: Inputs, output: Format)
             inputs.fail(error)
         for unwritten in report.unwritten:
             print_text(*unwritten)
-        output.write([found for found in report.diagnostics if _is_news(found, told)])
+        output.write([found for found in report.diagnostics if _is_first_time(found, told)])
         if report.records:
             write_json("".join(dumped(record) + "\n" for record in report.records), output.stream)
         tally.add(report.tally)
@@ -117,8 +117,8 @@ def _text_printer(plan: Plan) -> Callable[[str, str, str], None]:
     return DiffPrinter().print
 
 
-def _is_news(found: Diagnostic, told: set[tuple[str, str]]) -> bool:
-    """A long file is checked in parts, and each part would repeat what is to be said once."""
+def _is_first_time(found: Diagnostic, told: set[tuple[str, str]]) -> bool:
+    """Some rules are reported once for a file, but each part of a long file finds them again."""
     if not any(found.code == rule.code for rule in ONCE_IN_A_FILE):
         return True
     is_first = (found.file, found.code) not in told
@@ -127,7 +127,7 @@ def _is_news(found: Diagnostic, told: set[tuple[str, str]]) -> bool:
 
 
 class _Progress:
-    """A line on the terminal, once a run has lasted long enough for someone to wonder."""
+    """A line of progress on the terminal, shown once a run has lasted half a second."""
 
     def __init__(self, output: Format) -> None:
         # JSON on the terminal leaves its last line open, and this line would be written over it.

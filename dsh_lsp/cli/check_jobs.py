@@ -45,11 +45,12 @@ class Report:
 
 
 def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
+    """The first file is a job of its own, because the workers wait until the first job is done."""
     job: Job = []
     for source in inputs:
         for part in _parts(source, plan):
             job.append((source, part))
-            if part is not None or len(job) == _FILES_PER_JOB or source is inputs[0]:  # The first has no workers.
+            if part is not None or len(job) == _FILES_PER_JOB or source is inputs[0]:
                 yield job
                 job = []
     if job:
@@ -126,7 +127,7 @@ def _in_batches(source: Input, text: str) -> Iterator[Batch]:
 
 
 def _fix(source: Input, text: str, plan: Plan, report: Report) -> str:
-    """The text that is left to check."""
+    """Applies the fixes, and returns the text whose findings are to be reported."""
     pieces, total = [], 0
     for batch in _in_batches(source, text):
         before = source.analyse(batch.text, batch.form)

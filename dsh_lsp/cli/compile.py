@@ -26,17 +26,15 @@ def run(options: Namespace) -> int:
     program = Product(
         "program",
         value=lambda payload: payload.program,
-        laid_out=lambda payload: program_text(payload.program or {}),
+        laid_out=program_text,
         place=partial(_place, options.out_dir, _common_trees(sources)),
-        store=lambda payload, path, within, source: store_program(
-            path, payload.program or {}, within=within, source=source, force=options.force
-        ),
+        store=store_program,
     )
     return make(program, options, inputs, sources, to_files=to_files)
 
 
 def _common_trees(sources: list[Input]) -> dict[str, Path]:
-    """For each drive, the folder that the given paths have in common."""
+    """The folder that the given paths have in common, for each drive of Windows."""
     trees = {absolute(source.tree) for source in sources}
     drives = {tree.drive for tree in trees}
     return {drive: Path(os.path.commonpath([tree for tree in trees if tree.drive == drive])) for drive in drives}

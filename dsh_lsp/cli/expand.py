@@ -1,23 +1,20 @@
-"""`dsh-lsp expand`."""
+"""`dsh-lsp expand`: exports a card with formulas as a plain card that shows the same, or refuses."""
 
 from argparse import Namespace
 from dataclasses import replace
 
-from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.making import Product, make
-from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
-from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.outputs import store_plain_card
-from dsh_lsp.workspace.programs import spec_path
+from dsh_lsp.workspace.programs import plain_card_text, spec_path
 
 
 def run(options: Namespace) -> int:
     inputs = Inputs(options)
     found = inputs.all()
-    # To name a file here is to say that it may have formulas.
+    # A named file may have formulas whatever its name. In folders, only *.dshx.json files are taken.
     wanted = (source for source in found if source.is_named or (source.formulas and source.form.is_one_json))
     sources = [replace(source, formulas=True) for source in wanted]
     to_files = options.write or options.check
@@ -28,14 +25,8 @@ def run(options: Namespace) -> int:
     card = Product(
         "plain card",
         value=lambda payload: payload.plain,
-        laid_out=_laid_out,
+        laid_out=plain_card_text,
         place=lambda source, path: (spec_path(path), source.boundary),
-        store=lambda payload, path, within, source: store_plain_card(
-            path, payload.plain, _laid_out(payload), within=within, source=source, force=options.force
-        ),
+        store=store_plain_card,
     )
     return make(card, options, inputs, sources, to_files=to_files)
-
-
-def _laid_out(payload: Payload) -> str:
-    return format_text(json_text(payload.plain))

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
@@ -23,9 +23,9 @@ from dsh_lsp.workspace.programs import is_current
 class Product(NamedTuple):
     noun: str
     value: Callable[[Payload], object]  # None for a payload that gives nothing.
-    laid_out: Callable[[Payload], str]  # The same, as the text of a file.
+    laid_out: Callable[[Any], str]  # That value as the text of a file.
     place: Callable[[Input, Path], tuple[Path, Path]]  # For a source at a path: the file, and a folder to stay in.
-    store: Callable[[Payload, Path, Path, Path], bool]  # Takes those two and the source. True if the file changed.
+    store: Callable[..., bool]  # A function of `workspace.outputs`.
 
 
 def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Input], *, to_files: bool) -> int:
@@ -72,7 +72,7 @@ class _Maker:
             is_alone = source.form.is_one_json and len(analysis.payloads) == 1
             for payload in analysis.payloads:
                 if (value := self.product.value(payload)) is not None:
-                    write_json(self.product.laid_out(payload) if is_alone else json_text(value) + "\n", sys.stdout)
+                    write_json(self.product.laid_out(value) if is_alone else json_text(value) + "\n", sys.stdout)
                 elif self.options.payload and payload.compiles:
                     what = "a template" if payload.is_template else "a node, not a whole card"
                     raise DshError(f"payload {self.options.payload} of {source.name} is {what}")
@@ -89,7 +89,7 @@ class _Maker:
         if (value := self.product.value(payload)) is None:
             return
         if not self.options.check:
-            is_changed = self.product.store(payload, path, within, source.path)
+            is_changed = self.product.store(path, value, within=within, source=source.path, force=self.options.force)
         elif is_changed := not is_current(path, value):
             self.stale.append(f"{path} is {'stale' if os.path.lexists(path) else 'missing'}")
         self.changed += is_changed

@@ -46,7 +46,7 @@ def _reads_escapes(stream: TextIO) -> bool:
     if not stream.isatty() or os.environ.get("TERM") == "dumb":
         return False
     if sys.platform == "win32":
-        os.system("")  # Makes the classic Windows console read them.
+        os.system("")  # This turns on escape sequences in the classic Windows console.
     return True
 
 
@@ -74,7 +74,7 @@ def complain(message: object) -> None:
 
 
 def print_lines(text: str) -> None:
-    """Users' text, which must not steer the terminal."""
+    """Prints users' text with its control characters escaped, so that it cannot drive the terminal."""
     print("\n".join("\t".join(map(printable, line.split("\t"))) for line in text.split("\n")))
 
 
@@ -87,6 +87,6 @@ def write_json(text: str, stream: TextIO) -> None:
 
 
 def write_source(text: str) -> None:
-    """A file's own text, byte for byte."""
+    """Prints a file's text as UTF-8 with its own line ends, whatever the stream's encoding."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))

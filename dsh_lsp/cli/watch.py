@@ -22,17 +22,17 @@ def changes(paths: Iterable[Path], settings_file: Path | None = None) -> Iterato
     watched, home = _Watched([str(path) for path in paths], Projects(settings_file=settings_file)), Path.cwd()
     while True:
         with suppress(OSError):
-            os.chdir(home)  # It may be a new folder by now, under the old name.
+            os.chdir(home)  # The current folder may have been deleted and made again.
         try:
-            for is_stirred in _ticks(watched.folders, home):
-                if watched.has_changed(is_stirred):
+            for has_events in _ticks(watched.folders, home):
+                if watched.has_changed(has_events):
                     yield
         except FileNotFoundError:  # A folder has just gone. It may come back.
             time.sleep(_POLL_MS / 1000)
 
 
 class _Watched:
-    """Only the files that a search finds count, or a report written to the folder would set off the next one."""
+    """Only the files that a search finds are watched. Otherwise a report saved in the folder would start a new run."""
 
     def __init__(self, names: list[str], projects: Projects) -> None:
         self.names = names
@@ -44,9 +44,9 @@ class _Watched:
     def folders(self) -> list[str]:
         return [match for name in self.names for match in expanded(name) if is_folder(match)]
 
-    def has_changed(self, is_stirred: bool) -> bool:
+    def has_changed(self, has_events: bool) -> bool:
         has_new_settings = self.projects.forget_if_changed()
-        if is_stirred or has_new_settings:
+        if has_events or has_new_settings:
             self.in_folders = {path: stamp(path) for folder in self.folders() for path in self._found(Path(folder))}
             self.links.update(filter(os.path.islink, self.in_folders))
         named = [Path(match) for name in self.names for match in expanded(name) if not is_folder(match)]
@@ -65,7 +65,7 @@ class _Watched:
 
 
 def _ticks(list_folders: Callable[[], list[str]], home: Path) -> Iterator[bool]:
-    """A few times a second: whether anything has happened in the folders. It ends when one of them comes or goes."""
+    """Yields a few times a second whether the folders had any event. Ends when one of them is made or deleted."""
 
     def identities() -> dict[Path, int]:
         paths = [home, *(home / folder for folder in list_folders())]
@@ -107,7 +107,7 @@ def watch_and_check(options: Namespace, check_once: Callable[[Namespace], int]) 
             check_once(options)
         except DshError as error:
             complain(error)
-        except FileNotFoundError:  # Files explain their own failures.
+        except FileNotFoundError:  # A missing file would have raised a DshError.
             complain("the current folder is gone")
         tell("Watching for changes. Press Ctrl+C to stop.")
     return FINE

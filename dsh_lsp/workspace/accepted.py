@@ -91,7 +91,7 @@ def _entry(row: object, key: str, path: Path) -> AcceptedWarning:
 
 
 def accepted_file_for(source: Path, present: AcceptedFile | None, homes: Iterable[Path | None]) -> AcceptedFile:
-    """The file that serves `source`. A new one goes into the first of `homes` that is above it, or else beside it."""
-    source = Path(os.path.abspath(source))  # noqa: PTH100 (a link stays where it is seen)
+    """The file that applies to `source`. A new one goes into the first of `homes` above it, or else beside it."""
+    source = Path(os.path.abspath(source))  # noqa: PTH100 (links are not resolved)
     home = next((home for home in homes if home and source.is_relative_to(home)), source.parent)
     return present or AcceptedFile(home / ACCEPTED_NAME)

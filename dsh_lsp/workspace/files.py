@@ -11,12 +11,12 @@ from dsh_lsp.catalog.question_tools import MAX_MEDIA_BYTES
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
 
-MAX_BYTES = 4 * MAX_CHARACTERS  # No text within the limit on characters is longer.
+MAX_BYTES = 4 * MAX_CHARACTERS  # A character takes at most four bytes in UTF-8.
 _USUAL_BYTES = 64 * 1024
 
 
 def stamp(path: Path) -> tuple[int, ...] | None:
-    """What changes when the file does. None if there is no such file."""
+    """A value that changes whenever the file does, or None if there is no such file."""
     try:
         status = os.stat(path)  # noqa: PTH116 (this runs on every edit)
     except (OSError, ValueError):
@@ -58,7 +58,7 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
 
 
 def probe_media(source: str) -> str | None:
-    """What is wrong with a board's media file. A path of another platform, or of a network share, is not looked at."""
+    """Says what is wrong with a board's media file. Skips the paths of other platforms and of network shares."""
     path = Path(source)
     if not path.is_absolute() or source[:2].replace("\\", "/") == "//":
         return None

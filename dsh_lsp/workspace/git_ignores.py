@@ -15,7 +15,7 @@ class GitIgnores(NamedTuple):
 
     @staticmethod
     def above(folder: Path) -> "GitIgnores":
-        """What a folder inherits. Nothing, if it is ignored as a whole: naming such a folder is asking for it."""
+        """The patterns that a folder inherits. An ignored folder inherits none, since the user asked for it by name."""
         chain = [absolute(folder), *absolute(folder).parents]
         top = next((index for index, above in enumerate(chain) if os.path.lexists(above / ".git")), 0)
         ignores = GitIgnores()
@@ -38,7 +38,7 @@ class GitIgnores(NamedTuple):
         return self._has(path, "", is_folder=is_folder)
 
     def _has(self, path: Path, ending: str, *, is_folder: bool = False) -> bool:
-        """With the ending `/`, a folder's path is matched by `folder/**` alone."""
+        """Pass the ending `/` to ask whether a pattern such as `folder/**` ignores everything in a folder."""
         for folder, patterns in reversed(self.sets):
             relative = _bytewise(os.fsencode(absolute(path).relative_to(folder).as_posix()))
             if (verdict := patterns.verdict(relative + ending, is_folder=is_folder)) is not None:
@@ -60,7 +60,7 @@ def _lines(file: Path) -> tuple[str, ...]:
 
 
 def _bytewise(data: bytes) -> str:
-    """To git, a `?` stands for one byte, not one character."""
+    """Gives one character for each byte, because in git a `?` matches a byte."""
     return data.decode("latin-1")
 
 

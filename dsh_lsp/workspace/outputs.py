@@ -12,7 +12,7 @@ from dsh_lsp.compiler.program import Program
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.workspace.files import explained
 from dsh_lsp.workspace.manifest import read_manifest
-from dsh_lsp.workspace.programs import holds_program, is_current, program_text
+from dsh_lsp.workspace.programs import holds_program, is_current, plain_card_text, program_text
 from dsh_lsp.workspace.writing import target_of, write_text
 
 PAGE_MARK = '<meta name="generator" content="dsh-lsp">'  # A line of its own, near the start of every exported page.
@@ -33,14 +33,12 @@ def store_page(path: Path, page: str, *, source: Path | None, force: bool = Fals
     write_text(path, page, within=path.parent)
 
 
-def store_plain_card(
-    path: Path, card: object, text: str, *, within: Path, source: Path | None, force: bool = False
-) -> bool:
-    """`text` is the card, laid out. Returns False if the file already held this card, and so was left as it was."""
+def store_plain_card(path: Path, card: object, *, within: Path, source: Path | None, force: bool = False) -> bool:
+    """Returns False if the file already held this card, and so was left as it was."""
     manifest = read_manifest(path.parent, discard_if_damaged=force)
     if is_changed := not is_current(path, card):
         _require_room(path, within, source, None if force else manifest.vouches_for, "expand --write")
-        write_text(path, text, within=within)
+        write_text(path, plain_card_text(card), within=within)
     manifest.record(path, card)
     return is_changed
 

@@ -31,14 +31,14 @@ class Patterns:
         self._last_first = [pattern for line in reversed(lines) if (pattern := _compiled(line))]
 
     def verdict(self, path: str, *, is_folder: bool = False) -> bool | None:
-        """What the last pattern that matches this very path says: False if it has a `!`. None if there is none."""
+        """The last pattern that matches this exact path decides: True, or False if it has a `!`. None if none does."""
         for regex, is_negated, is_for_folders in self._last_first:
             if (is_folder or not is_for_folders) and regex.fullmatch(path):
                 return not is_negated
         return None
 
     def match(self, path: str, *, is_folder: bool = False) -> bool:
-        """The verdict on the path or, if there is none, on the nearest folder above it that has one."""
+        """A pattern that matches a folder also applies to the files in it, unless a closer match overrules it."""
         while path:
             if (verdict := self.verdict(path, is_folder=is_folder)) is not None:
                 return verdict
@@ -78,7 +78,7 @@ def _compiled(line: str) -> _Pattern | None:
 
 
 def _split(tokens: list[str], separator: str) -> list[list[str]]:
-    """At each token that starts with the separator."""
+    """Splits the tokens at each one that starts with the separator."""
     runs: list[list[str]] = [[]]
     for token in tokens:
         if token.startswith(separator):
@@ -93,7 +93,7 @@ def _is_any_depth(name: list[str]) -> bool:
 
 
 def _name_regex(name: list[str]) -> str:
-    """Each star but the last takes as little as it can and keeps to that, so that many stars cannot take for ever."""
+    """Each star but the last is a lazy atomic group, so that many stars cannot cause exponential backtracking."""
     first, *after_stars = ("".join(map(_character_regex, run)) for run in _split(name, "*"))
     middle = "".join(f"(?>[^/]*?{run})" for run in after_stars[:-1])
     last = f"[^/]*{after_stars[-1]}" if after_stars else ""

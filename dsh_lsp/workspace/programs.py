@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from dsh_lsp.compiler.program import Program
+from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.sources.forms import CARD_FILE
 from dsh_lsp.syntax.json_parser import parse_json
@@ -25,19 +26,19 @@ def stem_of(source: Path) -> str:
 
 
 def program_path(source: Path, tree: Path | None = None, out_dir: Path | None = None) -> Path:
-    """Beside the source; or in `out_dir`, where the source is in `tree`."""
+    """Beside the source. With `out_dir`, it takes the relative path that the source has in `tree`."""
     path = source.with_name(stem_of(source) + PROGRAM_ENDING)
     if out_dir and tree and absolute(path).is_relative_to(absolute(tree)):
         path = out_dir / absolute(path).relative_to(absolute(tree))
-    return _unshared(path, source)
+    return _unless_shared(path, source)
 
 
 def spec_path(source: Path) -> Path:
     """Where a card with formulas is written as a plain one."""
-    return _unshared(source.with_name(stem_of(source) + SPEC_ENDING), source)
+    return _unless_shared(source.with_name(stem_of(source) + SPEC_ENDING), source)
 
 
-def _unshared(path: Path, source: Path) -> Path:
+def _unless_shared(path: Path, source: Path) -> Path:
     """Refuses an output that another card in the folder has too. `a.json` may be data, so it blocks no card."""
     stem = stem_of(source)
     ending = source.name[len(stem) :].lower()
@@ -57,6 +58,10 @@ def program_text(program: Program) -> str:
         return json_text(value)
 
     return "{\n" + ",\n".join(f"  {json_text(key)}: {member(value)}" for key, value in program.items()) + "\n}\n"
+
+
+def plain_card_text(card: object) -> str:
+    return format_text(json_text(card))
 
 
 def is_current(path: Path, value: object) -> bool:

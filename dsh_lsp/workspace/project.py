@@ -1,4 +1,4 @@
-"""The settings that apply to a file: those of the nearest settings file, under flags or the editor's."""
+"""The settings that apply to a file. They come from the nearest settings file; flags and the editor override them."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -31,7 +31,7 @@ class Project:
         return bool(patterns) and pattern_set(tuple(patterns)).match(self._relative(path), is_folder=is_folder)
 
     def excludes(self, path: Path, *, is_folder: bool = False) -> bool:
-        """A folder counts also if `folder/**` excludes what is in it."""
+        """A folder also counts as excluded if a pattern such as `folder/**` excludes everything in it."""
         if self.matches(self.exclude, path, is_folder=is_folder):
             return True
         return is_folder and bool(pattern_set(tuple(self.exclude)).verdict(self._relative(path) + "/"))
@@ -52,7 +52,7 @@ class Project:
 
 
 def absolute(path: Path) -> Path:
-    """Without `..`, but with its links: a linked file takes the settings of where it is seen."""
+    """Resolves `..` but not links, so a linked file takes the settings of the folder that the link is in."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
@@ -116,7 +116,7 @@ class Projects:
         return replace(project, accepted=self._accepted[path])
 
     def _watch(self, path: Path) -> bool:
-        # The first stamp stays: a later one could hide a change from what is already remembered.
+        # Keep the first stamp. Replacing it could hide a change to a file whose content is already cached.
         now = stamp(path)
         self._stamps.setdefault(path, now)
         return now is not None
