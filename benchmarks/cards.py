@@ -60,6 +60,10 @@ class Writer:
         names = {"a": a, "b": b, "plan": self.plan, "on": self.on}
         return "{= " + self.random.choice(FORMULAS).format(n=n, m=m, small=n % 30 + 2, **names) + " }"
 
+    def plotted(self):
+        """Scaled to under 1,000, so that the host has room for the labels of the axis."""
+        return self.expression().replace("{= ", "{= (").replace(" }", ") / 100000 }")
+
     def controls(self):
         options = [{"value": plan, "label": self.label()} for plan in PLANS]
         return [
@@ -70,7 +74,7 @@ class Writer:
 
     def summary(self):
         stats = [{"kind": "stat", "label": self.label(), "value": "$" + self.expression()} for _ in range(3)]
-        series = [{"name": self.label(), "values": [self.expression(), self.expression(), 40]}]
+        series = [{"name": self.label(), "values": [self.plotted(), self.plotted(), 40]}]
         items = [{"name": self.label(), "price": self.random.randrange(99)} for _ in range(4)]
         warning = f"{self.numbers[0]} > {self.random.randrange(2, 49)}"
         return [
