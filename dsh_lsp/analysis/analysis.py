@@ -10,32 +10,51 @@ from dsh_lsp.analysis.blocks import CheckedBlock, Options, check_block
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
 from dsh_lsp.analysis.silencing import with_stale_entries
+from dsh_lsp.analysis.tools import CARD
 from dsh_lsp.compiler.request import MediaProbe
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.sources.blocks import Block, Marks
-from dsh_lsp.sources.forms import JSON, MARKDOWN, Form, form_by_text
+from dsh_lsp.sources.forms import JSON, MARKDOWN, REPLY, Form, form_by_text
 from dsh_lsp.sources.replies import is_list_of_replies
+from dsh_lsp.sources.streams import is_stream
+from dsh_lsp.sources.vocabulary import reports_failure
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
 
 
 class Record(NamedTuple):
-    """One reply, as far as the form can tell: a line, an item of a list, a call in a log, or else the whole file."""
+    """One reply: a line, a stream, an item of a list, a call in a log, or else the whole file."""
 
     span: Span
     payloads: Sequence[Payload]
     value: object = None  # Its JSON. Markdown has none.
 
     def value_at(self, path: JsonPath) -> object:
-        """None if the record has nothing there."""
-        value = self.value
+        """None if the record has nothing there. A stream's id and model are in its first chunk."""
+        value = self.value[0] if isinstance(self.value, list) and is_stream(self.value) else self.value
         for step in path:
             members = {str(index): item for index, item in enumerate(value)} if isinstance(value, list) else value
             value = members.get(step) if isinstance(members, dict) else None
         return value
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the API reports a failure. A record that has a good payload all the same has got over it."""
+        if any(payload.compiles for payload in self.payloads):
+            return False
+        is_itself_a_payload = any(
+            payload.tool and payload.request.document.root.value is self.value for payload in self.payloads
+        )
+        return not is_itself_a_payload and reports_failure(self.value)
+
+    @property
+    def ends_with_good_card(self) -> bool:
+        """Whether its last card has no errors. In a record without a card, another tool's last payload decides."""
+        cards = [payload for payload in self.payloads if payload.tool is None or payload.tool.name == CARD.name]
+        return any(payload.compiles for payload in (cards or self.payloads)[-1:])
 
 
 @dataclass(frozen=True)
@@ -121,7 +140,7 @@ def _analyse(text: str, form: Form, options: Options, previous: Analysis | None)
         file = Excerpt(text[1:], file, (0,), (1,))
     form = form_by_text(form, file.text)
     # As JSON, a text that is too large is refused at once, with a finding that says so.
-    reader = JSON if form is MARKDOWN and len(text) > MAX_CHARACTERS else form
+    reader = JSON if form in (MARKDOWN, REPLY) and len(text) > MAX_CHARACTERS else form
     known: Mapping[tuple[str, Marks], CheckedBlock] = {}
     if previous and previous.form is form and previous.options == options:
         known = {(block.excerpt.text, block.marks): checked for block, checked in previous.blocks}

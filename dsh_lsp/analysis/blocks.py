@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dsh_lsp.analysis.checking import check_location
+from dsh_lsp.analysis.logged_calls import names_stored_card, stored_card
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.recognition import SIGNS, may_be_rewritten
 from dsh_lsp.analysis.silencing import rules_named, silenced
@@ -57,18 +58,27 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
     ignored = rules_named(marks.ignored or ())
     if marks.ignored is not None and not ignored:  # A comment that names no rule exempts the whole fence.
         return CheckedBlock(document, [], None)
-    tool = None if form.is_mixed else options.tool
+    tool = None if form.is_mixed or marks.is_stream else options.tool
     locations = [Location(document, call_in(document.root.value))] if tool else form.locate(document, marks, SIGNS)
     media = _MediaAnswers(options.probe_media) if options.probe_media else None
     marks = marks._replace(formulas=marks.formulas or options.formulas)
     is_declared_ours = options.is_declared_ours or form.is_mixed or tool is not None
     payloads = []
     for location in locations:
+        if location.logged_id and names_stored_card(location):
+            # If nothing was drawn, the log has neither the card nor its program, so there is nothing to check.
+            payloads += [stored_card(location, marks.drawn_program, options.settings)] if marks.drawn_program else []
+            continue
         # A logged call is of another time, and perhaps of another machine.
         payload = check_location(location, marks, options.settings, tool, None if location.logged_id else media)
+        if marks.may_have_formulas and not (payload.compiles or marks.formulas):  # Our plugin tries it in this order.
+            payload = check_location(location, marks._replace(formulas=True), options.settings, tool, None)
         if marks.is_template:
             payload = without_placeholder_findings(payload)
-        if not (form.is_rewritable and may_be_rewritten(payload, is_declared_ours=is_declared_ours)):
+        is_in_one_piece = not (location.is_assembled or location.is_lone_chunk or marks.is_stream)
+        if not (
+            form.is_rewritable and is_in_one_piece and may_be_rewritten(payload, is_declared_ours=is_declared_ours)
+        ):
             payload = replace(payload, is_rewritable=False)
         payloads.append(silenced(payload, form, ignored))
     return CheckedBlock(document, payloads, media)

@@ -22,6 +22,8 @@ def check_location(
     tool, checked = recognition.tool_for(request), None
     if marks.is_laid_out:
         tool, findings, cut_off = None, [recognition.not_json_lines()], set()
+    elif location.is_lone_chunk:
+        tool, findings = None, [recognition.lone_chunk()]
     elif location.call and not named_tool and (foreign := recognition.other_plugin(location.call, request.value)):
         tool, findings = None, [foreign]
     elif tool:
@@ -75,7 +77,8 @@ def _read_json(location: Location) -> tuple[list[Finding], set[JsonPath]]:
     call = location.call
     findings: list[Finding] = []
     cut_off: set[JsonPath] = set()
-    for path in [(), call.arguments_path] if call and isinstance(call.arguments, str) else [()]:
+    has_text = call and call.arguments_path and isinstance(call.arguments, str)
+    for path in [(), call.arguments_path] if call and has_text else [()]:
         document = location.document.document_at(path)
         findings += document.syntax_findings(path)
         cut_off.update(path + below for below in document.cut_off)

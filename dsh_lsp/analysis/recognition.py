@@ -41,7 +41,15 @@ NOT_JSON_LINES = Rule(
 
     Such JSON is neither checked nor fixed, and only its first occurrence in a file is listed.""",
 )
-ONCE_IN_A_FILE = (OTHER_PLUGIN, NOT_JSON_LINES)
+STREAM_CHUNK = Rule(
+    "stream-chunk",
+    "error",
+    """A record holds one chunk of a streamed reply, without the others.
+
+    Chunks are joined if they are the items of one array, or follow each other in JSON Lines with nothing wrapped around
+    them. Only the first lone chunk of a file is listed.""",
+)
+ONCE_IN_A_FILE = (OTHER_PLUGIN, NOT_JSON_LINES, STREAM_CHUNK)
 
 # MCP clients and others put a server's name before the tool's: `mcp__dsh__render_ui`, `dsh.render_ui`.
 _PREFIXED_NAME = re.compile(rf"(__|[./:_-])({'|'.join(BY_CALL)})$")
@@ -57,7 +65,7 @@ def is_evident(value: object) -> bool:
 
 
 def tool_by_keys(raw: object) -> Tool | None:
-    """The hosts ignore other keys beside their own, so where the keys disagree the strong signs decide."""
+    """The tool that the keys suggest. If they suggest several, the one whose arguments have the right shape wins."""
     if not isinstance(raw, dict):
         return None
     tools = [tool for tool in TOOLS if any(key in raw for key in tool.keys)]
@@ -96,7 +104,7 @@ def unprefixed_name(call: Call) -> str:
 
 
 def call_meant_by(name: str, arguments: object) -> str | None:
-    """Ours, if the name is, or if it is a near miss with arguments to match: `render_url` is someone else's."""
+    """The tool of ours that a name means. A near miss needs arguments to match, since `render_url` may be real."""
     near = name if name in BY_CALL else nearest(name, BY_CALL)
     if near is None or folded(near) == folded(name):
         return near
@@ -118,7 +126,7 @@ SIGNS = Signs(
 
 
 def is_evidently_ours(value: object, *, is_saved: bool = False) -> bool:
-    """For JSON whose name does not say. A saved file of someone else's may well have `questions` or `options`."""
+    """Judges JSON by its content alone. A saved file must hold a card, since many have `questions` or `options`."""
     if call := call_in(value):
         return SIGNS.names_our_tool(call)
     if not is_saved:
@@ -165,6 +173,11 @@ def not_json_lines() -> Finding:
     return NOT_JSON_LINES.at(
         Place((), "json", Span(0, 1)), "this is JSON, not JSON Lines: it runs over several lines", help
     )
+
+
+def lone_chunk() -> Finding:
+    help = "save the whole reply, or all its chunks in one array, or each chunk alone on a line of a `*.jsonl` file"
+    return STREAM_CHUNK.at(Place((), "head"), "this is one chunk of a streamed reply, not a whole reply", help)
 
 
 def unknown_payload(request: Request, call: Call | None) -> Finding:

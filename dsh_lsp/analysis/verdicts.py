@@ -23,9 +23,13 @@ class RecordResult:
     """The number of findings, by code."""
     id: str | None = None
     """The record's `custom_id` or `id`, or that of a call in a log."""
+    failed: bool = False
+    """The API reports that the request or the tool call failed, and no payload compiles."""
 
     @property
-    def verdict(self) -> Literal["no-card", "errors", "warnings", "clean"]:
+    def verdict(self) -> Literal["failed", "no-card", "errors", "warnings", "clean"]:
+        if self.failed:
+            return "failed"
         if not self.payloads:
             return "no-card"
         return "errors" if self.errors else "warnings" if self.warnings else "clean"
@@ -52,6 +56,7 @@ def record_results(analysis: Analysis, first_line: int = 1) -> Iterator[RecordRe
             hints=levels["hint"],
             rules=dict(Counter(finding.rule.code for finding in findings)),
             id=_id_of(record),
+            failed=record.has_failed,
         )
 
 

@@ -47,7 +47,9 @@ def build_parser() -> ArgumentParser:
     _add_switch(check, "--unsafe-fixes", "with --fix or --diff: also those that drop content or guess")
     _add_switch(check, "--diff", "print the fixes as a diff and write nothing")
     _add_switch(check, "--statistics", "give the shares that compile, and rank the findings by rule and field")
-    check.add_argument("--by", metavar="file|/POINTER", help="the statistics of each file, or each value of a field")
+    check.add_argument(
+        "--by", metavar="file|/POINTER", help="group statistics, or label records, by file or by a field"
+    )
     _add_switch(check, "--accept-warnings", "list the present warnings in dsh-lsp-accepted.json, which silences them")
     _add_switch(check, "--watch", "check again whenever a file changes")
     check.add_argument(
@@ -76,7 +78,7 @@ def build_parser() -> ArgumentParser:
     _add_format(run, "text", "json")
 
     preview = command("preview", "see and use a payload in a browser")
-    preview.add_argument("file", metavar="FILE", help="the file to show")
+    preview.add_argument("file", metavar="FILE", help="a file; or the home of DSH or a conversation's folder")
     preview.add_argument("--html", type=Path, metavar="OUT", help="write one self-contained page instead; - prints it")
     preview.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: any free one)")
     _add_switch(preview, "--no-open", "print the address without opening a browser")
@@ -114,7 +116,8 @@ def build_parser() -> ArgumentParser:
     for reader in (check, compile, expand, run, preview):
         _add_input_flags(reader)
     for reader in (compile, expand, run, preview):
-        reader.add_argument("--payload", type=_positive, metavar="N", help="take the file's Nth payload, from 1")
+        help = "take the file's Nth payload, from 1, or a log's call with this id"
+        reader.add_argument("--payload", type=_number_or_call_id, metavar="N|ID", help=help)
     for writer in (compile, expand, preview):
         _add_switch(writer, "--force", "replace a file even if dsh-lsp did not write it")
     for runner in (check, run):
@@ -143,6 +146,10 @@ def _date(text: str) -> str:
         if date.fromisoformat(text).isoformat() == text:  # Python also reads other forms, such as 2026-W05-6.
             return text
     raise ArgumentTypeError(f"must be a real date, written as YYYY-MM-DD, not {text!r}")
+
+
+def _number_or_call_id(text: str) -> int | str:
+    return _positive(text) if not text or text.removeprefix("-").isdecimal() else text
 
 
 def _add_paths(parser: ArgumentParser) -> None:

@@ -37,8 +37,8 @@ def _conflicts(options: Namespace) -> Iterator[str]:
         yield "--statistics prints text, or JSON with --format json"
     if options.diff and (options.statistics or options.format != "full"):
         yield "--diff prints only a diff, so it does not go with --statistics or --format"
-    if options.by is not None and not options.statistics:
-        yield "--by goes with --statistics"
+    if options.by is not None and not (options.statistics or options.format == "records"):
+        yield "--by goes with --statistics or --format records"
     if options.by is not None and options.by != BY_FILE and not options.by.startswith("/"):
         yield f"--by takes `file`, or a JSON Pointer such as `/model`, not {code(options.by)}"
     if options.accept_warnings and (options.fix or options.diff or options.watch):

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from dsh_lsp.analysis.verdicts import record_results
 from dsh_lsp.cli.crashes import crash_as_failure
 from dsh_lsp.cli.inputs import Input
-from dsh_lsp.cli.statistics import Groups
+from dsh_lsp.cli.statistics import Groups, group_of
 from dsh_lsp.cli.tally import Tally
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import count_fixable, fix_all
@@ -94,8 +94,9 @@ def _check(source: Input, batch: Batch, plan: Plan, report: Report) -> None:
     for record in analysis.records():
         tally.count_record(record)
     if plan.output == "records":
-        results = record_results(analysis, batch.first_line)
-        report.records += ({"file": source.name} | result.to_json() for result in results)
+        for record, result in zip(analysis.records(), record_results(analysis, batch.first_line), strict=True):
+            group = {"by": group_of(record, source.name, plan.by)} if plan.by else {}
+            report.records.append({"file": source.name} | result.to_json() | group)
     elif plan.output == "findings":
         diagnostics = diagnostics_of(analysis, source.name, batch.first_line)
         report.diagnostics += diagnostics

@@ -4,7 +4,7 @@ import glob
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,9 +14,9 @@ from dsh_lsp.cli.arguments import SETTING_FLAGS
 from dsh_lsp.cli.terminal import complain, tell
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
-from dsh_lsp.model.wording import count
+from dsh_lsp.model.wording import code, count, printable
 from dsh_lsp.sources.forms import Form, form_of, has_formulas, is_compressed
-from dsh_lsp.workspace.discovery import is_ours, search
+from dsh_lsp.workspace.discovery import conversations, is_ours, search
 from dsh_lsp.workspace.files import MAX_BYTES, probe_media, read_stream, read_text
 from dsh_lsp.workspace.json_lines import Batch, batches, read_batches
 from dsh_lsp.workspace.project import Project, Projects, absolute
@@ -59,27 +59,30 @@ class Input:
             return iter([Batch(1, self.read(), self.form)])
         return read_batches(self.path) if self.path else batches(sys.stdin.buffer, self.name)
 
-    def nth_payload(self, number: int | None) -> tuple[Analysis, Payload, int]:
-        """An analysis that has only this payload (from 1), the payload, and the line at which its text starts.
+    def analyses(self) -> Iterator[tuple[Analysis, int]]:
+        """Of each batch, with the line at which it starts. Stops at a line that cannot be read."""
+        for batch in self.batches():
+            if isinstance(batch, DshError):
+                raise batch
+            yield self.analyse(batch.text, batch.form), batch.first_line
 
-        Without a number, the payload must be the only one.
+    def nth_payload(self, choice: int | str | None) -> tuple[Analysis, Payload, int]:
+        """An analysis that has only the chosen payload, the payload, and the line at which its text starts.
+
+        The choice is a number from 1, or the id of a call in a log. Without one, the payload must be the only one.
         """
         seen, found = 0, None
-        for batch in self.batches():
-            if isinstance(batch, DshError):  # The count would be wrong from here on.
-                raise batch
-            analysis = self.analyse(batch.text, batch.form)
+        for analysis, first_line in self.analyses():
             for payload in analysis.payloads:
                 seen += 1
-                found = analysis.only([payload]), payload, batch.first_line
-                if seen == number:
+                found = analysis.only([payload]), payload, first_line
+                if choice is not None and choice in (seen, payload.call_id):
                     return found
         if found is None:
             raise DshError(f"{self.name} holds no payload")
-        if number is None and seen == 1:
+        if choice is None and seen == 1:
             return found
-        advice = "pick one with --payload N" if number is None else f"there is no payload {number}"
-        raise DshError(f"{self.name} holds {count(seen, 'payload')}, so {advice}")
+        raise _no_such_payload(self.name, seen, choice)
 
     def analyse(self, text: str, form: Form | None = None, *, previous: Analysis | None = None) -> Analysis:
         is_declared_ours = not (self.is_named and self.path) or is_ours(self.path, self.project)
@@ -95,12 +98,35 @@ class Input:
         )
 
 
+def payload_number(payloads: Sequence[Payload], choice: int | str, name: str) -> int:
+    """The number, from 1, of the payload that `--payload` picks in the file of this name."""
+    for number, payload in enumerate(payloads, 1):
+        if choice in (number, payload.call_id):
+            return number
+    raise _no_such_payload(name, len(payloads), choice)
+
+
+def _no_such_payload(name: str, held: int, choice: int | str | None) -> DshError:
+    payloads = count(held, "payload")
+    if choice is None:
+        return DshError(f"{name} holds {payloads}, so pick one with --payload N")
+    if isinstance(choice, int):
+        return DshError(f"{name} holds {payloads}, so there is no payload {choice}")
+    return DshError(f"{name} has no call {code(choice)}; --payload takes a number from 1, or the id of a call in a log")
+
+
+def _with_home(name: str) -> str:
+    """The shells of Windows leave the `~` of `~/.dsh` to the program."""
+    return name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111 (the other raises on `~nobody`)
+
+
 def is_folder(name: str) -> bool:
     return name != "-" and os.path.isdir(name)  # noqa: PTH112 (it never raises)
 
 
 def expanded(name: str) -> list[str]:
     """The shells of Windows leave wildcards to the program. A name that matches nothing stays, to be reported."""
+    name = _with_home(name)
     if os.path.lexists(name) or glob.escape(name) == name:
         return [name]
     return sorted(glob.glob(name, recursive=True)) or [name]  # noqa: PTH207 (it takes absolute patterns)
@@ -156,9 +182,28 @@ class Inputs:
         if not name:  # As from a variable that is not set.
             raise DshError("a path is empty")
         if name != "-":
+            name = _with_home(name)
             return self._input(name, path := Path(name), path.parent, is_named=True)
         name = getattr(self.options, "stdin_filename", None) or "<stdin>"
         return self._input(name, None, Path(name).parent, is_named=True)
+
+    def file_or_conversation(self, name: str, choice: int | str | None) -> Input:
+        """A folder stands for the latest conversation in it that has a payload, or that has the chosen call."""
+        if not is_folder(_with_home(name)):
+            return self.one(name)
+        call_id = choice if isinstance(choice, str) else None
+        for log in conversations(Path(_with_home(name))):
+            source = self.one(str(log))
+            payloads = (payload for analysis, _ in source.analyses() for payload in analysis.payloads)
+            try:
+                if any(call_id in (None, payload.call_id) for payload in payloads):
+                    tell(f"Showing {printable(source.name)}")
+                    return source
+            except DshError as error:  # One damaged log does not hide the others.
+                tell(f"warning: {error}")
+        if call_id:
+            raise DshError(f"no conversation in {name} has the call {code(call_id)}")
+        raise DshError(f"{name} is a folder, and no conversation in it has a card; name a file, or the home of DSH")
 
     def _input(self, name: str, path: Path | None, tree: Path, *, is_named: bool) -> Input:
         place = path or Path(name)

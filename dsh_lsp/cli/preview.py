@@ -8,7 +8,7 @@ from threading import Thread
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.inputs import Input, Inputs, payload_number
 from dsh_lsp.cli.terminal import FAILED, FINE, complain, tell, write_source
 from dsh_lsp.cli.watch import changes
 from dsh_lsp.model.errors import DshError
@@ -26,13 +26,13 @@ _LONGEST_LOG = 256 << 20
 
 
 def run(options: Namespace) -> int:
-    source = Inputs(options).one(options.file)
+    source = Inputs(options).file_or_conversation(options.file, options.payload)
     return _write_page(source, options) if options.html else _serve(source, options)
 
 
 def _write_page(source: Input, options: Namespace) -> int:
     out: Path = options.html
-    view = _first_view(source, options.payload or 1)
+    view = _first_view(source, options.payload)
     total = len(view.payloads)
     if options.payload:
         view = view.alone()
@@ -74,7 +74,7 @@ def _serve(source: Input, options: Namespace) -> int:
         raise DshError("a live preview cannot follow standard input; add --html OUT")
     if not 0 <= options.port <= 65535:
         raise DshError("--port must be from 0 to 65535")
-    view = _first_view(source, options.payload or 1)
+    view = _first_view(source, options.payload)
     with explained("listen on port", options.port):
         server = PreviewServer(options.port)
     with closing(server), suppress(KeyboardInterrupt):
@@ -83,10 +83,10 @@ def _serve(source: Input, options: Namespace) -> int:
         tell("The page redraws on each save. Press Ctrl+C to stop.")
         if not options.no_open:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        for _ in changes(Path(path) for path in (options.file, options.config, options.host_config) if path):
+        for _ in changes(Path(path) for path in (source.name, options.config, options.host_config) if path):
             try:
                 # A new input, since the settings may be what has changed.
-                view = view.following(_analysis_of(Inputs(options).one(options.file), view.analysis))
+                view = view.following(_analysis_of(Inputs(options).one(source.name), view.analysis))
                 server.show(options.file, view)
             except DshError as error:
                 complain(error)
@@ -94,26 +94,27 @@ def _serve(source: Input, options: Namespace) -> int:
     return FINE
 
 
-def _first_view(source: Input, payload: int) -> View:
+def _first_view(source: Input, choice: int | str | None) -> View:
+    """A conversation opens at its latest payload, and any other file at its first."""
     analysis = _analysis_of(source)
-    if payload > len(analysis.payloads):
-        held = count(len(analysis.payloads), "payload")
-        raise DshError(f"{source.name} holds {held}, so there is no payload {payload}")
+    default = len(analysis.payloads) if analysis.payloads[0].call_id else 1
+    payload = payload_number(analysis.payloads, choice or default, source.name)
     name = Path(source.name).name  # Without its folders, since a page may be shared.
     return build_view(analysis, name, name, payload)
 
 
 def _analysis_of(source: Input, previous: Analysis | None = None) -> Analysis:
     """Of the whole file, even one that is compressed or read by the line."""
-    texts, length = [], 0
+    texts, length, form = [], 0, None
     for batch in source.batches():
         if isinstance(batch, DshError):
             raise batch
         texts.append(batch.text)
         length += len(batch.text)
+        form = form or batch.form  # A log's batches lack the header that would show it to be one.
         if length > (limit := _LONGEST_LOG if batch.form.is_mixed else MAX_BYTES):
             raise DshError(f"{source.name} is too large to preview: the limit is {limit >> 20} MiB")
-    analysis = source.analyse("".join(texts), previous=previous)
+    analysis = source.analyse("".join(texts), form, previous=previous)
     if not analysis.payloads:
         raise DshError(f"{source.name} holds no payload to preview")
     return analysis

@@ -1,15 +1,18 @@
-"""`check --statistics`: what only it counts, and its text and JSON."""
+"""`check --statistics`: the shares and rankings of a run, as text and as JSON."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-from dsh_lsp.analysis.analysis import Analysis, Record
+from dsh_lsp.analysis.analysis import Analysis, Record, analyse
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.tally import Ranking, Tally
 from dsh_lsp.edits.fix_all import fix_all
 from dsh_lsp.model.places import path_of
 from dsh_lsp.model.wording import count, shorten
+from dsh_lsp.sources.forms import JSON
+from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 
 BY_FILE = "file"
@@ -34,7 +37,7 @@ class Groups:
             tally.count_fields(record)
             total.add(tally)
             if self.by:
-                self._group(_key(name if self.by == BY_FILE else record.value_at(path_of(self.by)))).add(tally)
+                self._group(json_text(group_of(record, name, self.by))).add(tally)
 
     def add(self, other: "Groups") -> None:
         for key, tally in other.tallies.items():
@@ -46,22 +49,30 @@ class Groups:
         return self.tallies.setdefault(key, Tally())
 
 
-def _key(value: object) -> str:
-    """An object or an array goes by its text, and what cannot be read counts as missing."""
-    try:
-        return json_text(json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value)
-    except (TypeError, RecursionError):
-        return "null"
+def group_of(record: Record, file: str, by: str) -> object:
+    """The record's value of `--by`. An object or an array gives its text, and what cannot be read gives None."""
+    value = file if by == BY_FILE else record.value_at(path_of(by))
+    return json_text(value, spaced=True) if isinstance(value, dict | list) else json.loads(json_text(value))
 
 
 def _compiling_after_fixes(record: Record, analysis: Analysis) -> int:
     if all(payload.compiles for payload in record.payloads):
         return len(record.payloads)
-    if not analysis.form.is_rewritable:  # Nothing is written here, so the calls in a log can be tried too.
-        analysis = replace(analysis, form=replace(analysis.form, is_rewritable=True), blocks=())
+    if not all(payload.is_rewritable for payload in record.payloads):
+        return sum(payload.compiles or _copy_compiles_after_fixes(payload) for payload in record.payloads)
     alone = analysis.of(analysis.text[slice(*record.span)])
     compiling = sum(payload.compiles for payload in fix_all(alone, alone.of).analysis.payloads)
     return min(compiling, len(record.payloads))
+
+
+def _copy_compiles_after_fixes(payload: Payload) -> bool:
+    """A payload in a log, a stream or markup cannot be fixed where it is, but a copy of its own text can."""
+    request, excerpt = payload.request, payload.request.document.excerpt
+    was_read_as_mended = not request.document.is_valid and not parse_json(excerpt.text).problems
+    text = excerpt.parent.text if was_read_as_mended and excerpt.parent else excerpt.text
+    tool = None if request.path else request.tool  # With a path, the text is a whole call and names its tool.
+    copy = analyse(text, request.settings, JSON, tool, formulas=request.formulas, is_declared_ours=request.is_call)
+    return any(fixed.compiles for fixed in fix_all(copy, copy.of).analysis.payloads)
 
 
 def _shares(tally: Tally) -> dict[str, float | None]:
@@ -74,6 +85,8 @@ def _shares(tally: Tally) -> dict[str, float | None]:
         "compilingAfterFixesShare": share(tally.compiling_after_fixes, tally.payloads),
         "cutOffShare": share(tally.cut_off, tally.payloads),
         "withoutCardShare": share(tally.without_card, tally.records),
+        "failedShare": share(tally.failed, tally.records),
+        "withGoodCardShare": share(tally.with_good_card, tally.records),
     }
 
 
@@ -94,7 +107,9 @@ def _tally_json(tally: Tally) -> dict[str, Any]:
 
     return {
         "records": tally.records,
+        "withGoodCard": tally.with_good_card,
         "withoutCard": tally.without_card,
+        "failed": tally.failed,
         "payloads": tally.payloads,
         "compiling": tally.compiling,
         "clean": tally.clean,
@@ -128,7 +143,8 @@ def _fields_table(fields: Ranking) -> list[str]:
 def _comparison(total: Tally, groups: Groups) -> list[list[str]]:
     """The shares of each group and, if there are few, the share of its payloads that has each finding."""
     names, tallies = list(map(_label, groups.tallies)), list(groups.tallies.values())
-    header = (groups.by or "", "records", "payloads", "compile", "clean", "after fixes", "cut off", "no card")
+    shares = ("compile", "clean", "after fixes", "cut off", "no card", "failed", "good card")
+    header = (groups.by or "", "records", "payloads", *shares)
     rows = [
         (name, tally.records, tally.payloads, *map(_percent, _shares(tally).values()))
         for name, tally in zip(names, tallies, strict=True)
@@ -155,7 +171,12 @@ def _percent(share: float | None) -> str:
 
 
 def _closing(tally: Tally) -> list[str]:
-    lines = [_share_line(tally.without_card, tally.records, "record", "holds no card", "hold no card")]
+    lines = [
+        _share_line(tally.with_good_card, tally.records, "record", "ends with a good card", "end with a good card"),
+        _share_line(tally.without_card, tally.records, "record", "holds no card", "hold no card"),
+    ]
+    if tally.failed:
+        lines.append(_share_line(tally.failed, tally.records, "record", "failed at the API", "failed at the API"))
     if payloads := tally.payloads:
         after_fixes = "would compile after safe fixes"
         lines += [

@@ -44,7 +44,10 @@ class Ranking:
 class Tally:
     files: int = 0
     records: int = 0
-    without_card: int = 0  # Of the records.
+    # These three count records. One that failed at the API is not also counted as being without a card.
+    with_good_card: int = 0
+    without_card: int = 0
+    failed: int = 0
     payloads: int = 0
     compiling: int = 0
     clean: int = 0
@@ -59,7 +62,10 @@ class Tally:
 
     def count_record(self, record: Record) -> None:
         self.records += 1
-        self.without_card += not record.payloads
+        has_failed = record.has_failed
+        self.with_good_card += record.ends_with_good_card
+        self.without_card += not (record.payloads or has_failed)
+        self.failed += has_failed
         for payload in record.payloads:
             self.payloads += 1
             self.compiling += payload.compiles
@@ -83,18 +89,25 @@ class Tally:
     def summary(self) -> str:
         found = [count(number, level) for level in ("error", "warning", "hint") if (number := self.total(level))]
         scope = count(self.files, "file")
-        if self.payloads != self.files or self.without_card:
+        if self.payloads != self.files or self.without_card or self.failed:
             scope = f"{count(self.payloads, 'payload')} in {scope}"
         sentences = [f"Made {count(self.fixed, 'fix', 'fixes')}."] if self.fixed else []
         sentences.append(f"Checked {scope}: {series(found, 'and') if found else 'no findings'}.")
         if self.without_card:
             noun = "file" if self.records == self.files else "record"
             sentences.append(f"{count(self.without_card, f'{noun} holds', f'{noun}s hold')} no card.")
+        if self.failed:
+            sentences.append(f"{count(self.failed, 'request')} failed at the API.")
         if self.accepted:
             sentences.append(f"{count(self.accepted, 'accepted warning')} not shown.")
-        fixes = {"--fix": self.safe_fixes, "--fix --unsafe-fixes": self.unsafe_fixes}
-        if ways := [f"{number:,} with {flags}" for flags, number in fixes.items() if number]:
-            sentences.append(f"Fixable: {', '.join(ways)}.")
+        if self.safe_fixes and self.unsafe_fixes:
+            sentences.append(
+                f"Fixable: {self.safe_fixes:,} with --fix, {self.unsafe_fixes:,} more with --fix --unsafe-fixes."
+            )
+        elif self.safe_fixes:
+            sentences.append(f"Fixable: {self.safe_fixes:,} with --fix.")
+        elif self.unsafe_fixes:
+            sentences.append(f"Fixable: {self.unsafe_fixes:,} with --fix --unsafe-fixes.")
         return " ".join(sentences)
 
 

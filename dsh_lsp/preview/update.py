@@ -8,11 +8,12 @@ from typing import Any
 from zlib import crc32
 
 from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.analysis.titles import title_of
 from dsh_lsp.preview.drawable import drawable_of
 from dsh_lsp.preview.local_paths import PathMask
 from dsh_lsp.preview.media import data_urls
 from dsh_lsp.preview.page_json import PageJson
-from dsh_lsp.preview.view import View, title_of
+from dsh_lsp.preview.view import View
 from dsh_lsp.syntax.lines import Lines
 
 # A live page lists about this many findings of the payloads that it does not show, and counts the rest.

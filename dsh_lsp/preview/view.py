@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.analysis.titles import title_of
 from dsh_lsp.model.places import Place, Span, path_of
 
 _LONGEST_PATH = 100
-_LONGEST_TITLE = 80
 
 
 class Bookmark(NamedTuple):
@@ -89,15 +89,3 @@ def span_of_pointer(analysis: Analysis, pointer: str, payload: int = 1) -> Span 
 
 def _text_of(payload: Payload) -> str:
     return payload.request.document.text
-
-
-def title_of(payload: Payload) -> str:
-    """What a person would know the payload by, if it has such a thing."""
-    card = payload.card
-    heading = card.spec.raw if card and card.spec else payload.request.value
-    if not isinstance(heading, dict):
-        return ""
-    if isinstance(questions := heading.get("questions"), list) and questions and isinstance(questions[0], dict):
-        heading = questions[0]
-    title = heading.get("title") or heading.get("hook") or heading.get("question")
-    return title[:_LONGEST_TITLE] if isinstance(title, str) else ""

@@ -17,10 +17,13 @@ class Marks(NamedTuple):
     is_template: bool = False
     ignored: tuple[str, ...] | None = None  # The words after `ignore` in a comment, if there is such a comment.
     is_laid_out: bool = False  # In JSON Lines, it runs over several lines.
+    is_stream: bool = False  # In JSON Lines, it is the chunks of one reply, gathered into an array.
+    may_have_formulas: bool = False  # In a log, the call went to our plugin, which takes cards with or without them.
+    drawn_program: str | None = None  # In a log, the JSON text of the program that was stored with the call's result.
 
 
 class Block(NamedTuple):
-    """A whole JSON file, a fence or a line. Its payloads depend on its text and its marks, and on nothing else."""
+    """A whole file, a fence, a line or a stream. Its payloads depend on its text and its marks, and on nothing else."""
 
     excerpt: Excerpt
     marks: Marks = Marks()
@@ -37,7 +40,9 @@ class Location(NamedTuple):
     logged_id: str | None = None  # The id of a call in a session log.
     may_be_node: bool = False  # A lone node counts here, as it does in a manual.
     formulas: bool = False
-    ran_out_of_tokens: bool = False  # It ends such a reply. An API may have closed its JSON, so it looks whole.
+    ran_out_of_tokens: bool = False  # It ends a reply that did. The API may have closed its JSON, so it looks whole.
+    is_assembled: bool = False  # Its text was put together from chunks or markup, so it cannot be fixed in place.
+    is_lone_chunk: bool = False  # It is one chunk of a stream, whose other chunks are not beside it.
 
 
 class Signs(NamedTuple):

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 from dsh_lsp.model.places import JsonPath
 
 _NAME_KEYS = ("name", "tool_name", "toolName", "tool")
-_ARGUMENT_KEYS = ("arguments", "input", "tool_input", "args", "toolArgs")
+_ARGUMENT_KEYS = ("arguments", "input", "tool_input", "args", "toolArgs", "parameters")
 
 
 class Call(NamedTuple):
     name: str
     arguments: Any  # Parsed, or still JSON text.
-    name_path: JsonPath
-    arguments_path: JsonPath
+    # Both are empty if the name came in markup or in another chunk, and the document is the arguments alone.
+    name_path: JsonPath = ()
+    arguments_path: JsonPath = ()
 
 
 def call_in(value: object, path: JsonPath = ()) -> Call | None:
@@ -37,7 +38,15 @@ def call_by_any_keys(value: dict[str, Any]) -> Call | None:
     """The call that this object is, whichever vendor spelled its keys."""
     name_key = next((key for key in _NAME_KEYS if isinstance(value.get(key), str)), None)
     arguments_key = name_key and next((key for key in _ARGUMENT_KEYS if key in value), None)
-    return _call(value, (), name_key, arguments_key) if name_key and arguments_key else None
+    if not (name_key and arguments_key) or (arguments_key == "parameters" and _is_declaration(value)):
+        return None
+    return _call(value, (), name_key, arguments_key)
+
+
+def _is_declaration(value: dict[str, Any]) -> bool:
+    """Llama and Cohere write a call's arguments under `parameters`, which is where a tool declares its schema."""
+    schema = value["parameters"]
+    return "description" in value or not isinstance(schema, dict) or bool(schema.keys() & {"type", "properties"})
 
 
 def _call(holder: dict[str, Any], path: JsonPath, name_key: str, arguments_key: str) -> Call:

@@ -1,14 +1,15 @@
 """The table of forms. A form is one record: how a file holds its payloads, and what can be done with such a file."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from dsh_lsp.sources.blocks import Block, Location, Marks, Signs
 from dsh_lsp.sources.calls import call_in
 from dsh_lsp.sources.lines import locate_in_line, records
 from dsh_lsp.sources.logs import call_events, is_log_header, locate_in_event
 from dsh_lsp.sources.markdown import fences, locate_in_fence
-from dsh_lsp.sources.replies import locate_in_record
+from dsh_lsp.sources.replies import locate_in_record, locate_in_reply_text
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 
@@ -41,9 +42,13 @@ CARD_FILE = Form("json", (".dsh.json", ".dshx.json"), _whole, _locate_at_least_o
 MARKDOWN = Form("markdown", (".md", ".markdown", ".mdx"), fences, locate_in_fence, is_mixed=True)
 LINES = Form("lines", (".jsonl", ".ndjson", *_COMPRESSED), records, locate_in_line, is_by_line=True)
 LOG = Form("log", (), call_events, locate_in_event, is_by_line=True, is_mixed=True, is_rewritable=False)
+# A later part of a log that is read in parts, once an earlier one has shown that our plugin is in use.
+LOG_WITH_PLUGIN = replace(LOG, blocks=partial(call_events, has_our_plugin=True))
+# What a model wrote, as plain text: prose, with a card in a fence, in a sentence or in a call's markup.
+REPLY = Form("reply", (), _whole, locate_in_reply_text, is_mixed=True)
 
 # Those that a caller can ask for. A log is told by its first line.
-FORMS = {form.name: form for form in (JSON, MARKDOWN, LINES)}
+FORMS = {form.name: form for form in (JSON, MARKDOWN, LINES, REPLY)}
 
 
 def form_of(file_name: str) -> Form:

@@ -2,23 +2,27 @@
 
 from collections.abc import Iterator
 
+from dsh_lsp.model.places import Span
+from dsh_lsp.sources.assembly import part_of
 from dsh_lsp.sources.blocks import Block, Location, Marks, Signs
 from dsh_lsp.sources.replies import locate_in_record
+from dsh_lsp.sources.stream_lines import streams_and_lines
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 
 
 def records(file: Excerpt) -> Iterator[Block]:
-    """JSON that is laid out over several lines stays in one block: each line alone would be misread."""
-    lines = file.text.split("\n")
-    first = start = 0
-    for number, following in enumerate([*lines[1:], ""]):
-        if goes_on(lines[number], following):
+    """A stream is one block, and so is JSON that is laid out over several lines: each line alone would be misread."""
+    text, items = file.text, streams_and_lines(file)
+    start = None
+    for item, following in zip(items, [*items[1:], None], strict=False):
+        if not isinstance(item, Span):
+            yield Block(item, Marks(is_stream=True))
             continue
-        text = "\n".join(lines[first : number + 1])
-        if text.strip():
-            yield Block(Excerpt(text.rstrip("\r"), file, (0,), (start,)), Marks(is_laid_out=number > first))
-        first, start = number + 1, start + len(text) + 1
+        start = item.start if start is None else start
+        if not (isinstance(following, Span) and goes_on(text[slice(*item)], text[slice(*following)])):
+            yield Block(part_of(file, start, item.end), Marks(is_laid_out=start < item.start))
+            start = None
 
 
 def goes_on(line: str, following: str) -> bool:

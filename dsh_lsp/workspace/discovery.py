@@ -17,6 +17,7 @@ from dsh_lsp.workspace.project import Project, Projects
 
 _OUR_ENDINGS = (".dsh.json", ".dsh.jsonl", ".dshx.json", ".dshx.jsonl")
 _NEVER_SEARCHED = (".git", ".hg", ".venv", "node_modules", "__pycache__")
+_SESSIONS = "sessions"  # In the home of DSH, it has a folder for each project, and in that one for each conversation.
 _LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
 
 
@@ -54,7 +55,10 @@ def search(folder: Path, projects: Projects) -> Iterator[Path | DshError]:
             continue
         for child, is_folder in reversed(candidates):
             is_excluded = project.root != overruled and project.matches(project.exclude, child, is_folder=is_folder)
-            if not is_excluded and not ignores.has(child, is_folder=is_folder):
+            if path == folder and child.name == _SESSIONS and not is_excluded and conversations(child):
+                # A home of DSH that is kept in git ignores its conversations, but naming it asks for them.
+                pending.append((child, is_folder, GitIgnores()))
+            elif not is_excluded and not ignores.has(child, is_folder=is_folder):
                 pending.append((child, is_folder, ignores))
 
 
@@ -73,6 +77,21 @@ def _candidates(folder: Path, project: Project) -> list[tuple[Path, bool]]:
         for name, is_folder in entries
         if (name not in _NEVER_SEARCHED if is_folder else is_wanted(name))
     ]
+
+
+def conversations(folder: Path) -> list[Path]:
+    """The logs in the home of DSH, or in any folder from there down to one conversation's. The latest comes first."""
+    top = folder / _SESSIONS if os.path.isdir(folder / _SESSIONS) else folder  # noqa: PTH112 (it never raises)
+    names: dict[Path, list[str]] = {}
+    for pattern in ("session*", "*/session*", "*/*/session*"):
+        for path in top.glob(pattern):
+            names.setdefault(path.parent, []).append(path.name)
+    changed_at: dict[Path, int] = {}
+    for parent, siblings in names.items():
+        if log := _current_log(parent, siblings):
+            with suppress(OSError):  # It has just been deleted.
+                changed_at[parent / log] = (parent / log).stat().st_mtime_ns
+    return sorted(changed_at, key=lambda path: (changed_at[path], path), reverse=True)
 
 
 def _current_log(folder: Path, names: list[str]) -> str | None:

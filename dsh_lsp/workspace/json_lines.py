@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.sources.forms import LINES, LOG, Form, is_compressed
+from dsh_lsp.sources.forms import LINES, LOG, LOG_WITH_PLUGIN, Form, is_compressed
 from dsh_lsp.sources.lines import goes_on
-from dsh_lsp.sources.logs import CallLines, is_log_header
+from dsh_lsp.sources.logs import LogLines, is_log_header
+from dsh_lsp.sources.stream_lines import StreamLines
 from dsh_lsp.workspace.files import MAX_BYTES, explained
 
 _BATCH_BYTES = 256 * 1024
@@ -36,7 +37,7 @@ def read_batches(path: Path) -> Iterator[Batch | DshError]:
 
 def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
     """Runs of whole lines, at least one. A line that cannot be read gives an error in its place, and the rest go on."""
-    form, calls = LINES, None
+    form, log, streams = LINES, None, StreamLines()
     lines: list[str] = []
     first, size = 1, 0
     try:
@@ -44,15 +45,20 @@ def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
             if number == 1 and fault == _NOT_UTF8:  # Then the whole file is in another encoding.
                 raise DshError(f"{name}:1 {fault}")
             if number == 1 and is_log_header(line):
-                form, calls = LOG, CallLines(line)
-            is_full = size >= _BATCH_BYTES or len(lines) >= _BATCH_LINES
+                form, log = LOG, LogLines(line)
+            # A call stays in one batch with its result, and a chunk with the rest of its stream.
+            if log.awaited if log else streams.goes_on_with(line):
+                is_full = size >= MAX_BYTES
+            else:
+                is_full = size >= _BATCH_BYTES or len(lines) >= _BATCH_LINES
             if is_full and (size >= _LARGEST_BATCH or not goes_on(lines[-1], line)):
                 yield Batch(first, "".join(lines), form)
                 lines, first, size = [], number, 0
-            if fault and not calls:  # A log has other tools' large results, and may be cut off in a character.
+                form = LOG_WITH_PLUGIN if log and log.has_our_plugin else form
+            if fault and not log:  # A log has other tools' large results, and may be cut off in a character.
                 yield DshError(f"{name}:{number} {fault}")
             # A later batch has no header to tell it which calls a fork inherited, so they are left out here.
-            lines.append(line if not calls or calls.is_own_call(line) else "\n")
+            lines.append(line if not log or log.read(line) else "\n")
             size += len(lines[-1])
     except DshError:
         if lines:  # What comes before the damage still counts.

@@ -67,10 +67,26 @@ def test_files_are_set_side_by_side(dsh):
         in out
     )
     assert (
-        "\nfile       records  payloads  compile  clean  after fixes  cut off  no card"
-        "\n新.jsonl         5         5    40.0%  20.0%        60.0%    20.0%    20.0%"
-        "\nlog.jsonl        2         2    50.0%  50.0%       100.0%     0.0%     0.0%\n"
+        "\nfile       records  payloads  compile  clean  after fixes  cut off  no card  failed  good card"
+        "\n新.jsonl         5         5    40.0%  20.0%        60.0%    20.0%    20.0%    0.0%      40.0%"
+        "\nlog.jsonl        2         2    50.0%  50.0%       100.0%     0.0%     0.0%    0.0%      50.0%\n"
     ) in out
+
+
+def test_a_prompt_that_yields_no_cards_loses_its_share_of_good_replies(dsh):
+    failed = json.dumps({"meta": {"prompt_id": "shy"}, "error": {"code": 429}}) + "\n"
+    mended, spoilt = reply("bold", MISSPELT + "}", CLEAN + "}"), reply("bold", CLEAN + "}", MISSPELT + "}")
+    dsh.write({"a.jsonl": reply("shy", CLEAN + "}") + reply("shy") * 2 + failed + mended + spoilt})
+    groups = dsh("check", "a.jsonl", "--statistics", "--by", "/meta/prompt_id", "--format", "json").json["groups"]
+    keys = ("value", "share", "withGoodCardShare", "withoutCard", "failed")
+    assert [[group[key] for key in keys] for group in groups] == [["shy", 1, 0.25, 2, 1], ["bold", 0.5, 0.5, 0, 0]]
+    assert "2 records hold no card. 1 request failed at the API." in dsh("check", "a.jsonl").err
+
+
+def test_records_carry_the_value_that_they_are_grouped_by(dsh):
+    dsh.write({"a.jsonl": reply("新") + reply(7) + CLEAN})
+    out = dsh("check", "a.jsonl", "--format", "records", "--by", "/meta/prompt_id").out
+    assert [json.loads(line)["by"] for line in out.splitlines()] == ["新", 7, None]
 
 
 def test_invented_fields_do_not_fill_the_memory():

@@ -103,6 +103,7 @@ def test_statistics_rank_the_rules_and_give_the_share_that_compiles(dsh):
         "       3         2  unknown-name     text.text",
         "       1         1  wrong-delimiter  text.text",
         "",
+        "2 of 4 records end with a good card (50.0%)",
         "0 of 4 records hold no card (0.0%)",
         "0 of 4 payloads were cut off (0.0%)",
         "1 of 4 payloads are clean (25.0%)",

@@ -82,7 +82,7 @@ def test_a_payload_is_found_checked_and_fixed_where_it_is(record, pointer):
         {"output": [], "tools": [{"name": "render_ui", "parameters": {"type": "object"}}]},
         {"content": [{"type": "tool_use", "name": "write", "input": {"text": FENCED}}]},
         {"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}},
-        {"custom_id": "a", "response": None, "error": {"code": "rate_limit"}},
+        {"custom_id": "a", "response": "No.", "error": None},
         {"response": f"<think>\n{FENCED}"},
         {"candidates": [{"content": {"parts": [{"thought": True, "text": FENCED}]}}]},
         {"content": [{"type": "tool_use", "name": "schedule_followup", "input": {"date": "May 1"}}]},
