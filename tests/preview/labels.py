@@ -6,7 +6,7 @@ BRANCHES = [f"华东大区{city}分公司" for city in ("上海", "南京", "杭
 # A script that gives what is wrong with the text of the charts on a page.
 LABEL_FAULTS = """() => {
     const faults = [];
-    for (const picture of document.querySelectorAll("chart-plot svg")) {
+    for (const picture of document.querySelector(".card-host").shadowRoot.querySelectorAll("chart-plot svg")) {
         const frame = picture.closest(".card").getBoundingClientRect();
         const texts = [...picture.querySelectorAll("text")].map((text) => ({
             words: text.textContent,

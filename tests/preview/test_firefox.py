@@ -17,6 +17,7 @@ from tests.preview.labels import BRANCHES, DATES, LABEL_FAULTS
 from tests.preview.views import ask, card, chart, control, markdown, options, tabs, text, view_of, week_of_hours
 from tests.programs import require
 
+CARD = "document.querySelector('.card-host')?.shadowRoot"
 # One process for all pages, and none started in advance, is much quicker to start.
 FEW_PROCESSES = {
     "fission.autostart": False,
@@ -66,17 +67,17 @@ def firefox(own_server):
         for name, value in (FEW_PROCESSES | kept_to(own_address, dead_end.getsockname()[1])).items():
             settings.set_preference(name, value)
         with Firefox(settings, service) as driver:
-            driver.implicitly_wait(30)
             yield driver
 
 
 def find(firefox, selector):
-    return firefox.find_element("css selector", selector)
+    """In the card's shadow root, or else in the page around it."""
+    script = f"return {CARD}?.querySelector(arguments[0]) ?? document.querySelector(arguments[0])"
+    return WebDriverWait(firefox, 30, 0.02).until(lambda _: firefox.execute_script(script, selector))
 
 
 def wait_for_text(firefox, selector, expected):
-    script = "return document.querySelector(arguments[0])?.textContent"
-    WebDriverWait(firefox, 30, 0.02).until(lambda _: firefox.execute_script(script, selector) == expected)
+    WebDriverWait(firefox, 30, 0.02).until(lambda _: find(firefox, selector).get_property("textContent") == expected)
 
 
 def test_a_live_card_is_filled_in_edited_reloaded_and_sent(firefox, own_server):
@@ -118,7 +119,7 @@ def test_an_exported_page_offers_each_payload_with_legible_labels(firefox, tmp_p
     firefox.set_window_size(500, 900)
     Select(find(firefox, "#payload")).select_by_value("2")
     find(firefox, ".cell")
-    labels = firefox.execute_script("return [...document.querySelectorAll('.category')].map((it) => it.textContent)")
+    labels = firefox.execute_script(f"return [...{CARD}.querySelectorAll('.category')].map((it) => it.textContent)")
     assert labels[:16] == DATES[::4] + BRANCHES
     assert firefox.execute_script(f"return ({LABEL_FAULTS})()") == []
 

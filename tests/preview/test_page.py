@@ -45,6 +45,27 @@ def test_sending_drops_the_saved_values(preview):
     expect(page.get_by_role("button", name="Send")).to_be_disabled()
 
 
+def test_a_blocked_submit_names_its_fields_and_leads_to_one_on_a_closed_tab(show):
+    rows = {"kind": "list", "items": [{"dish": "Tea"}], "template": control("rating", "stars", required=True)}
+    terms = tabs(Short=text("a"), Long=control("checkbox", "agree", required=True))
+    hidden = control("input", "never", required=True, visibleWhen="agree && !agree")
+    page = show(ask(rows, tabs(Start=text("b"), Terms=terms), hidden))
+    page.get_by_role("button", name="Send").click()
+    expect(page.locator("aside .blocker")).to_have_text(["Tea / Stars", "Agree on the tab Terms › Long"])
+    expect(page.get_by_role("checkbox")).to_be_hidden()
+    page.locator(".blocker").last.click()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("checkbox")).to_be_checked()
+    expect(page.locator(".blocker")).to_have_text(["Tea / Stars"])
+
+
+def test_the_author_is_told_what_the_host_does_to_radios_in_a_list(show):
+    template = control("radio", "pick", options=options("a", "b"))
+    page = show(card({"kind": "list", "items": [{"name": "one"}, {"name": "two"}], "template": template}))
+    expect(page.locator("#host-notes li")).to_contain_text(["only in a list's last row"])
+    expect(page.locator("#values dt")).to_have_text(["pick[0]", "pick[1]"])
+
+
 def test_a_draft_is_read_only_beside_its_findings_and_loses_no_values(show):
     name = control("input", "name")
     page = show(ask(name))

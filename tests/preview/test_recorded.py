@@ -1,49 +1,10 @@
-"""The browser's interpreter against what the real hosts did."""
+"""The question tools against what the real hosts did."""
 
 import json
 
-import pytest
-
-import dsh_lsp
-from dsh_lsp.catalog.card import NODES
-from dsh_lsp.preview.page import embedded_update, standalone_page
-from tests.preview.views import card, text, view_of
+from dsh_lsp.preview.page import embedded_update
+from tests.preview.views import view_of
 from tests.recorded import cases
-
-
-@pytest.fixture
-def modules(open_html):
-    """A page without the security policy, so that a test can import the interpreter's modules."""
-    return open_html(standalone_page(view_of(card(text("blank")))).replace("Content-Security-Policy", ""))
-
-
-def test_values(modules):
-    recorded = cases("values")
-    programs = [dsh_lsp.compile(card(text("{= " + case["expression"] + " }"))).json for case in recorded]
-    results = modules.evaluate(
-        """async (programs) => {
-            const { evaluate } = await import("card/evaluate.js");
-            const { plainText } = await import("card/text.js");
-            return programs.map((program) => {
-                const { text } = JSON.parse(program).nodes[0];
-                return { type: typeof evaluate(text.parts[0].e, () => {}), text: plainText(text, () => {}) };
-            });
-        }""",
-        programs,
-    )
-    assert [{**case, **result} for case, result in zip(recorded, results, strict=True)] == recorded
-
-
-def test_markup(modules):
-    recorded = cases("markup")
-    results = modules.evaluate(
-        """async (texts) => {
-            const { parseMarkup } = await import("card/markup.js");
-            return texts.map((text) => ({ text, spans: parseMarkup(text) }));
-        }""",
-        [case["text"] for case in recorded],
-    )
-    assert results == recorded
 
 
 def replay(page, script, recorded):
@@ -51,7 +12,6 @@ def replay(page, script, recorded):
     replay_all = f"""(cases) => JSON.parse(cases).map((each) => {{
         const all = (selector) => [...document.querySelectorAll(selector)];
         const sent = () => document.querySelector(".message")?.textContent ?? null;
-        Object.assign(state.stored, each.stored);
         dispatchEvent(new MessageEvent("message", {{ data: {{ type: "view", view: each.update }}, origin }}));
         return ({script})(each);
     }})"""
@@ -60,25 +20,6 @@ def replay(page, script, recorded):
 
 def update_of(case, **settings):
     return embedded_update(view_of(case["text"], key=case["name"], **settings))
-
-
-def test_submissions(webview):
-    """Values go in as saved ones, since many cases set controls that are hidden."""
-    recorded = cases("submissions")
-    submit = """({ name }) => {
-        all("footer .primary")[0].click();
-        return { name, blocked: all(".missing").map((field) => field.dataset.field), message: sent() };
-    }"""
-    prepared = [
-        {
-            "name": case["name"],
-            "update": update_of(case),
-            "stored": {case["name"]: [*case["set"].items(), ("(note)", case["note"])]},
-        }
-        for case in recorded
-    ]
-    expected = [{key: case[key] for key in ("name", "blocked", "message")} for case in recorded]
-    assert replay(webview, submit, prepared) == expected
 
 
 def test_answers(webview):
@@ -122,19 +63,3 @@ def test_what_each_row_of_a_board_sends(webview):
     ]
     expected = [[*case["sends"]["options"], case["sends"]["none"]] for case in recorded]
     assert replay(webview, pick_each, prepared) == expected
-
-
-def test_every_program_that_a_host_made_is_drawn(webview):
-    updates = [
-        f'{{"view":{{"name":"","key":"host {index}","payload":1,"payloads":[],"findings":[],'
-        f'"drawables":{{"1":{{"tool":"card","pointers":[],"program":{case["output"]}}}}}}},"media":{{}}}}'
-        for index, case in enumerate(cases("cards"))
-        if case["ok"]
-    ]
-    look = """({ update }) => {
-        const { title } = JSON.parse(update).view.drawables[1].program;
-        return all(".card h2")[0].textContent === title && all(".node").map((node) => node.classList[1]).join(" ");
-    }"""
-    drawn = replay(webview, look, [{"update": update} for update in updates])
-    assert False not in drawn
-    assert set(" ".join(drawn).split()) == set(NODES)

@@ -1,104 +1,109 @@
+// The card around the nodes: its title, Reset, and the footer of one that asks.
+
 import { h, withText } from "../dom.js";
+import { isOutsideEnds } from "../form/values.js";
 import { icon } from "../icons.js";
-import { words } from "../words.js";
-import { Form } from "./form.js";
-import { drawNode } from "./nodes.js";
-import { fieldLabel, submittedMessage, unmetFields } from "./submission.js";
-import { OpenTabs } from "./tabs.js";
-import { optionalLine, plainText } from "./text.js";
+import { drawNodes } from "./nodes.js";
+import { optionalLine } from "./text.js";
 
 /** @import { Drawing } from "../dom.js" */
-/** @import { Blocker, HostNote, Stage } from "../../preview/static/page/stage.js" */
-/** @import { Card } from "../program.js" */
-/** @import { Session } from "../session.js" */
-/** @import { Drawable } from "../../preview/static/view.js" */
-/** @import { Field } from "./form.js" */
+/** @import { View } from "../view.js" */
+/** @import { CardContext } from "./context.js" */
+/**
+ * @typedef {object} Submit
+ * @property {() => void} press
+ * @property {boolean} isEmpty there is nothing to send
+ * @property {boolean} isSending
+ * @property {string | null} failure why the last attempt to send failed
+ */
 
-// Not an identifier, so no control can have it for a key.
-const NOTE = "(note)";
-const SUBMIT_BLOCKED = "submit blocked";
+export const SUBMIT_ID = "submit";
 
-/** @type {(card: Card, drawable: Drawable, session: Session) => Stage} */
-export function drawCard(card, { draft, pointers }, session) {
-  const form = new Form(card.nodes, session, draft);
-  const openTabs = new OpenTabs(card.nodes, session);
-  const sends = Boolean(card.ask) && !draft;
-  const locked = draft || session.sent !== null;
-  const flagged = new Set(sends && session.shown(SUBMIT_BLOCKED) ? unmetFields(form) : []);
-  /** @type {HostNote[]} */
-  const notes = [];
-  const shared = { session, form, openTabs, locked, flagged, notes, row: null };
-  const nodes = card.nodes.map((node, index) =>
-    drawNode(node, { ...shared, pointer: pointers[index], id: `node/${index}` }),
-  );
-  const drawing = h(
+/** @type {(view: View, context: CardContext, parts: { isDraft: boolean, canReset: boolean, submit: Submit | null }) => Drawing} */
+export function drawCard(view, context, { isDraft, canReset, submit }) {
+  const { words } = context;
+  return h(
     "article",
-    { key: "card", class: draft ? "card draft" : "card" },
+    { key: "card", class: `card ${context.isPlain ? "plain" : "own"} ${isDraft ? "draft" : ""}` },
     h(
       "header",
       {},
-      h("div", { class: "spread" }, h("h2", {}, card.title), draft && h("span", { class: "chip" }, words.preview)),
-      optionalLine("description", card.description, form.scope(null)),
+      h(
+        "div",
+        { class: "spread" },
+        h("h2", {}, view.title),
+        isDraft && h("span", { class: "chip" }, words.preview),
+        canReset && drawReset(context),
+      ),
+      optionalLine("description", view.description, context),
     ),
-    h("div", { class: "nodes" }, nodes),
-    sends && drawFooter(card, form, session, flagged.size > 0),
+    h("div", { class: "nodes" }, drawNodes(view.nodes, context, { id: "node", row: null, tabs: [], round: "" })),
+    view.isCut && h("p", { class: "aside" }, words.cut),
+    submit && drawFooter(view, context, submit),
   );
-  const blockers = [...flagged].map((field) => asBlocker(field, form, openTabs));
-  return { drawing, sends, fields: [...form.fields.values()], blockers, notes };
 }
 
-/** @type {(field: Field, form: Form, openTabs: OpenTabs) => Blocker} */
-function asBlocker(field, form, openTabs) {
-  const { path } = field;
-  const around = path.flatMap((node, depth) => {
-    if (node.kind !== "tabs") return [];
-    const index = node.tabs.findIndex(({ children }) => children.includes(path[depth + 1]));
-    const row = path.slice(0, depth).some(({ kind }) => kind === "list") ? field.row : null;
-    const open = () => openTabs.of(node, row).open(index);
-    return [{ label: plainText(node.tabs[index].label, form.scope(row)), open }];
-  });
-  const goTo = () => {
-    for (const tab of around) tab.open();
-    const frame = document.querySelector(`[data-field="${CSS.escape(field.key)}"]`);
-    frame?.scrollIntoView({ block: "center" });
-    /** @type {HTMLElement | null | undefined} */ (
-      frame?.querySelector("input, textarea, button, [tabindex]")
-    )?.focus();
-  };
-  return { label: fieldLabel(field, form), tabs: around.map(({ label }) => label), goTo };
+/**
+ * In place of a card that cannot be drawn.
+ * @type {(title: unknown, notice: string) => Drawing}
+ */
+export function drawNotice(title, notice) {
+  return h(
+    "article",
+    { key: "notice", class: "card draft" },
+    typeof title === "string" && h("h2", {}, title),
+    h("p", { class: "aside", role: "status" }, notice),
+  );
 }
 
-/** @type {(card: Card, form: Form, session: Session, blocked: boolean) => Drawing} */
-function drawFooter({ title = "", ask, submit }, form, session, blocked) {
-  const sent = session.sent !== null;
-  const note = submit?.allowNote ? String(session.entered(NOTE) ?? "") : "";
-  const message = submittedMessage(title, form, note);
-  const onclick = () => {
-    if (unmetFields(form).length) session.show(SUBMIT_BLOCKED, true);
-    else if (message !== null) session.send(message);
-  };
+/** @param {CardContext} context */
+function drawReset({ session, words, change }) {
+  const undoes = session.canUndoReset;
+  const onclick = () => change(() => (undoes ? session.undoReset() : session.reset()));
+  return h(
+    "button",
+    { class: "button quiet reset", disabled: !undoes && !session.hasChanges, onclick },
+    icon("reset"),
+    undoes ? words.undoReset : words.reset,
+  );
+}
+
+/** @type {(view: View, context: CardContext, submit: Submit) => Drawing} */
+function drawFooter(view, context, submit) {
+  const { session, words, locked } = context;
+  const { label = words.submit, allowNote, noteLabel = words.note } = view.submit ?? {};
   const noteBox = h("textarea", {
     rows: 2,
-    value: note,
-    disabled: sent,
-    oninput: withText((text) => session.enter(NOTE, text)),
+    value: session.note,
+    disabled: locked,
+    oninput: withText((text) => context.change(() => (session.note = text))),
   });
+  const disabled = locked || submit.isEmpty;
   return h(
     "footer",
     {},
-    h("p", { class: "prompt" }, ask?.prompt),
-    submit?.allowNote && h("label", { class: "labelled" }, h("span", { class: "label" }, submit.noteLabel), noteBox),
+    h("p", { class: "prompt" }, view.ask?.prompt),
+    allowNote && h("label", { class: "labelled" }, h("span", { class: "label" }, noteLabel), noteBox),
     h(
       "div",
       { class: "actions" },
-      h("button", { class: "button primary submit", disabled: sent || message === null, onclick }, submit?.label),
-      h(
-        "span",
-        { role: "status" },
-        sent && h("span", { class: "success" }, icon("check"), words.sent),
-        blocked && h("span", { class: "error" }, words.blocked),
-        message === null && h("span", { class: "muted" }, words.nothingToSend),
-      ),
+      h("button", { id: SUBMIT_ID, class: "button primary submit", disabled, onclick: submit.press }, label),
+      h("span", { role: "status" }, drawStatus(context, submit)),
     ),
   );
+}
+
+/** @type {(context: CardContext, submit: Submit) => Drawing | null} */
+function drawStatus({ session, words, flagged, isPlain }, { isSending, isEmpty, failure }) {
+  if (session.sent !== null) return h("span", { class: "success" }, icon("check"), words.sent);
+  if (isSending) return h("span", { class: "muted" }, words.sending);
+  if (flagged.size > 0) {
+    return h(
+      "span",
+      { class: "error" },
+      !isPlain && [...flagged].some(isOutsideEnds) ? words.correctFirst : words.blocked,
+    );
+  }
+  if (failure !== null) return h("span", { class: "error" }, words.notSent(failure.replace(/[.。]$/, "")));
+  return isEmpty ? h("span", { class: "muted" }, words.nothingToSend) : null;
 }

@@ -1,14 +1,16 @@
 // Nodes that hold a value, each on native elements so that keyboards and screen readers work.
 
 import { h, withText } from "../dom.js";
+import { plainText } from "../form/submission.js";
+import { emptyBox, isDate, stepped, ticked, toggled } from "../form/values.js";
 import { icon } from "../icons.js";
-import { words } from "../words.js";
+import { isCurrencySign } from "../units.js";
 import { bindField } from "./field.js";
-import { optionalLine, plainText } from "./text.js";
-import { stepped, ticked, toggled } from "./values.js";
+import { readout } from "./figures.js";
+import { optionalLine } from "./text.js";
 
 /** @import { Drawing } from "../dom.js" */
-/** @import { ControlKind } from "../program.js" */
+/** @import { ControlKind } from "../view.js" */
 /** @import { Drawer, Drawers } from "./context.js" */
 /** @import { Binding } from "./field.js" */
 
@@ -20,16 +22,18 @@ export const controls = {
   slider: (node, context) => {
     const field = bindField(node, context);
     const { min, max, step } = node;
+    const shown = readout(field.value, node.unit, context);
     return field.frame(
-      h("div", { class: "spread" }, field.label, h("span", { class: "readout" }, String(field.value))),
+      h("div", { class: "spread" }, field.label, h("span", { class: "readout" }, shown)),
       h("input", {
         ...field.input,
         type: "range",
         min,
         max,
         step,
-        value: field.value,
-        style: { "--filled": (Number(field.value) - min) / (max - min) },
+        value: field.value ?? min,
+        "aria-valuetext": shown,
+        style: { "--filled": (Number(field.value ?? min) - min) / (max - min) },
         oninput: withText((text) => field.set(Number(text))),
       }),
     );
@@ -37,49 +41,61 @@ export const controls = {
 
   number: (node, context) => {
     const field = bindField(node, context);
-    const { min, max, step } = node;
-    // The host neither clamps nor rounds what is typed.
-    const oninput = withText((text) => field.set(text === "" ? "" : Number(text)));
-    return belowLabel(
-      field,
-      h("input", { ...field.input, type: "number", min, max, step, value: field.value, oninput }),
-    );
+    const { min, max, step, unit } = node;
+    // What is typed is neither clamped nor rounded.
+    const oninput = withText((text) => field.set(text === "" ? emptyBox(context.isPlain) : Number(text)));
+    const input = h("input", { ...field.input, type: "number", min, max, step, value: field.value ?? "", oninput });
+    if (!unit) return belowLabel(field, input);
+    const sign = h("span", { class: "unit" }, unit);
+    return belowLabel(field, h("span", { class: "with-unit" }, isCurrencySign(unit) ? [sign, input] : [input, sign]));
+  },
+
+  date: (node, context) => {
+    const field = bindField(node, context);
+    // Without a `max`, browsers let a year have six digits.
+    const { min, max = "9999-12-31" } = node;
+    const oninput = withText((text) => field.set(isDate(text) ? text : null));
+    return belowLabel(field, h("input", { ...field.input, type: "date", min, max, value: field.value ?? "", oninput }));
   },
 
   input: (node, context) => {
     const field = bindField(node, context);
     const props = { ...field.input, type: "text", placeholder: node.placeholder };
-    return belowLabel(field, h("input", { ...props, value: field.value, oninput: withText(field.set) }));
+    return belowLabel(field, h("input", { ...props, value: field.value ?? "", oninput: withText(field.set) }));
   },
 
   textarea: (node, context) => {
     const field = bindField(node, context);
     const props = { ...field.input, rows: node.rows ?? 3, placeholder: node.placeholder };
-    return belowLabel(field, h("textarea", { ...props, value: field.value, oninput: withText(field.set) }));
+    return belowLabel(field, h("textarea", { ...props, value: field.value ?? "", oninput: withText(field.set) }));
   },
 
   select: (node, context) => {
     const field = bindField(node, context);
-    const options = node.options.map(({ value, label }) => h("option", { value }, plainText(label, context.scope)));
-    return belowLabel(
-      field,
-      h("select", { ...field.input, value: field.value, onchange: withText(field.set) }, options),
+    const chosen = node.options.find(({ value }) => value === field.value);
+    const options = node.options.map(({ value, label }) => h("option", { value: String(value) }, plainText(label)));
+    const placeholder = h("option", { key: "none", value: "", disabled: true, hidden: true }, context.words.choose);
+    // An option's value may be a number, which the element would turn into text.
+    const onchange = withText((text) =>
+      field.set(node.options.find(({ value }) => `${value}` === text)?.value ?? null),
     );
+    const props = { ...field.input, class: !chosen && "unchosen", value: String(chosen?.value ?? ""), onchange };
+    return belowLabel(field, h("select", props, chosen ? options : [placeholder, ...options]));
   },
 
   stepper: (node, context) => {
     const field = bindField(node, context);
     /** @type {(direction: 1 | -1, name: string, face: Drawing) => Drawing} */
     const button = (direction, name, face) => {
-      const onclick = () => field.set(stepped(node, Number(field.value), direction));
+      const onclick = () => field.set(stepped(node, direction));
       return h("button", { "aria-label": name, disabled: context.locked, onclick }, face);
     };
     const buttons = h(
       "div",
       { ...field.group, class: "stepper-buttons" },
-      button(-1, words.decrease, icon("minus")),
-      h("span", { class: "readout", "aria-live": "polite" }, String(field.value)),
-      button(1, words.increase, icon("plus")),
+      button(-1, context.words.decrease, icon("minus")),
+      h("span", { class: "readout", "aria-live": "polite" }, readout(field.value, node.unit, context)),
+      button(1, context.words.increase, icon("plus")),
     );
     return field.frame(h("div", { class: "spread" }, field.label, buttons));
   },
@@ -119,18 +135,18 @@ export const controls = {
 
 /** @type {(field: Binding, role?: string) => Drawing} */
 function tickBox({ input, value, set }, role) {
-  return h("input", { ...input, type: "checkbox", role, checked: value, onchange: () => set(!value) });
+  return h("input", { ...input, type: "checkbox", role, checked: value === true, onchange: () => set(!value) });
 }
 
 /** @type {Drawer<"radio" | "choice" | "checklist">} */
 function optionGroup(node, context) {
   const field = bindField(node, context);
   const several = node.kind === "checklist";
-  if (node.kind === "radio" && context.row?.index === 1) {
+  if (context.isPlain && node.kind === "radio" && context.row?.index === 1) {
     context.notes.push({ pointer: context.pointer, text: "The host shows the chosen dot only in a list's last row." });
   }
-  const chosen = several ? ticked(node.options, field.value) : [field.value];
-  const options = node.options.map(({ value, label, description }) =>
+  const chosen = several ? ticked(node) : [];
+  const options = node.options.map((option) =>
     h(
       "label",
       { class: node.kind === "radio" ? "option" : "option tile" },
@@ -138,18 +154,19 @@ function optionGroup(node, context) {
         type: several ? "checkbox" : "radio",
         name: context.id,
         disabled: context.locked,
-        checked: chosen.includes(value),
-        onchange: () => field.set(several ? toggled(node.options, field.value, value) : value),
+        checked: several ? chosen.includes(String(option.value)) : option.value === field.value,
+        onchange: () => field.set(several ? toggled(node, option) : option.value),
       }),
       h(
         "span",
         {},
-        optionalLine("option-label", label, context.scope),
-        optionalLine("muted", description, context.scope),
+        optionalLine("option-label", option.label, context),
+        optionalLine("muted", option.description, context),
       ),
     ),
   );
-  const style = { "--columns": (node.kind !== "radio" && node.columns) || 1 };
+  const columns = (node.kind !== "radio" && node.columns) || 1;
+  const layout = { class: "options", "data-columns": columns, style: { "--columns": columns } };
   const role = several ? "group" : "radiogroup";
-  return field.frame(field.label, h("div", { ...field.group, role, class: "options", style }, options));
+  return field.frame(field.label, h("div", { ...field.group, role, ...layout }, options));
 }

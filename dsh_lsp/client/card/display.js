@@ -2,77 +2,67 @@
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { words } from "../words.js";
+import { NO_VALUE, emsOf, emsOfLongestWord } from "./figures.js";
+import { drawTable } from "./table.js";
 import { NEW_TAB, optionalLine, richText } from "./text.js";
 
-/** @import { DisplayKind } from "../program.js" */
+/** @import { DisplayKind } from "../view.js" */
 /** @import { Drawer, Drawers } from "./context.js" */
 
 /** @type {Drawers<DisplayKind>} */
 export const display = {
-  heading: (node, { scope }) => h("h3", {}, richText(node.text, scope)),
-  text: (node, { scope }) => h("p", {}, richText(node.text, scope)),
+  heading: (node, context) => h("h3", {}, richText(node.text, context)),
+  text: (node, context) => h("p", {}, richText(node.text, context)),
   divider: () => h("hr"),
-  callout: (node, { scope }) =>
-    h("div", { role: "note", "data-tone": node.tone ?? "neutral" }, richText(node.text, scope)),
-  badge: (node, { scope }) => h("span", { "data-tone": node.tone ?? "neutral" }, richText(node.text, scope)),
-  link: (node, { scope }) => h("a", { href: node.href, ...NEW_TAB }, richText(node.text, scope)),
+  callout: (node, context) =>
+    h("div", { role: "note", "data-tone": node.tone ?? "neutral" }, richText(node.text, context)),
+  badge: (node, context) => h("span", { "data-tone": node.tone ?? "neutral" }, richText(node.text, context)),
+  link: (node, context) => h("a", { href: webAddress(node.href), ...NEW_TAB }, richText(node.text, context)),
 
-  stat: (node, { scope }) =>
-    h(
+  stat: (node, context) => {
+    const text = node.value.join("");
+    const style = { "--ems": emsOf(text) || 1, "--ems-of-word": emsOfLongestWord(text) };
+    return h(
       "div",
       {},
-      optionalLine("muted", node.label, scope),
-      optionalLine("stat-value", node.value, scope),
-      optionalLine("muted", node.hint, scope),
-    ),
+      optionalLine("muted", node.label, context),
+      h("div", { class: "fitted", style }, optionalLine("stat-value", node.value, context)),
+      optionalLine("muted", node.hint, context),
+    );
+  },
 
-  progress: (node, { scope, id }) =>
+  progress: ({ label, value }, context) =>
     h(
       "div",
       {},
       h(
         "div",
         { class: "spread" },
-        h("span", { class: "label", id }, node.label ? richText(node.label, scope) : words.progress),
-        h("span", { class: "readout" }, `${Math.round(node.value)}%`),
+        h("span", { class: "label", id: context.id }, label ? richText(label, context) : context.words.progress),
+        h("span", { class: "readout" }, value === undefined ? NO_VALUE : `${Math.round(value)}%`),
       ),
       h(
         "div",
-        { role: "progressbar", "aria-labelledby": id, "aria-valuenow": node.value },
-        h("div", { style: { width: `${node.value}%` } }),
+        { role: "progressbar", "aria-labelledby": context.id, "aria-valuenow": value },
+        h("div", { style: { width: `${value ?? 0}%` } }),
       ),
     ),
 
-  table: (node, { scope }) => {
-    const header = h(
-      "tr",
-      {},
-      node.columns.map((column) => h("th", { scope: "col" }, column)),
-    );
-    const rows = node.rows.map((row) =>
-      h(
-        "tr",
-        {},
-        row.map((cell) => h("td", {}, richText(cell, scope))),
-      ),
-    );
-    return h("div", {}, h("table", {}, h("thead", {}, header), h("tbody", {}, rows)));
-  },
+  table: drawTable,
 
-  keyValue: (node, { scope }) =>
+  keyValue: (node, context) =>
     h(
       "dl",
       { style: { "--columns": node.columns ?? 1 } },
       node.items.map(({ label, value }) =>
-        h("div", {}, h("dt", { class: "muted" }, richText(label, scope)), h("dd", {}, richText(value, scope))),
+        h("div", {}, h("dt", { class: "muted" }, richText(label, context)), h("dd", {}, richText(value, context))),
       ),
     ),
 
   steps: milestones,
   timeline: milestones,
 
-  codeblock: (node, { scope }) =>
+  codeblock: (node, context) =>
     h(
       "figure",
       {},
@@ -80,31 +70,31 @@ export const display = {
         h(
           "figcaption",
           { class: "spread" },
-          h("span", {}, node.title && richText(node.title, scope)),
+          h("span", {}, node.title && richText(node.title, context)),
           h("span", { class: "muted" }, node.language),
         ),
       h("pre", {}, node.code),
     ),
 
-  quote: (node, { scope }) =>
-    h("blockquote", {}, h("p", {}, richText(node.text, scope)), optionalLine("muted", node.cite, scope)),
+  quote: (node, context) =>
+    h("blockquote", {}, h("p", {}, richText(node.text, context)), optionalLine("muted", node.cite, context)),
 
-  image: (node, { session }) => {
-    const failure = `failed ${node.src}`;
+  image: (node, { failedImages, change }) => {
     const frame = { "data-radius": node.radius ?? "md", style: { height: `${node.height ?? 160}px` } };
-    if (session.shown(failure)) return h("div", { ...frame, class: "unavailable" }, node.alt || icon("missing"));
+    if (failedImages.has(node.src)) return h("div", { ...frame, class: "unavailable" }, node.alt || icon("missing"));
     return h("img", {
       ...frame,
       "data-fit": node.fit,
-      src: node.src,
+      src: webAddress(node.src),
       alt: node.alt ?? "",
-      onerror: () => session.show(failure, true),
+      referrerpolicy: "no-referrer",
+      onerror: () => change(() => failedImages.add(node.src)),
     });
   },
 };
 
 /** @type {Drawer<"steps" | "timeline">} */
-function milestones(node, { scope }) {
+function milestones(node, context) {
   const items = node.items.map(({ label, description, time, state = "pending" }) =>
     h(
       "li",
@@ -113,11 +103,20 @@ function milestones(node, { scope }) {
       h(
         "div",
         {},
-        optionalLine("muted", time, scope),
-        optionalLine("milestone", label, scope),
-        optionalLine("muted", description, scope),
+        optionalLine("muted", time, context),
+        optionalLine("milestone", label, context),
+        optionalLine("muted", description, context),
       ),
     ),
   );
   return h("ol", {}, items);
+}
+
+/**
+ * The compiler allows no other address, but a stored program may not have come from it.
+ * @param {string} url
+ */
+function webAddress(url) {
+  if (!["http:", "https:"].includes(new URL(url).protocol)) throw new TypeError("An address is not http or https.");
+  return url;
 }

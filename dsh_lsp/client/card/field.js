@@ -1,13 +1,15 @@
-// What all controls share: a value, a label and the message for a missing value.
+// What all controls share: a value, a label, and the message for a value that is missing or out of range.
 
 import { h } from "../dom.js";
-import { words } from "../words.js";
-import { plainText, richText } from "./text.js";
+import { slotInRow } from "../form/session.js";
+import { plainText } from "../form/submission.js";
+import { isOutsideEnds } from "../form/values.js";
+import { readout } from "./figures.js";
+import { richText } from "./text.js";
 
 /** @import { Child, Props } from "../dom.js" */
-/** @import { CardNode, Scalar } from "../program.js" */
+/** @import { CardNode, Control, NodeOf, Scalar } from "../view.js" */
 /** @import { Context } from "./context.js" */
-/** @import { Field } from "./form.js" */
 /** @typedef {ReturnType<typeof bindField>} Binding */
 
 /**
@@ -15,22 +17,24 @@ import { plainText, richText } from "./text.js";
  * @param {Context} context
  */
 export function bindField(node, context) {
-  const { id, scope, locked } = context;
-  const field = /** @type {Field} */ (context.form.fieldOf(node, context.row));
-  const { control } = field;
-  const missing = context.flagged.has(field);
-  const named = plainText(control.label, scope).trim() !== "";
+  const { id, row, locked, session, column } = context;
+  const control = /** @type {Control} */ (node);
+  const slot = row?.list === undefined ? control.id : slotInRow(row.list, row.key, control.id);
+  const problem = problemOf(control, context);
+  const labelText = plainText(control.label).trim();
+  const label = column === undefined ? control.label : undefined;
   const aria = {
-    "aria-labelledby": named && `${id}/label`,
-    "aria-label": !named && control.id,
-    "aria-invalid": missing && "true",
-    "aria-describedby": missing && `${id}/error`,
+    "aria-labelledby": label && labelText !== "" && `${id}/label`,
+    "aria-label": !(label && labelText) && (labelText || column || control.id),
+    "aria-invalid": problem && "true",
+    "aria-describedby": problem && `${id}/error`,
   };
+  context.places.set(control, { id, tabs: context.tabs });
   return {
-    value: field.value,
-    /** @param {Scalar} value */
-    set: (value) => context.session.enter(field.slot, value),
-    label: control.label && h("span", { class: "label", id: `${id}/label` }, richText(control.label, scope)),
+    value: control.value ?? null,
+    /** @param {Scalar | null} value */
+    set: (value) => context.change(() => session.enter(slot, value)),
+    label: label && h("span", { class: "label", id: `${id}/label` }, richText(label, context)),
     /** @type {Props} For the one native element that holds the value. */
     input: { ...aria, disabled: locked },
     /** @type {Props} For the element around several that share it. */
@@ -39,9 +43,27 @@ export function bindField(node, context) {
     frame: (...content) =>
       h(
         "div",
-        { class: missing ? "field missing" : "field", "data-field": field.key },
+        {
+          id,
+          class: problem ? "field invalid" : "field",
+          "data-field": row ? `${control.id}[${row.index}]` : control.id,
+        },
         content,
-        missing && h("span", { class: "error", id: `${id}/error` }, words.required),
+        problem && h("span", { class: "error", id: `${id}/error` }, problem),
       ),
   };
+}
+
+/** @type {(control: Control, context: Context) => string | undefined} */
+function problemOf(control, context) {
+  const { words, isPlain, flagged } = context;
+  if (isPlain || !isOutsideEnds(control)) return flagged.has(control) ? words.required : undefined;
+  if (control.kind === "date") {
+    const { min = "", max = "" } = control;
+    return String(control.value) < min ? words.notBefore(min) : words.notAfter(max);
+  }
+  const { min, max, unit } = /** @type {NodeOf<"number">} */ (control);
+  const [lowest, highest] = [min, max].map((end) => readout(end ?? null, unit, context));
+  if (min === undefined) return words.atMost(highest);
+  return max === undefined ? words.atLeast(lowest) : words.between(lowest, highest);
 }

@@ -1,18 +1,15 @@
-// Containers. As in the host, `gap` and `padding` are plain pixels and default to none.
+// Containers. `gap` and `padding` are pixels. Without them, the styles give the host's cards none and ours some.
 
 import { h } from "../dom.js";
+import { drawList } from "./list.js";
 import { drawTabs } from "./tabs.js";
 import { optionalLine, richText } from "./text.js";
 
-/** @import { CardNode, LayoutKind } from "../program.js" */
-/** @import { Context, Drawers } from "./context.js" */
+/** @import { LayoutKind } from "../view.js" */
+/** @import { Drawers } from "./context.js" */
 
-const pixels = (length = 0) => `${length}px`;
-
-/** @param {{ children: CardNode[] }} parent @param {Context} context */
-function children(parent, context, step = "") {
-  return parent.children.map((child, index) => context.drawChild(child, `${step}/children/${index}`));
-}
+/** @param {number | undefined} length */
+const pixels = (length) => (length === undefined ? undefined : `${length}px`);
 
 /** @type {Drawers<LayoutKind>} */
 export const layout = {
@@ -24,47 +21,47 @@ export const layout = {
         h(
           "header",
           {},
-          node.title && h("h3", {}, richText(node.title, context.scope)),
-          optionalLine("muted", node.description, context.scope),
+          node.title && h("h3", {}, richText(node.title, context)),
+          optionalLine("muted", node.description, context),
         ),
-      children(node, context),
+      context.drawChildren(node.children),
     ),
 
   box: (node, context) =>
     h(
       "div",
       {
-        class: node.border ? "bordered" : "",
+        class: node.border && "bordered",
         "data-radius": node.radius,
         "data-background": node.background,
         style: { gap: pixels(node.gap), padding: pixels(node.padding) },
       },
-      children(node, context),
+      context.drawChildren(node.children),
     ),
 
   row: (node, context) =>
     h(
       "div",
-      { class: node.wrap ? "wraps" : "", style: { gap: pixels(node.gap), "align-items": node.align } },
-      children(node, context),
+      { class: node.wrap && "wraps", style: { gap: pixels(node.gap), "align-items": node.align } },
+      context.drawChildren(node.children),
     ),
 
-  grid: (node, context) =>
-    h("div", { style: { gap: pixels(node.gap), "--columns": node.columns } }, children(node, context)),
-
-  columns: (node, context) =>
+  grid: ({ columns = 2, gap, children }, context) =>
     h(
       "div",
-      { style: { gap: pixels(node.gap), "--columns": node.columns.length } },
-      node.columns.map((column, index) => h("div", { class: "stack" }, children(column, context, `/columns/${index}`))),
+      { "data-columns": columns, style: { gap: pixels(gap), "--columns": columns } },
+      context.drawChildren(children),
     ),
 
-  list: (node, context) =>
+  columns: ({ columns, gap }, context) =>
     h(
       "div",
-      { style: { gap: pixels(node.gap) } },
-      node.items.map((_, index) => context.drawChild(node.template, "/template", { list: node, index })),
+      { "data-columns": columns.length, style: { gap: pixels(gap), "--columns": columns.length } },
+      columns.map(({ children }, index) =>
+        h("div", { class: "stack" }, context.drawChildren(children, { id: `${context.id}/column${index}` })),
+      ),
     ),
 
+  list: drawList,
   tabs: drawTabs,
 };

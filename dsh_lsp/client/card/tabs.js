@@ -1,65 +1,50 @@
 // Tabs. The open one stays open while the author adds, moves and renames tabs or the nodes around them.
 
 import { h } from "../dom.js";
-import { childrenOf } from "./form.js";
+import { plainText } from "../form/submission.js";
+import { ORIGIN } from "../interpreter/origin.js";
+import { allNodes, members } from "../interpreter/outline.js";
 import { richText } from "./text.js";
-import { traitsOfRows } from "./values.js";
 
-/** @import { CardNode, NodeOf } from "../program.js" */
-/** @import { Session } from "../session.js" */
+/** @import { Identify } from "../form/form.js" */
+/** @import { Template } from "../interpreter/interpreter.js" */
 /** @import { Drawer } from "./context.js" */
-/** @import { Row } from "./form.js" */
 
-export class OpenTabs {
-  /** @type {Map<CardNode, number>} */
-  #ids;
-  #session;
-
-  /**
-   * @param {CardNode[]} nodes
-   * @param {Session} session
-   */
-  constructor(nodes, session) {
-    const all = nodes.flatMap(tabsNodesIn);
-    const traits = all.map((node) => ({ whole: labelsOf(node).join(), name: labelsOf(node)[0] }));
-    const ids = session.identities.of("tabs", traits);
-    this.#ids = new Map(all.map((node, index) => [node, ids[index]]));
-    this.#session = session;
-  }
-
-  /** @type {(node: NodeOf<"tabs">, row: Row | null) => { active: number, open: (index: number) => void }} */
-  of(node, row) {
-    const name = `tabs ${this.#ids.get(node)}`;
-    const traits = labelsOf(node).map((label) => ({ whole: label, name: label }));
-    const ids = this.#session.identities.of(name, traits);
-    const rowIds = row && this.#session.identities.of(`rows of ${name}`, traitsOfRows(row.list));
-    const group = rowIds ? `${name} in row ${rowIds[row.index]}` : name;
-    return { active: this.#session.opened(group, ids), open: (index) => this.#session.open(group, ids[index]) };
-  }
-}
-
-/** @param {NodeOf<"tabs">} node */
-const labelsOf = (node) => node.tabs.map(({ label }) => JSON.stringify(label));
-
-/** @type {(node: CardNode) => NodeOf<"tabs">[]} */
-function tabsNodesIn(node) {
-  const below = childrenOf(node).flatMap(tabsNodesIn);
-  return node.kind === "tabs" ? [node, ...below] : below;
+/**
+ * A key for the template of each `tabs` node in a program.
+ * @type {(program: Template, identify: Identify) => Map<object, number>}
+ */
+export function tabGroupsOf(program, identify) {
+  const groups = allNodes(program.nodes).filter(({ kind }) => kind === "tabs");
+  const labels = groups.map(({ tabs }) => members(tabs).map(({ label }) => JSON.stringify(label)));
+  const keys = identify(
+    "tabs",
+    labels.map((each) => ({ whole: each.join(), name: each[0] })),
+  );
+  return new Map(groups.map((group, index) => [group, keys[index]]));
 }
 
 /** @type {Drawer<"tabs">} */
 export function drawTabs(node, context) {
-  const { id } = context;
+  const { id, row, session } = context;
   const count = node.tabs.length;
-  const { active, open } = context.openTabs.of(node, context.row);
+  const labels = node.tabs.map(({ label }) => plainText(label));
+  const name = `tabs ${context.tabGroups.get(node[ORIGIN].template)}${context.round}`;
+  const keys = context.identify(
+    name,
+    labels.map((label) => ({ whole: label, name: label })),
+  );
+  const group = row ? `${name} in row ${row.key}` : name;
+  const active = Math.max(keys.indexOf(/** @type {number} */ (session.tabs.get(group))), 0);
+  /** @type {(index: number, focus?: string) => void} */
+  const open = (index, focus) => context.change(() => session.tabs.set(group, keys[index]), focus);
 
   /** @param {KeyboardEvent} event */
   const onkeydown = (event) => {
     const next = { ArrowLeft: active + count - 1, ArrowRight: active + 1, Home: 0, End: count - 1 }[event.key];
     if (next === undefined) return;
     event.preventDefault();
-    open(next % count);
-    document.getElementById(`${id}/tab${next % count}`)?.focus();
+    open(next % count, `${id}/tab${next % count}`);
   };
 
   const buttons = node.tabs.map((tab, index) =>
@@ -71,10 +56,10 @@ export function drawTabs(node, context) {
         "aria-controls": `${id}/panel${index}`,
         "aria-selected": String(index === active),
         tabindex: index === active ? 0 : -1,
-        "data-pointer": `${context.pointer}/tabs/${index}`,
+        "data-pointer": tab.at,
         onclick: () => open(index),
       },
-      richText(tab.label, context.scope),
+      richText(tab.label, context),
     ),
   );
   const panels = node.tabs.map((tab, index) =>
@@ -87,7 +72,10 @@ export function drawTabs(node, context) {
         "aria-labelledby": `${id}/tab${index}`,
         hidden: index !== active,
       },
-      tab.children.map((child, at) => context.drawChild(child, `/tabs/${index}/children/${at}`)),
+      context.drawChildren(tab.children, {
+        id: `${id}/panel${index}`,
+        tabs: [...context.tabs, { label: labels[index], open: () => open(index) }],
+      }),
     ),
   );
   return h("div", {}, h("div", { role: "tablist", onkeydown }, buttons), panels);

@@ -1,47 +1,51 @@
 import { h } from "../dom.js";
-import { evaluate } from "./evaluate.js";
 import { parseMarkup } from "./markup.js";
 
 /** @import { Drawing } from "../dom.js" */
-/** @import { RichText } from "../program.js" */
-/** @import { Scope } from "./evaluate.js" */
+/** @import { RichText } from "../view.js" */
 /** @import { Span } from "./markup.js" */
 
 export const NEW_TAB = { target: "_blank", rel: "noopener noreferrer" };
 
-/**
- * Text with its expressions filled in and its markup characters left as they are.
- * @type {(text: RichText | undefined, scope: Scope) => string}
- */
-export function plainText(text, scope) {
-  return text?.parts.map((part) => printPart(part, scope)).join("") ?? "";
-}
+const FIRST_PRIVATE_CHARACTER = 0xe000;
 
 /**
- * Each literal run is parsed alone, so markup never spans an expression and never comes from a value.
- * @type {(text: RichText, scope: Scope) => (Drawing | string)[]}
+ * Draws the author's markup. A result is never read as markup. In the host's programs markup cannot span one either.
+ * @type {(text: RichText, card: { isPlain: boolean }) => (Drawing | string)[]}
  */
-export function richText(text, scope) {
-  return text.parts.flatMap((part) => (part.k === "lit" ? parseMarkup(part.v).map(drawSpan) : printPart(part, scope)));
+export function richText(text, { isPlain }) {
+  const written = text.filter((_, index) => index % 2 === 0);
+  if (!written.some((run) => /[*`[]/.test(run))) return [text.join("")];
+  if (isPlain) return text.flatMap((run, index) => (index % 2 ? run : drawSpans(parseMarkup(run), (same) => same)));
+
+  const hole = unusedCharacter(written.join(""));
+  const results = text.filter((_, index) => index % 2 === 1).values();
+  const fill = (/** @type {string} */ run) => run.replaceAll(hole, () => results.next().value ?? "");
+  return drawSpans(parseMarkup(written.join(hole), hole), fill);
 }
 
 /**
  * An element holding a text that the author may have left out.
- * @type {(className: string, text: RichText | undefined, scope: Scope) => Drawing | undefined}
+ * @type {(className: string, text: RichText | undefined, card: { isPlain: boolean }) => Drawing | undefined}
  */
-export function optionalLine(className, text, scope) {
-  return text && h("span", { class: `line ${className}` }, richText(text, scope));
+export function optionalLine(className, text, card) {
+  return text && h("span", { class: `line ${className}` }, richText(text, card));
 }
 
-/** @type {(part: RichText["parts"][number], scope: Scope) => string} */
-function printPart(part, scope) {
-  return part.k === "lit" ? part.v : String(evaluate(part.e, scope) ?? "");
+/** @param {string} text */
+function unusedCharacter(text) {
+  const used = new Set(text);
+  let code = FIRST_PRIVATE_CHARACTER;
+  while (used.has(String.fromCodePoint(code))) code += 1;
+  return String.fromCodePoint(code);
 }
 
-/** @type {(span: Span) => Drawing | string} */
-function drawSpan(span) {
-  if (typeof span === "string") return span;
-  if (span.kind === "code") return h("code", {}, span.text);
-  if (span.kind === "link") return h("a", { href: span.href, ...NEW_TAB }, span.children.map(drawSpan));
-  return h(span.kind, {}, span.children.map(drawSpan));
+/** @type {(spans: Span[], fill: (run: string) => string) => (Drawing | string)[]} */
+function drawSpans(spans, fill) {
+  return spans.map((span) => {
+    if (typeof span === "string") return fill(span);
+    if (span.kind === "code") return h("code", {}, fill(span.text));
+    if (span.kind === "link") return h("a", { href: span.href, ...NEW_TAB }, drawSpans(span.children, fill));
+    return h(span.kind, {}, drawSpans(span.children, fill));
+  });
 }

@@ -2,27 +2,26 @@
 
 import { bindField } from "../card/field.js";
 import { h } from "../dom.js";
-import { words } from "../words.js";
 import { heatmapPicture } from "./heatmap.js";
 import { HOST_WIDTH, colour } from "./marks.js";
-import { FORMATS, readNumber } from "./numbers.js";
+import { FORMATS } from "./numbers.js";
 import { piePicture } from "./pie.js";
 import { plot } from "./plot.js";
 import { scatterPicture } from "./scatter.js";
 import { seriesPicture } from "./series.js";
 
 /** @import { Drawer } from "../card/context.js" */
-/** @import { Scope } from "../card/evaluate.js" */
+/** @import { Words } from "../words.js" */
 /** @import { Binding } from "../card/field.js" */
 /** @import { Drawing } from "../dom.js" */
-/** @import { NodeOf } from "../program.js" */
+/** @import { NodeOf } from "../view.js" */
 /** @import { Grouper, LegendEntry, Picture } from "./marks.js" */
 
 /** @type {Drawer<"chart">} */
 export function drawChart(node, context) {
   const field = "id" in node ? bindField(node, context) : null;
   const group = field ? selectable(field, context.locked) : /** @type {Grouper} */ ((_, marks) => h("g", {}, marks));
-  const { legend, notes, paint } = pictureOf(node, context.scope, group);
+  const { legend, notes, paint } = pictureOf(node, context.words, group);
   const height = node.height ?? 180;
   context.notes.push(...notes.map((note) => ({ pointer: context.pointer, text: `${nameInNotes(node)}: ${note}` })));
   const props = {
@@ -35,7 +34,7 @@ export function drawChart(node, context) {
     plot(props, (width) => (width * height) / HOST_WIDTH, paint),
   ];
   if (!field) return h("div", {}, content);
-  return field.frame(field.label ?? h("span", { class: "label" }, words.select), ...content);
+  return field.frame(field.label ?? h("span", { class: "label" }, context.words.select), ...content);
 }
 
 /** @param {NodeOf<"chart">} node */
@@ -44,8 +43,8 @@ function nameInNotes(node) {
   return "categories" in node ? `${kind} that starts with “${node.categories[0]}”` : kind;
 }
 
-/** @type {(node: NodeOf<"chart">, scope: Scope, group: Grouper) => Picture} */
-function pictureOf(node, scope, group) {
+/** @type {(node: NodeOf<"chart">, words: Words, group: Grouper) => Picture} */
+function pictureOf(node, words, group) {
   const format = FORMATS[node.valueFormat ?? "number"];
   /** @type {(name: string | undefined, index: number) => string} */
   const nameOf = (name, index) => name ?? `${words.series} ${index + 1}`;
@@ -58,7 +57,7 @@ function pictureOf(node, scope, group) {
   }
   const series = node.series.map(({ name, values }, index) => ({
     name: nameOf(name, index),
-    values: values.map((entry) => readNumber(entry, scope)),
+    values,
   }));
   const isPie = node.chart === "pie" || node.chart === "donut";
   return isPie ? piePicture(node, series, format, group) : seriesPicture(node, series, format, group);

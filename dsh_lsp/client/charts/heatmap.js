@@ -4,7 +4,7 @@ import { isCrowdedInHost, tip } from "./marks.js";
 import { rangeOf, shareOf } from "./numbers.js";
 
 /** @import { Drawing } from "../dom.js" */
-/** @import { Heatmap } from "../program.js" */
+/** @import { Heatmap } from "../view.js" */
 /** @import { Format, Picture, Point } from "./marks.js" */
 /** @import { Size } from "./plot.js" */
 

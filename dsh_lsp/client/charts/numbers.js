@@ -1,9 +1,6 @@
 // How charts read, place and print numbers.
 
-import { plainText } from "../card/text.js";
-
-/** @import { Scope } from "../card/evaluate.js" */
-/** @import { RichText, ValueFormat } from "../program.js" */
+/** @import { ValueFormat } from "../view.js" */
 /** @typedef {{ min: number, max: number }} Range */
 
 const GROUPED = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
@@ -16,16 +13,6 @@ export const FORMATS = {
   // The host does not multiply by 100.
   percent: (value) => `${Number(value.toFixed(1))}%`,
 };
-
-/**
- * The number that an entry plots, or null for a gap.
- * @type {(entry: number | RichText, scope: Scope) => number | null}
- */
-export function readNumber(entry, scope) {
-  if (typeof entry === "number") return entry;
-  const text = plainText(entry, scope).trim();
-  return text !== "" && Number.isFinite(Number(text)) ? Number(text) : null;
-}
 
 /** @type {(values: (number | null)[]) => Range} */
 export function rangeOf(values) {

@@ -1,7 +1,7 @@
 import { h } from "../dom.js";
 import { colour, tip } from "./marks.js";
 
-/** @import { CategoryChart } from "../program.js" */
+/** @import { CategoryChart } from "../view.js" */
 /** @import { Format, Grouper, Picture, Point } from "./marks.js" */
 /** @import { Series } from "./series.js" */
 

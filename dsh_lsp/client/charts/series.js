@@ -7,7 +7,7 @@ import { colour, isCrowdedInHost, pointList, stretches, tip } from "./marks.js";
 import { axisRange } from "./numbers.js";
 
 /** @import { Drawing } from "../dom.js" */
-/** @import { CategoryChart } from "../program.js" */
+/** @import { CategoryChart } from "../view.js" */
 /** @import { Format, Grouper, Picture, Point } from "./marks.js" */
 /** @typedef {{ name: string, values: (number | null)[] }} Series */
 

@@ -1,13 +1,13 @@
 import { h } from "../dom.js";
 import { pointList, stretches } from "./marks.js";
-import { rangeOf, readNumber, shareOf } from "./numbers.js";
+import { rangeOf, shareOf } from "./numbers.js";
 import { plot } from "./plot.js";
 
 const MARGIN = 4;
 
 /** @type {import("../card/context.js").Drawer<"sparkline">} */
-export function drawSparkline(node, { scope }) {
-  const values = node.values.map((entry) => readNumber(entry, scope));
+export function drawSparkline(node) {
+  const { values } = node;
   const range = rangeOf(values);
   const props = {
     role: "img",
@@ -17,7 +17,7 @@ export function drawSparkline(node, { scope }) {
   };
   return plot(
     props,
-    () => node.height,
+    () => node.height ?? 40,
     ({ width, height }) => {
       const points = values.map((value, index) =>
         value === null

@@ -2,7 +2,7 @@
 
 import { Preview } from "../page/preview.js";
 
-/** @import { PanelState } from "../view.js" */
+/** @import { PanelState } from "../update.js" */
 
 const editor = acquireVsCodeApi();
 /** @type {PanelState} */

@@ -1,7 +1,7 @@
 // The page on the preview server: views come in as server-sent events, and clicks go out as posts.
 
 import { Preview } from "../page/preview.js";
-import { tabStore } from "../../../client/store.js";
+import { tabStore } from "../store.js";
 
 const RETRY_MILLISECONDS = 1000;
 

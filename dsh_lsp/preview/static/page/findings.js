@@ -6,7 +6,7 @@ import { panel, withCode } from "./panels.js";
 import { counted } from "./toolbar.js";
 
 /** @import { Child, Drawing } from "../../../client/dom.js" */
-/** @import { Finding, PayloadSummary, View } from "../view.js" */
+/** @import { Finding, PayloadSummary, View } from "../update.js" */
 /** @typedef {(finding: Finding) => (() => void) | undefined} OnClick what a click on a finding does, if anything */
 
 const MOST_ELSEWHERE = 50;

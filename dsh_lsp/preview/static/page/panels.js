@@ -2,10 +2,10 @@
 
 import { h } from "../../../client/dom.js";
 
-/** @import { Field } from "../../../client/card/form.js" */
+/** @import { HostNote } from "../../../client/card/context.js" */
 /** @import { Child, Drawing } from "../../../client/dom.js" */
-/** @import { Session } from "../../../client/session.js" */
-/** @import { Blocker, HostNote } from "./stage.js" */
+/** @import { Blocker, Report } from "../../../client/index.js" */
+/** @import { Stage } from "./stage.js" */
 
 /** @type {(id: string, title: string, content: Drawing, action?: Child) => Drawing} */
 export function panel(id, title, content, action) {
@@ -22,9 +22,9 @@ export function drawNotice(notice) {
   return h("p", { class: "notice", role: "status" }, withCode(notice));
 }
 
-/** @type {(session: Session, blockers: Blocker[]) => Drawing} */
-export function drawSent(session, blockers) {
-  const { sent } = session;
+/** @type {(stage: Stage, blockers: Blocker[]) => Drawing} */
+export function drawSent(stage, blockers) {
+  const { sent } = stage;
   const content = h(
     "div",
     { "aria-live": "polite" },
@@ -33,8 +33,7 @@ export function drawSent(session, blockers) {
     sent !== null && h("pre", { class: "message" }, sent),
     sent === "" && h("p", { class: "muted" }, "The message is empty."),
   );
-  const again =
-    sent !== null && h("button", { class: "button quiet", onclick: () => session.reopen() }, "Answer again");
+  const again = sent !== null && h("button", { class: "button quiet", onclick: () => stage.reopen() }, "Answer again");
   return panel("sent", "What the model gets", content, again);
 }
 
@@ -52,23 +51,23 @@ function drawBlockers(blockers) {
       ),
     ),
   );
-  return h("div", {}, h("p", {}, "Nothing was sent. These required fields are not filled in:"), h("ul", {}, items));
+  return h("div", {}, h("p", {}, "Nothing was sent. These fields are empty or out of range:"), h("ul", {}, items));
 }
 
 /** @param {HostNote[]} notes */
 export function drawHostNotes(notes) {
   // The rows of a list repeat the notes of their template.
-  const distinct = new Map(notes.map((note) => [note.pointer + note.text, note]));
+  const distinct = new Map(notes.map((note) => [`${note.pointer} ${note.text}`, note]));
   const items = [...distinct.values()].map(({ pointer, text }) => h("li", { "data-pointer": pointer }, text));
   return panel("host-notes", "What the host hides", h("ul", {}, items));
 }
 
 /**
  * Values are shown as JSON, so that the text "30" can be told from the number.
- * @param {Field[]} fields
+ * @param {Report["namedValues"]} values
  */
-export function drawValues(fields) {
-  const rows = fields.flatMap(({ key, value }) => [
+export function drawValues(values) {
+  const rows = values.flatMap(([key, value]) => [
     h("dt", {}, key),
     h("dd", { "data-type": typeof value }, JSON.stringify(value)),
   ]);

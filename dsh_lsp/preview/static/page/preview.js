@@ -1,15 +1,13 @@
-import { h, patch } from "../../../client/dom.js";
-import { Identities } from "../../../client/identities.js";
-import { Session } from "../../../client/session.js";
+import { h, keepingFocus, patch } from "../../../client/dom.js";
+import { Identities } from "../identities.js";
 import { drawFindings } from "./findings.js";
 import { drawHostNotes, drawNotice, drawSent, drawValues } from "./panels.js";
-import { drawStage } from "./stage.js";
+import { Stage } from "./stage.js";
 import { restoreTheme, switchTheme } from "./theme.js";
 import { drawPicker, drawToolbar } from "./toolbar.js";
-import { showTooltips } from "./tooltip.js";
 
-/** @import { Store } from "../../../client/store.js" */
-/** @import { Finding, Update, View } from "../view.js" */
+/** @import { Store } from "../store.js" */
+/** @import { Finding, Update, View } from "../update.js" */
 /**
  * @typedef {object} Surroundings What differs between a served, an embedded and an exported page.
  * @property {Store} store
@@ -24,9 +22,9 @@ export class Preview {
   #text = document.getElementById("update")?.textContent ?? "";
   /** @type {Update} */
   #update = JSON.parse(this.#text);
-  /** @type {Map<string, Session>} */
-  #sessions = new Map();
-  #sessionKey = "";
+  /** @type {Map<string, Stage>} */
+  #stages = new Map();
+  #stageKey = "";
   /** @type {import("./toolbar.js").Connection} */
   #connection = null;
   /** Whether the last drawing had something to say about a submit. */
@@ -39,14 +37,14 @@ export class Preview {
   constructor(surroundings) {
     this.#surroundings = surroundings;
     // Not `click`, which labels repeat, arrow keys imitate and disabled controls swallow.
-    this.#root.addEventListener("pointerup", ({ target, button }) => {
-      const pointer = /** @type {Element} */ (target).closest("[data-pointer]")?.getAttribute("data-pointer");
-      if (button !== 0 || typeof pointer !== "string") return;
-      const { payload, drawables } = this.#view;
-      this.#reveal(drawables[payload]?.writtenAt[pointer] ?? pointer, payload);
+    this.#root.addEventListener("pointerup", (event) => {
+      // The event's `target` stops at the card's shadow root.
+      const target = /** @type {Element} */ (event.composedPath()[0]);
+      const pointer = target.closest("[data-pointer]")?.getAttribute("data-pointer");
+      if (event.button === 0 && typeof pointer === "string") this.#reveal(pointer, this.#view.payload);
     });
     restoreTheme(surroundings.store);
-    showTooltips();
+    document.body.classList.add("themed");
     const picked = surroundings.store.get(this.#pickKey);
     if (this.#view.drawables[picked]) this.#view.payload = picked;
     this.#show();
@@ -75,11 +73,11 @@ export class Preview {
     return this.#update.view;
   }
 
-  get #session() {
-    const key = this.#sessionKey;
-    const session = this.#sessions.get(key) ?? new Session(this.#surroundings.store, key, () => this.#draw());
-    this.#sessions.set(key, session);
-    return session;
+  get #stage() {
+    const key = this.#stageKey;
+    const stage = this.#stages.get(key) ?? new Stage(this.#surroundings.store, key, () => this.#draw());
+    this.#stages.set(key, stage);
+    return stage;
   }
 
   /** A file keeps the key that it had before it was renamed. */
@@ -89,11 +87,11 @@ export class Preview {
 
   #show() {
     const { payload, payloads, drawables } = this.#view;
-    const titles = payloads.map(({ title }) => ({ whole: title, name: title }));
-    const id = new Identities(this.#surroundings.store, `${this.#fileKey()} payloads`).of("all", titles)[payload - 1];
-    this.#sessionKey = id ? `${this.#fileKey()} payload ${id}` : this.#fileKey();
+    const traits = payloads.map(({ title, digest }) => ({ whole: `${digest} ${title}`, name: title }));
+    const id = new Identities(this.#surroundings.store, `${this.#fileKey()} payloads`).of("all", traits)[payload - 1];
+    this.#stageKey = id ? `${this.#fileKey()} payload ${id}` : this.#fileKey();
     this.#surroundings.onShown?.(this.#view);
-    this.#session.follow(JSON.stringify(drawables[payload]?.program ?? null));
+    this.#stage.show(drawables[payload], this.#update.reveals);
   }
 
   /** @param {number} payload */
@@ -121,41 +119,41 @@ export class Preview {
   }
 
   #draw() {
-    const { view, media, reveals } = this.#update;
-    const session = this.#session;
+    const { view, media } = this.#update;
+    const stage = this.#stage;
     const drawable = view.drawables[view.payload];
-    const stage = drawable && drawStage(drawable, media, session);
-    const { fields = [], blockers = [], notes = [] } = stage ?? {};
+    const { namedValues = [], blockers = [], notes = [] } = stage.report ?? {};
     const notice = view.notice ?? drawable?.notice;
     const actions = {
       pick: (/** @type {number} */ payload) => this.#pick(payload),
-      reset: () => session.reset(),
+      reset: () => stage.reset(),
       switchTheme: () => switchTheme(this.#surroundings.store),
     };
     document.title = `${view.name} · preview`;
-    patch(this.#root, [
+    const page = [
       drawToolbar(view, this.#connection, actions),
       h(
         "div",
-        { class: reveals ? "workspace reveals" : "workspace" },
+        { class: "workspace" },
         h(
           "main",
           {},
           view.payloads.length > 1 && drawPicker(view, actions.pick),
           notice && drawNotice(notice),
-          h("div", { key: this.#sessionKey }, stage?.drawing),
+          h("div", { key: this.#stageKey }, stage.draw(media)),
         ),
         h(
           "aside",
           {},
-          stage?.sends && drawSent(session, blockers),
+          stage.sends && drawSent(stage, blockers),
           notes.length > 0 && drawHostNotes(notes),
-          stage && drawFindings(view, (finding) => this.#onFindingClick(finding)),
-          fields.length > 0 && drawValues(fields),
+          drawable && drawFindings(view, (finding) => this.#onFindingClick(finding)),
+          namedValues.length > 0 && drawValues(namedValues),
         ),
       ),
-    ]);
-    const hasOutcome = session.sent !== null || blockers.length > 0;
+    ];
+    keepingFocus(document, () => patch(this.#root, page));
+    const hasOutcome = stage.sent !== null || blockers.length > 0;
     if (hasOutcome && !this.#hadOutcome) document.getElementById("sent")?.scrollIntoView({ block: "nearest" });
     this.#hadOutcome = hasOutcome;
   }

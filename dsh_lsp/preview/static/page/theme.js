@@ -1,6 +1,6 @@
 // Light or dark: that of the system or the editor, until the reader switches.
 
-/** @import { Store } from "../../../client/store.js" */
+/** @import { Store } from "../store.js" */
 
 const root = document.documentElement;
 

@@ -2,7 +2,7 @@ import { h, withText } from "../../../client/dom.js";
 import { icon } from "../../../client/icons.js";
 
 /** @import { Drawing } from "../../../client/dom.js" */
-/** @import { PayloadSummary, Severity, View } from "../view.js" */
+/** @import { PayloadSummary, Severity, View } from "../update.js" */
 /**
  * @typedef {"live" | "disconnected" | null} Connection null on a page that has no server
  * @typedef {{ pick(payload: number): void, reset(): void, switchTheme(): void }} Actions

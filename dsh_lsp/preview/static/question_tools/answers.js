@@ -1,6 +1,6 @@
 // How clicks and typing become the answer to one question of `ask_user_question`.
 
-/** @import { Question } from "../../../client/program.js" */
+/** @import { Question } from "./programs.js" */
 /** @typedef {{ selected: string[], notes: [label: string, note: string][], custom: string, skipped: boolean }} Pick */
 
 export const RECOMMENDED = /(?:\(Recommended\)|（推荐）)$/;
@@ -24,7 +24,7 @@ export function currentPick({ options = [], multiSelect }, entered) {
 
 /** @type {(question: Question, pick: Pick, label: string) => Pick} */
 export function afterClick({ multiSelect }, pick, label) {
-  if (!multiSelect) return { ...BLANK, selected: [label] };
+  if (!multiSelect) return pick.selected.includes(label) ? pick : { ...BLANK, selected: [label] };
   const selected = pick.selected.includes(label)
     ? pick.selected.filter((other) => other !== label)
     : [...pick.selected, label];

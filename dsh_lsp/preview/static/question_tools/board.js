@@ -5,9 +5,9 @@ import { icon } from "../../../client/icons.js";
 import { drawMedia } from "./media.js";
 
 /** @import { Child, Drawing } from "../../../client/dom.js" */
-/** @import { Board } from "../../../client/program.js" */
-/** @import { Session } from "../../../client/session.js" */
-/** @import { Drawable, Update } from "../view.js" */
+/** @import { Board } from "./programs.js" */
+/** @import { Session } from "../session.js" */
+/** @import { Drawable, Update } from "../update.js" */
 
 const OPTION_WORD = { ru: "Вариант", en: "Option", zh: "选项" };
 const PICKED_ROW = "picked row";

@@ -3,9 +3,9 @@
 import { h } from "../../../client/dom.js";
 
 /** @import { Drawing } from "../../../client/dom.js" */
-/** @import { Followup } from "../../../client/program.js" */
-/** @import { Session } from "../../../client/session.js" */
-/** @import { Drawable } from "../view.js" */
+/** @import { Followup } from "./programs.js" */
+/** @import { Session } from "../session.js" */
+/** @import { Drawable } from "../update.js" */
 
 /** @type {(followup: Followup, drawable: Drawable, session: Session) => Drawing} */
 export function drawFollowup({ hook, replies }, { pointers }, session) {

@@ -2,11 +2,11 @@
 
 import { h } from "../../../client/dom.js";
 import { icon } from "../../../client/icons.js";
-import { words } from "../../../client/words.js";
+import { words } from "./words.js";
 
 /** @import { Drawing } from "../../../client/dom.js" */
-/** @import { BoardOption } from "../../../client/program.js" */
-/** @import { Session } from "../../../client/session.js" */
+/** @import { BoardOption } from "./programs.js" */
+/** @import { Session } from "../session.js" */
 /** @typedef {{ url: string, label: string, id: string, onerror: () => void }} Media */
 
 /**
@@ -19,11 +19,7 @@ export function drawMedia({ kind, src }, { label, index, localFiles }, session) 
   const failure = `failed ${kind} ${url}`;
   if (url === undefined || session.shown(failure)) {
     const reason = `${words.unavailable}: ${src}`;
-    return h(
-      "div",
-      { class: "media unavailable", role: "img", "aria-label": reason, "data-tip": reason },
-      icon("missing"),
-    );
+    return h("div", { class: "media unavailable", role: "img", "aria-label": reason, title: reason }, icon("missing"));
   }
   const media = { url, label, id: `media/${index}`, onerror: () => session.show(failure, true) };
   return kind === "image" ? thumbnail(media) : player(media, session);

@@ -2,7 +2,7 @@
 
 import { h, withText } from "../../../client/dom.js";
 import { icon } from "../../../client/icons.js";
-import { words } from "../../../client/words.js";
+import { words } from "./words.js";
 import {
   RECOMMENDED,
   SKIPPED,
@@ -16,9 +16,9 @@ import {
 } from "./answers.js";
 
 /** @import { Drawing } from "../../../client/dom.js" */
-/** @import { Question, Questions } from "../../../client/program.js" */
-/** @import { Session } from "../../../client/session.js" */
-/** @import { Drawable } from "../view.js" */
+/** @import { Question, Questions } from "./programs.js" */
+/** @import { Session } from "../session.js" */
+/** @import { Drawable } from "../update.js" */
 /** @import { Pick } from "./answers.js" */
 
 const OPEN_QUESTION = "open question";
@@ -29,12 +29,12 @@ export function drawQuestions({ questions }, { pointers }, session) {
   const traits = questions.map(({ id, question }) => ({ whole: `${id} ${question}`, name: id }));
   const identities = session.identities.of("questions", traits);
   const keyOf = (/** @type {number} */ index) => `question ${identities[index]}`;
-  const goTo = (/** @type {number} */ index) => session.open(OPEN_QUESTION, identities[index]);
+  const goTo = (/** @type {number} */ index) => session.enter(OPEN_QUESTION, identities[index]);
   const picks = () =>
     questions.map((each, index) => currentPick(each, /** @type {Pick | undefined} */ (session.entered(keyOf(index)))));
 
   const last = questions.length - 1;
-  const open = session.opened(OPEN_QUESTION, identities);
+  const open = Math.max(identities.indexOf(session.entered(OPEN_QUESTION)), 0);
   const question = questions[open];
   const pick = picks()[open];
   const locked = session.sent !== null;
@@ -45,9 +45,11 @@ export function drawQuestions({ questions }, { pointers }, session) {
     // Moving on needs this answer, and submitting needs them all.
     const unsettled = all.findIndex((each, index) => (index === open || open === last) && !isSettled(each));
     session.show(UNANSWERED, unsettled);
-    if (unsettled >= 0) goTo(unsettled);
-    else if (open < last) goTo(open + 1);
-    else session.send(JSON.stringify({ answers: questions.map((each, index) => answerTo(each, all[index])) }));
+    if (unsettled < 0 && open === last) {
+      return session.send(JSON.stringify({ answers: questions.map((each, index) => answerTo(each, all[index])) }));
+    }
+    goTo(unsettled < 0 ? open + 1 : unsettled);
+    focusAnswer();
   };
   const skip = () => {
     change(SKIPPED);
@@ -142,4 +144,11 @@ function drawPager(open, last, goTo) {
     h("span", { class: "muted" }, `${open + 1} / ${last + 1}`),
     button(open + 1, words.following, icon("forward")),
   );
+}
+
+/** The reader's next step is to answer the question that is now open. */
+function focusAnswer() {
+  const answer =
+    document.querySelector(".questions :checked") ?? document.querySelector(".questions :is(input, textarea)");
+  /** @type {HTMLElement | null} */ (answer)?.focus();
 }

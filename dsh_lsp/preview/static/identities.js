@@ -2,10 +2,10 @@
 // them such ids, so that what the reader did to one stays with it.
 
 /**
- * @typedef {{ whole: string, name: string }} Traits all that there is to a thing, and the part that people know it by
  * @typedef {Traits & { id: number, place: number | null }} Member `place` is null once it has left the sequence
  * @typedef {(thing: Traits & { place: number | null }) => string} Likeness equal for two things that count as the same
  */
+/** @import { Traits } from "../../client/form/form.js" */
 /** @import { Store } from "./store.js" */
 
 // Something that was cut is often pasted back.

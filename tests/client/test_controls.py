@@ -1,8 +1,9 @@
-"""Using a card: controls, visibility, lists, tabs and submitting."""
+"""Using a plain card: controls, visibility, lists, tabs and submitting."""
 
 from playwright.sync_api import expect
 
-from tests.preview.views import ask, card, control, options, sent, tabs, text
+from tests.client.pages import sent
+from tests.preview.views import ask, card, control, options, tabs, text
 
 
 def test_each_control_reaches_the_message(show):
@@ -66,8 +67,8 @@ def test_long_words_and_narrow_columns_stay_inside_a_phone(show):
     assert page.locator(".card, .node").evaluate_all(spilling) == []
 
 
-def test_a_paragraph_in_a_row_does_not_crush_its_neighbour(show, webview):
-    webview.set_viewport_size({"width": 390, "height": 700})
+def test_a_paragraph_in_a_row_does_not_crush_its_neighbour(show, page):
+    page.set_viewport_size({"width": 390, "height": 700})
     neighbours = [{"kind": "stat", "label": "月供合计", "value": "¥12,345"}, control("switch", "s", label="自动续费")]
     page = show(card(*({"kind": "row", "children": [text("很长的说明。" * 20), node]} for node in neighbours)))
     for words in ("月供合计", "¥12,345", "自动续费"):
@@ -107,21 +108,7 @@ def test_required_fields_are_marked_only_after_a_blocked_press(show):
     expect(errors).to_have_count(1)
     page.get_by_role("checkbox").click()
     expect(page.locator(".error")).to_have_count(0)
-    expect(page.locator(".message")).to_have_count(0)
-
-
-def test_a_blocked_submit_names_its_fields_and_leads_to_one_on_a_closed_tab(show):
-    rows = {"kind": "list", "items": [{"dish": "Tea"}], "template": control("rating", "stars", required=True)}
-    terms = tabs(Short=text("a"), Long=control("checkbox", "agree", required=True))
-    hidden = control("input", "never", required=True, visibleWhen="agree && !agree")
-    page = show(ask(rows, tabs(Start=text("b"), Terms=terms), hidden))
-    page.get_by_role("button", name="Send").click()
-    expect(page.locator("aside .blocker")).to_have_text(["Tea / Stars", "Agree on the tab Terms › Long"])
-    expect(page.get_by_role("checkbox")).to_be_hidden()
-    page.locator(".blocker").last.click()
-    page.keyboard.press("Space")
-    expect(page.get_by_role("checkbox")).to_be_checked()
-    expect(page.locator(".blocker")).to_have_text(["Tea / Stars"])
+    assert page.evaluate("messages") == []
 
 
 def test_each_row_holds_its_own_value_even_when_lists_share_an_id(show):
@@ -132,7 +119,6 @@ def test_each_row_holds_its_own_value_even_when_lists_share_an_id(show):
     page = show(ask(rows("one", "two"), rows("three")))
     page.get_by_label("B", exact=True).first.click()
     expect(page.locator(":checked")).to_have_count(3)
-    expect(page.locator("#host-notes li")).to_contain_text(["only in a list's last row"])
     page.get_by_role("button", name="Send").click()
     assert sent(page) == "[Intelligent UI] T\n- one / Pick: b\n- two / Pick: a\n- three / Pick: a"
 

@@ -1,6 +1,7 @@
 // What Python hands to the page.
 
-import type { Board, Card, Followup, Questions } from "../../client/program.js";
+import type { Template } from "../../client/interpreter/interpreter.js";
+import type { Board, Followup, Questions } from "./question_tools/programs.js";
 
 export type Severity = "error" | "warning" | "hint";
 
@@ -18,6 +19,8 @@ export interface Finding {
 
 export interface PayloadSummary {
   title: string;
+  /** Of its text, which tells it from others of the same title. */
+  digest: number;
   line: number;
   counts: Partial<Record<Severity, number>>;
 }
@@ -31,10 +34,10 @@ export type Drawable = {
   /** Where in the source each top-level node, reply, option or question is. */
   pointers: string[];
   /** For a card with formulas: from a pointer in the expanded card to one in the source. */
-  writtenAt: Record<string, string>;
+  writtenAt?: Record<string, string>;
   choiceLanguage: "ru" | "en" | "zh";
 } & (
-  | { tool: "card"; program: Card }
+  | { tool: "card"; program: Template }
   | { tool: "followup"; program: Followup }
   | { tool: "ask_user_choice"; program: Board }
   | { tool: "ask_user_question"; program: Questions }

@@ -1,7 +1,18 @@
 // The host's expression semantics: no conversions, and `undefined` wherever an operator does not apply.
 
-/** @import { Expression, Value } from "../program.js" */
-/** @typedef {(name: string) => Value} Scope */
+import { isFiniteNumber } from "../values.js";
+
+/** @import { Scalar } from "../../view.js" */
+/**
+ * @typedef {Scalar | undefined} Value
+ * @typedef {(name: string) => Value} Scope
+ * @typedef {{ t: "lit", v: Scalar }
+ *   | { t: "ref", name: string }
+ *   | { t: "un", op: "-" | "!", a: Expression }
+ *   | { t: "bin", op: string, a: Expression, b: Expression }
+ *   | { t: "and" | "or", a: Expression, b: Expression }
+ *   | { t: "cond", c: Expression, a: Expression, b: Expression }} Expression
+ */
 
 /** @type {(expression: Expression, scope: Scope) => Value} */
 export function evaluate(expression, scope) {
@@ -26,14 +37,6 @@ export function evaluate(expression, scope) {
   }
 }
 
-/** @type {(condition: Expression | undefined, scope: Scope) => boolean} */
-export function holds(condition, scope) {
-  return !condition || Boolean(evaluate(condition, scope));
-}
-
-/** @type {(value: unknown) => value is number} */
-export const isFiniteNumber = (value) => Number.isFinite(value);
-
 /** @type {Record<string, (a: number, b: number) => number>} */
 const ARITHMETIC = { "-": (a, b) => a - b, "*": (a, b) => a * b, "/": (a, b) => a / b, "%": (a, b) => a % b };
 
@@ -52,9 +55,9 @@ function binary(operator, a, b) {
     if (a === undefined || typeof a !== typeof b) return undefined;
     return operator === "==" ? a === b : a !== b;
   }
-  if (operator in ORDER) {
+  if (Object.hasOwn(ORDER, operator)) {
     return numbers || (typeof a === "string" && typeof b === "string") ? ORDER[operator](a, b) : undefined;
   }
-  const result = numbers ? ARITHMETIC[operator](a, b) : undefined;
+  const result = numbers && Object.hasOwn(ARITHMETIC, operator) ? ARITHMETIC[operator](a, b) : undefined;
   return isFiniteNumber(result) ? result : undefined;
 }
