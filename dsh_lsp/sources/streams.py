@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.model.places import JsonPath
@@ -35,6 +36,11 @@ _PLACES: dict[str, Role] = {
     "delta.message.content.text": "text",
     "delta.message.toolcalls.function.name": "name",
     "delta.message.toolcalls.function.arguments": "arguments",
+    # DashScope.
+    "output.text": "text",
+    "output.choices.*.message.content": "text",
+    "output.choices.*.message.toolcalls.*.function.name": "name",
+    "output.choices.*.message.toolcalls.*.function.arguments": "arguments",
     # LangChain.
     "content": "text",
     "content.*.text": "text",
@@ -64,13 +70,8 @@ _EVENTS_WITH_WHOLE_REPLY = ("response.completed", "response.incomplete", "respon
 _LAST_EVENTS = ("message_stop", "message-end", "messageStop", *_EVENTS_WITH_WHOLE_REPLY)
 # A quick test of JSON text: it is no chunk unless it has one of these words.
 _WORDS_OF_CHUNKS = (
-    "delta",
-    "done",
-    "candidates",
-    "chat.completion.chunk",
-    "prompt_filter_results",
-    _LANGCHAIN_CHUNK,
-    *_BEDROCK_EVENTS,
+    *("delta", "done", "null", "candidates", "chat.completion.chunk", "prompt_filter_results"),
+    *(_LANGCHAIN_CHUNK, *_BEDROCK_EVENTS),
 )
 SIGN_OF_CHUNK = re.compile(f'"(?:{"|".join(_WORDS_OF_CHUNKS)}|{_EVENT.pattern})"')
 
@@ -91,11 +92,19 @@ def _finished_choices(chunk: dict[str, Any]) -> list[dict[str, Any]]:
     return [choice for key in ("choices", "candidates") for choice in _objects_at(chunk, key) if stop_reasons(choice)]
 
 
+def _is_unfinished_output(output: object) -> bool:
+    """DashScope gives the string `null` as the reason until the last chunk."""
+    holders = [output, *_objects_at(output, "choices")] if isinstance(output, dict) else []
+    return any(holder.get("finish_reason") == "null" for holder in holders)
+
+
 def is_chunk(value: object) -> bool:
-    """The last chunk from Gemini or Ollama looks like a whole reply, so only `continues` can tell it."""
+    """The last chunk from Gemini, Ollama or DashScope looks like a whole reply, so only `continues` can tell it."""
     if not isinstance(value, dict):
         return False
-    if _event_of(value) or value.get("type") == _LANGCHAIN_CHUNK or (value.get("done") is False and "model" in value):
+    if _event_of(value) or value.get("type") == _LANGCHAIN_CHUNK:
+        return True
+    if (value.get("done") is False and "model" in value) or _is_unfinished_output(value.get("output")):
         return True
     if choices := _objects_at(value, "choices"):
         return any(isinstance(choice.get("delta"), dict) and not choice.get("message") for choice in choices)
@@ -121,7 +130,7 @@ def continues(previous: object, following: object) -> bool:
     if is_chunk(following):
         starts_again = any(choice.get("index") in finished for choice in _objects_at(following, "choices"))
         return not starts_again or bool(following.get("usage") or _finished_choices(following))
-    is_last_chunk = any(key in previous and key in following for key in ("done", "candidates"))
+    is_last_chunk = any(key in previous and key in following for key in ("done", "candidates", "output"))
     return is_last_chunk or (not finished and reports_failure(following))
 
 
@@ -163,7 +172,9 @@ def _pieces_below(
         for index, item in enumerate(value):
             yield from _pieces_below(item, f"{place}.*", (*path, index), (*indexes, "*"), call_id)
     elif isinstance(value, dict) and not is_from_another(value):
-        indexes, call_id = indexes + _indexes(value), value.get("id") or call_id if place else None
+        indexes += _indexes(value)
+        if place:  # The id at the top is the reply's.
+            call_id = value.get("id") or call_id
         for key, item in value.items():
             yield from _pieces_below(item, f"{place}.{plain(key)}".lstrip("."), (*path, key), indexes, call_id)
 
@@ -192,6 +203,7 @@ class JoinedPart(NamedTuple):
 class _OpenPart:
     start: JsonPath
     name: _Piece | None = None
+    may_be_cumulative: bool = False  # Unless asked not to, DashScope sends the whole text so far in each chunk.
     strings: list[JsonPath] = field(default_factory=list)
 
 
@@ -212,7 +224,7 @@ def join(record: Document, path: JsonPath, chunks: list[dict[str, Any]]) -> list
                 continue
             key = piece.role == "text", piece.indexes
             if key not in open_parts or (piece.role == "name" and _starts_another_call(piece, open_parts[key])):
-                open_parts[key] = _OpenPart(piece.path, piece if piece.role == "name" else None)
+                open_parts[key] = _OpenPart(piece.path, may_be_cumulative="output" in chunk)
                 parts.append(open_parts[key])
             if piece.role == "name":
                 open_parts[key].name = open_parts[key].name or piece
@@ -233,6 +245,8 @@ def _starts_another_call(name: _Piece, part: _OpenPart) -> bool:
 def _joined(record: Document, part: _OpenPart) -> JoinedPart:
     """The strings are joined as they are written, since a chunk may end between the two escapes of an emoji."""
     nodes = [record.find(path).node for path in part.strings]
+    if part.may_be_cumulative and all(later.value.startswith(node.value) for node, later in pairwise(nodes)):
+        nodes = nodes[-1:]
     assembly = Assembly(record.excerpt, (nodes or [record.find(part.start).node])[0].start)
     assembly.insert('"')
     for node in nodes:

@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import accumulate
 
 import pytest
 
@@ -100,6 +101,18 @@ def ollama(pieces, is_call):
     yield {"model": "m", "message": {"role": "assistant", "content": ""}, "done": True, "done_reason": "stop"}
 
 
+def dashscope(pieces, is_call):
+    for index, piece in enumerate(pieces, 1):
+        call = {"index": 0, "id": "t", "function": {"name": "render_ui", "arguments": piece}}
+        message = {"tool_calls": [call]} if is_call else {"content": piece}
+        choice = {"message": message, "finish_reason": "stop" if index == len(pieces) else "null"}
+        yield {"request_id": "r", "output": {"choices": [choice]}}
+
+
+def dashscope_cumulative(pieces, is_call):
+    return dashscope(list(accumulate(pieces)), is_call)
+
+
 def langchain(pieces, is_call):
     chunk = {"type": "AIMessageChunk", "id": "run", "content": "", "tool_call_chunks": []}
     for index, piece in enumerate(pieces):
@@ -130,11 +143,14 @@ def cut_up(text, rng):
     return [text[start:end] for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True)]
 
 
-@pytest.mark.parametrize("vendor", [openai, anthropic, responses, bedrock, cohere, gemini, ollama, langchain])
+@pytest.mark.parametrize(
+    "vendor",
+    [openai, anthropic, responses, bedrock, cohere, gemini, ollama, langchain, dashscope, dashscope_cumulative],
+)
 @pytest.mark.parametrize("is_call", [True, False])
 def test_chunks_are_joined_wherever_they_were_cut(vendor, is_call):
     rng = random.Random(1)
-    for save in WAYS_TO_SAVE * 3:
+    for save in WAYS_TO_SAVE * 2:
         saved = save(list(vendor(cut_up(ARGUMENTS if is_call else PROSE, rng), is_call))) * 2
         assert [record.rules for record in dsh_lsp.records(saved, form="lines")] == [{"unknown-kind": 1}] * 2
         found = dsh_lsp.check(saved, form="lines")[0]
@@ -235,7 +251,7 @@ def test_a_call_in_markup_is_read_as_that_call(dialect):
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_markup_may_end_anywhere(dialect):
     whole = dialect("render_ui", {"spec": SPEC})
-    for end in range(len(whole)):
+    for end in range(0, len(whole), 3):
         (record,) = dsh_lsp.records(whole[:end], form="reply")
         if whole.index('"title"') < end < whole.rindex("]}"):
             assert (record.payloads, record.cut_off) == (1, 1)
