@@ -25,7 +25,7 @@ from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.project import Projects
 
 Source = str | Mapping[str, Any] | list[Any]
-FormName = Literal["json", "markdown", "lines"]
+FormName = Literal["json", "markdown", "lines", "reply"]
 _NAME = "<input>"
 
 

@@ -1,6 +1,8 @@
 """Findings with their lines and columns, and their fixes as replacements of text."""
 
 from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.analysis.logged_calls import time_of
+from dsh_lsp.analysis.titles import title_of
 from dsh_lsp.edits.offers import Offers
 from dsh_lsp.model.diagnostics import Diagnostic, DiagnosticFix, Replacement
 from dsh_lsp.syntax.lines import Lines
@@ -34,5 +36,6 @@ def diagnostics_of(analysis: Analysis, file: str, first_line: int = 1) -> list[D
             text_fix = DiagnosticFix(offer.title, offer.safe, replacements)
         about = file, payload.pointer(finding.path), finding.rule.code, finding.severity
         words = finding.message, payload.adviser.help_for(finding)
-        diagnostics.append(Diagnostic(*region, *about, *words, text_fix, payload.call_id, context(start, end)))
+        logged = (title_of(payload) or None, time_of(payload)) if payload.call_id else (None, None)
+        diagnostics.append(Diagnostic(*region, *about, *words, text_fix, payload.call_id, context(start, end), *logged))
     return diagnostics

@@ -46,6 +46,8 @@ class Diagnostic(Region):
     fix: DiagnosticFix | None = None
     call_id: str | None = None  # In a session log.
     context: tuple[str, str, str] = field(default=("", "", ""), repr=False)  # Its line: before, at and after it.
+    title: str | None = None  # In a session log, that of the call's card.
+    time: str | None = None  # In a session log, when the call was made, in ISO 8601.
 
     def __str__(self) -> str:
         return f"{printable(self.file)}:{self.line}:{self.column}: {self.describe(self.pointer)}"
@@ -63,6 +65,5 @@ class Diagnostic(Region):
             data["help"] = self.help
         if fix := self.fix:
             data["fix"] = {"title": fix.title, "safe": fix.safe, "edits": [edit.to_json() for edit in fix.edits]}
-        if self.call_id:
-            data["callId"] = self.call_id
-        return data
+        of_call = {"callId": self.call_id, "title": self.title, "time": self.time}
+        return data | {key: value for key, value in of_call.items() if value}

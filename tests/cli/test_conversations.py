@@ -47,6 +47,15 @@ def home(dsh):
     return {"HOME": str(dsh.folder), "USERPROFILE": str(dsh.folder), "TZ": "CST-8"}
 
 
+@pytest.mark.parametrize("folder", ["~/.dsh", ".dsh/sessions/project/first"])
+def test_a_finding_names_the_card_and_the_time(dsh, home, folder):
+    assert dsh("check", folder, "--format", "concise", env=home).out.endswith(
+        ' ("房贷", 2026-12-26 00:11) (call old)\n'
+    )
+    (found,) = dsh("check", folder, "--format", "json", env=home).json
+    assert (found["title"], found["time"]) == ("房贷", "2026-12-26T00:11:07+08:00")
+
+
 def test_preview_takes_the_latest_conversation_with_a_card_or_with_the_call(dsh, home):
     assert "second" in dsh("preview", "~/.dsh", "--html", "-", env=home).err
     assert "first" in dsh("preview", ".dsh", "--payload", "old", "--html", "-").err

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import TextIO
@@ -40,7 +41,13 @@ class Format:
 
 
 def call_note(diagnostic: Diagnostic) -> str:
-    return printable(f" (call {diagnostic.call_id})") if diagnostic.call_id else ""
+    """What tells one call of a conversation from the others, such as ` ("Loan", 2026-01-05 14:03) (call c1)`."""
+    if not diagnostic.call_id:
+        return ""
+    title = diagnostic.title and f'"{diagnostic.title}"'
+    time = diagnostic.time and f"{datetime.fromisoformat(diagnostic.time):%Y-%m-%d %H:%M}"
+    notes = (", ".join(filter(None, [title, time])), f"call {diagnostic.call_id}")
+    return printable("".join(f" ({note})" for note in notes if note))
 
 
 def message_with_help(diagnostic: Diagnostic) -> str:
