@@ -8,7 +8,7 @@
  */
 
 const SVG = "http://www.w3.org/2000/svg";
-const NOT_ATTRIBUTES = new Set(["key", "value", "checked", "whenDrawn"]);
+const NOT_ATTRIBUTES = new Set(["key", "value", "checked", "draw", "whenDrawn"]);
 
 /** @type {WeakMap<Node, Drawing>} */
 const drawn = new WeakMap();
@@ -96,7 +96,8 @@ function update(element, drawing) {
     else element.setAttribute(name, props[name] === true ? "" : props[name]);
   }
   // An element that is given a `draw` function fills itself.
-  if (!props.draw) patch(element, drawing.children);
+  if (props.draw) props.draw(element);
+  else patch(element, drawing.children);
   // Last, because a value is only valid once the bounds and the options are there.
   setInputState(/** @type {HTMLInputElement} */ (element), props);
   props.whenDrawn?.(element);

@@ -1,4 +1,4 @@
-"""The JSON that a page draws from, which `static/view.d.ts` describes. It is ASCII, and can be too deep to load."""
+"""The JSON that a page draws from, which `static/update.d.ts` describes. It is ASCII, and can be too deep to load."""
 
 import json
 from bisect import bisect_right

@@ -13,7 +13,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from dsh_lsp.preview.http_server import PreviewServer
 from dsh_lsp.preview.page import standalone_page
-from tests.preview.labels import BRANCHES, DATES, LABEL_FAULTS
+from tests.client.labels import BRANCHES, DATES, LABEL_FAULTS
 from tests.preview.views import ask, card, chart, control, markdown, options, tabs, text, view_of, week_of_hours
 from tests.programs import require
 

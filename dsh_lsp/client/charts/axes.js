@@ -1,38 +1,58 @@
+// The value axis on the left of a plot, and the grid that goes with it.
+
 import { h } from "../dom.js";
 import { LINE_HEIGHT, widest } from "./labels.js";
-import { shareOf, ticksOf } from "./numbers.js";
+import { shareOf } from "./numbers.js";
+import { drawThresholds } from "./thresholds.js";
 
-/** @import { Format } from "./marks.js" */
-/** @import { Range } from "./numbers.js" */
-/** @import { Size } from "./plot.js" */
+/** @import { Look, Size } from "./types.js" */
 
 const TOP = 10;
 const LABEL_GAP = 8;
 const BOTTOM = LABEL_GAP + LINE_HEIGHT;
+const LEAST_MARGIN = 6;
+const LEAST_STEP_HEIGHT = 26;
+const MOST_STEPS = 7;
 
 /**
- * Lays out a plot with a value axis on its left, as wide as its labels need, and at least a line of text's width for
- * each of the labels that go below it.
- * @param {Range} range
- * @param {Format} format
+ * Lays out a plot beside an axis that is as wide as its labels need.
+ * @param {number[]} values
+ * @param {Look} look
  * @param {Size} size
- * @param {{ labelCount: number, rightMargin?: number }} below
+ * @param {{ fromZero: boolean, leastWidth: number, overhang: number }} needs the least width of the plot itself, and
+ *   how far the labels below it can stick out at either end
  */
-export function valueAxis(range, format, size, { labelCount, rightMargin = 6 }) {
-  const ticks = ticksOf(range);
-  const left = widest(ticks.map(format)) + LABEL_GAP + 2;
-  const right = Math.max(size.width - rightMargin, left + labelCount * LINE_HEIGHT);
-  const bottom = Math.max(size.height - BOTTOM, TOP + ticks.length * LINE_HEIGHT);
+export function valueAxis(values, { notation, thresholds }, size, { fromZero, leastWidth, overhang }) {
+  const mostSteps = Math.min(Math.max(Math.floor((size.height - TOP - BOTTOM) / LEAST_STEP_HEIGHT), 3), MOST_STEPS);
+  const scale = notation.scale([...values, ...thresholds.map(({ value }) => value)], { mostSteps, fromZero });
+  const [whole, bare] = [scale.ticks.map((tick) => tick.label), scale.ticks.map((tick) => tick.bare)];
+  // A long unit would leave the plot no room, so it is then written once, above the axis.
+  const isUnitAbove = widest(whole) > size.width / 4 && widest(whole) - widest(bare) > 2 * LINE_HEIGHT;
+  const labels = isUnitAbove ? bare : whole;
+
+  const left = Math.max(widest(labels) + LABEL_GAP + 2, overhang);
+  const margin = Math.max(overhang, LEAST_MARGIN);
+  const right = Math.max(size.width - margin, left + leastWidth);
+  const bottom = Math.max(size.height - BOTTOM, TOP + labels.length * LINE_HEIGHT);
   /** @param {number} value */
-  const y = (value) => bottom - shareOf(value, range) * (bottom - TOP);
-  const drawing = h(
+  const y = (value) => bottom - shareOf(value, scale) * (bottom - TOP);
+
+  const grid = h(
     "g",
     { class: "value-axis", "aria-hidden": "true" },
-    ticks.flatMap((tick) => [
-      h("line", { class: "gridline", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
-      h("text", { x: left - LABEL_GAP, y: y(tick), "text-anchor": "end" }, format(tick)),
+    scale.ticks.flatMap(({ value }, index) => [
+      h("line", { class: value === 0 ? "baseline" : "gridline", x1: left, x2: right, y1: y(value), y2: y(value) }),
+      h("text", { x: left - LABEL_GAP, y: y(value), "text-anchor": "end" }, labels[index]),
     ]),
-    h("line", { class: "baseline", x1: left, x2: right, y1: y(0), y2: y(0) }),
+    scale.min < 0 && scale.max > 0 && h("line", { class: "baseline", x1: left, x2: right, y1: y(0), y2: y(0) }),
   );
-  return { left, right, top: TOP, bottom, width: right + rightMargin, labelTop: bottom + LABEL_GAP, y, drawing };
+  const frame = { left, right, top: TOP, bottom, y };
+  return {
+    ...frame,
+    width: right + margin,
+    labelTop: bottom + LABEL_GAP,
+    grid,
+    above: isUnitAbove && h("div", { class: "axis-title" }, notation.unit),
+    thresholds: drawThresholds(thresholds, notation, frame),
+  };
 }

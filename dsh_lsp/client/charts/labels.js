@@ -14,14 +14,30 @@ const LONGEST_ON_END = 150;
 const WORDS = /(?:[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}/_-]+[/_-]?|.)\s*/gsu;
 const FIGURES_AND_WORDS = new RegExp(`\\d+\\p{sc=Han}\\s*|${WORDS.source}`, WORDS.flags);
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-ruler.font = `${LABEL_SIZE}px ${getComputedStyle(document.body).fontFamily}`;
+/** @type {OffscreenCanvasRenderingContext2D | undefined} */
+let sharedRuler;
+
+function ruler() {
+  if (!sharedRuler) {
+    sharedRuler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
+    sharedRuler.font = `${LABEL_SIZE}px sans-serif`;
+  }
+  return sharedRuler;
+}
+
+/**
+ * A chart inherits its font from the page that it is in, so this is called before each one is laid out.
+ * @param {Element} element
+ */
+export function measureWithFontOf(element) {
+  ruler().font = `${LABEL_SIZE}px ${getComputedStyle(element).fontFamily}`;
+}
 
 /** @param {string} text */
-export const textWidth = (text) => ruler.measureText(text).width;
+export const textWidth = (text) => ruler().measureText(text).width;
 
 /** @param {string[]} texts */
-export const widest = (texts) => Math.max(...texts.map(textWidth));
+export const widest = (texts) => texts.reduce((most, text) => Math.max(most, textWidth(text)), 0);
 
 /**
  * The labels under a plot, all laid out in one way. `draw` takes a label's index, its middle and its top.
@@ -31,7 +47,7 @@ export function labelsBelow(labels) {
   const wrapped = labels.map(({ text, room }) => wrap(text, room));
   if (wrapped.every((lines) => lines !== null)) {
     return {
-      height: Math.max(...wrapped.map((lines) => lines.length)) * LINE_HEIGHT,
+      height: Math.max(1, ...wrapped.map((lines) => lines.length)) * LINE_HEIGHT,
       draw: (index, x, top) => drawLines(wrapped[index], x, top, { class: "category" }),
     };
   }
@@ -54,7 +70,7 @@ export function labelsBeside(texts, room) {
   const wrapped = texts.map((text, index) => wrap(text, room) ?? [cut[index]]);
   return {
     width: widest(wrapped.flat()),
-    height: Math.max(...wrapped.map((lines) => lines.length)) * LINE_HEIGHT,
+    height: Math.max(1, ...wrapped.map((lines) => lines.length)) * LINE_HEIGHT,
     draw(index, x, y) {
       const lines = wrapped[index];
       const props = { class: "row-label", ...wholeInTip(texts[index], lines.join("")) };

@@ -1,55 +1,90 @@
 // The pieces that several charts are made of.
 
-import { LABEL_SIZE, widest } from "./labels.js";
+import { h } from "../dom.js";
 
-/** @import { Child, Drawing, Props } from "../dom.js" */
-/**
- * @typedef {{ x: number, y: number }} Point
- * @typedef {(value: number) => string} Format
- * @typedef {(category: string, marks: Child[]) => Drawing} Grouper wraps a category's marks, to make them selectable
- * @typedef {{ colour: number, name: string, value?: string }} LegendEntry
- * @typedef {{ legend: LegendEntry[], notes: string[], paint: import("./plot.js").Painter }} Picture its notes say what
- *   the host hides
- */
+/** @import { Drawing, Props } from "../dom.js" */
+/** @import { Box, LegendEntry, Point } from "./types.js" */
 
-const COLOURS = 6;
-const SMALLEST_LEGIBLE_SIZE = 9;
-// The host's chart is this many units wide by `height`, scaled to the space that it gets.
-export const HOST_WIDTH = 320;
+/** @type {(subject: string, value: string) => string} */
+export const tipText = (subject, value) => (subject ? `${subject}: ${value}` : value);
 
-/** @param {number} index */
-export const colour = (index) => ({ "data-colour": index % COLOURS });
+/** @param {string[]} names */
+export const subjectOf = (...names) => names.filter(Boolean).join(" · ");
 
 /**
  * Gives a mark its tooltip, which is also its name for a screen reader.
- * @type {(subject: string, value: string) => Props}
+ * @type {(text: string) => Props}
  */
-export function tip(subject, value) {
-  const text = `${subject}: ${value}`;
-  return { role: "img", "aria-label": text, "data-tip": text };
+export const tip = (text) => ({ role: "img", "aria-label": text, "data-tip": text });
+
+/**
+ * Gives tooltips to marks that are too many to have an element each: it looks up what is under the pointer.
+ * @type {(box: Box, tipAt: (point: Point) => string | null) => Drawing}
+ */
+export function tipFinder(box, tipAt) {
+  /** @param {PointerEvent} event */
+  const follow = ({ currentTarget, clientX, clientY }) => {
+    const cover = /** @type {Element} */ (currentTarget);
+    const { left, top } = cover.getBoundingClientRect();
+    const text = tipAt({ x: box.x + clientX - left, y: box.y + clientY - top });
+    if (text === null) cover.removeAttribute("data-tip");
+    else cover.setAttribute("data-tip", text);
+  };
+  return h("rect", { key: "tip-finder", class: "tip-finder", ...box, onpointermove: follow, onpointerdown: follow });
+}
+
+/** @type {(entries: LegendEntry[]) => Drawing | null} */
+export function drawLegend(entries) {
+  const items = entries.map(({ key, name, value }) => h("li", key, name, value && " ", value && h("b", {}, value)));
+  return items.length > 0 ? h("ul", { class: "legend" }, items) : null;
 }
 
 /**
- * Whether this many of the texts, side by side, overflow the host's picture even in the smallest legible type.
- * @type {(texts: string[], count: number) => boolean}
- */
-export function isCrowdedInHost(texts, count) {
-  return widest(texts) * (SMALLEST_LEGIBLE_SIZE / LABEL_SIZE) * count > HOST_WIDTH;
-}
-
-/**
- * The unbroken stretches of a line. A gap splits it, and a point that stands alone makes no stretch.
- * @type {(points: (Point | null)[]) => Point[][]}
+ * The unbroken stretches of a line, which its gaps split.
+ * @template Item
+ * @param {(Item | null)[]} points
  */
 export function stretches(points) {
-  /** @type {Point[][]} */
+  /** @type {Item[][]} */
   const runs = [[]];
   for (const point of points) {
     if (point) runs[runs.length - 1].push(point);
     else runs.push([]);
   }
-  return runs.filter((run) => run.length > 1);
+  return runs.filter((run) => run.length > 0);
 }
 
+/** A tenth of a pixel is exact enough, and keeps long paths short. */
+const pixels = (/** @type {number} */ length) => Math.round(length * 10) / 10;
+
 /** @type {(points: Point[]) => string} */
-export const pointList = (points) => points.map(({ x, y }) => `${x},${y}`).join(" ");
+export const pathThrough = (points) => `M${points.map(({ x, y }) => `${pixels(x)},${pixels(y)}`).join(" ")}`;
+
+/** @type {(boxes: Box[]) => string} */
+export const pathOfBoxes = (boxes) =>
+  boxes
+    .map(
+      ({ x, y, width, height }) =>
+        `M${x.toFixed(2)},${pixels(y)}h${width.toFixed(2)}v${pixels(height)}H${x.toFixed(2)}Z`,
+    )
+    .join("");
+
+/**
+ * Many dots as one element: each is a line of no length, with round ends.
+ * @type {(points: Point[]) => Drawing | false}
+ */
+export const drawSpecks = (points) =>
+  points.length > 0 && h("path", { class: "specks", d: points.map((point) => `${pathThrough([point])}h0`).join("") });
+
+/**
+ * A line through each stretch that has more than one point.
+ * @type {(runs: Point[][]) => Drawing[]}
+ */
+export const drawTraces = (runs) =>
+  runs.filter((run) => run.length > 1).map((run) => h("path", { class: "trace", d: pathThrough(run) }));
+
+/**
+ * The points that no line passes through, and that would be lost without a dot.
+ * @type {(runs: Point[][]) => Point[]}
+ */
+export const lonePoints = (runs) => runs.filter((run) => run.length === 1).flat();

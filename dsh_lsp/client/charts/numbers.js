@@ -1,37 +1,16 @@
-// How charts read, place and print numbers.
+// Where numbers lie among others.
 
-/** @import { ValueFormat } from "../view.js" */
-/** @typedef {{ min: number, max: number }} Range */
+/** @import { Range, Values } from "./types.js" */
 
-const GROUPED = new Intl.NumberFormat(undefined, { maximumFractionDigits: 2 });
-const DOLLARS = new Intl.NumberFormat(undefined, { style: "currency", currency: "USD" });
+/** @type {(values: Values) => number[]} */
+export const withoutGaps = (values) => values.filter((value) => value !== null);
 
-/** @type {Record<ValueFormat, (value: number) => string>} */
-export const FORMATS = {
-  number: GROUPED.format,
-  currency: DOLLARS.format,
-  // The host does not multiply by 100.
-  percent: (value) => `${Number(value.toFixed(1))}%`,
-};
-
-/** @type {(values: (number | null)[]) => Range} */
-export function rangeOf(values) {
-  const numbers = values.filter((value) => value !== null);
-  return { min: Math.min(...numbers), max: Math.max(...numbers) };
-}
-
-/**
- * A value axis includes 0 and ends exactly at the data's extreme.
- * @type {(values: (number | null)[]) => Range}
- */
-export function axisRange(values) {
-  const range = rangeOf([0, ...values]);
-  return range.min === range.max ? { min: 0, max: 1 } : range;
-}
-
-/** @type {(range: Range) => number[]} */
-export function ticksOf({ min, max }) {
-  return [0, 0.25, 0.5, 0.75, 1].map((share) => min * (1 - share) + max * share);
+/** @type {(numbers: number[]) => Range} */
+export function rangeOf(numbers) {
+  return {
+    min: numbers.reduce((least, number) => Math.min(least, number), Infinity),
+    max: numbers.reduce((most, number) => Math.max(most, number), -Infinity),
+  };
 }
 
 /**
@@ -41,4 +20,13 @@ export function ticksOf({ min, max }) {
 export function shareOf(value, { min, max }) {
   const span = max / 2 - min / 2;
   return span === 0 ? 0.5 : (value / 2 - min / 2) / span;
+}
+
+/**
+ * Drops the noise of binary arithmetic, so that 3 × 0.1 is 0.3.
+ * @param {number} value
+ */
+export function denoised(value) {
+  const decimal = Number(value.toPrecision(15));
+  return Number.isFinite(decimal) ? decimal : value;
 }

@@ -1,42 +1,59 @@
 import { h } from "../dom.js";
-import { colour, tip } from "./marks.js";
+import { tip, tipText } from "./marks.js";
 
-/** @import { CategoryChart } from "../view.js" */
-/** @import { Format, Grouper, Picture, Point } from "./marks.js" */
-/** @import { Series } from "./series.js" */
+/** @import { LegendEntry, Look, Picture, Point, Series } from "./types.js" */
 
 const DONUT_HOLE = 0.58;
+// A thinner slice would vanish under its own outline.
+const LEAST_OUTLINED_SHARE = 0.01;
 
 /**
- * Gaps, zeros and negative values have no slice and no place in the legend.
- * @type {(chart: CategoryChart, series: Series[], format: Format, group: Grouper) => Picture}
+ * Gaps, zeros and negative values have no slice. The host leaves them out of the legend too.
+ * @type {(isDonut: boolean, categories: string[], series: Series[], look: Look) => Picture}
  */
-export function piePicture({ chart, categories }, [{ values }, ...otherSeries], format, group) {
-  const entries = categories.map((name, index) => ({ name, index, value: values[index] ?? 0 }));
-  const slices = entries.filter(({ value }) => value > 0);
-  const leftOut = entries.filter(({ value }) => value <= 0).map(({ name }) => name);
-  const notes = [];
-  if (leftOut.length) notes.push(`what is not above zero has no slice and no legend entry (${leftOut.join(", ")}).`);
-  if (otherSeries.length) notes.push("only the first series is drawn.");
+export function piePicture(isDonut, categories, series, look) {
+  const { format } = look.notation;
+  const entries = categories.map((name, index) => ({ name, index, value: series[0]?.values[index] ?? null }));
+  const slices = entries.flatMap(({ value, ...entry }) => (value !== null && value > 0 ? { ...entry, value } : []));
+  const hasSlice = new Set(slices.map(({ index }) => index));
   const total = slices.reduce((sum, { value }) => sum + value, 0);
-  return {
-    legend: slices.map(({ name, index, value }) => ({ colour: index, name, value: format(value) })),
-    notes,
-    paint({ width, height }) {
-      const centre = { x: width / 2, y: height / 2 };
-      const radius = Math.min(width, height) * 0.46;
-      const emptyRing = h("circle", { class: "gridline", cx: centre.x, cy: centre.y, r: radius });
-      let turned = 0;
-      const marks = slices.map(({ name, index, value }) => {
-        const share = value / total;
-        const d = sector(centre, radius, chart === "donut" ? radius * DONUT_HOLE : 0, turned, turned + share);
-        turned += share;
-        const tooltip = tip(name, `${format(value)} (${(share * 100).toFixed(2)}%)`);
-        return group(name, [h("path", { class: share < 1 ? "mark slice" : "mark", ...colour(index), ...tooltip, d })]);
-      });
-      return { width, height, marks: marks.length ? marks : [emptyRing] };
-    },
+
+  /** @type {LegendEntry[]} */
+  const legend = entries
+    .filter(({ index }) => hasSlice.has(index) || !look.isPlain)
+    .map(({ name, index, value }) => ({
+      key: { ...look.colour(index), class: !hasSlice.has(index) && "no-slice" },
+      name,
+      value: value === null ? "–" : format(value),
+    }));
+
+  const hostNotes = () => {
+    const leftOut = entries.filter(({ index }) => !hasSlice.has(index)).map(({ name }) => name);
+    const notes = [];
+    if (leftOut.length) notes.push(`what is not above zero has no slice and no legend entry (${leftOut.join(", ")}).`);
+    if (series.length > 1) notes.push("only the first series is drawn.");
+    return notes;
   };
+
+  /** @type {Picture["paint"]} */
+  const paint = ({ width, height }) => {
+    const centre = { x: width / 2, y: height / 2 };
+    const radius = Math.min(width, height) * 0.46;
+    const emptyRing = h("circle", { class: "gridline", cx: centre.x, cy: centre.y, r: radius });
+    let turned = 0;
+    const marks = slices.map(({ name, index, value }) => {
+      const share = value / total;
+      const d = sector(centre, radius, isDonut ? radius * DONUT_HOLE : 0, turned, turned + share);
+      turned += share;
+      const tooltip = tip(tipText(name, `${format(value)} (${(share * 100).toFixed(2)}%)`));
+      const isOutlined = share < 1 && (share >= LEAST_OUTLINED_SHARE || look.isPlain);
+      const slice = h("path", { class: isOutlined ? "mark slice" : "mark", ...look.colour(index), ...tooltip, d });
+      return look.group(name, {}, [slice]);
+    });
+    return { width, height, marks: marks.length ? marks : [emptyRing] };
+  };
+
+  return { legend, hostNotes, paint: entries.length > 0 ? paint : null };
 }
 
 /**

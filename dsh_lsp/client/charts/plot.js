@@ -1,51 +1,47 @@
-// The surface that charts draw on. It has the host's proportions, but draws in real pixels rather than scaling one
-// picture, and grows where labels need the room, so that they stay legible at any width.
+// The surface that charts draw on. It draws in real pixels rather than scaling one picture, and grows where labels need
+// the room, so that they stay legible at any width.
 
 import { h, patch } from "../dom.js";
+import { measureWithFontOf } from "./labels.js";
 
-/** @import { Child, Drawing, Props } from "../dom.js" */
-/**
- * @typedef {{ width: number, height: number }} Size
- * @typedef {(offered: Size) => Size & { marks: Child[] }} Painter gives the size that it took, which may be more
- */
+/** @import { Drawing, Props } from "../dom.js" */
+/** @import { Painter } from "./types.js" */
+/** @typedef {(width: number) => Drawing} Content */
 
-const resizes = new ResizeObserver((entries) => {
-  for (const { target, contentRect } of entries) {
-    /** @type {ChartPlot | null} */ (target.parentElement)?.resize(contentRect.width);
-  }
-});
+/** @type {WeakMap<Element, Surface>} */
+const surfaces = new WeakMap();
 
-class ChartPlot extends HTMLElement {
-  /** @type {(width: number) => Drawing} */
-  #draw = () => h("svg");
+/** Redraws an element whenever its content or its width changes. It is freed with the element. */
+class Surface {
+  #element;
+  /** @type {Content | null} */
+  #content = null;
   #width = 0;
-  // It has the plot's width and no height, so that drawing does not set off another resize.
-  #gauge = document.createElement("div");
-  #canvas = document.createElement("div");
 
-  /** @param {(width: number) => Drawing} draw */
-  set draw(draw) {
-    this.#draw = draw;
-    this.resize(this.#width);
+  /** @param {Element} element */
+  constructor(element) {
+    this.#element = element;
+    this.#draw();
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      this.#width = contentRect.width;
+      this.#draw();
+    });
+    observer.observe(element.children[0]);
   }
 
-  /** @param {number} width */
-  resize(width) {
-    this.#width = width;
-    if (width > 0) patch(this.#canvas, [this.#draw(width)]);
+  /** @param {Content} content */
+  show(content) {
+    this.#content = content;
+    this.#draw();
   }
 
-  connectedCallback() {
-    this.append(this.#gauge, this.#canvas);
-    resizes.observe(this.#gauge);
-  }
-
-  disconnectedCallback() {
-    resizes.unobserve(this.#gauge);
+  #draw() {
+    const isShown = this.#width > 0;
+    if (isShown) measureWithFontOf(this.#element);
+    // The first child has the plot's width and no height, so that drawing does not set off another resize.
+    patch(this.#element, [h("div"), (isShown && this.#content?.(this.#width)) || ""]);
   }
 }
-
-customElements.define("chart-plot", ChartPlot);
 
 /**
  * @param {Props} props
@@ -53,10 +49,18 @@ customElements.define("chart-plot", ChartPlot);
  * @param {Painter} paint
  */
 export function plot(props, heightAt, paint) {
-  /** @param {number} room */
-  const draw = (room) => {
-    const { width, height, marks } = paint({ width: room, height: heightAt(room) });
-    return h("svg", { width, height, class: width > room + 1 && "too-wide" }, marks);
+  /** @type {Content} */
+  const content = (room) => {
+    const { width, height, marks, above, below } = paint({ width: room, height: heightAt(room) });
+    const picture = h("div", { class: width > room + 1 && "too-wide" }, h("svg", { width, height }, marks));
+    return h("div", {}, above, picture, below);
   };
-  return h("chart-plot", { ...props, draw });
+  /** @param {Element} element */
+  const draw = (element) => {
+    const surface = surfaces.get(element) ?? new Surface(element);
+    surfaces.set(element, surface);
+    surface.show(content);
+  };
+  // The key keeps a plot's element from being reused for something else while it is still observed.
+  return h("div", { ...props, key: "plot", class: "plot", draw });
 }

@@ -1,50 +1,102 @@
 import { h } from "../dom.js";
 import { valueAxis } from "./axes.js";
-import { labelsBelow, textWidth } from "./labels.js";
-import { colour, tip } from "./marks.js";
-import { axisRange, shareOf, ticksOf } from "./numbers.js";
+import { labelsBelow, LINE_HEIGHT, widest } from "./labels.js";
+import { drawSpecks, drawTraces, lonePoints, stretches, tip, tipFinder, tipText } from "./marks.js";
+import { notationAcross } from "./notation.js";
+import { shareOf } from "./numbers.js";
 
-/** @import { Format, Picture, Point } from "./marks.js" */
+/** @import { Look, Notation, Picture, Point, Scale } from "./types.js" */
+/** @typedef {Point & { tip: () => string }} Dot a point at its place in the picture */
+
+const MOST_OWN_DOTS = 100;
+const MOST_DOTS_ON_A_LINE = 40;
+const POINTER_REACH = 24;
+const MOST_STEPS = 8;
+const TICK_GAP = 16;
 
 /**
- * The host prints x in the chart's value format too.
- * @type {(series: { name: string, points: Point[] }[], format: Format) => Picture}
+ * @param {{ name: string, points: (Point | null)[] }[]} series
+ * @param {boolean} joined
+ * @param {Look} look
+ * @returns {Picture}
  */
-export function scatterPicture(series, format) {
-  const allPoints = series.flatMap(({ points }) => points);
-  const across = axisRange(allPoints.map(({ x }) => x));
-  const up = axisRange(allPoints.map(({ y }) => y));
-  return {
-    legend: series.map(({ name }, index) => ({ colour: index, name })),
-    notes: [],
-    paint(size) {
-      const ticks = ticksOf(across);
-      const rightMargin = Math.min(textWidth(format(across.max)) / 2 + 6, size.width / 8);
-      const axis = valueAxis(up, format, size, { labelCount: ticks.length, rightMargin });
-      const span = axis.right - axis.left;
-      const x = (/** @type {number} */ value) => axis.left + shareOf(value, across) * span;
-      const labels = labelsBelow(
-        ticks.map((tick) => ({ text: format(tick), room: Math.min(span / 4 - 4, 2 * rightMargin) })),
-      );
-      const grid = ticks.flatMap((tick, index) => [
-        h("line", { class: "gridline", x1: x(tick), x2: x(tick), y1: axis.top, y2: axis.bottom }),
-        labels.draw(index, x(tick), axis.labelTop),
-      ]);
-      const dots = series.flatMap(({ name, points }, index) =>
-        points.map((point) => {
-          const tooltip = tip(name, `(${format(point.x)}, ${format(point.y)})`);
-          return h("circle", {
-            class: "mark dot",
-            ...colour(index),
-            ...tooltip,
-            cx: x(point.x),
-            cy: axis.y(point.y),
-            r: 4.5,
-          });
-        }),
-      );
-      const marks = [h("g", { "aria-hidden": "true" }, grid), axis.drawing, h("g", {}, dots)];
-      return { width: axis.width, height: axis.labelTop + labels.height, marks };
-    },
+export function scatterPicture(series, joined, look) {
+  const points = series.flatMap((each) => each.points).filter((point) => point !== null);
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
+  // The host prints x in the chart's value format too.
+  const across = look.isPlain ? look.notation : notationAcross(xs);
+  const isDense =
+    !look.isPlain &&
+    series.some((each) => each.points.length > (joined ? MOST_DOTS_ON_A_LINE : MOST_OWN_DOTS / series.length));
+
+  /** @type {Picture["paint"]} */
+  const paint = (size) => {
+    const scale = scaleThatFits(across, xs, size.width * 0.7);
+    const tickLabels = scale.ticks.map(({ label }) => label);
+    const overhang = Math.min(widest(tickLabels) / 2 + 3, size.width / 6);
+    const axis = valueAxis(ys, look, size, { fromZero: false, leastWidth: tickLabels.length * LINE_HEIGHT, overhang });
+    const span = axis.right - axis.left;
+    const x = (/** @type {number} */ value) => axis.left + shareOf(value, scale) * span;
+    const room = Math.min(span / (tickLabels.length - 1) - 4, 2 * overhang);
+    const labels = labelsBelow(tickLabels.map((text) => ({ text, room })));
+    const grid = scale.ticks.flatMap(({ value }, index) => [
+      h("line", { class: "gridline", x1: x(value), x2: x(value), y1: axis.top, y2: axis.bottom }),
+      labels.draw(index, x(value), axis.labelTop),
+    ]);
+
+    /** @type {(name: string, point: Point) => Dot} */
+    const dotOf = (name, point) => ({
+      x: x(point.x),
+      y: axis.y(point.y),
+      tip: () => tipText(name, `(${across.format(point.x)}, ${look.notation.format(point.y)})`),
+    });
+    const runs = series.map((each) => stretches(each.points.map((point) => point && dotOf(each.name, point))));
+    const drawings = runs.map((own, index) => h("g", look.colour(index), drawSeries(own, joined, isDense)));
+    const height = axis.labelTop + labels.height;
+    const finder =
+      isDense && tipFinder({ x: 0, y: 0, width: axis.width, height }, (at) => nearestTip(runs.flat(2), at));
+    return {
+      width: axis.width,
+      height,
+      marks: [h("g", { "aria-hidden": "true" }, grid), axis.grid, h("g", {}, drawings), finder, axis.thresholds.lines],
+      above: axis.above,
+      below: axis.thresholds.legend,
+    };
   };
+
+  return {
+    legend: series.flatMap(({ name }, index) => (name ? { key: look.colour(index), name } : [])),
+    hostNotes: () => [],
+    paint: points.length > 0 ? paint : null,
+  };
+}
+
+/**
+ * The finest scale whose labels have room side by side.
+ * @type {(notation: Notation, values: number[], width: number) => Scale}
+ */
+function scaleThatFits(notation, values, width) {
+  for (let mostSteps = MOST_STEPS; ; mostSteps -= 1) {
+    const scale = notation.scale(values, { mostSteps, fromZero: false });
+    const pitch = widest(scale.ticks.map(({ label }) => label)) + TICK_GAP;
+    if (mostSteps === 2 || pitch * (scale.ticks.length - 1) <= width) return scale;
+  }
+}
+
+/** @type {(runs: Dot[][], joined: boolean, isDense: boolean) => import("../dom.js").Child[]} */
+function drawSeries(runs, joined, isDense) {
+  const traces = joined ? drawTraces(runs) : [];
+  if (isDense) return [...traces, drawSpecks(joined ? lonePoints(runs) : runs.flat())];
+  const r = joined ? 3 : 4.5;
+  return [
+    ...traces,
+    ...runs.flat().map((dot) => h("circle", { class: "mark dot", ...tip(dot.tip()), cx: dot.x, cy: dot.y, r })),
+  ];
+}
+
+/** @type {(dots: Dot[], pointer: Point) => string | null} */
+function nearestTip(dots, pointer) {
+  const distance = (/** @type {Point} */ { x, y }) => Math.hypot(x - pointer.x, y - pointer.y);
+  const nearest = dots.reduce((best, dot) => (distance(dot) < distance(best) ? dot : best));
+  return distance(nearest) <= POINTER_REACH ? nearest.tip() : null;
 }

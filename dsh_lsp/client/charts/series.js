@@ -2,99 +2,176 @@
 
 import { h } from "../dom.js";
 import { valueAxis } from "./axes.js";
-import { labelsBelow } from "./labels.js";
-import { colour, isCrowdedInHost, pointList, stretches, tip } from "./marks.js";
-import { axisRange } from "./numbers.js";
+import { categoryLabels } from "./categories.js";
+import { notesOnCategories } from "./host.js";
+import {
+  drawSpecks,
+  drawTraces,
+  lonePoints,
+  pathOfBoxes,
+  pathThrough,
+  stretches,
+  subjectOf,
+  tip,
+  tipText,
+} from "./marks.js";
+import { withoutGaps } from "./numbers.js";
 
-/** @import { Drawing } from "../dom.js" */
-/** @import { CategoryChart } from "../view.js" */
-/** @import { Format, Grouper, Picture, Point } from "./marks.js" */
-/** @typedef {{ name: string, values: (number | null)[] }} Series */
+/** @import { Child, Drawing, Props } from "../dom.js" */
+/** @import { Box, Look, Picture, Point, Series } from "./types.js" */
+/**
+ * @typedef {{ from: number, to: number }} Span what a value covers of the axis: from 0, or from the top of its stack
+ * @typedef {{ band: number, x: (at: number) => number, y: (value: number) => number }} Grid
+ * @typedef {object} Shapes
+ * @property {(index: number) => Child[]} ofSeries what runs across the categories
+ * @property {((index: number, at: number, props: Props) => Drawing) | null} ofValue `null` if they are too many
+ */
 
-const MAX_LABELS = 8;
-const MAX_BAR_WIDTH = 56;
+const WIDEST_BAR = 56;
+const NARROWEST_OWN_BAR = 4;
+const NARROWEST_BAND_WITH_DOTS = 9;
+const MOST_OWN_MARKS = 400;
+const MOST_LINES_IN_TIP = 14;
 
-/** @type {(chart: CategoryChart, series: Series[], format: Format, group: Grouper) => Picture} */
-export function seriesPicture({ chart, categories }, series, format, group) {
-  const range = axisRange(series.flatMap(({ values }) => values));
-  const labelEvery = Math.ceil(categories.length / MAX_LABELS);
-  const labelled = categories.filter((_, at) => at % labelEvery === 0);
-  return {
-    legend: series.map(({ name }, index) => ({ colour: index, name })),
-    notes: notesOn(categories, labelled, labelEvery),
-    paint(size) {
-      const axis = valueAxis(range, format, size, { labelCount: labelled.length });
-      const band = (axis.right - axis.left) / categories.length;
-      const barWidth = Math.min((band * 0.72) / series.length, MAX_BAR_WIDTH);
-      const zero = axis.y(0);
-      const x = (/** @type {number} */ at) => axis.left + band * (at + 0.5);
+/**
+ * @param {{ chart: string, stacked?: boolean }} chart
+ * @param {string[]} categories
+ * @param {Series[]} series each with a value or a gap for every category
+ * @param {Look} look
+ * @returns {Picture}
+ */
+export function seriesPicture({ chart, stacked = false }, categories, series, look) {
+  const spans = spansOf(series, stacked);
+  const ends = spans.flatMap((row) => row.flatMap((span) => span?.to ?? []));
+  const { format } = look.notation;
+  // Lines on top of each other would be read as plain ones, so a stack is always filled.
+  const isFilled = chart === "area" || stacked;
 
-      const lines = series.map(({ values }, index) => {
-        const points = values.map((value, at) => (value === null ? null : { x: x(at), y: axis.y(value) }));
-        return h(
-          "g",
-          colour(index),
-          stretches(points).flatMap((run) => [chart === "area" && fill(run, zero), line(run)]),
-        );
-      });
-
-      /** @param {number} at */
-      const marks = (at) =>
-        series.map(({ name, values }, index) => {
+  /** @type {(shapes: Shapes, at: number) => Child[]} */
+  const drawValues = ({ ofValue }, at) =>
+    ofValue === null
+      ? []
+      : series.map(({ name, values }, index) => {
           const value = values[at];
           if (value === null) return null;
-          const props = { class: "mark", ...colour(index), ...tip(`${name} · ${categories[at]}`, format(value)) };
-          const y = axis.y(value);
-          if (chart !== "bar") return h("circle", { ...props, cx: x(at), cy: y, r: 4 });
-          const box = { x: x(at) + (index - series.length / 2 + 0.04) * barWidth, width: barWidth * 0.92 };
-          return h("rect", {
-            ...props,
-            ...box,
-            y: Math.min(y, zero),
-            height: Math.abs(y - zero),
-            rx: Math.min(3, barWidth / 4),
-          });
+          const tooltip = tip(tipText(subjectOf(name, categories[at]), format(value)));
+          return ofValue(index, at, { class: "mark", ...look.colour(index), ...tooltip });
         });
 
-      /** @param {number} at */
-      const roomAt = (at) => Math.min(band * labelEvery - 4, 2 * (axis.width - x(at)), 2 * x(at));
-      const labels = labelsBelow(labelled.map((text, index) => ({ text, room: roomAt(index * labelEvery) })));
-      const height = axis.labelTop + labels.height;
-      const bands = categories.map((category, at) =>
-        group(category, [
-          h("rect", { class: "band", x: x(at) - band / 2, width: band, y: 0, height, rx: 6 }),
-          at % labelEvery === 0 && labels.draw(at / labelEvery, x(at), axis.labelTop),
-          ...marks(at),
-        ]),
-      );
-      return {
-        width: axis.width,
-        height,
-        marks: [axis.drawing, chart !== "bar" && h("g", {}, lines), h("g", {}, bands)],
-      };
-    },
+  /** @type {Picture["paint"]} */
+  const paint = (size) => {
+    const labelling = categoryLabels(categories, { isPlain: look.isPlain, isOrdered: chart !== "bar" }, size.width);
+    const axis = valueAxis(ends, look, size, { ...labelling, fromZero: chart === "bar" || isFilled });
+    const band = (axis.right - axis.left) / categories.length;
+    const labels = labelling.layOut(axis.left, band, axis.width);
+    const height = axis.labelTop + labels.height;
+    /** @type {Grid} */
+    const grid = { band, x: (at) => axis.left + band * (at + 0.5), y: axis.y };
+    const shapes = chart === "bar" ? bars(spans, stacked, grid, look) : lines(spans, isFilled, grid, look);
+
+    const wholes = series.map((_, index) => h("g", look.colour(index), shapes.ofSeries(index)));
+    const columns = categories.map((category, at) => {
+      const summary = look.isPlain ? "" : summaryOf(category, at, series, stacked, look);
+      const reach = { x: grid.x(at) - band / 2, width: band, y: 0, height: look.isSelectable ? height : axis.bottom };
+      return look.group(category, { "data-tip": summary || false }, [
+        h("rect", { class: band < NARROWEST_BAND_WITH_DOTS ? "band thin" : "band", ...reach }),
+        labels.draw(at, axis.labelTop),
+        ...drawValues(shapes, at),
+      ]);
+    });
+    const marks = [
+      axis.grid,
+      h("g", { class: stacked && "stacked" }, wholes),
+      h("g", {}, columns),
+      axis.thresholds.lines,
+    ];
+    return { width: axis.width, height, marks, above: axis.above, below: axis.thresholds.legend };
+  };
+
+  return {
+    legend: series.flatMap(({ name }, index) => (name ? { key: look.colour(index), name } : [])),
+    hostNotes: () => notesOnCategories(categories),
+    paint: ends.length > 0 || look.isPlain ? paint : null,
   };
 }
 
-/** @type {(categories: string[], labelled: string[], labelEvery: number) => string[]} */
-function notesOn(categories, labelled, labelEvery) {
-  const notes = [];
-  if (labelEvery > 1) {
-    const every = ["second", "third", "fourth"][labelEvery - 2];
-    const hidden = `${categories.length - labelled.length} of these ${categories.length} have none`;
-    notes.push(`past ${MAX_LABELS} categories the host draws only every ${every} label, so ${hidden}.`);
-  }
-  if (isCrowdedInHost(labelled, labelled.length)) {
-    notes.push("the labels are too long for the host's picture, where they can overlap or be clipped.");
-  }
-  return notes;
+/**
+ * In a stack, values above 0 pile upwards and those below it downwards. A gap takes no room.
+ * @type {(series: Series[], stacked: boolean) => (Span | null)[][]}
+ */
+function spansOf(series, stacked) {
+  /** @type {Record<"up" | "down", number[]>} */
+  const piles = { up: [], down: [] };
+  return series.map(({ values }) => {
+    // A zero stays on the side of the rest of its series, so that an area does not leap across the axis.
+    const isNegative = withoutGaps(values).every((value) => value <= 0);
+    return values.map((value, at) => {
+      if (value === null) return null;
+      if (!stacked) return { from: 0, to: value };
+      const pile = value < 0 || isNegative ? piles.down : piles.up;
+      const from = pile[at] ?? 0;
+      pile[at] = Math.min(Math.max(from + value, -Number.MAX_VALUE), Number.MAX_VALUE);
+      return { from, to: pile[at] };
+    });
+  });
 }
 
-/** @type {(run: Point[]) => Drawing} */
-const line = (run) => h("polyline", { class: "trace", points: pointList(run) });
+/** @type {(spans: (Span | null)[][], stacked: boolean, grid: Grid, look: Look) => Shapes} */
+function bars(spans, stacked, { band, x, y }, { isPlain }) {
+  const sideBySide = stacked ? 1 : spans.length;
+  const isDense = !isPlain && (band / sideBySide < NARROWEST_OWN_BAR || spans.flat().length > MOST_OWN_MARKS);
+  // Gaps narrower than a pixel would only make stripes.
+  const touches = isDense && band < NARROWEST_OWN_BAR;
+  const pitch = touches ? band / sideBySide : Math.min((band * 0.72) / sideBySide, WIDEST_BAR);
+  const width = isDense ? pitch : pitch * 0.92;
+  /** @type {(index: number, at: number) => Box} */
+  const boxOf = (index, at) => {
+    const { from, to } = /** @type {Span} */ (spans[index][at]);
+    const middle = x(at) + ((stacked ? 0 : index) + 0.5 - sideBySide / 2) * pitch;
+    return { x: middle - width / 2, y: Math.min(y(from), y(to)), width, height: Math.abs(y(to) - y(from)) };
+  };
+  if (isDense) {
+    const boxes = (/** @type {number} */ index) => spans[index].flatMap((span, at) => (span ? boxOf(index, at) : []));
+    return { ofSeries: (index) => [h("path", { class: "bars", d: pathOfBoxes(boxes(index)) })], ofValue: null };
+  }
+  const rx = stacked ? 0 : Math.min(3, width / 4);
+  return { ofSeries: () => [], ofValue: (index, at, props) => h("rect", { ...props, ...boxOf(index, at), rx }) };
+}
 
-/** @type {(run: Point[], zero: number) => Drawing} */
-function fill(run, zero) {
-  const outline = [{ x: run[0].x, y: zero }, ...run, { x: run[run.length - 1].x, y: zero }];
-  return h("polygon", { class: "fill", points: pointList(outline) });
+/** @type {(spans: (Span | null)[][], isFilled: boolean, grid: Grid, look: Look) => Shapes} */
+function lines(spans, isFilled, { band, x, y }, { isPlain }) {
+  const isDense = !isPlain && (band < NARROWEST_BAND_WITH_DOTS || spans.flat().length > MOST_OWN_MARKS);
+  const r = isPlain ? 4 : Math.min(3.5, band / 5);
+  return {
+    ofSeries(index) {
+      const runs = stretches(spans[index].map((span, at) => span && { x: x(at), y: y(span.to), foot: y(span.from) }));
+      return [...(isFilled ? runs.map(drawFill) : []), ...drawTraces(runs), isDense && drawSpecks(lonePoints(runs))];
+    },
+    ofValue: isDense
+      ? null
+      : (index, at, props) => h("circle", { ...props, cx: x(at), cy: y(/** @type {Span} */ (spans[index][at]).to), r }),
+  };
+}
+
+/** @type {(run: (Point & { foot: number })[]) => Drawing} */
+function drawFill(run) {
+  const wayBack = run.map(({ x, foot }) => ({ x, y: foot })).reverse();
+  return h("path", { class: "fill", d: `${pathThrough([...run, ...wayBack])}Z` });
+}
+
+/**
+ * The tooltip of a whole category, so that a reader need not hit a mark.
+ * @type {(category: string, at: number, series: Series[], stacked: boolean, look: Look) => string}
+ */
+function summaryOf(category, at, series, stacked, { notation, words }) {
+  const shown = (/** @type {number | null} */ value) => (value === null ? "–" : notation.format(value));
+  if (series.length === 1) return tipText(subjectOf(series[0].name, category), shown(series[0].values[at]));
+  const rows = series.slice(0, MOST_LINES_IN_TIP).map(({ name, values }) => tipText(name, shown(values[at])));
+  if (series.length > rows.length) rows.push("…");
+  if (stacked) {
+    // As in a formula, a sum with a gap in it has no value.
+    const total = series.reduce((sum, { values }) => sum + (values[at] ?? NaN), 0);
+    rows.push(tipText(words.total, shown(Number.isFinite(total) ? Number(total.toFixed(10)) : null)));
+  }
+  return [category, ...rows].filter(Boolean).join("\n");
 }

@@ -1,37 +1,34 @@
 import { h } from "../dom.js";
-import { pointList, stretches } from "./marks.js";
-import { rangeOf, shareOf } from "./numbers.js";
+import { drawSpecks, drawTraces, lonePoints, stretches } from "./marks.js";
+import { denoised, rangeOf, shareOf, withoutGaps } from "./numbers.js";
 import { plot } from "./plot.js";
 
 const MARGIN = 4;
+const DEFAULT_HEIGHT = 40;
+const LEAST_DOT_PITCH = 9;
 
 /** @type {import("../card/context.js").Drawer<"sparkline">} */
-export function drawSparkline(node) {
-  const { values } = node;
-  const range = rangeOf(values);
+export function drawSparkline({ values, height = DEFAULT_HEIGHT, tone = "neutral" }, { isPlain }) {
+  const range = rangeOf(withoutGaps(values));
   const props = {
     role: "img",
-    "aria-label": values.map((value) => value ?? "–").join(", "),
-    "data-tone": node.tone ?? "neutral",
-    style: { height: `${node.height}px` },
+    "aria-label": values.map((value) => (value === null ? "–" : denoised(value))).join(", "),
+    "data-tone": tone,
+    style: { height: `${height}px` },
   };
-  return plot(
-    props,
-    () => node.height ?? 40,
-    ({ width, height }) => {
-      const points = values.map((value, index) =>
-        value === null
-          ? null
-          : {
-              x: MARGIN + (index / (values.length - 1)) * (width - 2 * MARGIN),
-              y: height - MARGIN - shareOf(value, range) * (height - 2 * MARGIN),
-            },
-      );
-      const marks = [
-        ...stretches(points).map((run) => h("polyline", { class: "trace", points: pointList(run) })),
-        ...points.map((point) => point && h("circle", { cx: point.x, cy: point.y, r: 2.5 })),
-      ];
-      return { width, height, marks };
-    },
-  );
+  /** @type {import("./types.js").Painter} */
+  const paint = ({ width }) => {
+    /** @type {(value: number, index: number) => import("./types.js").Point} */
+    const pointOf = (value, index) => ({
+      x: MARGIN + shareOf(index, { min: 0, max: values.length - 1 }) * (width - 2 * MARGIN),
+      y: height - MARGIN - shareOf(value, range) * (height - 2 * MARGIN),
+    });
+    const runs = stretches(values.map((value, index) => (value === null ? null : pointOf(value, index))));
+    const dots =
+      isPlain || width / values.length >= LEAST_DOT_PITCH
+        ? runs.flat().map(({ x, y }) => h("circle", { cx: x, cy: y, r: 2.5 }))
+        : [drawSpecks(lonePoints(runs))];
+    return { width, height, marks: [...drawTraces(runs), ...dots] };
+  };
+  return plot(props, () => height, paint);
 }

@@ -6,9 +6,11 @@ BRANCHES = [f"华东大区{city}分公司" for city in ("上海", "南京", "杭
 # A script that gives what is wrong with the text of the charts on a page.
 LABEL_FAULTS = """() => {
     const faults = [];
-    for (const picture of document.querySelector(".card-host").shadowRoot.querySelectorAll("chart-plot svg")) {
-        const frame = picture.closest(".card").getBoundingClientRect();
-        const texts = [...picture.querySelectorAll("text")].map((text) => ({
+    const shadow = [...document.querySelectorAll("*")].find((element) => element.shadowRoot).shadowRoot;
+    for (const picture of shadow.querySelectorAll(".plot svg")) {
+        const frame = picture.getBoundingClientRect();
+        if (/NaN|Infinity|undefined/.test(picture.outerHTML)) faults.push("a picture holds a broken number");
+        const texts = [...picture.querySelectorAll("text")].filter((text) => text.textContent).map((text) => ({
             words: text.textContent,
             size: parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a,
             box: text.getBoundingClientRect(),
@@ -17,8 +19,8 @@ LABEL_FAULTS = """() => {
         const share = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]) > 4;
         for (const [index, { words, size, box }] of texts.entries()) {
             if (size < 10) faults.push(`${words} is ${size} px`);
-            if (box.left < frame.left || box.right > frame.right) faults.push(`${words} leaves the card`);
-            if (box.bottom > picture.getBoundingClientRect().bottom + 4) faults.push(`${words} leaves the chart`);
+            if (box.left < frame.left - 1 || box.right > frame.right + 1) faults.push(`${words} is cut at the side`);
+            if (box.top < frame.top - 4 || box.bottom > frame.bottom + 4) faults.push(`${words} leaves the chart`);
             for (const other of texts.slice(0, index)) {
                 const overlaps = share(box, other.box, "left", "right") && share(box, other.box, "top", "bottom");
                 if (overlaps) faults.push(`${words} overlaps ${other.words}`);
@@ -27,3 +29,9 @@ LABEL_FAULTS = """() => {
     }
     return faults;
 }"""
+
+
+def tips(page):
+    """The tooltips of the marks on a page."""
+    page.locator(".plot svg").first.wait_for()
+    return page.locator(".plot [role=img]").evaluate_all("(marks) => marks.map((mark) => mark.dataset.tip)")

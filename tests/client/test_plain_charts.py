@@ -1,13 +1,10 @@
+"""The charts of a plain card keep the host's ticks and labels, but never cut or overprint them."""
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.preview.labels import BRANCHES, DATES, LABEL_FAULTS
+from tests.client.labels import BRANCHES, DATES, LABEL_FAULTS, tips
 from tests.preview.views import card, chart, control, text, week_of_hours
-
-
-def tips(page):
-    page.locator("chart-plot svg").first.wait_for()
-    return page.locator("chart-plot [role=img]").evaluate_all("(marks) => marks.map((mark) => mark.dataset.tip)")
 
 
 def test_text_is_read_as_one_javascript_number_and_gaps_split_a_line(show):
@@ -68,7 +65,7 @@ def test_charts_follow_controls_and_keep_the_hosts_proportions(show):
     expect(page.locator(".sparkline circle").first).to_have_attribute("cy", "20")
     page.get_by_role("spinbutton").fill("8")
     assert tips(page) == ["Series 1 · c0: 8"]
-    box = page.locator(".chart chart-plot").bounding_box()
+    box = page.locator(".chart .plot").bounding_box()
     assert box["width"] == 2 * box["height"]
 
 
@@ -77,8 +74,8 @@ TEAMS = ["Engineering", "Customer Success", "Customer Support", "Human Resources
 
 
 @pytest.fixture
-def on_phone(show, webview):
-    webview.set_viewport_size(PHONE)
+def on_phone(show, page):
+    page.set_viewport_size(PHONE)
     return lambda *nodes: show(card(*nodes))
 
 
@@ -112,11 +109,3 @@ def test_every_figure_of_a_heatmap_and_every_tick_of_a_scatter_is_legible_on_a_p
     expect(page.locator(".chart").nth(1).locator(".row-label")).to_have_text([row["label"] for row in rows])
     expect(page.locator(".category").last).to_have_text("$123,456.00")
     assert page.evaluate(LABEL_FAULTS) == []
-
-
-def test_what_the_host_hides_is_said_beside_the_card(show):
-    page = show(card(chart("bar", [1] * 8), chart("pie", [1, 2])))
-    expect(page.locator("#host-notes")).to_have_count(0)
-    show(card(chart("bar", [1] * 9), chart("pie", [1, 0, -2]), chart("line", [1] * 8, BRANCHES), week_of_hours()))
-    notes = ["only every second label, so 4 of these 9", "(c1, c2)", "overlap or be clipped", "all 24 columns"]
-    expect(page.locator("aside #host-notes li")).to_contain_text(notes)
