@@ -30,6 +30,7 @@ CALM_SETTINGS = {
     "editor.stickyScroll.enabled": False,
     "files.autoSave": "off",
     "git.enabled": False,
+    "telemetry.telemetryLevel": "off",  # Built-in extensions do not heed `--disable-telemetry`.
     "remote.autoForwardPorts": False,
     "security.workspace.trust.startupPrompt": "never",
 }
@@ -49,10 +50,16 @@ def _run(command, **options):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def build_extension():
-    npm, folder = require("npm"), EDITORS / "vscode"
+def extension_folder():
+    """With its dependencies installed."""
+    folder = EDITORS / "vscode"
     if not (folder / "node_modules").is_dir():
-        _run([npm, "ci"], cwd=folder)
+        _run([require("npm"), "ci"], cwd=folder)
+    return folder
+
+
+def build_extension():
+    npm, folder = require("npm"), extension_folder()
     # pip reads 0 here as "no isolation", and so builds the wheel with the hatchling that is installed, offline.
     environment = os.environ | {"PATH": SCRIPTS + os.pathsep + os.environ["PATH"], "PIP_NO_BUILD_ISOLATION": "0"}
     _run([npm, "run", "package"], cwd=folder, env=environment)

@@ -8,6 +8,7 @@ import json
 import re
 import sys
 import sysconfig
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,7 @@ from tests.programs import DSH_LSP, require
 
 pytestmark = pytest.mark.xdist_group("vscode")
 
+KEY_BY_KEY = 40  # Milliseconds between keys, so that suggestions and the extension get their turn.
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -82,7 +84,7 @@ def install_python(home):
         [ "$2" = venv ] || exec "{sys.executable}" "$@"
         "{sys.executable}" "$@" --without-pip && cd "$3"/lib/*/site-packages && echo "{dependencies}" > shared.pth
     """
-    write(home / "bin/python", script).chmod(0o755)
+    write(home / "bin/python3.11", script).chmod(0o755)
 
 
 def program_beside(vscode, card):
@@ -115,6 +117,8 @@ def test_an_untrusted_workspace_cannot_choose_the_server(window, home):
 def test_the_server_is_installed_in_one_step(window, home):
     (home / "bin/dsh-lsp").unlink(missing_ok=True)
     write(home / "bin/python3", "#!/bin/sh\nexit 9\n").chmod(0o755)  # Too old, or the stub that Windows has.
+    no_venv = f'#!/bin/sh\n[ "$2" != venv ] && exec "{sys.executable}" "$@"\n'  # As on Debian without python3-venv.
+    write(home / "bin/python", no_venv).chmod(0o755)
     install_python(home)
     window.open("first.md")
     window.run("DSH: Restart Server")
@@ -208,13 +212,24 @@ def test_a_card_that_gains_ask_is_wrapped_in_spec(vscode):
     assert (payload["spec"]["title"], payload["ask"]) == ("Price", {"prompt": "好吗？"})
 
 
-def test_one_warning_is_silenced(vscode):
+def test_one_warning_is_silenced_and_follows_a_rename_as_the_program_does(vscode):
     path = vscode.open("silence.dsh.json", cards.UNROUNDED, before="/ 3")
     vscode.wait_for_problems(1)
     vscode.code_action("Silence")
     vscode.wait_for_problems(0)
     assert "unrounded-number" in read(vscode.folder / "dsh-lsp-accepted.json")
     assert read(path) == cards.UNROUNDED
+
+    vscode.run("DSH: Show Program to the Side")
+    vscode.shows(vscode.beside, '"title": "报价"')
+    vscode.rename_file(path.name, "quiet.dsh.json")
+    vscode.wait_until(lambda: list(json.loads(read(vscode.folder / "dsh-lsp-accepted.json"))) == ["quiet.dsh.json"])
+    vscode.wait_until(lambda: vscode.beside.locator(".tab .label-name").all_inner_texts() == ["quiet.program.json"])
+    vscode.focus_editor()
+    vscode.go_to(cards.UNROUNDED, "价")
+    vscode.retype("报", "新")
+    vscode.shows(vscode.beside, '"title": "新价"')
+    vscode.wait_for_problems(0)
 
 
 # Typing
@@ -243,9 +258,7 @@ def test_completion_and_rename(vscode):
 )
 def test_what_is_typed_over_a_snippet_stays_as_typed(vscode, name, text):
     path = vscode.open(name, text, after='元" }')
-    vscode.keyboard.type(" stat")
-    vscode.press("Control+Space")
-    vscode.accept("stat")
+    vscode.complete(" stat", "stat")
     vscode.keyboard.type("[a]")
     vscode.press("Tab")
     vscode.keyboard.type('{= seats * 12 }"')
@@ -259,6 +272,74 @@ def test_the_closing_quote_of_an_accepted_key_is_not_doubled(vscode):
     vscode.accept("visibleWhen")
     vscode.keyboard.type('seats > 2"')
     vscode.save_and_expect(path, cards.GOOD.replace("50", '50, "visibleWhen": "seats > 2"'))
+
+
+IN_A_CARD_AND_A_FENCE = pytest.mark.parametrize(
+    ("ending", "holding"), [(".dshx.json", str), (".md", partial(cards.fenced, tag="dshx"))], ids=["card", "fence"]
+)
+
+
+@IN_A_CARD_AND_A_FENCE
+def test_keys_are_inserted_before_other_keys(vscode, ending, holding):
+    text = holding(cards.GOOD)
+    path = vscode.open(f"middle{ending}", text, before='"min"')
+    vscode.keyboard.type('"ini')
+    vscode.accept("initial")
+    vscode.keyboard.type("4")
+    vscode.press("Tab")
+    vscode.save_and_expect(path, text := text.replace('"min"', '"initial": 4, "min"'))
+
+    vscode.go_to(text, '"max"')
+    vscode.keyboard.type('"step": 1, ', delay=KEY_BY_KEY)
+    vscode.save_and_expect(path, text.replace('"max"', '"step": 1, "max"'))
+
+
+@IN_A_CARD_AND_A_FENCE
+def test_a_key_is_typed_into_a_node_that_was_just_accepted(vscode, ending, holding):
+    text = holding(cards.GOOD)
+    path = vscode.open(f"fresh{ending}", text, before='{ "kind": "text"')
+    vscode.complete("badg", "badge")
+    vscode.keyboard.type("$5", delay=KEY_BY_KEY)
+    vscode.shows(vscode.editor, '"text": "$5" }')
+    vscode.press("Escape", *["ArrowLeft"] * len('"text": "$5'))
+    vscode.keyboard.type('"tone": "warn", ', delay=KEY_BY_KEY)
+    badge = '{ "kind": "badge", "tone": "warn", "text": "$5" }'
+    vscode.save_and_expect(path, text.replace('{ "kind": "text"', badge + ', { "kind": "text"'))
+
+
+@IN_A_CARD_AND_A_FENCE
+def test_functions_are_accepted_and_filled_in_front_of_an_operand(vscode, ending, holding):
+    text = holding(cards.GOOD)
+    path = vscode.open(f"calls{ending}", text, before="seats * 12")
+    vscode.complete("rou", "round")
+    vscode.keyboard.type("(seats + 1) / 3) * ", delay=KEY_BY_KEY)
+    vscode.save_and_expect(path, text := text.replace("seats * 12", "round((seats + 1) / 3) * seats * 12"))
+
+    vscode.go_to(text, "seats }")
+    vscode.complete("mon", "money")
+    vscode.keyboard.type("2")
+    vscode.press("Tab")
+    vscode.keyboard.type("$') + ", delay=KEY_BY_KEY)
+    vscode.save_and_expect(path, text.replace("seats }", "money(2, '$') + seats }"))
+
+
+@IN_A_CARD_AND_A_FENCE
+def test_a_formula_is_typed_by_hand(vscode, ending, holding):
+    text, typed = holding(cards.GOOD), "{= round((seats + 1) / 3) } {= seats < 3 ? money(seats, '$') : '*' } "
+    path = vscode.open(f"hand{ending}", text, after="共 ")
+    vscode.keyboard.type(typed, delay=KEY_BY_KEY)
+    vscode.save_and_expect(path, text.replace("共 ", f"共 {typed}"))
+
+
+@IN_A_CARD_AND_A_FENCE
+def test_a_call_is_filled_without_typing_its_closing_marks(vscode, ending, holding):
+    text = holding(cards.GOOD)
+    path = vscode.open(f"nested{ending}", text, after="* 12")
+    vscode.complete(" + mon", "money")
+    vscode.complete("rou", "round")
+    vscode.keyboard.type("(seats + 1) / 3", delay=KEY_BY_KEY)
+    vscode.press("Tab", "Tab", "$")
+    vscode.save_and_expect(path, text.replace("* 12", "* 12 + money(round((seats + 1) / 3), '$')"))
 
 
 def test_a_node_in_braces_gets_its_comma_and_bar_is_a_chart(vscode):
@@ -354,14 +435,25 @@ def test_the_settings_file_turns_on_compiling_and_a_stale_program_is_noted(vscod
     vscode.press("Backspace", "7", "Control+s")
     vscode.vanishes(note)
 
+    good = read(path)
+    vscode.retype("7", "x")
+    vscode.open("configured/notes.md", "Another tab.\n")
+    vscode.run("File: Save All Files")
+    vscode.appears(note)
+    vscode.reload()
+    vscode.appears(note)
+    write(path, good)
+    vscode.vanishes(note)
+
 
 def test_settings_are_set_and_unset_without_a_restart(vscode):
     path = vscode.open("settings.dsh.json", cards.UNUSED)
     chosen = {"dsh-lsp.compileOnSave": True, "dsh-lsp.rules": {"unused-control": "error"}}
+    chosen["dsh-lsp.outDir"] = "${workspaceFolder}/build"
     settings = write(vscode.folder / ".vscode/settings.json", json.dumps(chosen))
     vscode.wait_for_problems(1)
     vscode.press("Control+s")
-    assert program_beside(vscode, path)["title"] == "报价"
+    assert program_beside(vscode, vscode.folder / "build" / path.name)["title"] == "报价"
     write(settings, "{}")
     vscode.wait_for_problems(0)
 
@@ -434,12 +526,7 @@ def test_the_preview_survives_renaming_changes_on_disk_and_a_reload(vscode):
     vscode.press("Control+k", "v")
     vscode.preview.get_by_role("slider").fill("10")
 
-    vscode.focus_editor()
-    vscode.run("File: Reveal Active File in Explorer View")
-    vscode.shows(vscode.page.locator(".explorer-folders-view .monaco-list-row.focused"), path.name)
-    vscode.press("F2")
-    vscode.appears(vscode.page.locator(".explorer-folders-view input")).fill("after.dsh.json")
-    vscode.press("Enter")
+    vscode.rename_file(path.name, "after.dsh.json")
     vscode.shows(vscode.beside.locator(".tab"), "Preview after.dsh.json")
 
     vscode.focus_editor()

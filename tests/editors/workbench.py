@@ -128,6 +128,13 @@ class Workbench:
         self.shows(self.page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name"), label)
         self.press("Enter")
 
+    def complete(self, typed, label):
+        """Types the start of a word, and asks for suggestions if none come by themselves, as in a fence."""
+        self.keyboard.type(typed)
+        suggestions = self.page.locator(".suggest-widget.visible")
+        self.wait_until(lambda: suggestions.is_visible() or self.press("Control+Space"))
+        self.accept(label)
+
     def code_action(self, title):
         """Asks again until it is offered, since its finding may still be on the way."""
         menu = self.page.locator(".action-widget").first
@@ -148,6 +155,15 @@ class Workbench:
     def rename(self, name):
         self.press("F2")
         self.appears(self.page.locator(".rename-box input:focus")).fill(name)
+        self.press("Enter")
+
+    def rename_file(self, name, new_name):
+        """The file that is in front, through the Explorer."""
+        self.focus_editor()
+        self.run("File: Reveal Active File in Explorer View")
+        self.shows(self.page.locator(".explorer-folders-view .monaco-list:focus .monaco-list-row.focused"), name)
+        self.press("F2")
+        self.appears(self.page.locator(".explorer-folders-view input")).fill(new_name)
         self.press("Enter")
 
     def colour_of(self, token):

@@ -3,9 +3,9 @@
 import type { OutputChannel } from "vscode";
 import { DocumentFormattingRequest, LanguageClient, type StaticFeature } from "vscode-languageclient/node";
 
-import { ALL_DOCUMENTS, CARD_DOCUMENTS, isCard } from "./languages";
+import { ALL_DOCUMENTS, CARD_DOCUMENTS } from "./languages";
 import { chosenSettings, SECTION } from "./settings";
-import { watchSnippet } from "./typing";
+import { prepareSnippets } from "./typing";
 
 export function createClient(command: string, cwd: string, outputChannel: OutputChannel): LanguageClient {
   const client = new LanguageClient(
@@ -18,8 +18,7 @@ export function createClient(command: string, cwd: string, outputChannel: Output
       middleware: {
         async provideCompletionItem(document, position, context, token, next) {
           const found = await next(document, position, context, token);
-          const items = Array.isArray(found) ? found : (found?.items ?? []);
-          if (!isCard(document)) items.forEach((item) => watchSnippet(item, position.line));
+          prepareSnippets(Array.isArray(found) ? found : (found?.items ?? []));
           return found;
         },
         workspace: {

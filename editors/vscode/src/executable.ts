@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import { promisify } from "node:util";
 
-const IS_WINDOWS = process.platform === "win32";
+export const IS_WINDOWS = process.platform === "win32";
 const NAME = "dsh-lsp";
 
 export const run = promisify(execFile);
@@ -46,7 +46,7 @@ function withExtension(file: string): string {
   return IS_WINDOWS && !/\.[a-z]+$/i.test(file) ? `${file}.exe` : file;
 }
 
-function isExecutable(file: string): boolean {
+export function isExecutable(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

@@ -6,13 +6,10 @@ import { mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import * as path from "node:path";
 import { type ExtensionContext, type OutputChannel, ProgressLocation, window } from "vscode";
 
-import { inEnvironment, onPath, run, tryRunning } from "./executable";
+import { inEnvironment, run } from "./executable";
 import { NoServer } from "./messages";
+import { findPythons } from "./pythons";
 import { chosenPython } from "./settings";
-
-/** `py` is Windows's launcher. The numbered ones are for systems whose `python3` is too old. */
-const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
-const VERSION_CHECK = "import sys; sys.exit(sys.version_info < (3, 11))";
 
 const NO_PYTHON = "The dsh-lsp server needs Python 3.11 or later on PATH. Install Python, then restart VS Code.";
 const FAILED = "The dsh-lsp server could not be installed. The dsh-lsp output channel says why.";
@@ -60,31 +57,39 @@ export class Installation {
       token.onCancellationRequested(() => cancel.abort());
       try {
         await mkdir(this.#storage, { recursive: true });
-        const python = await this.#findPython();
-        if (!python) return new NoServer(NO_PYTHON);
-        await this.#installWith(python, cancel.signal);
-        return undefined;
+        return await this.#installWithAnyPython(cancel.signal);
       } catch (error) {
-        // Python's `venv` explains itself on standard output, which the error's message leaves out.
-        this.#output.appendLine(`${String(error)}\n${(error as { stdout?: string }).stdout ?? ""}`);
-        if (cancel.signal.aborted) return undefined;
-        this.#output.show(true);
-        return new NoServer(FAILED);
+        this.#output.appendLine(String(error));
+        return this.#failure();
       }
     });
   }
 
-  /** Each is tried by running it: on Windows, a `python.exe` may only be a stub that advertises the Store. */
-  async #findPython(): Promise<string | undefined> {
-    for (const python of [...chosenPython(), ...onPath(...PYTHONS)]) {
-      if (!(await tryRunning(python, ["-c", VERSION_CHECK], this.#storage))) return python;
+  /** One Python may lack `venv`, or be too new for a dependency, where the next will do. */
+  async #installWithAnyPython(signal: AbortSignal): Promise<NoServer | undefined> {
+    let hasFoundPython = false;
+    for await (const python of findPythons(chosenPython(), path.dirname(this.#storage))) {
+      hasFoundPython = true;
+      try {
+        await this.#installWith(python, signal);
+        return undefined;
+      } catch (error) {
+        // Python's `venv` explains itself on standard output, which the error's message leaves out.
+        this.#output.appendLine(`${String(error)}\n${(error as { stdout?: string }).stdout ?? ""}`);
+        if (signal.aborted) return undefined;
+      }
     }
-    return undefined;
+    return hasFoundPython ? this.#failure() : new NoServer(NO_PYTHON);
+  }
+
+  #failure(): NoServer {
+    this.#output.show(true);
+    return new NoServer(FAILED);
   }
 
   async #installWith(python: string, signal: AbortSignal): Promise<void> {
     const environment = await mkdtemp(path.join(this.#storage, `${this.#digest}-`));
-    const options = { cwd: this.#storage, signal };
+    const options = { cwd: this.#storage, signal }; // `-m` imports from the working folder, so it must be our own.
     this.#output.appendLine(`Installing into ${environment} with ${python}`);
     try {
       await run(python, ["-m", "venv", environment], options);

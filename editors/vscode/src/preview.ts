@@ -16,6 +16,7 @@ import {
 
 import { isCard, isOneCard, mayHoldCard } from "./languages";
 import { NoServer, tellFailure } from "./messages";
+import { afterRenaming } from "./renames";
 import type { Card, Server } from "./server";
 
 const VIEW_TYPE = "dsh.preview";
@@ -154,12 +155,6 @@ export class Preview {
       if (range) await reveal(card.source, range, panel);
     }
   }
-}
-
-/** The new name of a file that is renamed, or that is in a folder that is. */
-function afterRenaming(file: Uri, renames: FileRenameEvent["files"]): Uri | undefined {
-  const moved = renames.find(({ oldUri }) => `${file.toString()}/`.startsWith(`${oldUri.toString()}/`));
-  return moved?.newUri.with({ path: moved.newUri.path + file.path.slice(moved.oldUri.path.length) });
 }
 
 function createPanel(): WebviewPanel {

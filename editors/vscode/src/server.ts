@@ -47,6 +47,7 @@ const BROKEN = "The dsh-lsp server does not run. The dsh-lsp output channel says
 export class Server {
   readonly #output = window.createOutputChannel("dsh-lsp");
   readonly #started = new EventEmitter<void>();
+  readonly #stopped = new EventEmitter<void>();
   readonly #previewChanged = new EventEmitter<PreviewChange>();
   readonly #programStatus = new EventEmitter<ProgramStatus>();
   readonly #installation: Installation;
@@ -55,6 +56,7 @@ export class Server {
 
   /** Also after a restart or a crash, when the new process knows nothing of the open preview. */
   readonly onStarted = this.#started.event;
+  readonly onStopped = this.#stopped.event;
   readonly onPreviewChanged = this.#previewChanged.event;
   readonly onProgramStatus = this.#programStatus.event;
 
@@ -154,6 +156,7 @@ export class Server {
     client.onDidChangeState(({ newState }) => {
       // The state changes before the open documents are sent. This `start` only waits for the one under way.
       if (newState === lsp.State.Running) void client.start().then(() => this.#started.fire());
+      if (newState === lsp.State.Stopped) this.#stopped.fire();
     });
     await client.start().catch(() => {}); // The library has told the user.
     return client;
