@@ -11,6 +11,7 @@ UNSEEN_DRAFTS = sorted((DATA / "cards" / "unseen").glob("*.dsh.json"))
 ACCEPTED = sorted((DATA / "cards" / "accepted").glob("*.dsh.json"))
 PROMPTED = sorted((DATA / "cards" / "prompted").glob("*.dsh.json"))
 WITH_FORMULAS = sorted((DATA / "cards" / "formulas").glob("*.dshx.json"))
+RICH = sorted((DATA / "cards" / "rich").glob("*.dshx.json"))
 FAULTS = DATA / "faults"
 EXAMPLES = sorted((ROOT / "examples").glob("*.dsh.json"))
 

@@ -42,7 +42,8 @@ def test_every_call_takes_formulas():
     assert dsh_lsp.records(source, formulas=True)[0].verdict == "clean"
     assert dsh_lsp.fix(source.replace('"kind": "text"', '"kind": "txt"'), formulas=True) == source
     assert "0.67" in dsh_lsp.run(source, values={"n": 2}, formulas=True).text
-    assert dsh_lsp.compile(source, formulas=True).program == dsh_lsp.compile(dsh_lsp.expand(source)).program
+    assert dsh_lsp.compile(source, formulas=True).program["v"] == "dshx-1"
+    assert dsh_lsp.compile(dsh_lsp.expand(source)).program["v"] == 7
 
 
 def test_a_call_is_expanded_in_place():

@@ -6,7 +6,7 @@ import pytest
 
 import dsh_lsp
 from docs.generate import pages
-from dsh_lsp.formulas.functions import FUNCTIONS
+from dsh_lsp.export.functions import FUNCTIONS
 from tests.recorded import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ from dsh_lsp.model.findings import Rule
 
 _PACKAGES = ("syntax", "compiler", "lints")
 # The rest of these packages would bring in the compiler of formulas, which is slow to import.
-_MODULES = ("analysis.payload", "analysis.recognition", "analysis.silencing", "formulas.rules")
+_MODULES = ("analysis.payload", "analysis.recognition", "analysis.silencing", "semantics.rules")
 _SEVERITIES = ("error", "warning", "hint")
 
 

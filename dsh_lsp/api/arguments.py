@@ -11,7 +11,10 @@ from dsh_lsp.model.settings import AcceptedWarning, Settings
 from dsh_lsp.model.wording import code, codes
 from dsh_lsp.runtime.outcome import ReaderInput
 from dsh_lsp.sources.forms import FORMS, Form
+from dsh_lsp.syntax.dates import parse_date
 from dsh_lsp.workspace.settings_file import validate
+
+_A_DATE = "a date such as `2027-03-12`"
 
 
 def require(name: str, is_met: bool, expected: str, given: object) -> None:
@@ -52,6 +55,8 @@ def checked_settings(settings: Settings | None) -> Settings:
     accepted = table.pop("accepted")
     are_entries = isinstance(accepted, list) and all(map(_is_entry, accepted))
     require("accepted", are_entries, "a list of `dsh_lsp.AcceptedWarning`", settings.accepted)
+    today = table.pop("today")
+    require("today", today is None or (isinstance(today, str) and bool(parse_date(today))), _A_DATE, today)
     validate(table, "Settings")
     return settings
 
@@ -72,12 +77,18 @@ def checked_input(values: Any, note: Any, pick: Any, answers: Any) -> ReaderInpu
         is_by_id = given is None or (isinstance(given, Mapping) and all(isinstance(key, str) for key in given))
         require(name, is_by_id, "a mapping whose keys are ids", given)
     for key, value in (values or {}).items():
-        is_choices = isinstance(value, list | tuple) and all(map(_is_writable, value))
-        is_value = is_choices or isinstance(value, str | int | float)
-        require(key, is_value, "text, a number, a boolean or a list of options", value)
+        is_list = isinstance(value, list | tuple) and all(_is_writable(each) or _is_row(each) for each in value)
+        is_value = is_list or value is None or isinstance(value, str | int | float)
+        require(key, is_value, "text, a number, a boolean, or a list of options or rows", value)
     require("note", isinstance(note, str), "text", note)
     require("pick", pick is None or (type(pick) is int and _is_writable(pick)), "the number of a row", pick)
     return ReaderInput(values or {}, note, pick, json.loads(text_of(answers or {})))
+
+
+def _is_row(row: object) -> bool:
+    return isinstance(row, dict) and all(
+        isinstance(key, str) and (value is None or _is_writable(value)) for key, value in row.items()
+    )
 
 
 def _is_writable(value: object) -> bool:

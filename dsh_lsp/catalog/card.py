@@ -34,6 +34,7 @@ class Spec(Model):
     """A card."""
 
     noun = "a spec"
+    constants = ("state",)
     instead = {
         " ".join(VARIABLE_KEYS): "a plain card has no variables: use `let` in a `*.dshx.json`, or write each "
         "formula where it is used",

@@ -28,6 +28,7 @@ class ValueHolder(Node):
     """A node that is a control if it has an `id`."""
 
     unlabelled: ClassVar[str] = ""  # What the submitted message calls it if it has no label, if not by its id.
+    constants: ClassVar[tuple[str, ...]] = ("initial", "min", "max", "step")
 
     def values(self) -> ControlValues:
         """While a card has errors, any field may be None here: it is missing, or was refused."""
@@ -160,6 +161,7 @@ class Option(Model):
     """One thing to pick."""
 
     noun = "an option"
+    constants = ("value",)
     instead = {
         "description hint": "only the options of a `choice` or `checklist` have a description",
         "icon emoji image": "put an emoji into the label",

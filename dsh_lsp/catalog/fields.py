@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, get_args, get_
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationError
 from pydantic_core import CoreSchema, core_schema
 
-from dsh_lsp.catalog.shapes import AnyNode, JsonSchema, Shape
+from dsh_lsp.catalog.shapes import AnyNode, Identifier, JsonSchema, Shape, Url
 from dsh_lsp.model.wording import codes, folded
 
 
@@ -20,6 +20,10 @@ class Model(BaseModel):
     noun: ClassVar[str] = ""  # With its article, as a message names it.
     instead: ClassVar[Mapping[str, str]] = {}  # Fields that do not exist (space-separated), and what to do instead.
     ignores_unknown: ClassVar[bool] = False  # The host lets unknown keys pass.
+    # For cards with formulas:
+    extends: ClassVar["type[Model] | None"] = None  # The host's model, whose place this one takes.
+    constants: ClassVar[tuple[str, ...]] = ()  # Fields that cannot follow a control, besides names and URLs.
+    nullable: ClassVar[tuple[str, ...]] = ()  # Fields in which `null` stands for no value.
 
     @classmethod
     def required_in(cls, raw: Mapping[str, object]) -> tuple[str, ...]:
@@ -128,6 +132,7 @@ class Record(Shape):
                 None if info.is_required() else info.default,
                 notes.also,
                 notes.unchecked,
+                name in self.model.constants or any(isinstance(mark, Identifier | Url) for mark in info.metadata),
             )
             for name, info in self.model.model_fields.items()
             if isinstance(notes := info.json_schema_extra, FieldNotes)
@@ -165,6 +170,7 @@ class FieldSpec(NamedTuple):
     default: object
     also: tuple[str, ...]
     unchecked: bool
+    is_constant: bool  # A formula in it is worked out when the card is compiled.
 
 
 @cache

@@ -51,7 +51,7 @@ def describe_value(value: object) -> str:
     return "an array" if isinstance(value, list) else "an object"
 
 
-def _refined(schema: CoreSchema, test: Callable[[Any], bool]) -> CoreSchema:
+def refined(schema: CoreSchema, test: Callable[[Any], bool]) -> CoreSchema:
     def check(value: object) -> object:
         if not test(value):
             raise ValueError
@@ -93,7 +93,7 @@ class Text(Shape):
 
     def core_schema(self) -> CoreSchema:
         schema = super().core_schema()
-        return schema if self.longest is None and self.least == "anything" else _refined(schema, self._fits)
+        return schema if self.longest is None and self.least == "anything" else refined(schema, self._fits)
 
     def _fits(self, text: str) -> bool:
         return not self.is_empty(text) and (self.longest is None or self.measure(text) <= self.longest)
@@ -124,7 +124,7 @@ class Identifier(Text):
         return super().json_schema() | {"pattern": r"^[A-Za-z_][A-Za-z0-9_]*(?!\n)$"}
 
     def core_schema(self) -> CoreSchema:
-        return _refined(super().core_schema(), is_identifier)
+        return refined(super().core_schema(), is_identifier)
 
 
 def is_identifier(text: str) -> bool:
@@ -162,7 +162,7 @@ class Numeric(Shape):
     def core_schema(self) -> CoreSchema:
         above = 0 if self.positive else None
         schema = core_schema.float_schema(strict=True, allow_inf_nan=False, ge=self.low, le=self.high, gt=above)
-        return _refined(schema, float.is_integer) if self.whole else schema
+        return refined(schema, float.is_integer) if self.whole else schema
 
 
 class Boolean(Shape):

@@ -6,7 +6,7 @@ from argparse import Namespace
 from dsh_lsp.analysis.tools import TOOLS
 from dsh_lsp.catalog.schema import json_schema
 from dsh_lsp.cli.terminal import FINE
-from dsh_lsp.formulas.schema import with_formulas
+from dsh_lsp.export.schema import with_formulas
 
 
 def run(options: Namespace) -> int:

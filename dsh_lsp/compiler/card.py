@@ -1,10 +1,10 @@
 """Checking a card, from its arguments down."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from dsh_lsp.catalog.card import MAX_SOURCE_BYTES, MAX_SPEC_BYTES, Ask, CardArguments, Spec
 from dsh_lsp.catalog.fields import record_of
-from dsh_lsp.compiler.card_walk import CardWalk, ParseText, parse_as_host
+from dsh_lsp.compiler.card_walk import CardWalk
 from dsh_lsp.compiler.checked import Card, Fields
 from dsh_lsp.compiler.declarations import declare, odd_names
 from dsh_lsp.compiler.facts import EmptyBesideCard, NotAPayload, SpecAsArguments
@@ -30,10 +30,11 @@ SPEC_OR_SOURCE = Rule(
 )
 
 
-def check_card(request: Request, parse: ParseText = parse_as_host) -> tuple[Card, list[Finding]]:
-    walk = _walk(request, parse, ())
-    if names := odd_names(walk.card):
-        walk = _walk(request, parse, names)
+AnyWalk = TypeVar("AnyWalk", bound=CardWalk)
+
+
+def check_card(request: Request, kind: type[CardWalk] = CardWalk) -> tuple[Card, list[Finding]]:
+    walk = walk_card(request, kind)
     card, findings = walk.card, walk.findings
     findings += declare(card)
     findings += check_structure(card)
@@ -42,15 +43,20 @@ def check_card(request: Request, parse: ParseText = parse_as_host) -> tuple[Card
     return card, findings
 
 
+def walk_card(request: Request, kind: type[AnyWalk]) -> AnyWalk:
+    walk = _walk(request, kind(request.path, request.settings, ()))
+    names = odd_names(walk.card)
+    return _walk(request, kind(request.path, request.settings, names)) if names else walk
+
+
 def is_bare_spec(value: object) -> bool:
     if not isinstance(value, dict) or "spec" in value or "source" in value:
         return False
     return "title" in value or "controls" in value or "ask" not in value
 
 
-def _walk(request: Request, parse: ParseText, names: tuple[str, ...]) -> CardWalk:
+def _walk(request: Request, walk: AnyWalk) -> AnyWalk:
     value, path = request.value, request.path
-    walk = CardWalk(path, request.settings, parse, names)
     if request.is_fragment:
         walk.card.is_fragment = True
         walk.node(value, path)
@@ -93,7 +99,7 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
         walk.findings.append(IGNORED_FIELD.at(Place((*path, "ask"), "key"), message, "call `ask_with_ui`"))
     elif isinstance(ask, dict):
         unchecked = ["noteLabel"] if ask.get("allowNote") is False else []
-        walk.card.ask = walk.fill(Fields(record_of(Ask), (*path, "ask"), ask), unchecked)
+        walk.card.ask = walk.fill(Fields(walk.record_for(Ask), (*path, "ask"), ask), unchecked)
     if isinstance(spec, dict):
         _walk_spec(walk, request, spec, (*path, "spec"))
     elif source is not None:
@@ -135,7 +141,7 @@ def _walk_spec(walk: CardWalk, request: Request, raw: dict[str, Any], path: Json
         walk.card.is_oversized = True
         if size > 2 * MAX_SPEC_BYTES:  # Its other mistakes can wait, and finding them all would take long.
             return
-    walk.card.spec = Fields(record_of(Spec), path, raw)
+    walk.card.spec = Fields(walk.record_for(Spec), path, raw)
     walk.fill(walk.card.spec)
 
 

@@ -1,11 +1,12 @@
 """The walk over a card: it dispatches on `kind`, parses expressions, and records every node and text."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from dsh_lsp.catalog.card import KIND_NAMES, MAX_LEVELS
-from dsh_lsp.catalog.fields import ListOf, Record, record_of
+from dsh_lsp.catalog.fields import ListOf, Model, Record, record_of
 from dsh_lsp.catalog.layout import Column
+from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Identifier, RichString, Shape, Url
 from dsh_lsp.compiler.checked import Card, CardNode, PlainText, Site
 from dsh_lsp.compiler.facts import NodeAsColumn, Slot
@@ -18,14 +19,11 @@ from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.syntax.rich_text import RichText, parse_condition, parse_rich_text
 
-_DEEPEST_PATH = 20 * MAX_LEVELS  # What lies deeper is long past the host's limit, and is not looked at.
+DEEPEST_PATH = 20 * MAX_LEVELS  # What lies deeper is long past the host's limit, and is not looked at.
 _STRAY_TEXT = RichString()
 
-# Parses a string that may hold expressions, given its text, path and shape, and the card's odd names.
-ParseText = Callable[[str, JsonPath, Shape, tuple[str, ...]], RichText]
 
-
-def parse_as_host(text: str, path: JsonPath, shape: Shape, odd_names: tuple[str, ...]) -> RichText:
+def _parse(text: str, shape: Shape, odd_names: tuple[str, ...]) -> RichText:
     if isinstance(shape, RichString):
         return parse_rich_text(text, odd_names, shape.longest_expression)
     return parse_condition(text, odd_names) if isinstance(shape, Condition) else parse_rich_text(text, odd_names)
@@ -33,46 +31,49 @@ def parse_as_host(text: str, path: JsonPath, shape: Shape, odd_names: tuple[str,
 
 @cached
 def _parse_each(texts: tuple[str, ...], shape: Shape, odd_names: tuple[str, ...]) -> tuple[RichText, ...]:
-    return tuple(parse_as_host(text, (), shape, odd_names) for text in texts)
+    return tuple(_parse(text, shape, odd_names) for text in texts)
 
 
 class CardWalk(Walk):
-    def __init__(self, root: JsonPath, settings: Settings, parse: ParseText, odd_names: tuple[str, ...]) -> None:
+    added_nodes: ClassVar[Mapping[str, type[Node]]] = {}
+
+    def __init__(self, root: JsonPath, settings: Settings, odd_names: tuple[str, ...]) -> None:
         super().__init__(root)
         self.settings = settings
-        self.parse = parse
         self.odd_names = odd_names
         self.card = Card()
         self.current: CardNode | None = None
+
+    def record_for(self, model: type[Model]) -> Record:
+        return record_of(model)
 
     def read(self, shape: Shape, value: Any, path: JsonPath) -> Any:
         if type(value) is str:
             if not shape.holds_expressions:
                 return self._plain_text(shape, value, path)
-            site = self._site(shape, value, path)
-            self._note([site])
+            site = self.site(shape, value, path)
+            self.note([site])
             return site
-        # Another parser may need each text's path.
-        if type(shape) is ListOf and type(shape.item) is RichString and self.parse is parse_as_host:
+        if type(shape) is ListOf and type(shape.item) is RichString:
             return self._rich_texts(shape.item, value, path)
         return self.node(value, path) if isinstance(shape, AnyNode) else super().read(shape, value, path)
 
-    def _site(self, shape: Shape, text: str, path: JsonPath) -> Site:
-        return Site(path, self.parse(text, path, shape, self.odd_names), shape, *self._surroundings())
+    def site(self, shape: Shape, text: str, path: JsonPath) -> Site:
+        return Site(path, _parse(text, shape, self.odd_names), shape, *self.surroundings())
 
     def _rich_texts(self, shape: RichString, texts: list[str], path: JsonPath) -> list[Site]:
         """A large card is mostly such arrays. One look-up in the cache for each is faster than one for each text."""
-        owner_index, in_list = self._surroundings()
+        owner_index, in_list = self.surroundings()
         parsed = enumerate(_parse_each(tuple(texts), shape, self.odd_names))
         sites = [Site(path + (index,), rich, shape, owner_index, in_list) for index, rich in parsed]
-        self._note(sites)
+        self.note(sites)
         return sites
 
-    def _surroundings(self) -> tuple[int | None, CardNode | None]:
+    def surroundings(self) -> tuple[int | None, CardNode | None]:
         """The index of the node that is being read, and the list that it is in."""
         return (self.current.index, self.current.in_list) if self.current else (None, None)
 
-    def _note(self, sites: list[Site]) -> None:
+    def note(self, sites: list[Site]) -> None:
         self.card.sites += sites
         for site in sites:
             if site.rich.problems:
@@ -106,14 +107,14 @@ class CardWalk(Walk):
 
     def node(self, raw: dict[str, Any], path: JsonPath) -> int | None:
         """Checks a node, and gives its index in the card."""
-        if len(path) > _DEEPEST_PATH:
+        if len(path) > DEEPEST_PATH:
             return None
         if is_loop(raw):
             self.findings.append(loop_in_plain_card(path))
             return None
-        model, settled, findings = identify(raw, path, is_forgiving=self.is_forgiving)
+        model, settled, findings = identify(raw, path, self.added_nodes, is_forgiving=self.is_forgiving)
         self.findings += findings
-        self.current = node = self.card.add_node(record_of(model), path, raw, self.current)
+        self.current = node = self.card.add_node(self.record_for(model), path, raw, self.current)
         node.written_as |= {name: key for name, key in settled.items() if key != name}
         if node.kind:
             self.fill(node, (*settled, *settled.values()))
@@ -121,8 +122,9 @@ class CardWalk(Walk):
             self._unknown_node(node)
         self.current = node.parent
         # An id that was refused is still noted, so that its uses are not reported too.
-        if (node.is_control or not node.kind or "chart" in settled) and isinstance(node.written("id"), str):
-            node.id = node.written("id")
+        if node.is_control or not node.kind or "chart" in settled:
+            name = node.values.get("id", node.written("id"))
+            node.id = name if isinstance(name, str) and not (self.card.has_formulas and "{=" in name) else None
         return node.index
 
     def _unknown_node(self, node: CardNode) -> None:
@@ -134,12 +136,12 @@ class CardWalk(Walk):
 
     def salvage(self, value: object, path: JsonPath) -> None:
         """Nodes in a misplaced or misshapen field are still checked, and still declare their ids."""
-        if len(path) > _DEEPEST_PATH or self.card.spec is None:  # The host does not look beside `spec`.
+        if len(path) > DEEPEST_PATH or self.card.spec is None:  # The host does not look beside `spec`.
             return
         if isinstance(value, dict) and ("kind" in value or (KIND_NAMES[0] in value and "children" in path[-2:])):
             self.node(value, path)
         elif isinstance(value, str) and "{=" in value:
-            self.card.stray_sites.append(self._site(_STRAY_TEXT, value, path))
+            self.card.stray_sites.append(self.site(_STRAY_TEXT, value, path))
         elif isinstance(value, dict | list):
             for step, item in value.items() if isinstance(value, dict) else enumerate(value):
                 self.salvage(item, (*path, step))

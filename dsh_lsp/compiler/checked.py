@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 from dsh_lsp.catalog.controls import Control, ValueHolder
-from dsh_lsp.catalog.fields import Model, Record
+from dsh_lsp.catalog.fields import ListOf, MapOf, Model, Record
 from dsh_lsp.catalog.layout import List
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import Shape
 from dsh_lsp.catalog.values import ControlValues, FreeText
 from dsh_lsp.model.places import JsonPath
+from dsh_lsp.semantics.names import Binding, LoopVariable
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
 
@@ -23,7 +24,8 @@ class Fields:
     """An object, checked against its record.
 
     `values` holds the good fields under their right names: a `Site` for rich text, `Fields` for an object, a node's
-    index for a node, a list with None for each bad item, or the value itself.
+    index for a node, a list with None for each bad item, or the value itself. In a card with formulas, any field that
+    is no constant can be a `Site`, and any item of a list a `Loop`.
     """
 
     def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any]) -> None:
@@ -62,14 +64,27 @@ class Fields:
         return self.raw.get(self.written_as.get(name, name))
 
     def each(self, name: str) -> list[Any]:
-        """The good items of a list."""
-        return [item for item in self.values.get(name, ()) if item is not None]
+        """The good items of a list that are written out, with what a loop repeats once. None of a formula's are."""
+        items = self.values.get(name, ())
+        good = () if type(items) is Site else (_repeated(item) if type(item) is Loop else item for item in items)
+        return [item for item in good if item is not None and (type(item) is not Site or item.is_single_value)]
 
     def path_of(self, name: str) -> JsonPath:
         return (*self.path, self.written_as.get(name, name))
 
 
+class Loop(NamedTuple):
+    variable: LoopVariable
+    each: Any
+
+
+def _repeated(loop: Loop) -> Any:
+    return _repeated(loop.each) if type(loop.each) is Loop else loop.each
+
+
 def _unchecked(value: Any) -> Any:
+    if isinstance(value, Loop):
+        return None
     if isinstance(value, list):
         return [_unchecked(item) for item in value]
     if isinstance(value, Site):
@@ -83,7 +98,8 @@ class CardNode(Fields):
     def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: "CardNode | None", index: int):
         super().__init__(record, path, raw)
         self.index = index  # In `Card.nodes`.
-        self.model: type[Node] = record.model  # type: ignore[assignment]
+        # The host's model, also where a card with formulas extends it.
+        self.model: type[Node] = vars(record.model).get("extends") or record.model  # type: ignore[assignment]
         self.kind: str = record.kind  # Empty if it is not known.
         self.parent = parent
         self.level: int = parent.level + 1 if parent else 1
@@ -108,7 +124,8 @@ class CardNode(Fields):
     @property
     def is_control(self) -> bool:
         # `issubclass` is several times slower for a pydantic model, and this is asked of every node.
-        return ValueHolder in self.model.__mro__ and (Control in self.model.__mro__ or self.has("id"))
+        bases = self.record.model.__mro__
+        return ValueHolder in bases and (Control in bases or self.has("id"))
 
     @cached_property
     def takes(self) -> ControlValues:
@@ -139,7 +156,7 @@ class CardNode(Fields):
         return [key for key in self.item_fields if key != LOST_KEY and all(key in item for item in self.each("items"))]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Site:
     """A string that may hold expressions."""
 
@@ -148,6 +165,12 @@ class Site:
     shape: Shape
     owner_index: int | None  # None for the card's description.
     in_list: CardNode | None
+    bindings: tuple[Binding, ...] = ()  # The parameters or the loops around it, the outermost first.
+
+    @property
+    def is_single_value(self) -> bool:
+        """False for a formula that stands for a whole array or object."""
+        return not isinstance(self.shape, ListOf | MapOf | Record)
 
 
 @dataclass(slots=True)
@@ -160,6 +183,7 @@ class PlainText:
 
 @dataclass(eq=False)
 class Card:
+    has_formulas: ClassVar[bool] = False
     spec: Fields | None = None
     ask: Fields | None = None
     has_ask: bool = False  # Even a bad one.
@@ -195,7 +219,7 @@ class Card:
             yield from self.descendants_of(child)
 
     def row_control_of(self, a_list: CardNode) -> CardNode | None:
-        """The control in a list's template."""
+        """The first control in a list's template. In a plain card it is the only one."""
         return next((node for node in self.descendants_of(a_list) if node.is_control), None)
 
     @cached_property

@@ -42,7 +42,7 @@ def odd_names(card: Card) -> tuple[str, ...]:
     """Declared names that are no identifiers. Expressions are parsed again with them, so that their uses pass."""
     names = [node.id for node in card.nodes if node.id and not is_identifier(node.id)]
     for node in card.nodes:
-        if node.is_list:
+        if node.is_list and not card.has_formulas:
             names += [f"{node.item_name}.{key}" for key in node.item_fields if not is_identifier(node.item_name + key)]
     return tuple(name for name in names[:_MOST_ODD_NAMES] if _WORDS_WITH_A_LETTER.fullmatch(name))
 
@@ -70,6 +70,8 @@ def _not_a_name(symbol: Symbol, place: Place) -> Finding:
 
 def _check_id(card: Card, node: CardNode, name: str) -> Iterator[Finding]:
     path, first = node.path_of("id"), card.controls.get(name)
+    if card.has_formulas and node.in_list:  # It is a field of its row, so only the row's other controls can clash.
+        first = next(other for other in card.descendants_of(node.in_list) if other.id == name)
     if not is_identifier(name) or len(name) > MAX_ID_LENGTH:
         yield _not_a_name(Symbol("field", name, node.in_list) if node.in_list else Symbol("control", name), Place(path))
     elif first and first is not node:
@@ -85,13 +87,15 @@ def _check_list(card: Card, node: CardNode) -> Iterator[Finding]:
         message = f"this list calls its item {code(item.name)}, which is a control's id"
         help = "choose another name with `itemName`"
         yield DUPLICATE_ID.at(node.path_of("itemName"), message, help, fact=ItemNamedLikeControl(item))
-    items = node.values.get("items", ())
+    items = node.each("items") if card.has_formulas else node.values.get("items", ())
     for key in node.item_fields:
-        if not is_identifier(key):
+        if not (is_identifier(key) or card.has_formulas):
             index = next(index for index, item in enumerate(items) if item and key in item)
             yield _not_a_name(Symbol("field", key, node), Place((*node.path_of("items"), index, key), "key"))
     label = node.values.get("itemLabel")
     lacking = [index for index, item in enumerate(items) if item is not None and label not in item]
+    if card.has_formulas and any(other.id == label for other in card.descendants_of(node)):
+        return
     if label == LOST_KEY or (label is not None and lacking):
         why = f"item {lacking[0]} has no" if lacking else "the host loses"
         message = f"`itemLabel` must be a key of every item, but {why} {code(label)}"

@@ -1,5 +1,6 @@
 """Which model a node is checked against. A wrong `kind` or `chart` is reported, then read as what was meant."""
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ from dsh_lsp.catalog.card import INSTEAD_OF_KINDS, KIND_NAMES, KINDS, NODES
 from dsh_lsp.catalog.charts import CHART_TYPES, CHARTS, CategoryChart, Chart, Heatmap, ScatterChart
 from dsh_lsp.catalog.fields import record_of
 from dsh_lsp.catalog.node import Node
-from dsh_lsp.catalog.shapes import describe_value
+from dsh_lsp.catalog.shapes import OneOf, describe_value
 from dsh_lsp.compiler.facts import ChartAsKind, KindUnderOtherKey, UnknownKind
 from dsh_lsp.compiler.keys import MISSING_FIELD
 from dsh_lsp.compiler.values import INVALID_VALUE, WRONG_TYPE
@@ -31,12 +32,13 @@ class Identity(NamedTuple):
     findings: list[Finding]
 
 
-def model_of(raw: dict[str, Any]) -> type[Node]:
+def model_of(raw: dict[str, Any], added: Mapping[str, type[Node]] | None = None) -> type[Node]:
     """The model that the walk checks this node against: `Node` itself if the kind is not known."""
-    return identify(raw, (), is_forgiving=True).model
+    return identify(raw, (), added or {}, is_forgiving=True).model
 
 
-def identify(raw: dict[str, Any], path: JsonPath, *, is_forgiving: bool) -> Identity:
+def identify(raw: dict[str, Any], path: JsonPath, added: Mapping[str, type[Node]], *, is_forgiving: bool) -> Identity:
+    """`added` has the kinds that the card may use besides the host's."""
     kind = raw.get("kind")
     if isinstance(kind, str) and kind in NODES and kind != "chart":
         return Identity(NODES[kind], {"kind": "kind"}, [])
@@ -45,12 +47,13 @@ def identify(raw: dict[str, Any], path: JsonPath, *, is_forgiving: bool) -> Iden
         message = f"there is no kind {code(raw[key])}"
         finding = UNKNOWN_KIND.at((*path, key), message, path=(*path, "kind"), fact=ChartAsKind(chart))
         return Identity(CHARTS[chart], {"kind": key, "chart": "chart"}, [finding])
-    kind, findings = _read(raw, path, "kind", key, is_forgiving)
+    kinds = OneOf({**KINDS.values, **{name: model.also for name, model in added.items()}}) if added else KINDS
+    kind, findings = _read(raw, path, "kind", key, kinds, is_forgiving)
     if kind != "chart":
-        return Identity(NODES[kind] if kind else Node, {"kind": key}, findings)
+        return Identity(added.get(kind) or NODES[kind] if kind else Node, {"kind": key}, findings)
     chart_keys = ("chart", *record_of(Chart).fields["chart"].also)
     chart_key = next((name for name in chart_keys if name in raw and name != key), "chart")
-    chart, more = _read(raw, path, "chart", chart_key, is_forgiving)
+    chart, more = _read(raw, path, "chart", chart_key, CHART_TYPES, is_forgiving)
     model = CHARTS[chart] if chart else _chart_by_fields(raw)
     return Identity(model, {"kind": key, "chart": chart_key}, findings + more)
 
@@ -70,19 +73,19 @@ def _chart_by_fields(raw: dict[str, Any]) -> type[Chart]:
 
 
 def _read(
-    raw: dict[str, Any], path: JsonPath, name: str, key: str, is_forgiving: bool
+    raw: dict[str, Any], path: JsonPath, name: str, key: str, shape: OneOf, is_forgiving: bool
 ) -> tuple[str | None, list[Finding]]:
     """The value of `kind` or `chart`, which is written under `key`, and what is wrong with it."""
-    noun, shape = ("node", KINDS) if name == "kind" else ("chart", CHART_TYPES)
+    noun = "node" if name == "kind" else "chart"
     if key not in raw:
-        return None, [MISSING_FIELD.at((*path, name), f"a {noun} needs {code(name)}", _allowed(name))]
+        return None, [MISSING_FIELD.at((*path, name), f"a {noun} needs {code(name)}", _allowed(name, shape))]
     value, place, findings = raw[key], Place((*path, key)), []
     if key != name:
         message, fact = f"a {noun} needs {code(name)}, and has no field {code(key)}", KindUnderOtherKey(name)
         findings.append(MISSING_FIELD.at(place._replace(part="key"), message, path=(*path, name), fact=fact))
     if not isinstance(value, str):
         message = f"{code(key)} must be a string, not {describe_value(value)}"
-        return None, findings if value is BROKEN else [*findings, WRONG_TYPE.at(place, message, _allowed(name))]
+        return None, findings if value is BROKEN else [*findings, WRONG_TYPE.at(place, message, _allowed(name, shape))]
     if value in shape.values:
         return value, findings
     advice = next((text for words, text in INSTEAD_OF_KINDS.items() if folded(value) in words.lower().split()), None)
@@ -91,11 +94,13 @@ def _read(
     message = f"there is no {what} {code(value) if value else 'without a name'}"
     if meant:
         return meant, [*findings, rule.at(place, message, fact=UnknownKind(name, value, meant))]
-    return None, [*findings, rule.at(place, message, advice or _allowed(name))]
+    return None, [*findings, rule.at(place, message, advice or _allowed(name, shape))]
+
+
+def _allowed(name: str, shape: OneOf) -> str:
+    return f"the {'kinds' if name == 'kind' else 'types'} are {_listed(tuple(shape.values))}"
 
 
 @cache
-def _allowed(name: str) -> str:
-    if name == "kind":
-        return f"the kinds are {codes(NODES, 'and', most=len(NODES))}"
-    return f"the types are {codes(CHARTS, 'and')}"
+def _listed(words: tuple[str, ...]) -> str:
+    return codes(words, "and", most=len(words))

@@ -12,7 +12,7 @@ from dsh_lsp.syntax.rich_text import RichText, Run
 Program = dict[str, Any]
 
 VERSION = 7
-_LABELS = {"zh": ("提交", "备注"), "en": ("Submit", "Note")}
+LABELS = {"zh": ("提交", "备注"), "en": ("Submit", "Note")}
 
 
 def emit_card(
@@ -25,7 +25,7 @@ def emit_card(
     if (description := spec.get("description")) and not description.rich.problems:
         program["description"] = text(description)
     if ask := card.ask:
-        submit_label, note_label = _LABELS[settings.language]
+        submit_label, note_label = LABELS[settings.language]
         program["submit"] = {"label": ask.get("submitLabel") or submit_label, "allowNote": ask.get("allowNote")}
         if ask.get("allowNote"):
             program["submit"]["noteLabel"] = ask.get("noteLabel") or note_label

@@ -50,18 +50,18 @@ def check_references(card: Card) -> Iterator[Finding]:
     if spec is None or card.is_fragment or not card.nodes:
         return
     if spec.get("controls"):
-        yield from _check_state(card, spec)
-    stray, would_be_constants = {site.path for site in card.stray_sites}, _would_be_constants(card, spec)
+        yield from check_state(card, spec)
+    stray, constants = {site.path for site in card.stray_sites}, would_be_constants(card, spec)
     for name, uses in undeclared_uses(card).items():
         # A would-be constant is one mistake, reported where it is defined and not again at each use.
-        if name in would_be_constants:
+        if name in constants:
             continue
         for site, span in uses:
             if site.path not in stray and not _may_be_a_field(name, site.in_list):
                 yield _unknown_name(card, site, name, span)
 
 
-def _would_be_constants(card: Card, spec: Fields) -> set[str]:
+def would_be_constants(card: Card, spec: Fields) -> set[str]:
     """The names that `state`, or a block such as `computed`, tries to define."""
     names = set(card.state)
     for key in card.state:
@@ -81,7 +81,7 @@ def _may_be_a_field(name: str, in_list: CardNode | None) -> bool:
     return name.partition(".")[0] == in_list.item_name and (not items or None in items)
 
 
-def _check_state(card: Card, spec: Fields) -> Iterator[Finding]:
+def check_state(card: Card, spec: Fields) -> Iterator[Finding]:
     strange = [key for key in card.state if key not in card.controls]
     # A control whose id is broken or missing is reported there, and may well be the one that `state` means.
     if not strange or len(strange) <= sum(node.is_control and node.id is None for node in card.nodes):

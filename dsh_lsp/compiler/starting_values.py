@@ -51,7 +51,7 @@ def _settle(card: Card, node: CardNode) -> Finding | None:
         if name == LOST_KEY:
             return INVALID_NAME.at(path, f"the host loses {code(name)} from `state`", "choose another id")
         return _start_at(node, card.state[name], path)
-    if name in OBJECT_PROTOTYPE:
+    if name in OBJECT_PROTOTYPE and not card.has_formulas:
         message = f"every JavaScript object has a {code(name)}, which the host takes for a starting value"
         return INVALID_NAME.at(node.path_of("id"), message, "choose another id, or give the control `initial`")
     default = node.takes.default
@@ -64,7 +64,7 @@ def _settle(card: Card, node: CardNode) -> Finding | None:
 
 
 def _start_at(node: CardNode, value: Value, path: JsonPath) -> Finding | None:
-    if value is None:  # It was refused.
+    if value is None:  # It was refused, or in a card with formulas it stands for no value.
         return None
     if objection := node.takes.objection_to(value):
         return INVALID_STARTING_VALUE.at(path, f"{code(node.id or node.kind)} {objection}", fact=BadStart(node, value))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from dsh_lsp.catalog.card import MAX_LEVELS, MAX_NODES, MAX_SOURCE_BYTES, MAX_SPEC_BYTES
 from dsh_lsp.catalog.charts import SELECTION_FIELDS, CategoryChart, Chart
@@ -13,7 +14,7 @@ from dsh_lsp.compiler.values import WRONG_LENGTH, is_loop
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import code, count, quoted
-from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.json_writer import json_text, text_of
 
 _EXPONENTS_ALIKE = bytes.maketrans(b"123456789E", b"000000000e")  # Every exponent then starts with `0e`.
 _MOST_ADDED_DIGITS = 17  # `1e20` is written with 21.
@@ -75,10 +76,10 @@ def _most_bytes(text: str) -> int:
 
 
 def check_structure(card: Card) -> Iterator[Finding]:
-    if len(card.nodes) > MAX_NODES:
-        message = f"the card has {len(card.nodes):,} nodes, and this is the first past the limit of {MAX_NODES}"
-        help = "a `table` or a `list` can stand for many nodes"
-        yield CARD_LIMIT.at(Place(card.nodes[MAX_NODES].path, "head"), message, help)
+    # The copies that a loop makes have one path, and count once.
+    if len(card.nodes) > MAX_NODES and len(paths := list(dict.fromkeys(node.path for node in card.nodes))) > MAX_NODES:
+        message = f"the card has {len(paths):,} nodes, and this is the first past the limit of {MAX_NODES}"
+        yield CARD_LIMIT.at(Place(paths[MAX_NODES], "head"), message, "a `table` or a `list` can stand for many nodes")
     for node in card.nodes:
         if node.level == MAX_LEVELS and (children := card.children_of(node)):
             message = f"this node is at level {MAX_LEVELS + 1}; a card has {MAX_LEVELS} levels at most"
@@ -89,8 +90,8 @@ def check_structure(card: Card) -> Iterator[Finding]:
         if node.model is Table:
             path = node.path_of("rows")
             written = _array_in(node, "rows") or ()
-            rows = [((*path, index), row) for index, row in enumerate(written) if isinstance(row, list)]
-            yield from _check_widths(rows, _array_in(node, "columns"), "row", "cell", "column")
+            rows = [_repeated_row((*path, index), row) for index, row in enumerate(written)]
+            yield from check_widths(rows, _array_in(node, "columns"), "row", "cell", "column")
         elif Chart in node.model.__mro__:
             yield from _check_chart(node)
         elif "options" in node.values:
@@ -101,16 +102,22 @@ def _check_template(card: Card, node: CardNode, owner: CardNode) -> Iterator[Fin
     if node.is_list:
         help = "flatten the items into one list, or use a `table`"
         yield INVALID_TEMPLATE.at(Place(node.path, "head"), "a list's template cannot hold another list", help)
-    elif node.is_control and node is not card.row_control_of(owner):
+    elif node.is_control and not card.has_formulas and node is not card.row_control_of(owner):
         help = "use a second list over the same items"
         yield INVALID_TEMPLATE.at(Place(node.path, "head"), "a list's template can hold only one control", help)
+
+
+def _repeated_row(path: JsonPath, row: Any) -> tuple[JsonPath, list[object] | None]:
+    while is_loop(row):
+        path, row = (*path, "each"), row["each"]
+    return path, row if isinstance(row, list) else None
 
 
 def _array_in(fields: Fields, name: str) -> list[object] | None:
     return written if isinstance(written := fields.written(name), list) else None
 
 
-def _check_widths(
+def check_widths(
     rows: Sequence[tuple[JsonPath, list[object] | None]], headers: list[object] | None, row: str, cell: str, header: str
 ) -> Iterator[Finding]:
     for path, cells in rows:
@@ -122,7 +129,7 @@ def _check_widths(
 
 def _check_chart(node: CardNode) -> Iterator[Finding]:
     rows = [(row.path_of("values"), _array_in(row, "values")) for row in node.each("series") + node.each("rows")]
-    yield from _check_widths(
+    yield from check_widths(
         rows, _array_in(node, "categories"), "row" if node.has("rows") else "series", "value", "category"
     )
     if node.model is CategoryChart and not node.has("id"):
@@ -134,8 +141,9 @@ def _check_chart(node: CardNode) -> Iterator[Finding]:
 
 
 def _check_options(node: CardNode) -> Iterator[Finding]:
-    first: dict[str, object] = {}
-    for option in node.each("options"):
-        if (value := option.get("value")) and first.setdefault(value, option.path[-1]) != option.path[-1]:
-            message = f"option {first[value]} already has the value {quoted(value)}"
+    first: dict[str, int] = {}
+    for index, option in enumerate(node.values["options"]):
+        value = option.get("value") if isinstance(option, Fields) else None
+        if value is not None and first.setdefault(text := text_of(value), index) != index:
+            message = f"option {first[text]} already has the value {quoted(text)}"
             yield DUPLICATE_OPTION.at(option.path_of("value"), message, "give each option its own value")

@@ -43,7 +43,7 @@ class Walk:
             fields.instance = instance
             self._read_fields(fields, skip)
         else:
-            self._explain(fields, (*skip, "$schema") if fields.path == self.root else skip)
+            self.explain(fields, skip)
         return fields
 
     def read(self, shape: Shape, value: Any, path: JsonPath) -> Any:
@@ -63,8 +63,8 @@ class Walk:
                 fields.values[key] = read
         return fields
 
-    def _explain(self, fields: Fields, skip: Collection[str]) -> None:
-        specs = fields.record.fields
+    def explain(self, fields: Fields, skip: Collection[str]) -> None:
+        specs, skip = fields.record.fields, (*skip, "$schema") if fields.path == self.root else skip
         if strange := [key for key in fields.raw if key not in specs and key not in skip]:
             self.findings += keys.check_unknown(fields, strange, is_forgiving=self.is_forgiving)
             specs = specs | {key: specs[name] for name, key in fields.written_as.items() if name in specs}
@@ -79,6 +79,9 @@ class Walk:
 
     def check(self, slot: Slot, value: Any, path: JsonPath) -> Any:
         """Like `read`, for a value that may be bad. What is bad is reported, and becomes None."""
+        return self.check_value(slot, value, path)
+
+    def check_value(self, slot: Slot, value: Any, path: JsonPath) -> Any:
         shape = slot.shape
         if type(value) not in shape.types:
             return self.refuse(slot, value, path)

@@ -1,20 +1,22 @@
-"""Fixes for calls and powers, and for any finding of a card with formulas."""
+"""Fixes for calls and powers, and for the names and functions in a card with formulas."""
 
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import Site
+from dsh_lsp.export.rewriting import changes_for
 from dsh_lsp.fixes.javascript import as_formula
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
 from dsh_lsp.fixes.spelling import correct_name, correct_reference
-from dsh_lsp.formulas.binding import UnknownFormulaName, UnknownFunction
-from dsh_lsp.formulas.card import FormulaCard, Unrolled
-from dsh_lsp.formulas.functions import FUNCTIONS
-from dsh_lsp.formulas.rewriting import changes_for
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.references import UnknownFormulaName
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Change, Dissolve, Fix, InsertBeside, Quote, Remove, SetValue, Splice, Unwrap
+from dsh_lsp.model.fixes import Fix, Splice
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code, codes
+from dsh_lsp.semantics.binder import UnknownFunction
+from dsh_lsp.semantics.functions import public_functions
 from dsh_lsp.syntax.expression import parse_expression
 from dsh_lsp.syntax.expression_habits import ForeignCall
+from dsh_lsp.syntax.formula_habits import formula_for
 from dsh_lsp.syntax.rich_text import Embed
 
 
@@ -47,14 +49,14 @@ def rewrite_calls(finding: Finding, fact: object, scene: Scene) -> Fix | None:
 
 def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> Advice | Fix:
     assert isinstance(scene.card, FormulaCard)
-    lets = scene.card.lets.by_key
-    names = [*(let.name for let in lets.values() if let.parameters is not None), *FUNCTIONS]
-    if fact.name in lets:
-        return Advice(
-            f"{code(fact.name)} has no parameters; to give it one, name it {code(fact.name + '(x)')} in `let`"
-        )
+    if fact.name in scene.card.lets:
+        name = code(fact.name)
+        return Advice(f"{name} has no parameters; to give it one, name it {code(fact.name + '(x)')} in `let`")
     if fix := rewrite_calls(finding, fact, scene):
         return fix
+    if formula := formula_for(fact.name):
+        return Advice(f"write {code(formula)}")
+    names = [*scene.card.functions, *public_functions()]
     # It may be a function that the author meant to define, so even a built-in one is not a sure reading of a typo.
     if meant := correct_name(fact.name, names):
         return Fix(f"write {code(meant.name)}", meant.is_safe, (Splice(finding.place, meant.name),))
@@ -62,70 +64,20 @@ def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> 
 
 
 def _unknown_name(finding: Finding, fact: UnknownFormulaName, scene: Scene) -> Advice | Fix:
-    found = _expression_of(finding, scene)
-    used = scene.words_in(found[0]) if found else frozenset()
+    assert isinstance(scene.card, FormulaCard)
     if fix := rewrite_calls(finding, fact, scene):
         return fix
+    names = scene.card.names_at(fact.site)
     # A formula that is made to use itself would only have another error.
-    known = [name for name in fact.known if name != finding.path[-1]]
-    if meant := correct_reference(fact.name, known, has_locals=has_locals(finding, scene), used=used):
+    known = [name for name in names if name != finding.path[-1]]
+    if meant := correct_reference(fact.name, known, has_locals=fact.has_locals, used=scene.words_in(fact.site)):
         fix = Fix(f"write {code(meant.name)}", meant.is_safe, (Splice(finding.place, meant.name),))
         return Advice(f"did you mean {code(meant.name)}?", fix)
-    if finding.place.path[-2:-1] == ("let",) and "." in fact.name:
-        return Advice('`let` sees no item and no loop; pass the value in, as in `"line(price)": "price * 2"`')
-    return Advice(f"the names here are {codes(fact.known, 'and')}" if fact.known else "a name is a control's `id`")
-
-
-def has_locals(finding: Finding, scene: Scene) -> bool:
-    """Whether a loop, a parameter or a list's item is in scope."""
-    path = scene.card.written_path(finding.place.path) if isinstance(scene.card, FormulaCard) else finding.place.path
-    return "each" in path or "template" in path or "(" in str(path[-1])
-
-
-def _on_unrolled(finding: Finding, fact: Unrolled, scene: Scene) -> Advice:
-    """The fix is worked out on the unrolled card, and is kept if it can be made to what was written."""
-    card = scene.card
-    assert isinstance(card, FormulaCard)
-    help, fix = scene.once(_unrolled_scene).advice_for(fact.original)
-    changes = [_as_written(change, card) for change in fix.changes] if fix else []
-    if fix is None or None in changes:
-        return Advice(help)
-    # Every copy that a loop makes asks for the same change.
-    once = {repr(change): change for change in changes if change}
-    return Advice(help, fix._replace(changes=tuple(once.values())))
-
-
-def _unrolled_scene(scene: Scene) -> Scene:
-    assert isinstance(scene.card, FormulaCard)
-    originals = [each.fact.original if isinstance(each.fact, Unrolled) else each for each in scene.findings]
-    return scene.about(scene.card.request, originals)
-
-
-def _as_written(change: Change, card: FormulaCard) -> Change | None:
-    """None if it would lose a loop or a formula, or write one round's values into all of them."""
-    unrolling = card.unrolling
-    if isinstance(change, Splice):
-        path = change.place.path
-        is_lost = unrolling.differs_within(path)
-        return None if is_lost else change._replace(place=change.place._replace(path=card.written_path(path)))
-    path = change.path
-    if isinstance(change, SetValue):
-        # Its value may also have been made from one that a formula beside it gave.
-        is_lost = unrolling.differs_within(path) or any(
-            other[: len(path) - 1] == path[:-1] for other in unrolling.computed
-        )
-    elif isinstance(change, Quote | Unwrap):
-        is_lost = unrolling.differs_within(path)
-    elif isinstance(change, Remove | InsertBeside | Dissolve):
-        is_lost = unrolling.is_repeated(path)
-    else:
-        is_lost = card.is_source and path[-1:] == ("spec",)
-    return None if is_lost else change._replace(path=card.written_path(path))
+    return Advice(f"the names here are {codes(names, 'and')}")
 
 
 FIXERS: dict[type, Fixer] = {
     ForeignCall: rewrite_calls,
     UnknownFunction: _unknown_function,
     UnknownFormulaName: _unknown_name,
-    Unrolled: _on_unrolled,
 }

@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from dsh_lsp.formulas.functions import FUNCTIONS
+from dsh_lsp.export.functions import FUNCTIONS
 from dsh_lsp.syntax.expression_habits import pair_parentheses
 from dsh_lsp.syntax.expression_tokens import ends_operand, tokenize
 from dsh_lsp.syntax.expression_tree import Token

@@ -12,7 +12,6 @@ from dsh_lsp.fixes.reshaping import reshaped
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
 from dsh_lsp.fixes.wrappers import around_owner
-from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Change, Fix, Remove, RenameKey, SetValue, safe_fix, unsafe_fix
 from dsh_lsp.model.wording import code, codes
@@ -42,7 +41,7 @@ def _for_key_alone(fact: UnknownKey, scene: Scene) -> Fix | None:
         is_safe = is_known and could_fill(field.shape, key, owner.raw[key])
         return Fix(f"rename it to {code(name)}", is_safe, (RenameKey(path, name),))
     if record.model is Spec and key in VARIABLE_KEYS:
-        if isinstance(scene.card, FormulaCard) and not scene.is_written((*owner.path, "let")):
+        if scene.card.has_formulas and not scene.is_written((*owner.path, "let")):
             return unsafe_fix("rename it to `let`", RenameKey(path, "let"))
         return inline_variables(path, owner.raw[key], scene)
     if _may_be_content(owner, key, scene):

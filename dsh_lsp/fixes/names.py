@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel, UnknownName
 from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
-from dsh_lsp.fixes.formulas import has_locals, rewrite_calls
+from dsh_lsp.fixes.formulas import rewrite_calls
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import correct_name, correct_reference, is_respelling
 from dsh_lsp.model.findings import Finding
@@ -103,7 +103,7 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
     used = scene.words_in(site).difference(("true", "false"))
     if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
         return Advice(f"did you mean {code(field)}?", write(field))
-    if meant := correct_reference(name, [*names, "true", "false"], has_locals=has_locals(finding, scene), used=used):
+    if meant := correct_reference(name, [*names, "true", "false"], has_locals=in_list is not None, used=used):
         return Advice(f"did you mean {code(meant.name)}?", write(meant.name, is_safe=meant.is_safe))
     if near := nearest(name, [other for other in names if other not in used]):
         return Advice(f"did you mean {code(near)}?")

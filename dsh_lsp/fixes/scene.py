@@ -46,10 +46,6 @@ class Scene:
         fix = fix or finding.fix
         return Advice(finding.help or help or (fix.title if fix else None), fix)
 
-    def about(self, request: Request, findings: Sequence[Finding]) -> "Scene":
-        """The same card, as another request sees it."""
-        return Scene(request, self.checked, findings, self._fixers)
-
     def once(self, work: Callable[["Scene"], Result]) -> Result:
         """`work(self)`, remembered: for what the fixes of several findings share."""
         if work not in self._shared:

@@ -17,7 +17,6 @@ from dsh_lsp.compiler.facts import (
 )
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import typo_of
-from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import WRAPPED, Dissolve, Fix, Nest, Remove, SetValue, Wrap, safe_fix, unsafe_fix
 from dsh_lsp.model.places import JsonPath
@@ -60,7 +59,7 @@ def _into_spec(arguments: Fields, key: str, scene: Scene) -> Fix | None:
     spec, path = scene.card.spec, (*arguments.path, key)
     if spec is None or spec.has(key) or scene.is_written((*spec.path, key)):  # Unrolling takes `let` out of `spec`.
         return None
-    if key not in spec.record.fields and not (key == "let" and isinstance(scene.card, FormulaCard)):
+    if key not in spec.record.fields and not (key == "let" and scene.card.has_formulas):
         return None
     moved = SetValue((*spec.path, key), scene.as_written(path, arguments.raw[key]))
     # The host ignores it where it stands, so moving it may change a card that works.

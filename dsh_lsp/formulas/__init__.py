@@ -1,1 +1,1 @@
-"""A card with formulas to a plain card that the host takes."""
+"""The compiler of cards with formulas. It adds to the host's rules, and gives our own program."""

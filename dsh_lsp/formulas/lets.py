@@ -1,25 +1,21 @@
-"""The named formulas of a card's `let`."""
+"""The entries of a card's `let`: named formulas, functions and constant data."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Callable, Iterator, Mapping
 from math import isfinite
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from dsh_lsp.catalog.shapes import describe_value, is_identifier
-from dsh_lsp.formulas.rules import INVALID_LET
-from dsh_lsp.model.caches import cached
+from dsh_lsp.compiler.checked import Site
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath, Place
-from dsh_lsp.model.wording import code, series
-from dsh_lsp.syntax.expression import Expression
+from dsh_lsp.model.wording import code
+from dsh_lsp.semantics.functions import FUNCTIONS
+from dsh_lsp.semantics.names import Parameter, Signature
+from dsh_lsp.semantics.rules import INVALID_LET
+from dsh_lsp.semantics.scopes import scoping_of
 from dsh_lsp.syntax.json_tree import BROKEN
-from dsh_lsp.syntax.rich_text import Embed, RichText, parse_condition
 
-LET_DOC = "Named formulas. Each is a bare expression, a number or a boolean; a key such as `tax(x)` takes parameters."
 MAX_LETS = 500
-MAX_FORMULA_LENGTH = 4000
 SIGNATURE = re.compile(r"\s*(?P<name>[^\s()]+)\s*(?:\((?P<parameters>[^()]*)\)\s*)?")
 
 
@@ -27,125 +23,93 @@ class Let(NamedTuple):
     name: str
     parameters: tuple[str, ...] | None  # None for a value, as opposed to a function.
     path: JsonPath
-    rich: RichText | None  # None for a number or a boolean, or what is neither those nor a formula.
-    constant: float | bool | None = None
-
-    @property
-    def expression(self) -> Expression | None:
-        return self.rich.embeds[0].expression if self.rich else None
-
-    @property
-    def key(self) -> str:
-        """A value and a function can have one name."""
-        return self.name if self.parameters is None else f"{self.name}("
+    site: Site | None = None  # Its formula, if it has one.
+    data: Any = None  # Or else its constant. It has neither if it was refused.
 
 
-def keys_in(expression: Expression, shadowed: tuple[str, ...] = ()) -> Iterator[str]:
-    """The keys of the formulas that it may be using."""
-    for token in expression.tokens:
-        if token.type == "FUNCTION":
-            yield f"{token.text}("
-        elif token.type == "FORMULA" and token.text not in shadowed:
-            yield token.text
+def is_name(name: object) -> bool:
+    """Unlike an id, such a name never reaches the host, so it can be in any script."""
+    return isinstance(name, str) and name not in ("true", "false") and bool(re.fullmatch(r"(?!\d)\w+", name))
 
 
-class Lets:
-    def __init__(self, raw: object, path: JsonPath) -> None:
-        self.findings: list[Finding] = []
-        self.by_key: dict[str, Let] = {}
-        self.in_order: list[Let] = []  # Each after those that it uses, and without those in a cycle.
-        self.values = frozenset[str]()
-        if not isinstance(raw, dict):
-            if raw is not BROKEN:
-                message = f"`let` must be an object, not {describe_value(raw)}"
-                self.findings.append(INVALID_LET.at(path, message, 'write `{"total": "price * count"}`'))
-            return
-        if len(raw) > MAX_LETS:
-            self.findings.append(INVALID_LET.at(Place(path, "key"), f"`let` can have {MAX_LETS} entries at most"))
-        for key, value in list(raw.items())[:MAX_LETS]:
-            if let := self._read(key, value, (*path, key)):
-                self.by_key[let.key] = let
-        self.values = frozenset(let.name for let in self.by_key.values() if let.parameters is None)
-        for key, let in self.by_key.items():
-            if let.rich:
-                self.by_key[key] = let._replace(rich=resolved(let.rich, self.values, let.parameters or ()))
-        self._uses = {key: self._used_directly(let) for key, let in self.by_key.items()}
-        self._sort()
+def is_sound_data(data: object) -> bool:
+    """False if it holds JSON that could not be read, or a number that is too large."""
+    stack = [data]
+    while stack:
+        value = stack.pop()
+        if value is BROKEN or (isinstance(value, float) and not isfinite(value)):
+            return False
+        stack += value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return True
 
-    def _read(self, key: str, value: object, path: JsonPath) -> Let | None:
-        match = SIGNATURE.fullmatch(key)
-        listed = match["parameters"] if match else None
-        parameters = None if listed is None else tuple(map(str.strip, listed.split(","))) if listed.strip() else ()
-        names = [match["name"], *(parameters or ())] if match else [""]
-        # Unlike an id, such a name never reaches the host, so it can be in any script.
-        if not all(_is_name(name) for name in names) or len(set(names[1:])) < len(names[1:]):
+
+def read_lets(
+    raw: Mapping[str, Any],
+    path: JsonPath,
+    parse: Callable[[str, JsonPath, tuple[Parameter, ...]], Site],
+    findings: list[Finding],
+) -> Iterator[Let]:
+    if len(raw) > MAX_LETS:
+        findings.append(INVALID_LET.at(Place(path, "key"), f"`let` can have {MAX_LETS} entries at most"))
+    seen = set()
+    for key, value in list(raw.items())[:MAX_LETS]:
+        here = (*path, key)
+        if (let := _declared_by(key, here)) is None:
             help = "write a name such as `total`, or one with distinct parameters such as `tax(x, rate)`"
-            self.findings.append(INVALID_LET.at(Place(path, "key"), f"{code(key)} cannot name a formula", help))
-            return None
-        let = Let(names[0], parameters, path, None)
-        if let.key in self.by_key:
-            self.findings.append(INVALID_LET.at(Place(path, "key"), f"{code(let.name)} is defined twice", "keep one"))
+            findings.append(INVALID_LET.at(Place(here, "key"), f"{code(key)} cannot name a formula", help))
+            continue
+        if (identity := (let.name, let.parameters is None)) in seen:  # A value and a function can have one name.
+            findings.append(INVALID_LET.at(Place(here, "key"), f"{code(let.name)} is defined twice", "keep one"))
+        seen.add(identity)
         if isinstance(value, str):
-            rich = parse_condition(value, (), MAX_FORMULA_LENGTH, True)
-            self.findings += [problem.finding(path, offset) for offset, problem in rich.problems]
-            return let._replace(rich=rich)
-        if isinstance(value, bool) or (isinstance(value, float) and isfinite(value)):
-            return let._replace(constant=value)
-        if value is not BROKEN:
-            message = f"{code(let.name)} must be a formula in a string, a number or a boolean"
-            help = "there are no arrays or objects; choose with `? :`, or put the data in a `for` item's `in`"
-            self.findings.append(INVALID_LET.at(path, f"{message}, not {describe_value(value)}", help))
-        return let
-
-    def _used_directly(self, let: Let) -> list[str]:
-        keys = keys_in(let.expression, let.parameters or ()) if let.expression else ()
-        return [key for key in dict.fromkeys(keys) if key in self.by_key]
-
-    def _sort(self) -> None:
-        uses = dict(self._uses)
-        while True:
-            try:
-                self.in_order = [self.by_key[key] for key in TopologicalSorter(uses).static_order() if key in uses]
-                return
-            except CycleError as error:
-                cycle = [self.by_key[key] for key in reversed(error.args[1][1:])]
-                others = [code(let.name) for let in cycle[1:6]]
-                through = f", through {series(others, 'and')}" if others else ""
-                message, help = f"{code(cycle[0].name)} uses itself{through}", "solve for it, or write each step out"
-                self.findings.append(INVALID_LET.at(Place(cycle[0].path, "key"), message, help))
-                uses = {key: used for key, used in uses.items() if key not in error.args[1]}
-
-    def used_by(self, expression: Expression, shadowed: tuple[str, ...] = ()) -> list[Let]:
-        """Directly, or through others."""
-        keys = [key for key in dict.fromkeys(keys_in(expression, shadowed)) if key in self.by_key]
-        seen = set(keys)
-        for key in keys:
-            keys += (fresh := [used for used in self._uses[key] if used not in seen])
-            seen.update(fresh)
-        return [self.by_key[key] for key in keys]
-
-    def clashes(self, ids: Mapping[str, object]) -> Iterator[Finding]:
-        for name in sorted(self.values & ids.keys()):
-            message = f"{code(name)} is already the id of a control"
-            yield INVALID_LET.at(Place(self.by_key[name].path, "key"), message, "give one of them another name")
+            yield let._replace(site=parse(value, here, tuple(Parameter(name, here) for name in let.parameters or ())))
+        elif value is not None and is_sound_data(value):
+            yield let._replace(data=value)
+        else:
+            if value is None:
+                help = "write a formula in a string, or constant data"
+                findings.append(INVALID_LET.at(here, f"{code(let.name)} cannot be `null`", help))
+            elif value is not BROKEN:
+                findings.append(INVALID_LET.at(here, f"{code(let.name)} holds a value that cannot be stored"))
+            yield let
 
 
-def _is_name(name: str) -> bool:
-    return name not in ("true", "false") and (is_identifier(name) or bool(re.fullmatch(r"(?!\d)\w+", name)))
+def _declared_by(key: str, path: JsonPath) -> Let | None:
+    if not (match := SIGNATURE.fullmatch(key)):
+        return None
+    listed = match["parameters"]
+    parameters = None if listed is None else tuple(map(str.strip, listed.split(","))) if listed.strip() else ()
+    names = parameters or ()
+    is_sound = all(map(is_name, (match["name"], *names))) and len(set(names)) == len(names)
+    return Let(match["name"], parameters, path) if is_sound else None
 
 
-def resolved(rich: RichText, lets: frozenset[str], locals_: tuple[str, ...]) -> RichText:
-    """The text with its formulas, parameters and loop variables as `FORMULA` tokens, leaving the host's as `NAME`."""
-    own = [name for name in rich.names if name in lets or name.partition(".")[0] in locals_]
-    return _resolved(rich, tuple(sorted(own))) if own else rich
+def signatures_of(functions: Mapping[str, Let]) -> dict[str, Signature]:
+    """A parameter needs its control if it is given to `label` or `picked`, or to a function that needs it."""
+    signatures = {name: Signature(name, let.parameters or ()) for name, let in functions.items()}
+    handed_on = [(name, *each) for name, let in functions.items() for each in _parameters_handed_on(let)]
+
+    def needs_control(callee: str, index: int) -> bool:
+        if own := signatures.get(callee):
+            return index < len(own.parameters) and own.parameters[index] in own.controls
+        return index == 0 and callee in FUNCTIONS and FUNCTIONS[callee].table is not None
+
+    is_growing = True
+    while is_growing:
+        is_growing = False
+        for name, parameter, callee, index in handed_on:
+            if parameter not in signatures[name].controls and needs_control(callee, index):
+                signatures[name] = signatures[name]._replace(controls=(*signatures[name].controls, parameter))
+                is_growing = True
+    return signatures
 
 
-@cached
-def _resolved(rich: RichText, own: tuple[str, ...]) -> RichText:
-    def marked(embed: Embed) -> Embed:
-        old = embed.expression
-        tokens = tuple(t.read_as("FORMULA") if t.type == "NAME" and t.text in own else t for t in old.tokens)
-        names = tuple(name for name in old.names if name not in own)
-        return replace(embed, expression=replace(old, tokens=tokens, names=names))
-
-    return rich.with_embeds([marked(embed) for embed in rich.embeds])
+def _parameters_handed_on(let: Let) -> Iterator[tuple[str, str, int]]:
+    """Each parameter that is a whole argument of a call, with the function and the argument's index."""
+    if let.site is None:
+        return
+    expression = let.site.rich.embeds[0].expression
+    for call in (term for term in expression.terms if term.op == "call"):
+        for index, term in enumerate(call.operands):
+            if term.op == "ref" and term.value in (let.parameters or ()) and term not in scoping_of(expression).clauses:
+                yield str(term.value), str(call.value), index

@@ -9,8 +9,8 @@ from dsh_lsp.catalog.card import MAX_SOURCE_BYTES
 from dsh_lsp.compiler.structure import utf8_size
 from dsh_lsp.edits.changes import text_edits
 from dsh_lsp.edits.layout import laid_out_node
-from dsh_lsp.formulas.card import Formula
-from dsh_lsp.formulas.rewriting import replaced_by
+from dsh_lsp.export.card import Formula
+from dsh_lsp.export.rewriting import replaced_by
 from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.ide.extraction import extraction
 from dsh_lsp.ide.passages import overlap

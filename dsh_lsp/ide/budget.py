@@ -6,7 +6,7 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_LEVELS, MAX_NODES, MAX_SPEC_BYTES
 from dsh_lsp.compiler.checked import Card, Fields
 from dsh_lsp.compiler.structure import spec_size
-from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.export.card import FormulaCard
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.syntax.json_parser import parse_json

@@ -12,9 +12,9 @@ from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape
 from dsh_lsp.compiler.card import is_bare_spec
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.compiler.kinds import model_of
-from dsh_lsp.formulas.card import Formula, FormulaCard
-from dsh_lsp.formulas.lets import MAX_FORMULA_LENGTH
-from dsh_lsp.formulas.unrolling import is_loop
+from dsh_lsp.export.card import Formula, FormulaCard
+from dsh_lsp.export.lets import MAX_FORMULA_LENGTH
+from dsh_lsp.export.unrolling import is_loop
 from dsh_lsp.ide.written import WrittenString, node_written_at, strings_of, written_path
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.document import Document

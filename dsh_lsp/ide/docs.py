@@ -6,13 +6,13 @@ from functools import cache
 from dsh_lsp.catalog.fields import FieldSpec, Record
 from dsh_lsp.catalog.values import Range, Subset
 from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.formulas.lets import Let
+from dsh_lsp.export.lets import Let
 from dsh_lsp.ide.formula_names import signature_of
 from dsh_lsp.lints.probe import written
 from dsh_lsp.lints.types import describe_type, type_of
 from dsh_lsp.model.wording import series, shorten
 from dsh_lsp.runtime.evaluate import show
-from dsh_lsp.runtime.session import starting_value
+from dsh_lsp.runtime.starting import starting_value
 from dsh_lsp.syntax.json_writer import json_text
 
 _MOST_LISTED = 8

@@ -3,7 +3,7 @@
 import re
 
 from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.export.card import FormulaCard
 from dsh_lsp.ide import docs, formula_completion
 from dsh_lsp.ide.cursor import Cursor
 from dsh_lsp.ide.offers import Completions, Offer

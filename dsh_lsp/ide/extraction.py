@@ -3,7 +3,7 @@
 from itertools import count
 
 from dsh_lsp.edits.changes import text_edits
-from dsh_lsp.formulas.card import Formula, FormulaCard
+from dsh_lsp.export.card import Formula, FormulaCard
 from dsh_lsp.ide import formula_names
 from dsh_lsp.ide.cursor import Cursor
 from dsh_lsp.model.fixes import SetValue, TextEdit

@@ -5,10 +5,10 @@ from functools import cache
 
 from dsh_lsp.catalog.card import Spec
 from dsh_lsp.catalog.fields import ListOf, Record
-from dsh_lsp.formulas.card import FormulaCard
-from dsh_lsp.formulas.functions import FUNCTIONS
-from dsh_lsp.formulas.lets import LET_DOC
-from dsh_lsp.formulas.unrolling import LOOP_KEYS
+from dsh_lsp.export.card import FormulaCard
+from dsh_lsp.export.functions import FUNCTIONS
+from dsh_lsp.export.lets import LET_DOC
+from dsh_lsp.export.unrolling import LOOP_KEYS
 from dsh_lsp.ide import docs, snippets
 from dsh_lsp.ide.cursor import Cursor, LoopOf
 from dsh_lsp.ide.formula_names import signature_of

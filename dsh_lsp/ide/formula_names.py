@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from dsh_lsp.formulas.card import Formula, FormulaCard
-from dsh_lsp.formulas.functions import FUNCTIONS
-from dsh_lsp.formulas.lets import SIGNATURE, Let
+from dsh_lsp.export.card import Formula, FormulaCard
+from dsh_lsp.export.functions import FUNCTIONS
+from dsh_lsp.export.lets import SIGNATURE, Let
 from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.syntax.expression_tree import Token
 

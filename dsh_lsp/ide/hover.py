@@ -8,11 +8,11 @@ from dsh_lsp.catalog.fields import Record
 from dsh_lsp.catalog.shapes import RichString, Text
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.symbols import Symbol
-from dsh_lsp.formulas.card import Formula, FormulaCard
-from dsh_lsp.formulas.functions import FUNCTIONS
-from dsh_lsp.formulas.host_text import expanded_size
-from dsh_lsp.formulas.lets import LET_DOC
-from dsh_lsp.formulas.unrolling import LOOP_KEYS
+from dsh_lsp.export.card import Formula, FormulaCard
+from dsh_lsp.export.functions import FUNCTIONS
+from dsh_lsp.export.host_text import expanded_size
+from dsh_lsp.export.lets import LET_DOC
+from dsh_lsp.export.unrolling import LOOP_KEYS
 from dsh_lsp.ide import docs
 from dsh_lsp.ide.cursor import LET, Cursor, LoopOf, cursor_at
 from dsh_lsp.ide.formula_names import FormulaName, signature_of

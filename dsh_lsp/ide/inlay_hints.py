@@ -5,7 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.export.card import FormulaCard
 from dsh_lsp.ide.passages import Passage
 from dsh_lsp.ide.starting_state import PlainState, starting_state
 from dsh_lsp.ide.written import is_condition

@@ -11,8 +11,8 @@ from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.declarations import MAX_ID_LENGTH
 from dsh_lsp.compiler.symbols import Symbol
 from dsh_lsp.edits.changes import apply_edits, text_edits
-from dsh_lsp.formulas.card import FormulaCard
-from dsh_lsp.formulas.lets import _is_name as is_name
+from dsh_lsp.export.card import FormulaCard
+from dsh_lsp.export.lets import _is_name as is_name
 from dsh_lsp.ide import formula_names
 from dsh_lsp.ide.cursor import Cursor, cursor_at
 from dsh_lsp.ide.formula_names import FormulaName, Use

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
-from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.export.card import FormulaCard
 from dsh_lsp.ide.formula_names import signature_of
 from dsh_lsp.ide.written import document_by_card_paths, written_path
 from dsh_lsp.model.places import JsonPath, Place, Span

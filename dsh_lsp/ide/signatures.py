@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.formulas.card import FormulaCard
-from dsh_lsp.formulas.functions import FUNCTIONS
+from dsh_lsp.export.card import FormulaCard
+from dsh_lsp.export.functions import FUNCTIONS
 from dsh_lsp.ide import docs
 from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.syntax.expression_writer import STRINGS

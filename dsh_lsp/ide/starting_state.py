@@ -4,14 +4,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.formulas.binding import Binder, Surroundings
-from dsh_lsp.formulas.card import Formula, FormulaCard
-from dsh_lsp.formulas.nodes import Node
+from dsh_lsp.export.binding import Binder, Surroundings
+from dsh_lsp.export.card import Formula, FormulaCard
+from dsh_lsp.export.nodes import Node
 from dsh_lsp.ide.written import WrittenString
 from dsh_lsp.lints.domains import rows_of
 from dsh_lsp.lints.types import Type, infer, type_of
 from dsh_lsp.runtime.evaluate import Scope, evaluate, trace
-from dsh_lsp.runtime.session import starting_scope
+from dsh_lsp.runtime.starting import starting_scope
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.rich_text import Embed
 

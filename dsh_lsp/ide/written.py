@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.shapes import Condition
 from dsh_lsp.compiler.checked import Card, CardNode, Site
-from dsh_lsp.formulas.card import Formula, FormulaCard, UnrolledDocument
+from dsh_lsp.export.card import Formula, FormulaCard, UnrolledDocument
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.document import Document
 

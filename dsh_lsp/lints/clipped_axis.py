@@ -10,6 +10,7 @@ from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.lints.context import NodeContext
 from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import written
+from dsh_lsp.lints.proofs import bounds_of
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.wording import quoted, series
@@ -41,6 +42,7 @@ _ROOM = 39
 _DIGIT_WIDTH = 6.12
 _OTHER_WIDTHS = {",": 3.06, ".": 3.06, "-": 3.66, "%": 9.78}
 _TICK_SHARES = (1, 0, 0.75, 0.5, 0.25)  # The ends first, since an author knows those numbers.
+_LONGEST_FIT = 999_999  # No larger number has room.
 _MOST_TERMS = 20_000  # How many terms are evaluated for one chart.
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)  # With digits enough for any double.
 
@@ -97,6 +99,8 @@ def _first_clipping(
     start: Scope = {domain.name: domain.start for domain in domains}
     if any(rich.problems for rich in read) or names.difference(start, rows[0]):
         return None
+    if _surely_fits(fixed, texts, domains, value_format):
+        return None
     terms = sum(len(embed.expression.terms) for rich in read for embed in rich.embeds)
     trials = ((moved, {**start, **row, **moved}) for moved in _moves(domains) for row in rows)
     for moved, scope in islice(trials, _MOST_TERMS // max(terms, 1) + 1):
@@ -108,6 +112,19 @@ def _first_clipping(
             if seen := _misreading(label):
                 return _Clipping(label, seen, tuple(moved.items()))
     return None
+
+
+def _surely_fits(fixed: list[float], texts: list[RichText], domains: list[Domain], value_format: str | None) -> bool:
+    """Whether the widest label within the values' bounds fits. That spares most charts the trials."""
+    if not all(len(rich.parts) == len(rich.embeds) == 1 for rich in texts):
+        return False
+    by_name = {domain.name: domain for domain in domains}
+    ends = [0.0, *fixed, *(end for rich in texts for end in bounds_of(rich.embeds[0].expression.root, by_name))]
+    largest = max(map(abs, ends))
+    if largest > _LONGEST_FIT:
+        return False
+    widest = 10 ** len(str(int(largest + 1))) - 0.11  # As many digits, and all of the decimals.
+    return not _misreading(_label(-widest if min(ends) < 0 else widest, value_format))
 
 
 def _moves(domains: list[Domain]) -> Iterator[dict[str, Value]]:

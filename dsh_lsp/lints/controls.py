@@ -11,7 +11,7 @@ from dsh_lsp.model.fixes import Remove, unsafe_fix
 from dsh_lsp.model.places import Place
 from dsh_lsp.model.wording import code, quoted
 from dsh_lsp.runtime.evaluate import show
-from dsh_lsp.runtime.session import row_labels, stand_in_label
+from dsh_lsp.runtime.submission import row_labels, stand_in_label
 from dsh_lsp.syntax.javascript import trim
 from dsh_lsp.syntax.json_writer import json_text
 
@@ -153,7 +153,7 @@ def confusing_message(controls: list[CardNode]) -> Iterator[Finding]:
             message = f"with no label, the submitted message calls this {quoted(stand_in_label(node))}"
             yield CONFUSING_MESSAGE.at(Place(node.path, "head"), message, "add a `label`")
         elif label and node.in_list:
-            names = row_labels(node.in_list)
+            names = row_labels(node.in_list.each("items"), node.in_list.get("itemLabel"))
             varies = any(name.startswith(f"{node.in_list.item_name}.") for name in label.rich.names)
             if not varies and (len(set(names)) < len(names) or (len(names) > 1 and "[0]" in names)):
                 message = "the submitted message does not give these rows distinct names"

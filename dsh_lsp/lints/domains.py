@@ -9,7 +9,7 @@ from random import Random
 from dsh_lsp.catalog.values import ControlValues, FreeText, OneOption, Range, Subset
 from dsh_lsp.compiler.checked import CardNode, Fields
 from dsh_lsp.model.caches import cached
-from dsh_lsp.runtime.session import item_scope, starting_value
+from dsh_lsp.runtime.starting import item_scope, starting_value
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
 

@@ -19,6 +19,11 @@ _MOST_CORNERS = 64
 _POWERS_OF_TEN = [10.0**power for power in range(16)]
 
 
+def bounds_of(term: Term, domains: Mapping[str, Domain]) -> Bounds:
+    """The lowest and the highest number that the term can have. They are infinite where nothing is known."""
+    return _bounds(term, domains, _DEEPEST)
+
+
 def _may_be_zero(term: Term, domains: Mapping[str, Domain]) -> bool:
     low, high = _bounds(term, domains, _DEEPEST)
     return not (low > 0 or high < 0)
@@ -33,7 +38,7 @@ def _bounds(term: Term, domains: Mapping[str, Domain], depth: int) -> Bounds:
         return domain.range.lowest, domain.range.highest
     if depth and term.op == "call":
         return _bounds_of_call(term, [_bounds(operand, domains, depth - 1) for operand in term.operands], domains)
-    if not depth or term.op not in ("neg", "+", "-", "*", "/", "?:"):
+    if not depth or term.op not in ("neg", "+", "-", "*", "/", "%", "?:"):
         return _ANY
     operands = [_bounds(operand, domains, depth - 1) for operand in term.operands[-2:]]
     (a, b), (c, d) = operands[0], operands[-1]
@@ -48,6 +53,9 @@ def _bounds(term: Term, domains: Mapping[str, Domain], depth: int) -> Bounds:
             ends = [a * c, a * d, b * c, b * d]
         case "/":
             ends = [math.nan] if c <= 0 <= d else [a / c, a / d, b / c, b / d]
+        case "%":  # A remainder has the sign of its left side, and is smaller than either side.
+            largest = max(abs(c), abs(d))
+            ends = [max(min(a, 0), -largest), min(max(b, 0), largest)]
         case _:
             ends = [a, b, c, d]
     return _ANY if any(map(math.isnan, ends)) else (min(ends), max(ends))

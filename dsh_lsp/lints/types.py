@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from types import NoneType
 
-from dsh_lsp.formulas.functions import function_named
+from dsh_lsp.export.functions import function_named
 from dsh_lsp.model.wording import series
 from dsh_lsp.runtime.evaluate import BINARY, negate
 from dsh_lsp.syntax.expression import Expression

@@ -85,7 +85,7 @@ Change = Splice | RenameKey | SetValue | Remove | Quote | Wrap | Nest | InsertBe
 
 
 class Fix(NamedTuple):
-    """A safe fix has only one reading, and keeps every word, digit and comment. No fix invents a figure."""
+    """A safe fix is one of the closed list in `docs/fixes.md`. No fix invents a figure."""
 
     title: str
     safe: bool
@@ -115,5 +115,5 @@ class TextFix(NamedTuple):
     path: JsonPath | None = None  # Of the formula in `let` that the edits are in, if not in the text itself.
 
 
-def replacement(title: str, start: int, end: int, text: str, *, safe: bool = True) -> TextFix:
+def replacement(title: str, start: int, end: int, text: str, *, safe: bool) -> TextFix:
     return TextFix(title, safe, (TextEdit(start, end, text),))

@@ -25,7 +25,7 @@ from dsh_lsp.catalog.shapes import (
     Text,
     Url,
 )
-from dsh_lsp.formulas.functions import FUNCTIONS
+from dsh_lsp.export.functions import FUNCTIONS
 from dsh_lsp.syntax.javascript import number_text
 
 EXAMPLE: dict[str, Any] = {

@@ -5,21 +5,21 @@ from typing import Any
 
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_NODES
-from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.compiler.checked import Card, CardNode, Loop, Site
 from dsh_lsp.compiler.program import Program, emit_card
 from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.program import emit_program, top_level
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.places import JsonPath, pointer_of
+from dsh_lsp.model.places import JsonPath
 
 
 def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, Any]:
     """`text` gives what a card's program is to hold for each of its texts."""
     program: Program | None
-    card, settings, written_at = payload.card, payload.request.settings, {}
+    card, settings = payload.card, payload.request.settings
     if isinstance(card, FormulaCard):
-        nodes = _expanded_nodes(payload, card)
-        program = emit_card(card.plain.card, settings, nodes, text)
-        pointers, written_at = [pointer_of(node.path) for node in nodes], _written_at(payload, card)
+        items = _finished_items(payload, card)
+        program, pointers = emit_program(card, settings, items, lambda fields: payload.pointer(fields.path)), []
     elif card:
         nodes = _plain_nodes(payload, card)
         program, pointers = emit_card(card, settings, nodes, text), [payload.pointer(node.path) for node in nodes]
@@ -31,7 +31,6 @@ def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, A
         "draft": not payload.has_program,
         "notice": _notice_about(payload),
         "pointers": pointers,
-        "writtenAt": written_at,
         "choiceLanguage": settings.choice_language,
     }
 
@@ -56,20 +55,13 @@ def _plain_nodes(payload: Payload, card: Card) -> list[CardNode]:
     return [node for node in card.roots[:MAX_NODES] if _is_finished(payload, node.path, faulty)]
 
 
-def _expanded_nodes(payload: Payload, card: FormulaCard) -> list[CardNode]:
-    """A node that reads a faulty `let` has no error as it is written, but has one once it is expanded."""
-    plain, findings = card.plain
+def _finished_items(payload: Payload, card: FormulaCard) -> list[Any]:
+    """The same for a card with formulas, whose top level can have loops. A figure that reads a faulty `let` shows –."""
     if payload.has_program:
-        return plain.roots
-    faulty, faulty_when_expanded = _around_errors(payload.findings), _around_errors(findings)
-    sound = (node for node in plain.roots[:MAX_NODES] if node.path not in faulty_when_expanded)
-    return [node for node in sound if _is_finished(payload, card.written_path_of_plain(node.path), faulty)]
-
-
-def _written_at(payload: Payload, card: FormulaCard) -> dict[str, str]:
-    """For all that can be clicked: each node, and the tab that it may be on, which is two steps above it."""
-    paths = dict.fromkeys(path for node in card.plain.card.nodes for path in (node.path, node.path[:-2]))
-    return {pointer_of(path): payload.pointer(card.written_path_of_plain(path)) for path in paths}
+        return top_level(card)
+    faulty, items = _around_errors(payload.findings), top_level(card)[:MAX_NODES]
+    paths = (item.variable.path if isinstance(item, Loop) else card.nodes[item].path for item in items)
+    return [item for item, path in zip(items, paths, strict=True) if _is_finished(payload, path, faulty)]
 
 
 def _around_errors(findings: Iterable[Finding]) -> set[JsonPath]:

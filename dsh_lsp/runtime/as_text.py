@@ -1,37 +1,20 @@
-"""A card as readable text, with its values filled in."""
+"""A card's view as readable text."""
 
+from itertools import zip_longest
 from typing import Any
 
-from dsh_lsp.catalog import display, layout
-from dsh_lsp.catalog.charts import Chart
-from dsh_lsp.catalog.shapes import RichString
-from dsh_lsp.compiler.checked import Fields, Site
-from dsh_lsp.runtime.evaluate import Scope, render, show
-from dsh_lsp.runtime.session import Instance, Session, label_of
-from dsh_lsp.syntax.javascript import parse_number
-from dsh_lsp.syntax.markup import parse_markup, without_markup
+from dsh_lsp.runtime.session import Session
+from dsh_lsp.runtime.submission import ShownControl, View, children_of
 
 _STATE_MARKS = {"done": "[x]", "current": "[>]"}
+_CUT = "(the rest is left out: it is too long)"
 
 
-def card_text(session: Session) -> str:
-    spec, ask = session.card.spec, session.card.ask
-    assert spec
-    lines = [spec.get("title"), *filter(None, [_shown(spec.get("description"), session.scope)]), ""]
-    lines += [line for child in session.children(None) for line in _lines(session, child)]
-    return "\n".join([*lines, "", ask.get("prompt")] if ask else lines)
-
-
-def _shown(value: Any, scope: Scope) -> str:
-    if isinstance(value, Site):
-        has_markup = isinstance(value.shape, RichString) and value.shape.markup
-        return render(value.rich, scope, (lambda run: without_markup(parse_markup(run))) if has_markup else str)
-    return show(value)
-
-
-def _plotted(value: Site | float, scope: Scope) -> str:
-    number = parse_number(render(value.rich, scope)) if isinstance(value, Site) else value
-    return "(gap)" if number is None else show(number)
+def card_text(session: Session, view: View) -> str:
+    printer = _Printer(session)
+    lines = [view["title"], *filter(None, [printer.text(view, "description")]), ""]
+    lines += printer.nodes(view["nodes"], None)
+    return "\n".join([*lines, "", view["ask"]["prompt"]] if "ask" in view else lines)
 
 
 def _indented(lines: list[str]) -> list[str]:
@@ -41,89 +24,129 @@ def _indented(lines: list[str]) -> list[str]:
 def _table(rows: list[list[str]]) -> list[str]:
     from wcwidth import wcswidth
 
-    rows = [[" ".join(cell.split()) for cell in row] for row in rows]
-    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
-    padded = [[cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows]
-    return [" | ".join(row).rstrip() for row in padded]
+    columns = [[" ".join(cell.split()) for cell in column] for column in zip_longest(*rows, fillvalue="")]
+    widths = [max(map(wcswidth, column)) for column in columns]
+    padded = (
+        [cell + " " * (width - wcswidth(cell)) for cell in column]
+        for column, width in zip(columns, widths, strict=True)
+    )
+    return [" | ".join(row).rstrip() for row in zip(*padded, strict=True)]
 
 
-def _lines(session: Session, instance: Instance) -> list[str]:
-    node, scope, _ = instance
+class _Printer:
+    def __init__(self, session: Session) -> None:
+        self._session = session
 
-    def text(name: str, fields: Fields = node, form: str = "{}") -> str:
-        shown = _shown(fields.get(name), scope)
+    def _rich(self, value: Any) -> str:
+        return self._session.without_markup([value] if isinstance(value, str) else value)
+
+    def text(self, view: View, name: str, form: str = "{}") -> str:
+        shown = self._rich(view.get(name) or "")
         return form.format(shown) if shown else ""
 
-    def inside(group: Fields = node) -> list[str]:
-        children = [child for child in session.children(instance) if child.node.path[: len(group.path)] == group.path]
-        return [line for child in children for line in _lines(session, child)]
+    def _plotted(self, number: float | None) -> str:
+        return "(gap)" if number is None else self._session.number_text(number)
 
-    if issubclass(node.model, Chart):
-        return [*_chart(node, scope), *(_control(session, instance) if node.is_control else [])]
-    if node.is_control:
-        return _control(session, instance)
-    match node.instance:
-        case layout.Section():
-            return [*filter(None, [text("title", form="## {}"), text("description")]), *_indented(inside())]
-        case layout.Tabs():
-            return [line for tab in node.each("tabs") for line in [f"[{text('label', tab)}]", *_indented(inside(tab))]]
-        case display.Heading():
-            return [f"## {text('text')}"]
-        case display.Paragraph():
-            return [text("text")]
-        case display.Divider():
-            return ["-" * 24]
-        case display.Callout() | display.Badge():
-            return [f"({node.get('tone') or 'neutral'}) {text('text')}"]
-        case display.Stat():
-            return [f"{text('label')}: {text('value')}{text('hint', form=' ({})')}"]
-        case display.Progress():
-            return [f"{text('label') or 'Progress'}: {int(node.get('value') + 0.5)}%"]
-        case display.Table():
-            return _table([node.get("columns"), *([_shown(cell, scope) for cell in row] for row in node.get("rows"))])
-        case display.KeyValue():
-            return [f"{text('label', pair)}: {text('value', pair)}" for pair in node.each("items")]
-        case display.Steps() | display.Timeline():
-            return [
-                f"{_STATE_MARKS.get(step.get('state'), '[ ]')} {text('time', step, '{} ')}{text('label', step)}"
-                + text("description", step, " - {}")
-                for step in node.each("items")
+    def nodes(self, views: list[View], row: int | None) -> list[str]:
+        return [line for view in views for line in self._node(view, row) + ([_CUT] if view.get("isCut") else [])]
+
+    def _node(self, view: View, row: int | None) -> list[str]:
+        text = self.text
+        match view["kind"]:
+            case "list":
+                headers = [" | ".join(view["columns"])] if "columns" in view else []
+                rows = (self.nodes([drawn], index) for index, drawn in enumerate(view["rows"]) if drawn)
+                return [*headers, *(line for lines in rows for line in lines)]
+            case "chart":
+                return [*self._chart(view), *(self._control(view, row) if "id" in view else [])]
+            case _ if "id" in view:
+                return self._control(view, row)
+            case "section":
+                heading = filter(None, [text(view, "title", "## {}"), text(view, "description")])
+                return [*heading, *_indented(self.nodes(view["children"], row))]
+            case "tabs":
+                tabs = (
+                    [f"[{text(tab, 'label')}]", *_indented(self.nodes(tab["children"], row))] for tab in view["tabs"]
+                )
+                return [line for lines in tabs for line in lines]
+        return self._display(view) or self.nodes(children_of(view), row)
+
+    def _display(self, view: View) -> list[str]:
+        text = self.text
+        match view["kind"]:
+            case "heading":
+                return [f"## {text(view, 'text')}"]
+            case "text":
+                return [text(view, "text")]
+            case "divider":
+                return ["-" * 24]
+            case "callout" | "badge":
+                return [f"({view.get('tone', 'neutral')}) {text(view, 'text')}"]
+            case "stat":
+                return [f"{text(view, 'label')}: {text(view, 'value')}{text(view, 'hint', ' ({})')}"]
+            case "progress":
+                percent = f"{int(view['value'] + 0.5)}%" if "value" in view else "–"
+                return [f"{text(view, 'label') or 'Progress'}: {percent}"]
+            case "table":
+                lines = _table([view["columns"], *(list(map(self._rich, row)) for row in view["rows"])])
+                return [
+                    f"{line}  <" if index == view.get("highlight") and index >= 0 else line
+                    for index, line in enumerate(lines, -1)
+                ]
+            case "keyValue":
+                return [f"{text(pair, 'label')}: {text(pair, 'value')}" for pair in view["items"]]
+            case "steps" | "timeline":
+                return [
+                    f"{_STATE_MARKS.get(step.get('state'), '[ ]')} {text(step, 'time', '{} ')}{text(step, 'label')}"
+                    + text(step, "description", " - {}")
+                    for step in view["items"]
+                ]
+            case "codeblock":
+                return [*filter(None, [text(view, "title")]), *_indented([view["code"]])]
+            case "quote":
+                return [f"> {text(view, 'text')}{text(view, 'cite', ' - {}')}"]
+            case "sparkline":
+                return ["(sparkline) " + ", ".join(map(self._plotted, view["values"]))]
+            case "image":
+                return [f"(image) {view['alt'] + ' ' if view.get('alt') else ''}<{view['src']}>"]
+            case "link":
+                return [f"{text(view, 'text')} <{view['href']}>"]
+        return []
+
+    def _chart(self, view: View) -> list[str]:
+        kind, plotted = view["chart"], self._plotted
+        rows = view.get("rows", []) + view.get("series", [])[: 1 if kind in ("pie", "donut") else None]
+        named = [(row.get("name") or row.get("label") or f"Series {index}", row) for index, row in enumerate(rows, 1)]
+        if kind == "scatter":
+            body = [
+                f"{name}: " + " ".join(f"({plotted(dot.get('x'))}, {plotted(dot.get('y'))})" for dot in row["points"])
+                for name, row in named
             ]
-        case display.Codeblock():
-            return [*filter(None, [text("title")]), *_indented([node.get("code")])]
-        case display.Quote():
-            return [f"> {text('text')}{text('cite', form=' - {}')}"]
-        case display.Sparkline():
-            return ["(sparkline) " + ", ".join(_plotted(value, scope) for value in node.get("values"))]
-        case display.Image():
-            return [f"(image) {text('alt', form='{} ')}<{node.get('src')}>"]
-        case display.Link():
-            return [f"{text('text')} <{node.get('href')}>"]
-    return inside()
-
-
-def _chart(chart: Fields, scope: Scope) -> list[str]:
-    kind = chart.raw["chart"]
-    rows = chart.each("rows") + chart.each("series")[: 1 if kind in ("pie", "donut") else None]
-    names = [row.get("name") or row.get("label") or f"Series {index}" for index, row in enumerate(rows, 1)]
-    if kind == "scatter":
-        dots = [" ".join(f"({show(p.get('x'))}, {show(p.get('y'))})" for p in row.each("points")) for row in rows]
-        body = [f"{name}: {points}" for name, points in zip(names, dots, strict=True)]
-    else:
-        cells = [
-            [name, *(_plotted(v, scope) for v in row.get("values"))] for name, row in zip(names, rows, strict=True)
+        else:
+            body = _table([["", *view["categories"]], *([name, *map(plotted, row["values"])] for name, row in named)])
+        body += [f"(line) {line.get('label', '')} at {plotted(line.get('value'))}" for line in view.get("lines", ())]
+        axes = [f"{axis}: {view[axis + 'Label']}" for axis in "xy" if axis + "Label" in view]
+        notes = [
+            f"{kind} chart",
+            *(["stacked"] if view.get("stacked") else []),
+            *filter(None, [view.get("unit")]),
+            *axes,
         ]
-        body = _table([["", *chart.get("categories")], *cells])
-    return [f"({kind} chart)", *_indented(body)]
+        return [f"({', '.join(notes)})", *_indented(body)]
 
-
-def _control(session: Session, instance: Instance) -> list[str]:
-    node, value = instance.node, session.value_of(instance)
-    label = _shown(node.get("label"), instance.scope) or label_of(node, instance.scope)
-    lines = [f"{label} [{instance.key} = {node.takes.submitted(value) or ''}]"]
-    chosen = node.takes.picked(value)
-    for option in node.each("options"):
-        mark = "x" if option.get("value") in chosen else " "
-        texts = filter(None, (_shown(option.get(name), instance.scope) for name in ("label", "description")))
-        lines.append(f"  ({mark}) {' - '.join(texts)}")
-    return lines
+    def _control(self, view: View, row: int | None) -> list[str]:
+        control = ShownControl(self._session.card.nodes[view["at"]], view, row)
+        label = self.text(view, "label") or control.label
+        lines = [f"{label} [{control.key} = {control.submitted or ''}] {view.get('unit', '')}".removesuffix(" ")]
+        takes = control.node.takes
+        chosen = [] if control.value is None else takes.picked(control.value)
+        for option, choice, fields in zip(
+            view.get("options", ()), takes.choices, control.node.each("options"), strict=False
+        ):
+            has_markup = fields.record.fields["label"].shape.markup
+            texts = [
+                self.text(option, "label") if has_markup else "".join(option["label"]),
+                self.text(option, "description"),
+            ]
+            lines.append(f"  ({'x' if choice in chosen else ' '}) {' - '.join(filter(None, texts))}")
+        return lines

@@ -9,6 +9,7 @@ from dsh_lsp.model.settings import Settings
 from dsh_lsp.runtime import question_tools
 from dsh_lsp.runtime.as_text import card_text
 from dsh_lsp.runtime.session import Session
+from dsh_lsp.runtime.submission import blocks_submit, controls_in, message_of
 from dsh_lsp.syntax.javascript import trim
 from dsh_lsp.syntax.json_writer import json_text
 
@@ -30,17 +31,27 @@ class RunResult:
     message: str | None
     """What the model is sent, or None if nothing is."""
     values: dict[str, Any] = field(default_factory=dict)
-    """The value of each visible control."""
+    """The value of each visible control, and the rows of each list that has an `id`."""
     answer: dict[str, Any] | None = None
     """For `ask_user_question`: the message, parsed."""
+    named: dict[str, Any] = field(default_factory=dict)
+    """The value of each entry of `let` that has no parameters. None stands for no value."""
 
 
 def run_card(card: Card, actions: ReaderInput, settings: Settings) -> RunResult:
-    session = Session(card)
+    return run_session(Session(card), actions)
+
+
+def run_session(session: Session, actions: ReaderInput) -> RunResult:
     for key, value in actions.values.items():
         session.set(key, value)
-    values = {control.key: session.value_of(control) for control in session.controls()}
-    return RunResult(card_text(session), session.blocked(), session.message(actions.note), values)
+    card, view = session.card, session.view()
+    controls = list(controls_in(card, view["nodes"]))
+    values = {control.key: control.value for control in controls}
+    values |= {name: session.state[name] for name, node in card.controls.items() if node.is_list}
+    blocked = [control.key for control in controls if card.ask and blocks_submit(card, control)]
+    message = message_of(view, controls, actions.note) if card.ask and not blocked else None
+    return RunResult(card_text(session, view), blocked, message, values, named=session.named())
 
 
 def run_followup(followup: Fields, actions: ReaderInput, settings: Settings) -> RunResult:

@@ -7,12 +7,18 @@ from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.expression_habits import explain_habits
+from dsh_lsp.syntax.expression_habits import explain_arrow_function, explain_habits
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, OPERANDS, ends_operand, tokenize
 from dsh_lsp.syntax.expression_tree import Term, Token, build_terms
+from dsh_lsp.syntax.formula_habits import misplaced_in_formula
 from dsh_lsp.syntax.javascript import length
 
 MAX_LENGTH = 1024
+MAX_FORMULA_LENGTH = 4000
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_OPENERS = {")": "(", "]": "[", "}": "{", ":": "?"}
+_PERCENTAGE = "`%` is the remainder; for a percentage, divide by 100"
 
 
 @dataclass(slots=True, eq=False)
@@ -49,7 +55,9 @@ def parse_expression(
             return Expression(text, problems=tuple(problems))
     tokens = tokenize(text, odd_names, formulas, problems)
     terms = build_terms(tokens, formulas)
-    if terms is None or isinstance(terms, Token):
+    if formulas and "=>" in text and explain_arrow_function(text, tokens, problems):
+        terms = ()
+    elif terms is None or isinstance(terms, Token):
         tokens, parsable = explain_habits(text, tokens, formulas, problems)
         terms = _parse_or_explain(text, tokens, formulas, problems) if parsable else ()
     if formulas:
@@ -68,7 +76,7 @@ def _parse_or_explain(text: str, tokens: list[Token], formulas: bool, problems: 
         return ()
     outcome = build_terms(tokens, formulas)
     if isinstance(outcome, Token):
-        problems.append(_unexpected(tokens, outcome))
+        problems.append((formulas and misplaced_in_formula(tokens, outcome)) or _unexpected(tokens, outcome))
     elif outcome is None:
         problems.append(_unfinished(tokens))
     else:
@@ -82,30 +90,31 @@ def _unexpected(tokens: list[Token], token: Token) -> TextFinding:
     help, fix = None, None
     if not after_operand:
         message = f"a value is missing before {code(token.text)}"
-        if token.type == "PLUS" and (index == 0 or tokens[index - 1].type != "PLUS"):
+        if index and tokens[index - 1].text == "%":
+            help = _PERCENTAGE
+        elif token.type == "PLUS" and (index == 0 or tokens[index - 1].type != "PLUS"):
             message, help = "there is no prefix `+`", "remove it; text never becomes a number"
-            fix = replacement("remove the `+`", token.start, token.end, "")
-    elif token.type in (*OPERANDS, "OPEN", "NOT"):
+            fix = replacement("remove the `+`", token.start, token.end, "", safe=False)
+    elif token.type in (*OPERANDS, "OPEN", "NOT", "OPEN_RECORD"):
         message = f"an operator is missing before {code(token.text)}"
         help = "write `test ? a : b`" if token.text == "if" else "text goes in quotes, and is joined with `+`"
     elif token.type == "COMMA":
-        message, help = "a comma stands only between a function's arguments", "write numbers without separators"
-    elif (unclosed := _innermost_unclosed(tokens[:index])) and unclosed.type == "QUESTION":
+        message, help = "a comma stands only between arguments or items", "write numbers without separators"
+    elif (unclosed := _innermost_unclosed(tokens[:index])) and (unclosed.type == "QUESTION" or token.type != "COLON"):
         return _unfinished(tokens[:index])
     else:
-        message = f"this {code(token.text)} has no {code('(' if token.type == 'CLOSE' else '?')}"
+        message = f"this {code(token.text)} has no {code(_OPENERS.get(token.text, '?'))}"
     return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)
 
 
 def _unfinished(tokens: list[Token]) -> TextFinding:
     last, unclosed = tokens[-1], _innermost_unclosed(tokens)
     if unclosed is None or not ends_operand(last):
-        help = "`%` is the remainder; for a percentage, divide by 100" if last.text == "%" else None
-        return TextFinding(
-            INVALID_EXPRESSION, last.start, last.end, f"a value is missing after {code(last.text)}", help
-        )
-    if unclosed.type == "OPEN":
-        message, fix = "this `(` is never closed", replacement("add the `)`", last.end, last.end, ")", safe=False)
+        message = f"{'a field' if last.type == 'DOT' else 'a value'} is missing after {code(last.text)}"
+        return TextFinding(INVALID_EXPRESSION, last.start, last.end, message, _PERCENTAGE if last.text == "%" else None)
+    if closer := _CLOSERS.get(unclosed.text):
+        message = f"this {code(unclosed.text)} is never closed"
+        fix = replacement(f"add the {code(closer)}", last.end, last.end, closer, safe=False)
     else:
         message = "this `?` has no `:`"
         fix = replacement("add the other branch, such as `: ''`", last.end, last.end, " : ''", safe=False)
@@ -115,8 +124,8 @@ def _unfinished(tokens: list[Token]) -> TextFinding:
 def _innermost_unclosed(tokens: list[Token]) -> Token | None:
     opened = []
     for token in tokens:
-        if token.type in ("OPEN", "QUESTION"):
+        if token.type in ("OPEN", "OPEN_LIST", "OPEN_RECORD", "QUESTION"):
             opened.append(token)
-        elif token.type in ("CLOSE", "COLON") and opened:
+        elif opened and opened[-1].text == _OPENERS.get(token.text):
             opened.pop()
     return opened[-1] if opened else None

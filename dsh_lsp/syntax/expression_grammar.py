@@ -1,6 +1,6 @@
 """The Lark parser. It sees only the types of tokens, so all expressions of one form share one parse."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -50,9 +50,33 @@ class _Builder:
         parts[1].parentheses += 1
         return parts[1]
 
-    def call(self, parts: list[Step | _Slot]) -> Step:
-        name, *_, closer = (part.number for part in parts if isinstance(part, _Slot))
-        return Step("call", name, name, closer, tuple(part for part in parts if isinstance(part, Step)))
+    def call(self, parts: list[Any]) -> Step:
+        return _spanning("call", parts[0], parts)
+
+    def field(self, parts: tuple[Step, _Slot, _Slot]) -> Step:
+        return _spanning("field", parts[2], parts)
+
+    def index(self, parts: tuple[Step, _Slot, Step, _Slot]) -> Step:
+        return _spanning("index", parts[1], parts)
+
+    def items(self, parts: list[Any]) -> Step:
+        return _spanning("list", parts[0], parts)
+
+    def record(self, parts: list[Any]) -> Step:
+        return _spanning("record", parts[0], parts)
+
+    def entry(self, parts: tuple[_Slot, _Slot, Step]) -> Step:
+        return _spanning("entry", parts[0], parts)
+
+    def comprehension(self, parts: list[Step | _Slot]) -> Step:
+        first_clause = next(part for part in parts if isinstance(part, Step) and part.rule == "for")
+        return _spanning("each", _Slot("FOR", first_clause.first), parts)
+
+    def source(self, parts: tuple[_Slot, _Slot, _Slot, Step]) -> Step:
+        return _spanning("for", parts[1], parts)
+
+    def filter(self, parts: tuple[_Slot, Step]) -> Step:
+        return _spanning("if", parts[0], parts)
 
     def leaf(self, parts: tuple[_Slot]) -> Step:
         kind, number = parts[0]
@@ -62,6 +86,14 @@ class _Builder:
 def _joined(rule: str, operator: _Slot, operands: tuple[Step, ...]) -> Step:
     left, right = operands[0], operands[-1]
     return Step(rule, operator.number, left.first - left.parentheses, right.last + right.parentheses, tuple(operands))
+
+
+def _spanning(rule: str, token: _Slot, parts: Sequence[Step | _Slot]) -> Step:
+    """A step that reaches from the first of its parts to the last."""
+    left, right = parts[0], parts[-1]
+    first = left.first - left.parentheses if isinstance(left, Step) else left.number
+    last = right.last + right.parentheses if isinstance(right, Step) else right.number
+    return Step(rule, token.number, first, last, tuple(part for part in parts if isinstance(part, Step)))
 
 
 @cache

@@ -8,25 +8,12 @@ from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, OPERANDS
 from dsh_lsp.syntax.expression_tree import Token
+from dsh_lsp.syntax.formula_habits import formula_for
 
 _AS_FORMULA = "a `*.dshx.json` card takes {} as it is"
-_FORMULA_FOR = {
-    **{name: f"{name}(x)" for name in ("round", "floor", "ceil", "trunc", "abs", "sqrt", "exp", "log")},
-    **{name: f"{name}(a, b)" for name in ("min", "max")},
-    **dict.fromkeys(("toFixed", "fixed"), "fixed(x, 2)"),
-    **dict.fromkeys(("toLocaleString", "grouped"), "grouped(x)"),
-    **dict.fromkeys(("padStart", "pad"), "pad(x, 2)"),
-    **dict.fromkeys(("Number", "parseFloat", "parseInt", "number"), "number(id)"),
-    **dict.fromkeys(("includes", "indexOf", "contains", "has"), "has(id, 'value')"),
-    "pow": "a ** b",
-    "money": "money(x, '$')",
-    "clamp": "clamp(x, low, high)",
-    "label": "label(id)",
-    "count": "count(id)",
-}
 _SYMBOL_ADVICE = {
-    "??": ("there is no `??` operator", "write `a ? a : b`"),
-    "[": ("there are no arrays or indexes", "choose with `? :`, or put the data in a `list` node's `items`"),
+    "??": ("there is no `??` operator", "write `a ? a : b`; a `*.dshx.json` card takes `??` as it is"),
+    "[": ("there are no arrays or indexes", "choose with `? :`; a `*.dshx.json` card takes lists as they are"),
     ".": ("a name has one `.field` at most, with no space around the dot", "only a list's item has fields"),
     ",": ("an expression cannot hold a comma", "write numbers without separators, and join text with `+`"),
     "{": ("an expression cannot hold `{`", "close the one before with `}`, or quote a literal opener: `{= '{=' }`"),
@@ -35,7 +22,9 @@ _SYMBOL_ADVICE = {
     '"': ("this string has no closing quote", None),
 }
 _ARROW_FUNCTION = re.compile(r"\s*(?:\w+|\([\w\s,]*\))\s*=>")
-_LOOSER_THAN_NOT = ("AND", "OR", "QUESTION", "COLON", "CLOSE")
+_LOOSER_THAN_NOT = frozenset(
+    {"AND", "OR", "FALLBACK", "QUESTION", "COLON", "COMMA", "FOR", "IF", "CLOSE", "CLOSE_LIST", "CLOSE_RECORD"}
+)
 
 
 class ForeignCall(NamedTuple):
@@ -51,13 +40,12 @@ def explain_habits(
     parsable, in_arguments_until = True, -1
     for index, token in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else None
-        is_method = index > 0 and tokens[index - 1].text == "."
         if token.text == "not" and following and following.type in (*OPERANDS, "OPEN", "NOT"):
             tokens[index] = token.read_as("NOT", "!")
             problems.append(problem := _not(tokens, index, partners))
             # Where `!` needs parentheses, the tokens alone would parse as something that nobody wrote.
             parsable = parsable and problem.fix is not None and len(problem.fix.edits) == 1
-        elif token.type == "NAME" and following and following.type == "OPEN" and (is_method or not formulas):
+        elif token.type == ("FIELD" if formulas else "NAME") and following and following.type == "OPEN":
             problems.append(_call(token, formulas))
             receiver = token.text.rpartition(".")[0]
             is_name = receiver not in ("", "Math", "math", "Number")
@@ -78,6 +66,24 @@ def explain_habits(
     return tokens, parsable
 
 
+def explain_arrow_function(text: str, tokens: list[Token], problems: list[TextFinding]) -> bool:
+    """Reports the first call in a formula that is given an arrow function, and says whether there is one."""
+    partners = pair_parentheses(tokens)
+    for index, token in enumerate(tokens):
+        if token.type not in ("OPEN", "COMMA") or not _ARROW_FUNCTION.match(text, token.end):
+            continue
+        around = (at for at in range(index, 0, -1) if tokens[at].type == "OPEN" and partners.get(at, index) >= index)
+        opening = next(around, 0)
+        if opening and (name := tokens[opening - 1]).type in ("NAME", "FIELD"):
+            help = f"write {code(formula_for(name.text) or 'sum(x.price for x in xs)')}"
+            problems[:] = [TextFinding(INVALID_EXPRESSION, name.start, name.end, "there are no arrow functions", help)]
+            # Its parameters would be taken for unknown names, and so would those of any later one.
+            tokens[opening:] = [each.read_as("CALL") if each.type == "NAME" else each for each in tokens[opening:]]
+            tokens[opening - 1] = name.read_as("CALL")
+            return True
+    return False
+
+
 def _skip_arrow_function(
     text: str, tokens: list[Token], opening: int, partners: dict[int, int], problems: list[TextFinding]
 ) -> None:
@@ -91,9 +97,9 @@ def _skip_arrow_function(
 def pair_parentheses(tokens: list[Token]) -> dict[int, int]:
     partners, opened = {}, []
     for index, token in enumerate(tokens):
-        if token.type == "OPEN":
+        if token.type.startswith("OPEN"):
             opened.append(index)
-        elif token.type == "CLOSE" and opened:
+        elif token.type.startswith("CLOSE") and opened:
             partners[index] = opened.pop()
             partners[partners[index]] = index
     return partners
@@ -113,7 +119,7 @@ def _not(tokens: list[Token], index: int, partners: dict[int, int]) -> TextFindi
 
 
 def _call(token: Token, formulas: bool) -> TextFinding:
-    formula = _FORMULA_FOR.get(token.text.rpartition(".")[2])
+    formula = formula_for(token.text)
     message = f"there are no {'methods' if formulas else 'functions'}, so {code(token.text)} cannot be called"
     if formula is None:
         help = "use the operators, or work the value out beforehand"
@@ -135,8 +141,8 @@ def _symbol(tokens: list[Token], index: int, formulas: bool) -> TextFinding:
         fix = replacement("use `? :`", token.start, token.end, f"? {tokens[index - 1].text} :", safe=False)
     elif token.text == "=" and index == 0 and following:  # Its opener was `{{=` or `{==`.
         help = "remove it"
-        fix = replacement(help, token.start, token.end, "")
+        fix = replacement(help, token.start, token.end, "", safe=True)
     elif token.text in ("$", "@", "#") and following and following.type == "NAME":
         help = "write the name alone"
-        fix = replacement(help, token.start, token.end, "", safe=token.text == "@")  # Else it may be a unit or a count.
+        fix = replacement(help, token.start, token.end, "", safe=False)  # It may be a unit or a count.
     return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fix)

@@ -27,6 +27,9 @@ INVALID_EXPRESSION = Rule(
 )
 
 OPERANDS = frozenset({"NUMBER", "STRING", "BOOLEAN", "NAME"})
+_WORDS = ("NAME", "BOOLEAN")
+_KEYWORDS = ("for", "in", "if")
+_ENDS = frozenset({"CLOSE", "CLOSE_LIST", "CLOSE_RECORD", "FIELD"})
 _OPERATORS = {
     **dict.fromkeys(("===", "="), ("EQUALITY", "==")),
     **dict.fromkeys(("!==", "<>", "≠"), ("EQUALITY", "!=")),
@@ -46,11 +49,12 @@ _LONGEST_SAFE_NUMBER = 300  # With more digits it may be infinite.
 def _foreign_pattern(formulas: bool) -> str:
     """Tokens of other languages, which the grammar would cut into pieces."""
     numbers = r"0[xXbBoO][0-9a-fA-F]+|[0-9]++(?:_[0-9]++)++(?:\.[0-9]+)?"
-    operators = r"[=!]==|<>|=[<>]|[<>] =(?!=)|\?\?"
-    wide_name = r"(?:[A-Za-z_][A-Za-z0-9_]*+\.?)?[^\W\x00-\x7f]\w*+(?:\.\w+)?"
+    operators = r"[=!]==|<>|=[<>]|[<>] =(?!=)"
+    wide_name = r"(?:[A-Za-z_][A-Za-z0-9_]*+)?[^\W\x00-\x7f]\w*+"
     if not formulas:
+        wide_name = r"(?:[A-Za-z_][A-Za-z0-9_]*+\.?)?[^\W\x00-\x7f]\w*+(?:\.\w+)?"
         numbers += r"|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+"
-        operators += r"|\*\*"
+        operators += r"|\*\*|\?\?"
     return f"(?P<FOREIGN_NUMBER>{numbers})|(?P<FOREIGN>{operators})|(?P<WIDE_NAME>{wide_name})"
 
 
@@ -88,8 +92,29 @@ def tokenize(text: str, odd_names: tuple[str, ...], formulas: bool, problems: li
             if kind == "BLANK":
                 continue
             token = _as_meant(token, bool(tokens) and ends_operand(tokens[-1]), problems)
+        if formulas and tokens:
+            _tell_names_apart(tokens, token)
         tokens.append(token)
     return tokens
+
+
+def _tell_names_apart(earlier: list[Token], token: Token) -> None:
+    """In a formula, a word's neighbours show whether it is a field, a keyword, a variable or a record's key."""
+    previous = earlier[-1]
+    if token.type in _WORDS and previous.type == "DOT":
+        token.type = "FIELD"
+    elif token.type == "NAME" and previous.type == "FOR":
+        token.type = "VARIABLE"
+    elif token.type == "NAME" and token.text in _KEYWORDS and (ends_operand(previous) or previous.type == "VARIABLE"):
+        token.type = token.text.upper()
+    elif token.type == "COLON" and previous.type in _WORDS and len(earlier) > 1:
+        if earlier[-2].type in ("OPEN_RECORD", "COMMA"):
+            previous.type = "KEY"
+    elif token.type == "OPEN" and [each.type for each in earlier[-3:]] == ["NAME", "DOT", "FIELD"]:
+        receiver = earlier[-3]
+        name = f"{receiver.text}.{previous.text}"
+        if receiver.start + len(name) == previous.end:  # `Math.round(x)` is one call, of a function that we lack.
+            earlier[-3:] = [Token("NAME", name, receiver.start, previous.end)]
 
 
 def _as_meant(token: Token, follows_operand: bool, problems: list[TextFinding]) -> Token:
@@ -105,11 +130,11 @@ def _as_meant(token: Token, follows_operand: bool, problems: list[TextFinding]) 
 
 
 def ends_operand(token: Token) -> bool:
-    return token.type == "CLOSE" or (token.type in OPERANDS and token.text != "not")
+    return token.type in _ENDS or (token.type in OPERANDS and token.text != "not")
 
 
-def _respell(token: Token, spelling: str, message: str, problems: list[TextFinding]) -> None:
-    safe = token.text not in _UNSURE_OPERATORS
+def _respell(token: Token, spelling: str, message: str, problems: list[TextFinding], *, is_sure: bool = True) -> None:
+    safe = is_sure and token.text not in _UNSURE_OPERATORS
     fix = replacement(f"write {code(spelling)}", token.start, token.end, spelling, safe=safe)
     problems.append(TextFinding(INVALID_EXPRESSION, token.start, token.end, message, fix.title, fix))
 
@@ -137,7 +162,7 @@ def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[TextFinding]
             if quote in old or "${" in old:
                 return old
             edits = TextEdit(start, start + 1, quote), TextEdit(end - 1, end, quote)
-            fix = TextFix(f"write it between {code(quote)} and {code(quote)}", True, edits)
+            fix = TextFix(f"write it between {code(quote)} and {code(quote)}", old[0] != "`", edits)
             problems.append(
                 TextFinding(INVALID_EXPRESSION, start, end, "a string takes straight quotes", fix.title, fix)
             )
@@ -145,7 +170,9 @@ def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[TextFinding]
         if match["wide"]:
             new = "".join(" " if char.isspace() else unicodedata.normalize("NFKC", char) for char in old)
             what = f"U+{ord(old[0]):04X} is not a blank here" if new.isspace() else f"{code(old)} is full-width"
-            _respell(Token("OTHER", old, start, end), new, what, problems)
+            # In ASCII, a percent sign would be a remainder, and a thousands separator would split two arguments.
+            is_separator = old == "，" and text[start - 1 : start].isdigit() and text[end : end + 1].isdigit()
+            _respell(Token("OTHER", old, start, end), new, what, problems, is_sure=not ("％" in old or is_separator))
             return new
         return old
 

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.expression_grammar import parse_form
+from dsh_lsp.syntax.javascript import plain_decimal
 
 Value = float | str | bool | None  # None is JavaScript's `undefined`.
 
 _STRING_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_FORMULA_RULES = frozenset({"call", "field", "index", "list", "record", "entry", "each", "for", "if"})
 
 
 @dataclass(slots=True)
@@ -34,7 +36,15 @@ class Origin(NamedTuple):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Term:
-    op: str  # `lit`, `neg`, `!`, `?:`, a binary operator; or `ref`, `call` or `let`, with the name as its value.
+    """`op` is `lit`, `neg`, `!`, `?:`, a binary operator, or `ref` with the name as its value. Formulas add these:
+
+    `call`, `field`   the name is the value, and the operands are the arguments, or the record
+    `index`, `list`   the operands are the list and the index, or the items
+    `record`          each operand is an `entry`, whose value is the key
+    `each`            a comprehension: the item, then a `for` (whose value is the variable) or an `if` for each clause
+    """
+
+    op: str
     operands: tuple["Term", ...]
     value: Value
     start: int
@@ -45,6 +55,7 @@ class Term:
     parent: int  # and so is this; the root has -1.
     apply: Callable[..., Value] | None = None  # What a call gives for its operands' values, once its name is resolved.
     origin: Origin | None = None  # The text that its spans are in, if that is not the expression's.
+    token: Token | None = None  # Its operator, or its name.
 
     @property
     def meant(self) -> "Term":
@@ -62,13 +73,15 @@ def build_terms(tokens: list[Token], formulas: bool) -> tuple[Term, ...] | Token
         return None if steps is None else tokens[steps]
     terms: list[Term] = []
     for step in steps:
-        rule, text = step.rule, tokens[step.token].text
+        token = tokens[step.token]
+        rule, text = step.rule, token.text
         operands: tuple[Term, ...] = ()
         value: Value = None
         if rule == "NAME":
             op, value = "ref", text
-        elif rule == "call" or text == "**":
-            op, value, operands = "call", text, tuple(terms[child.index] for child in step.children)
+        elif rule in _FORMULA_RULES:
+            op, operands = rule, tuple([terms[child.index] for child in step.children])
+            value = _key(token) if rule == "entry" else text if rule in ("call", "field", "for") else None
         elif rule == "binary":
             op, operands = text, (terms[step.children[0].index], terms[-1])
         elif rule == "prefix":
@@ -86,8 +99,16 @@ def build_terms(tokens: list[Token], formulas: bool) -> tuple[Term, ...] | Token
                 tokens[step.first - step.parentheses].start,
                 tokens[step.last + step.parentheses].end,
             )
-        terms.append(Term(op, operands, value, start, end, outer_start, outer_end, step.index, step.parent))
+        terms.append(
+            Term(op, operands, value, start, end, outer_start, outer_end, step.index, step.parent, token=token)
+        )
     return tuple(terms)
+
+
+def _key(token: Token) -> str:
+    if token.type == "NUMBER":
+        return plain_decimal(float(token.text))
+    return _unquoted(token.text) if token.type == "STRING" else token.text
 
 
 def _unquoted(text: str) -> str:

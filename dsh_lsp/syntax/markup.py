@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.syntax.javascript import WHITESPACE, length, trim
 
 _MAX_DEPTH = 8
 _MAX_TARGET = 2048
+_RESULT = "x\tx"  # Stands for a result while markup is read. No address can hold its blank.
 _MARKER = re.compile(r"[`*\[]")
 _TARGET = re.compile(f"https?://[^{WHITESPACE}]+", re.IGNORECASE | re.ASCII)
 
@@ -48,6 +49,23 @@ def parse_markup(text: str, start: int = 0, end: int | None = None, depth: int =
 
 def without_markup(spans: tuple[str | Styled, ...]) -> str:
     return "".join(span if isinstance(span, str) else without_markup(span.children) for span in spans)
+
+
+def parts_without_markup(parts: list[Any]) -> list[Any]:
+    """Takes the author's text and results in turn. Markup may span a result, but the address of a link cannot."""
+    text = _RESULT.join(parts[::2])
+    if not _MARKER.search(text):
+        return parts
+    markers, spans = set[int](), list(parse_markup(text))
+    for span in spans:
+        if isinstance(span, Styled):
+            markers.update(range(span.start, span.inner_start), range(span.inner_end, span.end))
+            spans += span.children
+    plain, start = parts.copy(), 0
+    for index in range(0, len(parts), 2):
+        plain[index] = "".join(char for at, char in enumerate(parts[index], start) if at not in markers)
+        start += len(parts[index]) + len(_RESULT)
+    return plain
 
 
 def _finder(text: str, end: int) -> Callable[[str, int], int]:

@@ -7,9 +7,9 @@ from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.expression import MAX_LENGTH, Expression, parse_expression
+from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, MAX_LENGTH, Expression, parse_expression
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION
-from dsh_lsp.syntax.expression_writer import as_operand
+from dsh_lsp.syntax.expression_writer import STRINGS, as_operand
 from dsh_lsp.syntax.javascript import WHITESPACE, trim
 
 UNCLOSED_EXPRESSION = Rule(
@@ -24,8 +24,11 @@ UNCLOSED_EXPRESSION = Rule(
 
 _MOST_TOKENS = 40  # Of an unclosed expression, in the search for where it ends.
 _OPENER = re.compile(r"\{[={]")
+_NEW_OPENER = re.compile(r"\{=")
 _BODY = r"""(?:[^'"\\}]++|\\.|'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _BODIES = {"{=": re.compile(_BODY + ")*+", re.DOTALL), "{{": re.compile(_BODY + r"|\}(?!\}))*+", re.DOTALL)}
+_BRACES = re.compile(STRINGS + r"|\{=?|\}", re.DOTALL)
+_RECORD = re.compile(r"""(?<![${])\{\s*+['"]?\w++['"]?\s*+:""")
 _ASSIGNMENT = re.compile(r"\w++\s*+(=)(?![=<>])[^?？&|]*+")  # Before `?`, `&&` or `||`, it is a comparison.
 _WRAPPED = re.compile(r"""(?<!['"{])(?:\{=|\$?\{\{?)\s*+(?P<body>[^{}]*[^{}\s])\s*\}\}?""")
 
@@ -56,6 +59,10 @@ class RichText:
     names: frozenset[str] = frozenset()
     problems: tuple[tuple[int, TextFinding], ...] = ()  # Each with the offset that it counts from.
 
+    @property
+    def is_one_expression(self) -> bool:
+        return len(self.parts) == len(self.embeds) == 1
+
     def with_embeds(self, embeds: list[Embed]) -> "RichText":
         """The same text, with another reading of each expression."""
         rest = iter(embeds)
@@ -78,18 +85,18 @@ def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, Te
 
 @cached
 def parse_rich_text(
-    text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH, formulas: bool = False
+    text: str, odd_names: tuple[str, ...] = (), longest: int = MAX_LENGTH, formulas: bool = False, legacy: bool = True
 ) -> RichText:
+    """Without `legacy`, `{{` opens nothing."""
     if "{" not in text:
         return RichText(text, (Run(0, text),))
     parts: list[Run | Embed] = []
     problems: list[tuple[int, TextFinding]] = []
     at = 0
-    while opener := _OPENER.search(text, at):
+    while opener := (_OPENER if legacy else _NEW_OPENER).search(text, at):
         if opener.start() > at:
             parts.append(Run(at, text[at : opener.start()]))
-        body = _BODIES[opener[0]].match(text, opener.end())
-        body_end = body.end() if body else opener.end()
+        body_end = _end_of_body(text, opener, formulas)
         closed = text.startswith("}", body_end)
         source = text[opener.end() : body_end if closed else None]
         offset = opener.end() + len(source) - len(source.lstrip(WHITESPACE))
@@ -114,6 +121,22 @@ def parse_rich_text(
     if at < len(text):
         parts.append(Run(at, text[at:]))
     return _rich_text(text, parts, problems)
+
+
+def _end_of_body(text: str, opener: re.Match[str], formulas: bool) -> int:
+    """Where the closer is, or else where the search for it stopped. In a formula, the braces of records nest."""
+    body = _BODIES[opener[0]].match(text, opener.end())
+    end = body.end() if body else opener.end()
+    if not formulas or text.find("{", opener.end(), end) < 0:
+        return end
+    depth = 0
+    for brace in _BRACES.finditer(text, opener.end(), opener.end() + 2 * MAX_FORMULA_LENGTH):
+        if brace[0] == "{=":
+            break
+        if brace[0] == "}" and not depth:
+            return brace.start() if opener[0] == "{=" or text.startswith("}}", brace.start()) else end
+        depth += (brace[0] == "{") - (brace[0] == "}")
+    return end
 
 
 def _inner_opener(expression: Expression) -> int | None:
@@ -144,7 +167,8 @@ def parse_condition(
 ) -> RichText:
     """A bare expression, in the same form as rich text so that every later step treats both alike."""
     expression, problems = parse_expression(text, odd_names, longest, formulas), []
-    if expression.problems and len(text) <= 2 * MAX_LENGTH and (wrapped := list(_WRAPPED.finditer(text))):
+    may_be_wrapped = expression.problems and len(text) <= 2 * MAX_LENGTH and not (formulas and _RECORD.search(text))
+    if may_be_wrapped and (wrapped := list(_WRAPPED.finditer(text))):
         edits: list[TextEdit] = []
         bare = text
         for match in wrapped:

@@ -53,7 +53,8 @@ def test_a_model_refuses_a_bad_node(change):
 def test_a_new_kind_is_checked(new_kinds):
     check(card(DIAL, SEGMENTS))
     check(card(DIAL.replace('"min": 0', '"min": «10»')), "out-of-range")
-    check(card(SEGMENTS[:-1] + ', "initial": «"Professional"»}'), "invalid-starting-value", fixed='"initial": "pro"')
+    by_label = card(SEGMENTS[:-1] + ', "initial": «"Professional"»}')
+    check(by_label, "invalid-starting-value", fixed='"initial": "pro"', unsafe=True)
 
 
 def test_a_new_kind_is_linted(new_kinds):

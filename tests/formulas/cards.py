@@ -6,7 +6,7 @@ import dsh_lsp
 from dsh_lsp.compiler.card import check_card
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.runtime.evaluate import render
-from dsh_lsp.runtime.session import starting_scope
+from dsh_lsp.runtime.starting import starting_scope
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 

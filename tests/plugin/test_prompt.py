@@ -7,7 +7,7 @@ import pytest
 import dsh_lsp
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.catalog.fields import record_of
-from dsh_lsp.formulas.functions import FUNCTIONS
+from dsh_lsp.export.functions import FUNCTIONS
 from dsh_lsp.plugin.prompt import instructions, section
 from tests.recorded import ROOT
 

@@ -1,8 +1,8 @@
 """Rounding and padding numbers. A plain card gets what the formula compiler makes of the call."""
 
+from dsh_lsp.export.rewriting import changes_for
 from dsh_lsp.fixes.scene import Fixer, Scene
 from dsh_lsp.fixes.warnings.expressions import placed
-from dsh_lsp.formulas.rewriting import changes_for
 from dsh_lsp.lints.figures import Unpadded, Unrounded
 from dsh_lsp.lints.probe import Probe
 from dsh_lsp.model.findings import Finding

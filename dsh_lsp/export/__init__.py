@@ -1,0 +1,1 @@
+"""A card with formulas to a plain card that the host takes."""

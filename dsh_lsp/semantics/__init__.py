@@ -1,0 +1,1 @@
+"""What an expression means: its names, its types, its value, and the functions that it can call."""

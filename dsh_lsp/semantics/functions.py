@@ -1,0 +1,186 @@
+"""Every function of formulas. Most are written in the language itself, so they run in both interpreters as they are."""
+
+import math
+
+from dsh_lsp.semantics import numbers
+from dsh_lsp.semantics.function import Function as F
+from dsh_lsp.semantics.primitives import dates, figures, interest, lists
+
+CONSTANTS = {"PI": math.pi}
+
+# In a body, `NONE` stands for no value.
+# fmt: off
+_NUMBERS = (
+    F("round(x: number, digits: digits = 0): number", figures.round_to,
+      "Rounds halves away from zero. `digits` may be negative.", ("round(1.005, 2)", "1.01")),
+    F("floor(x: number): number", numbers.floor,
+      "Rounds down. A value within 1e-9 of a whole number counts as it.", ("floor(0.3 / 0.1)", "3")),
+    F("ceil(x: number): number", "-floor(-x)", "Rounds up.", ("ceil(14.4 / 1.44)", "10")),
+    F("trunc(x: number): number", "x < 0 ? -floor(-x) : floor(x)", "Drops the fraction.", ("trunc(-2.7)", "-2")),
+    F("abs(x: number): number", "x < 0 ? -x : x", "The number without its sign.", ("abs(-3)", "3")),
+    F("min(a: ordered, …): item", lists.extreme(min),
+      "The lowest of some numbers or dates, or of a list of them.", ("min(4, 2, 9)", "2"), is_metered=True),
+    F("max(a: ordered, …): item", lists.extreme(max),
+      "The highest of some numbers or dates, or of a list of them.", ("max([4, 2, 9])", "9"), is_metered=True),
+    F("clamp(x: number, low: number, high: number): number", "x < low ? low + 0 * high : min(x, high)",
+      "The number, held between `low` and `high`.", ("clamp(12, 0, 10)", "10")),
+    F("mod(x: number, n: number): number", "x % n * n < 0 ? x % n + n : x % n",
+      "The remainder, with the sign of `n`. That of `%` has the sign of `x`.", ("mod(-3, 24)", "21")),
+    F("sqrt(x: number): number", math.sqrt, "The square root.", ("sqrt(6.25)", "2.5")),
+    F("exp(x: number): number", math.exp, "e to the power `x`.", ("exp(1)", "2.71828182846")),
+    F("ln(x: number): number", math.log),
+    F("log(x: number, base: number = e): number", "ln(x) / ln(base)", "The logarithm.", ("log(1000, 10)", "3")),
+    F("sin(x: number): number", figures.sin, "The sine of an angle in radians.", ("sin(PI / 6)", "0.5")),
+    F("cos(x: number): number", figures.cos, "The cosine.", ("cos(PI / 2)", "0")),
+    F("tan(x: number): number", "sin(x) / cos(x)", "The tangent.", ("tan(PI / 4)", "1")),
+    F("asin(x: number): number", "atan2(x, sqrt((1 - x) * (1 + x)))",
+      "The angle that has this sine.", ("degrees(asin(0.5))", "30")),
+    F("acos(x: number): number", "atan2(sqrt((1 - x) * (1 + x)), x)",
+      "The angle that has this cosine.", ("degrees(acos(0.5))", "60")),
+    F("atan(x: number): number", "atan2(x, 1)", "The angle that has this tangent.", ("degrees(atan(1))", "45")),
+    F("atan2(y: number, x: number): number", figures.atan2,
+      "The angle of a point, from `-PI` to `PI`.", ("degrees(atan2(1, -1))", "135")),
+    F("radians(x: number): number", "x * PI / 180", "Degrees as radians.", ("radians(180)", "3.14159265359")),
+    F("degrees(x: number): number", "x * 180 / PI", "Radians as degrees.", ("degrees(PI)", "180")),
+    F("comb(n: number, k: number): number",
+      "min(n, k) < 0 || n != round(n) || k != round(k) ? NONE : k > n ? 0 : choose(round(n), round(min(k, n - k)))",
+      "In how many ways `k` things can be chosen from `n`.", ("comb(52, 5)", "2598960")),
+    F("choose(n: number, k: number): number", "k == 0 ? 1 : k > 520 ? NONE : round(choose(n - 1, k - 1) * n / k)"),
+    F("erfc(x: number): number", math.erfc),
+    F("normcdf(z: number): number", "erfc(-z / sqrt(2)) / 2",
+      "The share of a standard normal distribution that lies below `z`.", ("round(normcdf(1.96), 4)", "0.975")),
+    F("norminv(p: number): number", "p == 0.5 ? 0 : p < 0.5 ? lowerTail(p) : -lowerTail(1 - p)",
+      "The `z` below which that share lies.", ("round(norminv(0.975), 2)", "1.96")),
+    # A guess that is within 0.003 (Hastings), and two of Halley's steps, each of which triples the sound digits.
+    F("lowerTail(p: number): number", "halley(halley(tailGuess(sqrt(-2 * ln(p))), p), p)"),
+    F("tailGuess(t: number): number", "(2.30753 + 0.27061 * t) / (1 + t * (0.99229 + 0.04481 * t)) - t"),
+    F("halley(z: number, p: number): number", "corrected(z, (normcdf(z) - p) * sqrt(2 * PI) * exp(z * z / 2))"),
+    F("corrected(z: number, u: number): number", "z - u / (1 + z * u / 2)"),
+)
+_LISTS = (
+    F("seq(from: number, to: number, step: number = 1): numbers", lists.seq,
+      "The numbers from `from` to `to`, which is included. There may be none.", ("seq(0, 10, 5)", "0, 5, 10"),
+      is_metered=True),
+    F("count(xs: collection): number", lists.count,
+      "How many items a list has, or how many of a checklist's options are ticked.", ("count([5, 7])", "2"),
+      is_metered=True),
+    F("sum(xs: numbers): number", lists.total, "The total.", ("sum(x * x for x in [1, 2])", "5"), is_metered=True),
+    F("product(xs: numbers): number", lists.product, "The product.", ("product(seq(1, 5))", "120"), is_metered=True),
+    F("mean(xs: numbers): number", "sum(xs) / count(xs)", "The average.", ("mean([1, 2, 6])", "3")),
+    F("median(xs: numbers): number", "middle(sort(xs), count(xs))", "The middle value.", ("median([9, 1, 2])", "2")),
+    F("middle(xs: numbers, n: number): number", "(xs[floor((n - 1) / 2)] + xs[floor(n / 2)]) / 2"),
+    F("stdev(xs: numbers): number", "count(xs) < 2 ? NONE : sqrt(squares(xs, mean(xs)) / (count(xs) - 1))",
+      "The standard deviation of a sample.", ("stdev([1, 3, 5])", "2")),
+    F("squares(xs: numbers, centre: number): number", "sum((x - centre) ** 2 for x in xs)"),
+    F("any(xs: list): boolean", "has([!!x for x in xs], true)",
+      "Whether some item is true.", ("any(x > 1 for x in [1, 2])", "true")),
+    F("all(xs: list): boolean", "!has([!x for x in xs], true)",
+      "Whether every item is true.", ("all(x > 1 for x in [1, 2])", "false")),
+    F("first(xs: list): item", "xs[0]", "The first item.", ("first([5, 7])", "5")),
+    F("last(xs: list): item", "xs[count(xs) - 1]", "The last item.", ("last([5, 7])", "7")),
+    F("reverse(xs: list): list", "[xs[i] for i in seq(count(concat(xs)) - 1, 0, -1)]",
+      "The items, last to first.", ("reverse([5, 7])", "7, 5")),
+    F("concat(xs: list, …): list", "[x for each in xs for x in each]",
+      "The items of several lists.", ("concat([1], [2, 3])", "1, 2, 3")),
+    F("sort(xs: list, field?: key): list", lists.sort,
+      "The items in rising order, or records by a field. Equal ones keep their order.",
+      ("sort([{n: 2}, {n: 1}], 'n')[0].n", "1"), is_metered=True),
+    F("has(xs: collection, x: any): boolean", "indexOf(xs, x) >= 0",
+      "Whether a list has this item, or a checklist has this option ticked.", ("has([5, 7], 7)", "true")),
+    F("indexOf(xs: collection, x: any): number", lists.index_of,
+      "Where an item first stands, from 0, or -1 if it is not there.", ("indexOf([5, 7], 7)", "1"), is_metered=True),
+    F("join(xs: list, separator: text): text", lists.join,
+      "The items as one text.", ("join([5, 7], ' + ')", "5 + 7"), is_metered=True),
+)
+_MONEY = (
+    F("pmt(rate: number, n: number, pv: number, fv: number = 0): number",
+      "-(pv + fv * (1 + rate) ** -n) / annuity(rate, n)",
+      "The payment for each period. As in a spreadsheet, money that is paid out is negative.",
+      ("round(pmt(0.005, 360, 300000), 2)", "-1798.65")),
+    F("fv(rate: number, n: number, pmt: number, pv: number = 0): number",
+      "pmt * annuity(rate, -n) - pv * (1 + rate) ** n",
+      "The value after `n` periods.", ("round(fv(0.05, 10, -100), 2)", "1257.79")),
+    F("pv(rate: number, n: number, pmt: number, fv: number = 0): number",
+      "-pmt * annuity(rate, n) - fv * (1 + rate) ** -n",
+      "The value today.", ("round(pv(0.05, 10, -100), 2)", "772.17")),
+    # What 1 for each period is worth today. For a tiny rate the quotient loses its digits, and its series does not.
+    F("annuity(r: number, n: number): number",
+      "abs(r) * (abs(n) + 1) < 0.0001 ? n * (1 - (n + 1) * r / 2 * (1 - (n + 2) * r / 3)) : (1 - (1 + r) ** -n) / r"),
+    F("nper(rate: number, pmt: number, pv: number, fv: number = 0): number",
+      "rate == 0 ? -(pv + fv) / pmt : ln((pmt - fv * rate) / (pmt + pv * rate)) / ln(1 + rate)",
+      "How many periods it takes.", ("ceil(nper(0.01, -100, 1000))", "11")),
+    F("rate(n: number, pmt: number, pv: number, fv: number = 0): number", interest.rate,
+      "The rate of interest for each period.", ("round(rate(48, -200, 8000), 4)", "0.0077"), is_metered=True),
+    F("npv(rate: number, xs: numbers): number",
+      "0 * rate + sum(xs[i - 1] / (1 + rate) ** i for i in seq(1, count(concat(xs))))",
+      "The value today of payments, the first of which is one period away.", ("npv(0.1, [110, 121])", "200")),
+    F("irr(xs: numbers): number", interest.irr,
+      "The rate at which payments, the first of them today, are worth nothing in all.", ("irr([-100, 110])", "0.1"),
+      is_metered=True),
+)
+_TEXT = (
+    F("figure(x: number, digits: digits, isGrouped: boolean, symbol: text): text", figures.figure, is_metered=True),
+    F("fixed(x: number, digits: digits): text", "figure(x, digits, false, '')",
+      "Text with exactly so many decimals.", ("fixed(12.5, 2)", "12.50")),
+    F("grouped(x: number, digits: digits = 0): text", "figure(x, digits, true, '')",
+      "Text with thousands separators.", ("grouped(1234567.8)", "1,234,568")),
+    F("money(x: number, symbol: text, digits: digits = 2): text", "figure(x, digits, true, symbol)",
+      "An amount as text.", ("money(-1234.5, '$')", "-$1,234.50")),
+    F("percent(x: number, digits: digits = 0): text", "join([figure(x * 100, digits, false, ''), '%'], '')",
+      "A share as a percentage.", ("percent(0.25)", "25%")),
+    F("significant(x: number, digits: digits): text", figures.significant,
+      "Text with so many significant digits, and no zeros after them.", ("significant(1234.5, 3)", "1,230")),
+    F("pad(x: number, width: digits): text", figures.pad, "A whole number with zeros in front.", ("pad(5, 2)", "05")),
+    F("duration(seconds: number): text", "join([round(seconds) < 0 ? '-' : '', timeSpan(abs(round(seconds)))], '')",
+      "Minutes and seconds, with hours if there are any.", ("duration(3909)", "1:05:09")),
+    F("timeSpan(s: number): text",
+      "(s < 3600 ? floor(s / 60) : floor(s / 3600) + ':' + pad(floor(s / 60) % 60, 2)) + ':' + pad(s % 60, 2)"),
+    F("clock(minutes: number): text",
+      "join([pad(mod(floor(round(minutes) / 60), 24), 2), pad(mod(round(minutes), 60), 2)], ':')",
+      "The time so many minutes after midnight, around the day.", ("clock(545)", "09:05")),
+)
+_DATES = (
+    F("today(): date", lambda machine: machine.today, "The reader's date.", is_metered=True),
+    F("dateParts(d: date): record", dates.parts),
+    F("makeDate(year: number, month: number, day: number): date", dates.make),
+    F("addDays(d: date, n: number): date", "daysAfter(dateParts(d), floor(n))",
+      "The date so many days later.", ("addDays('2028-02-28', 2)", "2028-03-01")),
+    F("daysAfter(d: any, n: number): date", "makeDate(d.year, d.month, d.day + n)"),
+    F("addMonths(d: date, n: number): date", "monthsAfter(dateParts(d), trunc(n))",
+      "The date so many months later, kept within its month.", ("addMonths('2027-01-31', 1)", "2027-02-28")),
+    F("monthsAfter(d: any, n: number): date",
+      "min(makeDate(d.year, d.month + n, d.day), makeDate(d.year, d.month + n + 1, 0))"),
+    F("daysBetween(from: date, to: date): number", "dateParts(to).ordinal - dateParts(from).ordinal",
+      "How many days `to` is after `from`.", ("daysBetween('2027-03-01', '2027-03-12')", "11")),
+    F("year(d: date): number", "dateParts(d).year", "The year.", ("year('2027-03-12')", "2027")),
+    F("month(d: date): number", "dateParts(d).month", "The month, from 1.", ("month('2027-03-12')", "3")),
+    F("day(d: date): number", "dateParts(d).day", "The day of the month.", ("day('2027-03-12')", "12")),
+    F("weekday(d: date): number", "dateParts(d).weekday", "Monday is 1.", ("weekday('2027-03-12')", "5")),
+    F("formatDate(d: date, pattern: text): text", dates.formatted,
+      "The pattern, with `YYYY`, `MM`, `M`, `DD` and `D` filled in.", ("formatDate('2027-03-12', 'M月D日')", "3月12日"),
+      is_metered=True),
+)
+_CONTROLS = (
+    F("number(id: option): number", figures.number,
+      "The chosen option's value, as a number.", ("number('7.99')", "7.99"), is_metered=True),
+    F("label(id: option): text", "table[id]", "The chosen option's label.", table="labels"),
+    F("picked(id: checklist): list", "[value for value in table if has(id, value)]",
+      "The values of a checklist's ticked options.", table="values"),
+    F("value(id: text): any", "CONTROLS[id]", "The value of the control that has this id."),
+)
+# fmt: on
+
+FAMILIES = {
+    "Numbers": _NUMBERS,
+    "Lists": _LISTS,
+    "Money": _MONEY,
+    "Text": _TEXT,
+    "Dates": _DATES,
+    "Controls": _CONTROLS,
+}
+FUNCTIONS = {function.name: function for family in FAMILIES.values() for function in family}
+
+
+def public_functions() -> dict[str, F]:
+    """Those that a card can call."""
+    return {name: function for name, function in FUNCTIONS.items() if function.doc}

@@ -1,0 +1,64 @@
+"""The errors that only a card with formulas can have."""
+
+from dsh_lsp.model.findings import SEATS, Rule, example, text_example
+
+_TOTAL = '{"kind": "text", "text": "{= total }"}'
+_LINK = '{"kind": "link", "text": "Book", "href": "https://example.com/?seats={= %s }"}'
+
+
+def _with_let(formulas: str) -> str:
+    return example(SEATS, _TOTAL).replace('"controls"', f'"let": {formulas}, "controls"')
+
+
+INVALID_LET = Rule(
+    "invalid-let",
+    "error",
+    """An entry of `let` is not a named formula.
+
+    A key is a name, or a name with parameters such as `tax(x)`. A value is a bare formula in a string, or constant
+    data. They can come in any order. None can have the name of a control, and only a function can use itself.""",
+    wrong=_with_let('{"total": "seats * 9 + total / 10"}'),
+    right=_with_let('{"net": "seats * 9", "total": "net + net / 2"}'),
+    formulas=True,
+)
+INVALID_LOOP = Rule(
+    "invalid-loop",
+    "error",
+    """A `for` item is not a loop.
+
+    It has `for` (a name) and `each`, with either `in` (an array, or a formula that gives a list) or `from`, `to` and an
+    optional `step`.""",
+    wrong=example('{"for": "n", "to": 3, "each": {"kind": "text", "text": "Week {= n }"}}'),
+    right=example('{"for": "n", "from": 1, "to": 3, "each": {"kind": "text", "text": "Week {= n }"}}'),
+    formulas=True,
+)
+INVALID_CALL = Rule(
+    "invalid-call",
+    "error",
+    "A formula calls a function that does not exist, or gives one the wrong arguments.",
+    wrong=text_example("{= Math.round(seats / 3) } tables"),
+    right=text_example("{= round(seats / 3) } tables"),
+    formulas=True,
+)
+NOT_CONSTANT = Rule(
+    "not-constant",
+    "error",
+    """A formula follows a control where only a constant can stand, or has no value there.
+
+    Ids, option values, a control's `min`, `max`, `step` and `initial`, and the rows that a reader can change are fixed
+    before the card runs. So is every URL, so that no card can send what a reader types to another site.""",
+    wrong=example(SEATS, _LINK % "seats"),
+    right=example(SEATS, _LINK % "2 ** 3"),
+    formulas=True,
+)
+FORMULA_LIMIT = Rule(
+    "formula-limit",
+    "error",
+    """A formula is too much work, at the card's start or at the ends of its controls.
+
+    It takes too many steps, calls itself without end, or makes too long a list or text. `expand` also gives this for a
+    formula that it cannot say in the host's expressions.""",
+    wrong=_with_let('{"total": "fee(seats)", "fee(n)": "9 + fee(n - 1)"}'),
+    right=_with_let('{"total": "fee(seats)", "fee(n)": "n == 0 ? 0 : 9 + fee(n - 1)"}'),
+    formulas=True,
+)

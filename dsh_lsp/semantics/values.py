@@ -1,0 +1,36 @@
+"""The values of formulas: a number, text, a boolean, a list, a record, or no value, which is None."""
+
+from typing import Any
+
+from dsh_lsp.semantics.numbers import as_whole, number_as_text
+
+Value = float | str | bool | list[Any] | dict[str, Any] | None  # Lists and records are shared: never change one.
+
+NO_VALUE = "–"
+
+
+def show(value: Value) -> str:
+    """The text of a single value. A list or a record has none of its own."""
+    if type(value) is str:
+        return value
+    if type(value) is float:
+        return number_as_text(value)
+    if type(value) is bool:
+        return "true" if value else "false"
+    return NO_VALUE
+
+
+def truth_of(value: Value) -> bool | None:
+    """False for `false`, 0, empty text and an empty list."""
+    return None if value is None else type(value) is dict or bool(value)
+
+
+def item_of(container: Value, key: Value) -> Value:
+    """`xs[0]`, `r.name` and `r[key]`."""
+    found: Value = None
+    if type(container) is dict:
+        found = container.get(show(key)) if type(key) in (str, float) else None
+    elif type(container) is list and type(key) is float:
+        index = key if key.is_integer() else as_whole(key)
+        found = container[int(index)] if index is not None and 0 <= index < len(container) else None
+    return found
