@@ -3,7 +3,6 @@
 import { h } from "../dom.js";
 import { LINE_HEIGHT, widest } from "./labels.js";
 import { shareOf } from "./numbers.js";
-import { drawThresholds } from "./thresholds.js";
 
 /** @import { Look, Size } from "./types.js" */
 
@@ -33,9 +32,11 @@ export function valueAxis(values, { notation, thresholds }, size, { fromZero, le
   const left = Math.max(widest(labels) + LABEL_GAP + 2, overhang);
   const margin = Math.max(overhang, LEAST_MARGIN);
   const right = Math.max(size.width - margin, left + leastWidth);
-  const bottom = Math.max(size.height - BOTTOM, TOP + labels.length * LINE_HEIGHT);
+  // A threshold at the very top has its label above it.
+  const top = thresholds.length > 0 ? TOP + LINE_HEIGHT / 2 : TOP;
+  const bottom = Math.max(size.height - BOTTOM, top + labels.length * LINE_HEIGHT);
   /** @param {number} value */
-  const y = (value) => bottom - shareOf(value, scale) * (bottom - TOP);
+  const y = (value) => bottom - shareOf(value, scale) * (bottom - top);
 
   const grid = h(
     "g",
@@ -46,13 +47,15 @@ export function valueAxis(values, { notation, thresholds }, size, { fromZero, le
     ]),
     scale.min < 0 && scale.max > 0 && h("line", { class: "baseline", x1: left, x2: right, y1: y(0), y2: y(0) }),
   );
-  const frame = { left, right, top: TOP, bottom, y };
   return {
-    ...frame,
+    left,
+    right,
+    top,
+    bottom,
+    y,
     width: right + margin,
     labelTop: bottom + LABEL_GAP,
     grid,
     above: isUnitAbove && h("div", { class: "axis-title" }, notation.unit),
-    thresholds: drawThresholds(thresholds, notation, frame),
   };
 }

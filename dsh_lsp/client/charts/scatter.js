@@ -4,7 +4,9 @@ import { labelsBelow, LINE_HEIGHT, widest } from "./labels.js";
 import { drawSpecks, drawTraces, lonePoints, stretches, tip, tipFinder, tipText } from "./marks.js";
 import { notationAcross } from "./notation.js";
 import { shareOf } from "./numbers.js";
+import { boxAround, boxesAlong, drawThresholds } from "./thresholds.js";
 
+/** @import { Child } from "../dom.js" */
 /** @import { Look, Notation, Picture, Point, Scale } from "./types.js" */
 /** @typedef {Point & { tip: () => string }} Dot a point at its place in the picture */
 
@@ -25,9 +27,8 @@ export function scatterPicture(series, joined, look) {
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
   // The host prints x in the chart's value format too.
   const across = look.isPlain ? look.notation : notationAcross(xs);
-  const isDense =
-    !look.isPlain &&
-    series.some((each) => each.points.length > (joined ? MOST_DOTS_ON_A_LINE : MOST_OWN_DOTS / series.length));
+  const mostDots = joined ? MOST_DOTS_ON_A_LINE * series.length : MOST_OWN_DOTS;
+  const isDense = !look.isPlain && points.length > mostDots;
 
   /** @type {Picture["paint"]} */
   const paint = (size) => {
@@ -52,15 +53,18 @@ export function scatterPicture(series, joined, look) {
     });
     const runs = series.map((each) => stretches(each.points.map((point) => point && dotOf(each.name, point))));
     const drawings = runs.map((own, index) => h("g", look.colour(index), drawSeries(own, joined, isDense)));
+    const thresholds = drawThresholds(look, axis, () =>
+      joined ? runs.flat().flatMap(boxesAlong) : runs.flat(2).map(boxAround),
+    );
     const height = axis.labelTop + labels.height;
     const finder =
       isDense && tipFinder({ x: 0, y: 0, width: axis.width, height }, (at) => nearestTip(runs.flat(2), at));
     return {
       width: axis.width,
       height,
-      marks: [h("g", { "aria-hidden": "true" }, grid), axis.grid, h("g", {}, drawings), finder, axis.thresholds.lines],
+      marks: [h("g", { "aria-hidden": "true" }, grid), axis.grid, h("g", {}, drawings), finder, thresholds.lines],
       above: axis.above,
-      below: axis.thresholds.legend,
+      below: thresholds.legend,
     };
   };
 
@@ -83,7 +87,7 @@ function scaleThatFits(notation, values, width) {
   }
 }
 
-/** @type {(runs: Dot[][], joined: boolean, isDense: boolean) => import("../dom.js").Child[]} */
+/** @type {(runs: Dot[][], joined: boolean, isDense: boolean) => Child[]} */
 function drawSeries(runs, joined, isDense) {
   const traces = joined ? drawTraces(runs) : [];
   if (isDense) return [...traces, drawSpecks(joined ? lonePoints(runs) : runs.flat())];

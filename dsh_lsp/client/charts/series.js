@@ -16,6 +16,7 @@ import {
   tipText,
 } from "./marks.js";
 import { withoutGaps } from "./numbers.js";
+import { boxesAlong, drawThresholds } from "./thresholds.js";
 
 /** @import { Child, Drawing, Props } from "../dom.js" */
 /** @import { Box, Look, Picture, Point, Series } from "./types.js" */
@@ -25,6 +26,7 @@ import { withoutGaps } from "./numbers.js";
  * @typedef {object} Shapes
  * @property {(index: number) => Child[]} ofSeries what runs across the categories
  * @property {((index: number, at: number, props: Props) => Drawing) | null} ofValue `null` if they are too many
+ * @property {(index: number) => Box[]} coveredBy where a series is, for labels to keep out of its way
  */
 
 const WIDEST_BAR = 56;
@@ -79,13 +81,9 @@ export function seriesPicture({ chart, stacked = false }, categories, series, lo
         ...drawValues(shapes, at),
       ]);
     });
-    const marks = [
-      axis.grid,
-      h("g", { class: stacked && "stacked" }, wholes),
-      h("g", {}, columns),
-      axis.thresholds.lines,
-    ];
-    return { width: axis.width, height, marks, above: axis.above, below: axis.thresholds.legend };
+    const thresholds = drawThresholds(look, axis, () => series.flatMap((_, index) => shapes.coveredBy(index)));
+    const marks = [axis.grid, h("g", { class: stacked && "stacked" }, wholes), h("g", {}, columns), thresholds.lines];
+    return { width: axis.width, height, marks, above: axis.above, below: thresholds.legend };
   };
 
   return {
@@ -130,21 +128,27 @@ function bars(spans, stacked, { band, x, y }, { isPlain }) {
     const middle = x(at) + ((stacked ? 0 : index) + 0.5 - sideBySide / 2) * pitch;
     return { x: middle - width / 2, y: Math.min(y(from), y(to)), width, height: Math.abs(y(to) - y(from)) };
   };
-  if (isDense) {
-    const boxes = (/** @type {number} */ index) => spans[index].flatMap((span, at) => (span ? boxOf(index, at) : []));
-    return { ofSeries: (index) => [h("path", { class: "bars", d: pathOfBoxes(boxes(index)) })], ofValue: null };
-  }
+  /** @param {number} index */
+  const coveredBy = (index) => spans[index].flatMap((span, at) => (span ? boxOf(index, at) : []));
   const rx = stacked ? 0 : Math.min(3, width / 4);
-  return { ofSeries: () => [], ofValue: (index, at, props) => h("rect", { ...props, ...boxOf(index, at), rx }) };
+  return {
+    coveredBy,
+    ofSeries: (index) => (isDense ? [h("path", { class: "bars", d: pathOfBoxes(coveredBy(index)) })] : []),
+    ofValue: isDense ? null : (index, at, props) => h("rect", { ...props, ...boxOf(index, at), rx }),
+  };
 }
 
 /** @type {(spans: (Span | null)[][], isFilled: boolean, grid: Grid, look: Look) => Shapes} */
 function lines(spans, isFilled, { band, x, y }, { isPlain }) {
   const isDense = !isPlain && (band < NARROWEST_BAND_WITH_DOTS || spans.flat().length > MOST_OWN_MARKS);
   const r = isPlain ? 4 : Math.min(3.5, band / 5);
+  /** @param {number} index */
+  const runsOf = (index) =>
+    stretches(spans[index].map((span, at) => span && { x: x(at), y: y(span.to), foot: y(span.from) }));
   return {
+    coveredBy: (index) => runsOf(index).flatMap(boxesAlong),
     ofSeries(index) {
-      const runs = stretches(spans[index].map((span, at) => span && { x: x(at), y: y(span.to), foot: y(span.from) }));
+      const runs = runsOf(index);
       return [...(isFilled ? runs.map(drawFill) : []), ...drawTraces(runs), isDense && drawSpecks(lonePoints(runs))];
     },
     ofValue: isDense

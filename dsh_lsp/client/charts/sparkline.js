@@ -3,6 +3,8 @@ import { drawSpecks, drawTraces, lonePoints, stretches } from "./marks.js";
 import { denoised, rangeOf, shareOf, withoutGaps } from "./numbers.js";
 import { plot } from "./plot.js";
 
+/** @import { Painter, Point } from "./types.js" */
+
 const MARGIN = 4;
 const DEFAULT_HEIGHT = 40;
 const LEAST_DOT_PITCH = 9;
@@ -16,9 +18,9 @@ export function drawSparkline({ values, height = DEFAULT_HEIGHT, tone = "neutral
     "data-tone": tone,
     style: { height: `${height}px` },
   };
-  /** @type {import("./types.js").Painter} */
+  /** @type {Painter} */
   const paint = ({ width }) => {
-    /** @type {(value: number, index: number) => import("./types.js").Point} */
+    /** @type {(value: number, index: number) => Point} */
     const pointOf = (value, index) => ({
       x: MARGIN + shareOf(index, { min: 0, max: values.length - 1 }) * (width - 2 * MARGIN),
       y: height - MARGIN - shareOf(value, range) * (height - 2 * MARGIN),
