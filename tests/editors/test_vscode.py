@@ -259,10 +259,10 @@ def test_completion_and_rename(vscode):
 def test_what_is_typed_over_a_snippet_stays_as_typed(vscode, name, text):
     path = vscode.open(name, text, after='元" }')
     vscode.complete(" stat", "stat")
-    vscode.keyboard.type("[a]")
+    vscode.keyboard.type("**[a]**")
     vscode.press("Tab")
     vscode.keyboard.type('{= seats * 12 }"')
-    stat = '{ "kind": "stat", "label": "[a]", "value": "{= seats * 12 }" }'
+    stat = '{ "kind": "stat", "label": "**[a]**", "value": "{= seats * 12 }" }'
     vscode.save_and_expect(path, text.replace('元" }', f'元" }}, {stat}'))
 
 

@@ -151,8 +151,11 @@ function markWrappedSample(document: TextDocument, opening: Change, closing: Cha
   const start = opening.rangeOffset + 1;
   const wrapped = document.getText(rangeOf(document, start, closing.rangeOffset - opening.rangeOffset));
   const end = start + wrapped.length;
-  const samples = marks.filter(({ offset, role }) => role === "sample" && start <= offset && offset < end);
-  if (!samples.length || samples.length !== wrapped.replace(/\s/g, "").length) return;
+  // Over a slow connection, the next key may wrap a sample again before it has been removed.
+  const within = marks.filter(({ offset }) => start <= offset && offset < end);
+  const samples = within.filter(({ role }) => role === "sample" || role === "surplus");
+  const isSample = (index: number) => samples.some(({ offset }) => offset === start + index);
+  if (!samples.length || ![...wrapped.matchAll(/\S/g)].every(({ index }) => isSample(index))) return;
   for (const mark of samples) marks.splice(marks.indexOf(mark), 1);
   for (let offset = start; offset <= end; offset++) marks.push({ offset, role: "surplus" });
 }
