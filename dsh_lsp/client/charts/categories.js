@@ -87,7 +87,7 @@ function areNumbered(categories) {
  * @type {(categories: string[], stride: number) => number}
  */
 function firstRoundOne(categories, stride) {
-  const numberIn = (/** @type {string | undefined} */ text) => Number(text?.match(/\d+/)?.[0]);
+  const numberIn = (/** @type {string | undefined} */ text) => Number(text?.match(/\d+/g)?.at(-1));
   const start = numberIn(categories[0]);
   const countsUp = numberIn(categories.at(-1)) === start + categories.length - 1;
   return countsUp && 2 * stride < categories.length ? (stride - (start % stride)) % stride : 0;

@@ -2,11 +2,11 @@ import { h } from "../dom.js";
 import { categoryLabels } from "./categories.js";
 import { isCrowdedInHost } from "./host.js";
 import { labelsBelow, labelsBeside, LINE_HEIGHT, widest } from "./labels.js";
-import { drawLegend, pathOfBoxes, subjectOf, tip, tipFinder, tipText } from "./marks.js";
+import { drawLegend, pathOfBoxes, slotAt, subjectOf, tip, tipFinder, tipText } from "./marks.js";
 import { rangeOf, shareOf, withoutGaps } from "./numbers.js";
 
 /** @import { Drawing } from "../dom.js" */
-/** @import { Box, Look, Painting, Picture, Range, Series, Size } from "./types.js" */
+/** @import { Box, Found, Look, Painting, Picture, Point, Range, Series, Size } from "./types.js" */
 /**
  * @typedef {object} Heatmap
  * @property {string[]} categories
@@ -136,17 +136,18 @@ function paintShades({ categories, rows, range, figure, tipOf }, size) {
     }),
   );
   const heat = (/** @type {number} */ share) => ({ class: "shade", style: { "--heat": share } });
-  /** @type {(offset: number, length: number, count: number) => number} */
-  const indexAt = (offset, length, count) => Math.min(Math.max(Math.floor(offset / length), 0), count - 1);
+  /** @type {(pointer: Point) => Found} */
+  const cellAt = ({ x, y }) => {
+    const [row, column] = [slotAt(y, height, rows.length), slotAt(x - left, width, categories.length)];
+    return { text: tipOf(row, column), x: left + column * width, y: row * height };
+  };
   const marks = [
     h(
       "g",
       {},
       boxesByShade.map((boxes, shade) => h("path", { ...heat(shade / SHADES), d: pathOfBoxes(boxes) })),
     ),
-    tipFinder({ x: left, y: 0, width: span, height: bottom }, ({ x, y }) =>
-      tipOf(indexAt(y, height, rows.length), indexAt(x - left, width, categories.length)),
-    ),
+    tipFinder({ x: left, y: 0, width: span, height: bottom }, cellAt, h("rect", { width, height })),
     h(
       "g",
       {},

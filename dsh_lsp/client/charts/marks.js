@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 
 /** @import { Drawing, Props } from "../dom.js" */
-/** @import { Box, LegendEntry, Point } from "./types.js" */
+/** @import { Box, Found, LegendEntry, Point } from "./types.js" */
 
 /** @type {(subject: string, value: string) => string} */
 export const tipText = (subject, value) => (subject ? `${subject}: ${value}` : value);
@@ -18,20 +18,34 @@ export const subjectOf = (...names) => names.filter(Boolean).join(" · ");
 export const tip = (text) => ({ role: "img", "aria-label": text, "data-tip": text });
 
 /**
- * Gives tooltips to marks that are too many to have an element each: it looks up what is under the pointer.
- * @type {(box: Box, tipAt: (point: Point) => string | null) => Drawing}
+ * Gives tooltips to marks that are too many to have an element each.
+ * @param {Box} box where the marks are
+ * @param {(pointer: Point) => Found | null} find looks up what is under the pointer
+ * @param {Drawing} marker is moved by the point that was found, to show what the tooltip is about
  */
-export function tipFinder(box, tipAt) {
+export function tipFinder(box, find, marker) {
   /** @param {PointerEvent} event */
   const follow = ({ currentTarget, clientX, clientY }) => {
     const cover = /** @type {Element} */ (currentTarget);
     const { left, top } = cover.getBoundingClientRect();
-    const text = tipAt({ x: box.x + clientX - left, y: box.y + clientY - top });
-    if (text === null) cover.removeAttribute("data-tip");
-    else cover.setAttribute("data-tip", text);
+    const found = find({ x: box.x + clientX - left, y: box.y + clientY - top });
+    if (!found) return cover.removeAttribute("data-tip");
+    cover.setAttribute("data-tip", found.text);
+    cover.nextElementSibling?.setAttribute("transform", `translate(${found.x} ${found.y})`);
   };
-  return h("rect", { key: "tip-finder", class: "tip-finder", ...box, onpointermove: follow, onpointerdown: follow });
+  return h(
+    "g",
+    { key: "tip-finder" },
+    h("rect", { class: "tip-finder", ...box, onpointermove: follow, onpointerdown: follow }),
+    h("g", { class: "marker" }, marker),
+  );
 }
+
+/**
+ * Which of so many equal slots an offset falls into, or is nearest to.
+ * @type {(offset: number, length: number, count: number) => number}
+ */
+export const slotAt = (offset, length, count) => Math.min(Math.max(Math.floor(offset / length), 0), count - 1);
 
 /** @type {(entries: LegendEntry[]) => Drawing | null} */
 export function drawLegend(entries) {

@@ -7,7 +7,7 @@ import { shareOf } from "./numbers.js";
 import { boxAround, boxesAlong, drawThresholds } from "./thresholds.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Look, Notation, Picture, Point, Scale } from "./types.js" */
+/** @import { Found, Look, Notation, Picture, Point, Scale } from "./types.js" */
 /** @typedef {Point & { tip: () => string }} Dot a point at its place in the picture */
 
 const MOST_OWN_DOTS = 100;
@@ -58,7 +58,8 @@ export function scatterPicture(series, joined, look) {
     );
     const height = axis.labelTop + labels.height;
     const finder =
-      isDense && tipFinder({ x: 0, y: 0, width: axis.width, height }, (at) => nearestTip(runs.flat(2), at));
+      isDense &&
+      tipFinder({ x: 0, y: 0, width: axis.width, height }, (at) => nearestDot(runs.flat(2), at), h("circle", { r: 5 }));
     return {
       width: axis.width,
       height,
@@ -98,9 +99,9 @@ function drawSeries(runs, joined, isDense) {
   ];
 }
 
-/** @type {(dots: Dot[], pointer: Point) => string | null} */
-function nearestTip(dots, pointer) {
+/** @type {(dots: Dot[], pointer: Point) => Found | null} */
+function nearestDot(dots, pointer) {
   const distance = (/** @type {Point} */ { x, y }) => Math.hypot(x - pointer.x, y - pointer.y);
   const nearest = dots.reduce((best, dot) => (distance(dot) < distance(best) ? dot : best));
-  return distance(nearest) <= POINTER_REACH ? nearest.tip() : null;
+  return distance(nearest) <= POINTER_REACH ? { x: nearest.x, y: nearest.y, text: nearest.tip() } : null;
 }

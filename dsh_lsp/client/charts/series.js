@@ -10,9 +10,11 @@ import {
   lonePoints,
   pathOfBoxes,
   pathThrough,
+  slotAt,
   stretches,
   subjectOf,
   tip,
+  tipFinder,
   tipText,
 } from "./marks.js";
 import { withoutGaps } from "./numbers.js";
@@ -72,15 +74,29 @@ export function seriesPicture({ chart, stacked = false }, categories, series, lo
     const shapes = chart === "bar" ? bars(spans, stacked, grid, look) : lines(spans, isFilled, grid, look);
 
     const wholes = series.map((_, index) => h("g", look.colour(index), shapes.ofSeries(index)));
-    const columns = categories.map((category, at) => {
-      const summary = look.isPlain ? "" : summaryOf(category, at, series, stacked, look);
-      const reach = { x: grid.x(at) - band / 2, width: band, y: 0, height: look.isSelectable ? height : axis.bottom };
-      return look.group(category, { "data-tip": summary || false }, [
-        h("rect", { class: band < NARROWEST_BAND_WITH_DOTS ? "band thin" : "band", ...reach }),
-        labels.draw(at, axis.labelTop),
-        ...drawValues(shapes, at),
-      ]);
-    });
+    const summaryAt = (/** @type {number} */ at) => summaryOf(categories[at], at, series, stacked, look);
+    const drawColumns = () =>
+      categories.map((category, at) => {
+        const reach = { x: grid.x(at) - band / 2, width: band, y: 0, height: look.isSelectable ? height : axis.bottom };
+        return look.group(category, { "data-tip": !look.isPlain && summaryAt(at) }, [
+          h("rect", { class: band < NARROWEST_BAND_WITH_DOTS ? "band thin" : "band", ...reach }),
+          labels.draw(at, axis.labelTop),
+          ...drawValues(shapes, at),
+        ]);
+      });
+    // An element and a tooltip for each of hundreds of categories would make a slider lag.
+    const drawDenseColumns = () => [
+      tipFinder(
+        { x: axis.left, y: 0, width: axis.right - axis.left, height: axis.bottom },
+        ({ x }) => {
+          const at = slotAt(x - axis.left, band, categories.length);
+          return { text: summaryAt(at), x: grid.x(at), y: 0 };
+        },
+        h("line", { y1: axis.top, y2: axis.bottom }),
+      ),
+      ...categories.flatMap((_, at) => labels.draw(at, axis.labelTop) || []),
+    ];
+    const columns = shapes.ofValue || look.isSelectable ? drawColumns() : drawDenseColumns();
     const thresholds = drawThresholds(look, axis, () => series.flatMap((_, index) => shapes.coveredBy(index)));
     const marks = [axis.grid, h("g", { class: stacked && "stacked" }, wholes), h("g", {}, columns), thresholds.lines];
     return { width: axis.width, height, marks, above: axis.above, below: thresholds.legend };

@@ -8,6 +8,9 @@ export type Size = { width: number; height: number };
 export type Box = Point & Size;
 export type Range = { min: number; max: number };
 
+/** A tooltip, and the place that it is about. */
+export type Found = Point & { text: string };
+
 /** `null` is a gap. */
 export type Values = (number | null)[];
 /** A lone series needs no name. */
