@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dsh_lsp
-from benchmarks import cards, checking, editing, formulas, hostile, memory, plugin, queued
+from benchmarks import cards, checking, editing, formulas, hostile, memory, plugin, queued, schedule
 from benchmarks.report import HEADER
 
 HERE = Path(__file__).parent
@@ -24,7 +24,7 @@ PEER_VENV = HERE / ".venv"
 def install_peers():
     if not (npm := shutil.which("npm")):
         sys.exit("the peers need Node.js and npm")
-    if not (HERE / "node_modules").exists():
+    if not (HERE / "node_modules" / "hyperformula").exists():
         subprocess.run([npm, "ci", "--silent"], cwd=HERE, check=True)
     scripts = sysconfig.get_path("scripts", "venv", {"base": str(PEER_VENV)})
     if not shutil.which("check-jsonschema", path=scripts):
@@ -59,6 +59,7 @@ def benchmarks(folder):
         "formulas/figure": formulas.figure(servers(formula_schema)),
         "formulas/named": formulas.named(servers(formula_schema)),
         "formulas/mortgage": formulas.mortgage(servers(formula_schema)),
+        "formulas/schedule": schedule.schedule(),
         "queue/lines": queued.lines(server),
         "queue/fences": queued.fences(server),
         "memory/many_edits": memory.many_edits(server),

@@ -8,8 +8,11 @@ export type Scalar = number | string | boolean;
 export type Value = Scalar | null | Value[] | { [field: string]: Value };
 export type Item = Record<string, Value>;
 
-/** The author's text and the results of expressions, in turn. Results are at the odd indexes, and are never markup. */
-export type RichText = string[];
+/**
+ * The author's text and the results of expressions, in turn. Results are at the odd indexes, and are never markup.
+ * Text without expressions may be one string.
+ */
+export type RichText = string[] | string;
 
 type Tone = "neutral" | "info" | "success" | "warn" | "error";
 type Radius = "none" | "sm" | "md" | "lg" | "xl";
@@ -114,7 +117,7 @@ export interface View {
   title?: string;
   description?: RichText;
   nodes: CardNode[];
-  ask?: { prompt?: string; results?: { label: RichText | string; value: RichText | string }[] };
+  ask?: { prompt?: string; results?: { label: string; value: string }[] };
   submit?: { label?: string; allowNote?: boolean; noteLabel?: string };
   isCut?: boolean;
 }

@@ -1,8 +1,10 @@
 // Nodes that only show something.
 
 import { h } from "../dom.js";
+import { plainText } from "../form/submission.js";
 import { icon } from "../icons.js";
-import { NO_VALUE, emsOf, emsOfLongestWord } from "./figures.js";
+import { NO_VALUE } from "../interpreter/formulas/values.js";
+import { emsOf, emsOfLongestWord } from "./figures.js";
 import { drawTable } from "./table.js";
 import { NEW_TAB, optionalLine, richText } from "./text.js";
 
@@ -20,7 +22,7 @@ export const display = {
   link: (node, context) => h("a", { href: webAddress(node.href), ...NEW_TAB }, richText(node.text, context)),
 
   stat: (node, context) => {
-    const text = node.value.join("");
+    const text = plainText(node.value);
     const style = { "--ems": emsOf(text) || 1, "--ems-of-word": emsOfLongestWord(text) };
     return h(
       "div",

@@ -22,7 +22,7 @@ export function bindField(node, context) {
   const slot = row?.list === undefined ? control.id : slotInRow(row.list, row.key, control.id);
   const problem = problemOf(control, context);
   const labelText = plainText(control.label).trim();
-  const label = column === undefined ? control.label : undefined;
+  const label = (column === undefined && control.label) || undefined;
   const aria = {
     "aria-labelledby": label && labelText !== "" && `${id}/label`,
     "aria-label": !(label && labelText) && (labelText || column || control.id),

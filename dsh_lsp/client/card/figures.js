@@ -1,10 +1,9 @@
 // How figures are printed and fitted.
 
+import { NO_VALUE } from "../interpreter/formulas/values.js";
 import { isCurrencySign, withUnit } from "../units.js";
 
 /** @import { Scalar } from "../view.js" */
-
-export const NO_VALUE = "–";
 
 const GROUPED = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 15 });
 const UNGROUPED = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 15, useGrouping: false });

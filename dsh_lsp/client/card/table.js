@@ -1,5 +1,7 @@
 import { h } from "../dom.js";
-import { NO_VALUE, isFigure } from "./figures.js";
+import { plainText } from "../form/submission.js";
+import { NO_VALUE } from "../interpreter/formulas/values.js";
+import { isFigure } from "./figures.js";
 import { richText } from "./text.js";
 
 /** @import { RichText } from "../view.js" */
@@ -36,7 +38,7 @@ export const drawTable = ({ columns, rows, highlight }, context) => {
 
 /** @type {(rows: RichText[][], column: number) => boolean} */
 function holdsFigures(rows, column) {
-  const cells = rows.map((row) => row[column]?.join("") ?? "");
+  const cells = rows.map((row) => plainText(row[column]));
   return cells.some(isFigure) && cells.every((cell) => isFigure(cell) || cell.length < 2 || cell.includes(NO_VALUE));
 }
 

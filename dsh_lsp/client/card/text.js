@@ -14,6 +14,7 @@ const FIRST_PRIVATE_CHARACTER = 0xe000;
  * @type {(text: RichText, card: { isPlain: boolean }) => (Drawing | string)[]}
  */
 export function richText(text, { isPlain }) {
+  if (typeof text === "string") text = [text];
   const written = text.filter((_, index) => index % 2 === 0);
   if (!written.some((run) => /[*`[]/.test(run))) return [text.join("")];
   if (isPlain) return text.flatMap((run, index) => (index % 2 ? run : drawSpans(parseMarkup(run), (same) => same)));
@@ -29,7 +30,7 @@ export function richText(text, { isPlain }) {
  * @type {(className: string, text: RichText | undefined, card: { isPlain: boolean }) => Drawing | undefined}
  */
 export function optionalLine(className, text, card) {
-  return text && h("span", { class: `line ${className}` }, richText(text, card));
+  return text === undefined ? undefined : h("span", { class: `line ${className}` }, richText(text, card));
 }
 
 /** @param {string} text */

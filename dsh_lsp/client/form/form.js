@@ -38,7 +38,7 @@ export class Form {
       const entered = this.#entered(control, id);
       if (entered !== undefined) this.state.set(id, entered);
     }
-    for (const [id, list] of interpreter.lists) this.#fillRows(id, list, identify);
+    for (const [id, list] of interpreter.lists) this.#fillRows(id, list, today, identify);
   }
 
   /**
@@ -65,15 +65,16 @@ export class Form {
     return values.has(slot) ? accepted(control, values.get(slot), this.#interpreter.isPlain) : undefined;
   }
 
-  /** @type {(id: string, list: ListOutline, identify: Identify) => void} */
-  #fillRows(id, { controls, itemLabel, newRow }, identify) {
+  /** @type {(id: string, list: ListOutline, today: string, identify: Identify) => void} */
+  #fillRows(id, { controls, itemLabel, newRow }, today, identify) {
     const items = /** @type {Item[]} */ (this.state.get(id) ?? []);
     const labels = rowLabels(items, itemLabel);
     const traits = items.map((item, index) => ({ whole: JSON.stringify(item), name: labels[index] }));
     const { added = [], removed = [] } = (newRow && this.#session.rows.get(id)) ?? {};
+    const blank = added.length > 0 ? newRow?.(today) : undefined;
     const rows = [
       ...identify(`rows of ${id}`, traits).map((key, index) => ({ key: String(key), item: items[index] })),
-      ...added.map((key) => ({ key, item: newRow })),
+      ...added.map((key) => ({ key, item: blank })),
     ]
       .filter(({ key }) => !removed.includes(key))
       .slice(0, MAX_ROWS);

@@ -16,7 +16,7 @@ const CHART_LABEL = "选择";
 
 /**
  * Text with its results filled in and its markup characters left as they are.
- * @type {(text: RichText | string | undefined) => string}
+ * @type {(text: RichText | undefined) => string}
  */
 export const plainText = (text = "") => (typeof text === "string" ? text : text.join(""));
 
@@ -63,9 +63,9 @@ export function blocks(control, isPlain) {
  */
 export function submittedMessage({ title = "", ask, submit }, fields, note) {
   const lines = fields
-    .filter(({ control }) => !isBlankOptionalText(control))
+    .filter(({ control }) => !isBlankText(control))
     .map(({ label, control }) => `- ${label}: ${printedValue(control)}`);
-  for (const { label, value } of ask?.results ?? []) lines.push(`- ${plainText(label).trim()}: ${plainText(value)}`);
+  for (const { label, value } of ask?.results ?? []) lines.push(`- ${label}: ${value}`);
   if (submit?.allowNote && note.trim()) lines.push(`note: ${note.trim()}`);
   return lines.length ? [`[Intelligent UI] ${title}`, ...lines].join("\n") : null;
 }
@@ -93,8 +93,8 @@ function isFilled(control) {
 }
 
 /** @type {(control: Control) => boolean} */
-function isBlankOptionalText(control) {
-  return (control.kind === "input" || control.kind === "textarea") && !control.required && !isFilled(control);
+function isBlankText(control) {
+  return (control.kind === "input" || control.kind === "textarea") && !isFilled(control);
 }
 
 /** @type {(control: Control) => string} */

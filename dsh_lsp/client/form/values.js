@@ -1,5 +1,7 @@
 // The values that each kind of control can take.
 
+import { parts } from "../interpreter/formulas/primitives/dates.js";
+import { RECORD, typeOf } from "../interpreter/formulas/values.js";
 import { clamped, fieldOf, isFiniteNumber } from "../interpreter/values.js";
 
 /** @import { Control, Item, NodeOf, Option, Scalar } from "../view.js" */
@@ -44,11 +46,7 @@ export function accepted(control, value, isPlain) {
 export const emptyBox = (isPlain) => (isPlain ? "" : null);
 
 /** @type {(value: unknown) => value is string} */
-export function isDate(value) {
-  if (typeof value !== "string" || !/^(?!0000)\d{4}-\d\d-\d\d$/.test(value)) return false;
-  // Browsers read 30 February as a day in March.
-  return new Date(value).toJSON()?.startsWith(value) ?? false;
-}
+export const isDate = (value) => typeof value === "string" && parts(value) !== null;
 
 /**
  * Whether a typed number or date is beyond one of its box's ends.
@@ -119,6 +117,10 @@ export function toggled(checklist, clicked) {
  * @type {(items: Item[], itemLabel?: string) => string[]}
  */
 export function rowLabels(items, itemLabel) {
-  const key = itemLabel ?? items.flatMap(Object.entries).find(([, value]) => typeof value === "string")?.[0];
-  return items.map((item, index) => String((key === undefined ? undefined : fieldOf(item, key)) ?? `[${index}]`));
+  const records = items.map((item) => (typeOf(item) === RECORD ? item : {}));
+  const key = itemLabel ?? records.flatMap(Object.entries).find(([, value]) => typeof value === "string")?.[0];
+  return records.map((record, index) => {
+    const label = key === undefined ? undefined : fieldOf(record, key);
+    return label === undefined || typeof label === "object" ? `[${index}]` : String(label);
+  });
 }

@@ -1,5 +1,6 @@
 // Turns a program and a state into a view. Nothing in this folder uses the DOM, so it runs in Node too.
 
+import { FormulaInterpreter } from "./formulas/interpreter.js";
 import { PlainInterpreter } from "./plain/interpreter.js";
 
 /** @import { Interpreter, Template } from "./interpreter.js" */
@@ -15,6 +16,7 @@ export class UnknownVersion extends Error {}
  */
 export function interpreterOf(program) {
   const { v: version } = program;
+  if (version === "dshx-1") return new FormulaInterpreter(program);
   if (Number.isInteger(version) && version >= OLDEST_HOST_VERSION && version <= NEWEST_HOST_VERSION) {
     return new PlainInterpreter(program);
   }

@@ -11,7 +11,7 @@ export interface ListOutline {
   controls: Control[];
   itemLabel?: string;
   /** What an added row starts as. Only an editable list has it. */
-  newRow?: Item;
+  newRow?(today: string): Item;
 }
 
 /** Runs one program. */

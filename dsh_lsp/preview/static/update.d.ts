@@ -33,8 +33,6 @@ export type Drawable = {
   notice: string | null;
   /** Where in the source each top-level node, reply, option or question is. */
   pointers: string[];
-  /** For a card with formulas: from a pointer in the expanded card to one in the source. */
-  writtenAt?: Record<string, string>;
   choiceLanguage: "ru" | "en" | "zh";
 } & (
   | { tool: "card"; program: Template }

@@ -1,11 +1,12 @@
 // The host's programs, versions 2 to 7.
 
+import { parseNumber } from "../formulas/numbers.js";
 import { ORIGIN } from "../origin.js";
 import { allNodes, controlsOfRow, controlsOutsideLists, isControl } from "../outline.js";
 import { clamped, fieldOf } from "../values.js";
 import { evaluate } from "./evaluate.js";
 
-/** @import { Item, RichText, Scalar, View } from "../../view.js" */
+/** @import { Item, Scalar, View } from "../../view.js" */
 /** @import { Interpreter, ListOutline, State, Template } from "../interpreter.js" */
 /** @import { Scope } from "./evaluate.js" */
 /** @typedef {{ state: State, scope: Scope, row?: Item }} Place `row` has the value of the control in a list's row */
@@ -112,7 +113,7 @@ function startValue(control, item) {
   return typeof value === "number" ? clamped(control, value) : value;
 }
 
-/** @type {(template: Template, scope: Scope) => RichText} */
+/** @type {(template: Template, scope: Scope) => string[]} */
 function richText({ parts }, scope) {
   const text = [""];
   for (const part of parts) {
@@ -128,6 +129,5 @@ function richText({ parts }, scope) {
  */
 function plottedNumber(entry, scope) {
   if (typeof entry === "number") return entry;
-  const text = entry === null ? "" : richText(entry, scope).join("").trim();
-  return text !== "" && Number.isFinite(Number(text)) ? Number(text) : null;
+  return entry === null ? null : parseNumber(richText(entry, scope).join(""));
 }

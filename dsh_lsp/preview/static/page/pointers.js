@@ -6,13 +6,13 @@
  * host's have the shape of their source, so the pointers of the top nodes give all the others.
  * @param {Drawable & { tool: "card" }} drawable
  */
-export function withPointers({ program, pointers, writtenAt }) {
+export function withPointers({ program, pointers }) {
   if (typeof program.v === "string") return program;
 
   /** @type {(part: Template, pointer: string) => Template} */
   const located = (part, pointer) => {
     /** @type {Template} */
-    const copy = { ...part, at: writtenAt?.[pointer] ?? pointer };
+    const copy = { ...part, at: pointer };
     for (const key of part.kind === "columns" ? ["columns"] : ["children", "tabs"]) {
       /** @type {Template[] | undefined} */
       const children = part[key];

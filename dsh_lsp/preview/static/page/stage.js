@@ -82,7 +82,7 @@ export class Stage {
     const drawable = this.#drawable;
     switch (drawable?.tool) {
       case "card":
-        return h("div", { key: "card", draw: () => {}, whenDrawn: this.#holdCard });
+        return h("div", { key: "card", draw: this.#holdCard });
       case "followup":
         return drawFollowup(drawable.program, drawable, this.#questions);
       case "ask_user_choice":
