@@ -46,7 +46,8 @@ export function categoryLabels(categories, { isPlain, isOrdered }, room) {
   const pitch = Math.min(widest(longest), WIDEST_IN_A_RUN, room / 3) + GAP_IN_A_RUN;
   const overhang = Math.max((pitch - GAP_IN_A_RUN - room / 2 / count) / 2 + 1, 0);
   return withStride(categories, pitch, overhang, (band) => {
-    const stride = ROUND_STRIDES.find((each) => each * band >= pitch) ?? count;
+    // With the least room, the first and the last are labelled.
+    const stride = ROUND_STRIDES.find((each) => each < count && each * band >= pitch) ?? Math.max(count - 1, 1);
     return { stride, first: firstRoundOne(categories, stride) };
   });
 }

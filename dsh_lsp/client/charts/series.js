@@ -137,7 +137,8 @@ function bars(spans, stacked, { band, x, y }, { isPlain }) {
   // Gaps narrower than a pixel would only make stripes.
   const touches = isDense && band < NARROWEST_OWN_BAR;
   const pitch = touches ? band / sideBySide : Math.min((band * 0.72) / sideBySide, WIDEST_BAR);
-  const width = isDense ? pitch : pitch * 0.92;
+  // A bar takes at least a pixel, so that a lone spike shows, unless it would cover those of other series.
+  const width = isDense ? Math.max(pitch, sideBySide === 1 ? 1 : 0) : pitch * 0.92;
   /** @type {(index: number, at: number) => Box} */
   const boxOf = (index, at) => {
     const { from, to } = /** @type {Span} */ (spans[index][at]);
