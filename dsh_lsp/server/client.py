@@ -39,7 +39,7 @@ class Client:
         return tuple(name for name in TOKEN_TYPES if name in listed)
 
     def markup(self, path: str, markdown: str) -> types.MarkupContent:
-        """In the first format of the client's list that we know."""
+        """The text as Markdown or as plain text, whichever the client lists first."""
         known = (kind for kind in self.capability(path) or () if isinstance(kind, types.MarkupKind))
         if next(known, None) == types.MarkupKind.Markdown:
             return types.MarkupContent(types.MarkupKind.Markdown, markdown)
@@ -59,7 +59,7 @@ class Client:
 
 
 def is_alive(process_id: int) -> bool:
-    """False also for one that cannot be seen, as from a container. Windows has no harmless signal to ask with."""
+    """Whether the process is seen to run. It is always False on Windows, where `os.kill` would end the process."""
     if sys.platform == "win32" or process_id <= 0:
         return False
     try:

@@ -1,4 +1,4 @@
-"""What an editor asks for after every keystroke. What the edit left alone is not worked out again."""
+"""Inlay hints, semantic tokens and budgets. Editors ask for them at every keystroke, so unchanged parts are cached."""
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.ide.budget import Budget, budget_of

@@ -28,7 +28,7 @@ def diagnostics_for(server: Server, document: OpenDocument) -> list[Json]:
 
 
 def push(server: Server, uri: str) -> None:
-    """A document that was never ours hears nothing. One that is closed, or ours no more, has its findings cleared."""
+    """Sends nothing for JSON that never held a card. Clears the findings of a document that closed or lost its card."""
     document = server.document(uri)
     if document.analysis.payloads:
         server.reported.add(uri)
@@ -42,7 +42,7 @@ def push(server: Server, uri: str) -> None:
 
 
 def pull(ls: Server, params: types.DocumentDiagnosticParams) -> Json:
-    """Of a closed document, the findings of its file."""
+    """For a closed document, it gives the findings of the file on disk."""
     uri = params.text_document.uri
     path = None if uri in ls.documents else path_of_uri(uri)
     if items := _diagnostics_of_file(ls, uri, path) if path else diagnostics_for(ls, ls.document(uri)):

@@ -51,7 +51,7 @@ class OpenDocument:
         self._is_declared_ours = item.language_id.startswith("dsh")
         self._encoding = encoding
         self._analysis: Analysis | None = None
-        self._latest: Analysis | None = None  # Of whichever version. The next takes over what has not changed.
+        self._latest: Analysis | None = None  # It outlasts an edit, so that the next can reuse its unchanged parts.
         self.cache = Cache()
 
     @staticmethod
@@ -78,14 +78,14 @@ class OpenDocument:
             self.project, self._analysis = project, None
 
     def media_changed(self) -> bool:
-        """Whether a file that the text names has come or gone since the analysis, which is then forgotten."""
+        """Whether a media file that the text names has appeared or vanished. If so, the analysis is discarded."""
         if changed := self._analysis is not None and not self._analysis.is_current():
             self._analysis = None
         return changed
 
     @property
     def analysis(self) -> Analysis:
-        """It has no payloads if the document is not ours."""
+        """The analysis of this version. For a document that is not a card and holds none, it has no payloads."""
         if self._analysis is None:
             self._analysis = self._latest = (
                 self.analyse(self.text) if self._is_ours() else Analysis(self.text, self.form)

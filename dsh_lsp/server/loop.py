@@ -1,4 +1,4 @@
-"""The server's one thread. Messages are handled in turn; what nobody asked for waits until the queue is empty."""
+"""The server's one thread. It handles messages in turn, and pushes diagnostics and previews once none is queued."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ _WHILE_IDLE = 1.0  # Seconds between looks at the disk.
 
 
 def run(server: Server) -> None:
-    """Until the input ends, or the client's process does."""
+    """Serves until the input closes or the client's process ends."""
     patience = 0.0
     while (item := _next_item(server, patience)) is not Signal.END:
         with _surviving_faults(server):
@@ -29,7 +29,7 @@ def run(server: Server) -> None:
 
 
 def _next_item(server: Server, patience: float) -> Item:
-    """If none comes within `patience` seconds, the server is idle."""
+    """Waits for the next item. If none comes within `patience` seconds, it does the idle work meanwhile."""
     if (item := server.inbox.take(patience)) is not None:
         return item
     _catch_up(server)

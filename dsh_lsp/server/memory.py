@@ -1,4 +1,4 @@
-"""What was worked out for each passage of a document, kept for as long as the passage stays the same."""
+"""A cache of results for each passage of a document. A result is valid for as long as its passage stays the same."""
 
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
@@ -21,7 +21,7 @@ class Memory(Generic[Result]):
     def recall(
         self, lines: Lines, passage: Passage, also: Hashable, work: Callable[[int], Result]
     ) -> tuple[int, Result]:
-        """The passage's first line, and what `work` makes when given that. `also` is all else that it depends on."""
+        """Returns the passage's first line, and `work(line)`. `also` is any other input that the result depends on."""
         line, column = lines.position(passage.span.start)
         text = lines.text[passage.span.start : passage.span.end]
         key = text, (column, tuple([string.rich for string in passage.strings]), also)

@@ -44,7 +44,7 @@ class Server(LanguageServer):
         self.closed_files = ClosedFiles()
 
     def end_with(self, process_id: int | None) -> None:
-        """The server will end when that process does, if it can see it now."""
+        """Makes the server end when that process does. A process that cannot be seen, as from a container, is ignored."""
         if self.client_process is None and process_id and is_alive(process_id):
             self.client_process = process_id
 
@@ -66,7 +66,7 @@ class Server(LanguageServer):
         return types.PositionEncodingKind(self.server_capabilities.position_encoding or "utf-16").value
 
     def document(self, uri: str) -> OpenDocument:
-        """One that is not open counts as empty, and as not ours."""
+        """The open document, or an empty stand-in, so that a request about a closed one gets an empty answer."""
         return self.documents.get(uri) or OpenDocument(types.TextDocumentItem(uri, "markdown", 0, ""), "utf-16")
 
     def buffer(self, uri: str) -> OpenDocument | None:

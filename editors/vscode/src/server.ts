@@ -65,7 +65,7 @@ export class Server {
     this.#client = this.#start({ install: this.#installation.isOutdated && !serverPath() });
   }
 
-  /** Restarts queue up, so that two processes never run at once. One that has not begun yet serves for the next too. */
+  /** Restarts queue up, so that two processes never run at once. While one is waiting, another adds nothing. */
   async restart(options = { install: false }): Promise<void> {
     if (this.#isRestartQueued && !options.install) return;
     this.#isRestartQueued = true;
