@@ -3,7 +3,8 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 from typing import Any, Literal
 
@@ -32,7 +33,7 @@ _NAME = "<input>"
 @dataclass(frozen=True)
 class CompileResult:
     json: str | None
-    """The program as JSON text, or None if the host would refuse the payload."""
+    """The program as JSON text, or None if the payload has errors."""
     diagnostics: list[Diagnostic]
 
     @property
@@ -70,9 +71,10 @@ def check(
     tool: str | None = None,
     form: FormName = "json",
     formulas: bool = False,
+    today: str | date | None = None,
 ) -> list[Diagnostic]:
     """Every finding in a text or an already parsed value, which may be a payload or a model's whole reply."""
-    return diagnostics_of(_analyse(source, settings, tool, form, formulas), _NAME)
+    return diagnostics_of(_analyse(source, _on_day(today, settings), tool, form, formulas), _NAME)
 
 
 def records(
@@ -96,7 +98,10 @@ def compile(
     formulas: bool = False,
     payload: int | None = None,
 ) -> CompileResult:
-    """The program that the host would make, and every finding. `payload` picks one of several, from 1."""
+    """The program, and every finding: ours for a card with formulas, and else the host's.
+
+    `payload` picks one of several, from 1.
+    """
     analysis = _analyse(source, settings, tool, form, formulas)
     if not analysis.payloads and payload is None:
         if not analysis.form.is_one_json:
@@ -149,13 +154,14 @@ def run(
     form: FormName = "json",
     formulas: bool = False,
     payload: int | None = None,
+    today: str | date | None = None,
 ) -> RunResult:
     """What a reader sees and sends, having set a card's `values` and `note`, made a `pick`, or given `answers`.
 
     Raises `CompileError` if the payload has errors, and `DshError` for an action that the reader could not take.
     """
     given = checked_input(values, note, pick, answers)
-    return _compiled(_analyse(source, settings, tool, form, formulas), payload).run(given)
+    return _compiled(_analyse(source, _on_day(today, settings), tool, form, formulas), payload).run(given)
 
 
 def load_settings(path: str | Path = ".") -> Settings:
@@ -164,6 +170,12 @@ def load_settings(path: str | Path = ".") -> Settings:
     path = Path(os.fsdecode(path))
     is_folder = os.path.isdir(path)  # noqa: PTH112 (it never raises)
     return Projects().for_folder(path if is_folder else path.parent).settings_for(path)
+
+
+def _on_day(today: str | date | None, settings: Settings | None) -> Settings | None:
+    if today is None:
+        return settings
+    return replace(checked_settings(settings), today=today.isoformat()[:10] if isinstance(today, date) else today)
 
 
 def _analyse(source: Source, settings: Settings | None, tool: str | None, form: FormName, formulas: bool) -> Analysis:

@@ -3,13 +3,13 @@
 pydantic writes each model's part. This module adds how a payload's keys, or a node's `kind`, pick the model.
 """
 
-from collections.abc import Sequence
-from typing import Any, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pydantic_core import core_schema
 
-from dsh_lsp.catalog.card import KIND_DOC, NODES, Spec
+from dsh_lsp.catalog.card import KIND_DOC, NODES, Ask, Spec
 from dsh_lsp.catalog.charts import CHARTS, Chart
 from dsh_lsp.catalog.fields import Model, record_of
 from dsh_lsp.catalog.shapes import ANY_NODE, Identifier, JsonSchema
@@ -28,13 +28,23 @@ class ToolEntry(Protocol):
     def keys(self) -> tuple[str, ...]: ...
 
 
-def json_schema(tools: Sequence[ToolEntry], call: str | None = None) -> JsonSchema:
+class Dialect(NamedTuple):
+    """What a sort of card adds to the host's."""
+
+    extensions: Mapping[type[Model], type[Model]] = {}  # By the host's model, whose place each one takes.
+    added_nodes: Mapping[str, type[Model]] = {}
+    loosened: Callable[[JsonSchema], JsonSchema] = dict  # Applied to the schema of each part of a card.
+
+
+HOST = Dialect()
+
+
+def json_schema(tools: Sequence[ToolEntry], call: str | None = None, dialect: Dialect = HOST) -> JsonSchema:
     """The schema of the arguments of one call, or of anything that a `*.dsh.json` file may hold."""
     models = [tool.arguments for tool in tools if call is None or call in tool.calls]
-    has_nodes = "Spec" in _definitions(models)
-    definitions = _definitions([*models, *_node_models()] if has_nodes else models)
-    if has_nodes:
-        definitions["Node"] = _any_node()
+    definitions = _definitions(models)
+    if "Spec" in definitions:
+        definitions |= _card_definitions(dialect)
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": f"Arguments of {call}" if call else "DSH interaction payload",
@@ -42,6 +52,16 @@ def json_schema(tools: Sequence[ToolEntry], call: str | None = None) -> JsonSche
         "allOf": [_reference(models[0].__name__) if call else _any_payload(tools, definitions["Spec"])],
         "definitions": definitions,
     }
+
+
+def _card_definitions(dialect: Dialect) -> dict[str, JsonSchema]:
+    """An extension goes by the name of the host's model, which is what refers to it."""
+    kinds = {**NODES, **dialect.added_nodes}
+    models = [Spec, Ask, *(model for model in kinds.values() if model is not Chart), *dict.fromkeys(CHARTS.values())]
+    extended = {model: dialect.extensions.get(model, model) for model in models}
+    definitions = {name: dialect.loosened(schema) for name, schema in _definitions(list(extended.values())).items()}
+    definitions |= {model.__name__: definitions.pop(extension.__name__) for model, extension in extended.items()}
+    return definitions | {"Node": _any_node(kinds)}
 
 
 def _definitions(models: Sequence[type[Model]]) -> dict[str, JsonSchema]:
@@ -61,6 +81,9 @@ class _Draft7(GenerateJsonSchema):
             written["properties"]["kind"] = {"description": record.doc, "const": record.kind}
         if model.ignores_unknown:
             del written["additionalProperties"]
+        for name in model.nullable:
+            field = written["properties"][name]
+            written["properties"][name] = {"description": field.pop("description"), "anyOf": [field, {"type": "null"}]}
         model.refine_json_schema(written)
         return written
 
@@ -113,11 +136,7 @@ def _any_payload(tools: Sequence[ToolEntry], spec: JsonSchema) -> JsonSchema:
     return {"if": {"required": ["name", "arguments"]}, "then": call, "else": schema}
 
 
-def _node_models() -> list[type[Model]]:
-    return [*(model for model in NODES.values() if model is not Chart), *dict.fromkeys(CHARTS.values())]
-
-
-def _any_node() -> JsonSchema:
+def _any_node(kinds: Mapping[str, type[Model]]) -> JsonSchema:
     charts = [
         _when("chart", [name for name in CHARTS if CHARTS[name] is model], _reference(model.__name__))
         for model in dict.fromkeys(CHARTS.values())
@@ -126,9 +145,9 @@ def _any_node() -> JsonSchema:
     return {
         "type": "object",
         "required": ["kind"],
-        "properties": {"kind": {"description": KIND_DOC, "enum": list(NODES)}},
+        "properties": {"kind": {"description": KIND_DOC, "enum": list(kinds)}},
         "allOf": [
             _when("kind", [kind], any_chart if model is Chart else _reference(model.__name__))
-            for kind, model in NODES.items()
+            for kind, model in kinds.items()
         ],
     }

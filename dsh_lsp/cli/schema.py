@@ -4,12 +4,11 @@ import json
 from argparse import Namespace
 
 from dsh_lsp.analysis.tools import TOOLS
-from dsh_lsp.catalog.schema import json_schema
+from dsh_lsp.catalog.schema import HOST, json_schema
 from dsh_lsp.cli.terminal import FINE
-from dsh_lsp.export.schema import with_formulas
+from dsh_lsp.formulas.schema import FORMULAS
 
 
 def run(options: Namespace) -> int:
-    schema = json_schema(TOOLS, options.tool)
-    print(json.dumps(with_formulas(schema) if options.formulas else schema, indent=2))
+    print(json.dumps(json_schema(TOOLS, options.tool, FORMULAS if options.formulas else HOST), indent=2))
     return FINE

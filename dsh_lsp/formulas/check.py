@@ -24,7 +24,7 @@ def check_formula_card(request: Request) -> tuple[FormulaCard, list[Finding]]:
     card.forget_code()
     findings += check_structure(card)
     findings += settle_starting_values(card)
-    findings += check_formulas(card)
+    findings += check_formulas(card, walk.constants.needed_names)
     findings += settle_state(card, walk.constants)
     findings += walk.constants.findings()
     if not (card.is_oversized or card.has_gaps):

@@ -50,9 +50,15 @@ class Constants:
             self._findings.append(NOT_CONSTANT.at(place, f"{subject} needs a value, and this formula has none"))
         return value
 
+    @property
+    def needed_names(self) -> set[str]:
+        """Those that kept a constant from being worked out."""
+        return {name for refusal in self._refusals for name in refusal.names}
+
     def findings(self) -> Iterator[Finding]:
         yield from self._findings
-        for place, subject, help, names, locals_ in () if self._card.has_gaps else self._refusals:
+        for place, subject, help, names, locals_ in self._refusals:
+            locals_ = [] if self._card.has_gaps else locals_  # The broken loop would have given it a value.
             followed = [code(name) for name in (*locals_, *(name for name in names if name in self._card.controls))]
             if followed or any("(" in name for name in names):
                 message = f"{subject} must be a constant, but it follows {followed[0] if followed else 'a control'}"

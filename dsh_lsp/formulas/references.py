@@ -23,12 +23,14 @@ class UnknownFormulaName(NamedTuple):
     has_locals: bool  # A loop, a parameter or an item is in scope, and may be what was meant.
 
 
-def check_formulas(card: FormulaCard) -> Iterator[Finding]:
+def check_formulas(card: FormulaCard, needed_names: set[str]) -> Iterator[Finding]:
+    """A loop that is broken might have made any id, but for the `needed_names`, which may be why it is broken."""
     spec = card.spec
-    # Elsewhere, a name may be declared by what is missing.
-    is_whole = spec is not None and bool(card.nodes) and not (card.is_fragment or card.has_gaps)
+    is_whole = spec is not None and bool(card.nodes) and not card.is_fragment  # Else a name may be declared elsewhere.
     excused = set(CONSTANTS)
-    if spec and is_whole:
+    if card.has_gaps:
+        excused |= {name for site in card.sites for name in site.rich.names} - needed_names
+    elif spec and is_whole:
         yield from check_state(card, spec) if spec.get("controls") else ()
         excused |= would_be_constants(card, spec)
     for name in (name for name in card.lets if name in card.controls):
@@ -70,7 +72,8 @@ def _wrong_controls(card: FormulaCard, site: Site, embed: Embed, bound: Bound) -
     for term, function, key in bound.controls:
         control = card.control_for(key)
         wanted = (OneOption, Subset) if function is None else OneOption if function.table == "labels" else Subset
-        if control and (isinstance(control.takes, wanted) or not control.kind):
+        is_right = (isinstance(control.takes, wanted) or not control.kind) if control else card.has_gaps
+        if is_right:
             continue
         if function is None:
             message, help = "this argument must be the id of a control with options", "the function asks for them"

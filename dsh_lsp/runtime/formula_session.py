@@ -82,7 +82,8 @@ class FormulaSession(Session):
         name, present, controls = code(a_list.id or ""), self.rows_of(a_list), row_controls(self.card, a_list)
         parsed = parse_json(given if isinstance(given, str) else json_text(given))
         rows = parsed.root.value
-        if not (isinstance(rows, list) and all(isinstance(row, dict) for row in rows) and is_sound_data(rows)):
+        is_sound = not parsed.problems and is_sound_data(rows)
+        if not (is_sound and isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
             raise DshError(f"{name} takes its rows as a JSON array of objects")
         fields = list(dict.fromkeys([*controls, *(key for row in present for key in row)]))
         if strange := [key for row in rows for key in row if key not in fields]:

@@ -11,6 +11,7 @@ from dsh_lsp.semantics.function import TYPES, Function
 from dsh_lsp.semantics.functions import FUNCTIONS
 from dsh_lsp.semantics.operators import OPERATORS
 from dsh_lsp.semantics.steps import (
+    CALL_DEPTH,
     MAX_DEPTH,
     MAX_FIGURE_STEPS,
     MAX_STATE_STEPS,
@@ -99,7 +100,9 @@ class Machine(Meter):
         if known := self._calls.get(key):
             return known[0]
         parameters, body = self.definitions.function(name)
+        self._depth += CALL_DEPTH
         value = self.enter(body, dict(zip(parameters, arguments, strict=False)))
+        self._depth -= CALL_DEPTH
         self._calls[key] = value, arguments
         return value
 

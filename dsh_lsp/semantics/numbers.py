@@ -10,6 +10,7 @@ WHOLE_TOLERANCE = 1e-9
 MAX_DIGITS = 100  # That a figure can be asked for.
 SHOWN_DIGITS = 12  # Of a bare number.
 
+_CANCELLED = 0.01  # A result below this share of its operand has lost two digits.
 _LARGEST_EXACT = 2.0**53
 _SOUND_DIGITS = Context(prec=15, rounding=ROUND_HALF_UP)
 _EXACT = Context(prec=2000)
@@ -23,7 +24,16 @@ def are_equal(a: float, b: float) -> bool:
 def add(a: float, b: float) -> float:
     """Terms that cancel leave 0, and not the error of their last bits."""
     total = a + b
-    return 0.0 if abs(total) <= TOLERANCE * abs(a) and not (a.is_integer() and b.is_integer()) else total
+    if abs(total) > _CANCELLED * abs(a) or (a.is_integer() and b.is_integer()):
+        return total
+    return 0.0 if abs(total) <= TOLERANCE * abs(a) else _without_error_of(a, total)
+
+
+def _without_error_of(operand: float, result: float) -> float:
+    """In a result that is far smaller than its operand, the operand's last bits would show: `5092.65 - 5092.6` would
+    be 0.0499999999993. So a result that is within those bits of a shorter decimal becomes that."""
+    shorter = rounded(result, decimals_for(operand, 14))
+    return shorter if abs(shorter - result) <= 1e-15 * abs(operand) else result
 
 
 def as_whole(x: float) -> float | None:
@@ -40,7 +50,11 @@ def floor(x: float) -> float:
 def remainder(a: float, b: float) -> float:
     """With the sign of `a`. As in decimal arithmetic, `0.3 % 0.1` is 0."""
     rest = math.fmod(a, b)
-    return 0.0 if not (a.is_integer() and b.is_integer()) and as_whole(a / b) else rest
+    if a.is_integer() and b.is_integer():
+        return rest
+    if as_whole(a / b):
+        return 0.0
+    return rest if abs(rest) > _CANCELLED * abs(a) else _without_error_of(a, rest)
 
 
 def units(x: float, digits: int) -> int:

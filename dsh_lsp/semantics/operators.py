@@ -12,6 +12,8 @@ from dsh_lsp.syntax.javascript import utf16
 
 Operator = Callable[[Meter, Value, Value], Value]
 
+_STEPS_PER_PAIR = 4  # Of the items of two lists or records that are compared.
+
 ARITHMETIC: dict[str, Callable[[float, float], float]] = {
     "+": numbers.add,
     "-": lambda a, b: numbers.add(a, -b),
@@ -75,7 +77,7 @@ def _have_equal_contents(meter: Meter, left: Any, right: Any) -> bool:
         if type(a) is not type(b):
             are_equal = False
         elif isinstance(a, list | dict):
-            meter.spend(len(a))
+            meter.spend(_STEPS_PER_PAIR * len(a))
             if len(a) != len(b) or (type(a) is dict and a.keys() != b.keys()):
                 are_equal = False
             else:

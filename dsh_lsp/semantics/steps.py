@@ -10,7 +10,8 @@ from dsh_lsp.syntax.javascript import length
 
 MAX_FIGURE_STEPS = 2_000_000
 MAX_STATE_STEPS = 4_000_000
-MAX_DEPTH = 100_000  # In terms: 2,000 calls of a formula that is 50 terms deep, and many more of a usual one.
+MAX_DEPTH = 100_000  # In terms: 2,000 calls of a formula that is 30 terms deep, and about 4,000 of a usual one.
+CALL_DEPTH = 20  # What a call of a card's own function adds, so that a recursion without end stops soon.
 MAX_LIST = 100_000
 MAX_TEXT = 20_000  # That a formula builds. What a reader types can be longer.
 CHARACTERS_PER_STEP = 16

@@ -5,11 +5,11 @@ import re
 
 import jsonschema
 import pytest
+from dsh_lsp.export.schema import with_formulas
 
 import dsh_lsp
 from dsh_lsp.analysis.tools import TOOLS
 from dsh_lsp.catalog.schema import json_schema
-from dsh_lsp.export.schema import with_formulas
 from tests.formulas.cards import box, errors, expanded, options, reader, slider, spec, text
 from tests.recorded import ACCEPTED, PROMPTED, WITH_FORMULAS, cases
 
