@@ -88,6 +88,10 @@ def test_ticks_are_round_and_numbers_carry_their_unit(draw, node, labels, tip):
     assert tips(page)[0] == f"s0 · c0: {tip}"
 
 
+def test_a_chart_rounds_a_half_cent_as_the_cards_text_does(draw):
+    assert tips(draw(chart("bar", [10000.005 - 9999], unit="$"))) == ["s0 · c0: $1.01"]
+
+
 def test_a_long_unit_is_written_once_where_the_axis_has_no_room_for_it(draw, page):
     page.set_viewport_size(PHONE)
     draw(chart("bar", [2], unit="kilowatt hours a month"))

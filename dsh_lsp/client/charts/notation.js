@@ -1,7 +1,8 @@
 // How the charts of a card with formulas write numbers, and choose round ones for their axes.
 
+import { cleaned, decimalsFor, figure, rounded, withoutTrailingZeros } from "../interpreter/formulas/numbers.js";
 import { isCurrencySign, withUnit } from "../units.js";
-import { denoised, rangeOf } from "./numbers.js";
+import { rangeOf } from "./numbers.js";
 
 /** @import { Notation, Range } from "./types.js" */
 
@@ -13,30 +14,30 @@ const SMALLEST_PLAIN = 1e-9;
 const LARGEST_PLAIN = 1e15;
 const TOLERANCE = 1e-9;
 
-// Numbers are written as the card's formulas write them, whatever the reader's locale.
-const numberFormat = (/** @type {Intl.NumberFormatOptions} */ options) => new Intl.NumberFormat("en-US", options);
-const FIGURE = numberFormat({
-  maximumFractionDigits: 2,
-  maximumSignificantDigits: 4,
-  roundingPriority: "morePrecision",
-});
-const CENTS = numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
-const EXACT = numberFormat({ maximumFractionDigits: 20 });
-const EXACT_CENTS = numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 20 });
-const YEAR = numberFormat({ maximumFractionDigits: 2, useGrouping: false });
+// Numbers are rounded by the formulas' own rule, so that a chart and the text beside it agree to the cent.
+/** @typedef {(value: number) => string} Writer */
+/** @type {Writer} */
+const withCents = (value) => figure(value, 2, true);
+/** @type {(significantDigits: number) => Writer} It shows at least two decimals' worth, and no trailing zeros. */
+const withDigits = (significantDigits) => (value) =>
+  withoutTrailingZeros(figure(value, Math.max(decimalsFor(value, significantDigits), 2), true));
+const asValue = withDigits(4);
+const asTick = withDigits(12);
 
 /** @type {(chart: { unit?: string, valueFormat?: string }) => Notation} */
 export function notationOf({ unit: ownUnit, valueFormat = "number" }) {
   const unit = ownUnit || UNIT_OF_FORMAT[valueFormat] || "";
   const isMoney = valueFormat === "currency" || isCurrencySign(unit);
+  /** @param {number[]} ticks */
+  const areCents = (ticks) => !ticks.every(Number.isInteger) && ticks.every((tick) => rounded(tick, 2) === tick);
   return {
     unit,
     format(value) {
       const hasCents = Number.isInteger(value) ? valueFormat === "currency" : isMoney && Math.abs(value) >= 0.01;
-      return withUnit(written(value, hasCents ? CENTS : FIGURE), unit);
+      return withUnit(written(value, hasCents ? withCents : asValue), unit);
     },
     scale: (values, wish) =>
-      roundScale(values, wish, unit, (ticks) => (isMoney && !ticks.every(Number.isInteger) ? EXACT_CENTS : EXACT)),
+      roundScale(values, wish, unit, (ticks) => (isMoney && areCents(ticks) ? withCents : asTick)),
   };
 }
 
@@ -48,16 +49,15 @@ export function notationAcross(values) {
   const areYears = values.every((value) => Number.isInteger(value) && value >= 1000 && value < 3000);
   return {
     unit: "",
-    format: (value) => written(value, areYears ? YEAR : FIGURE),
-    scale: (numbers, wish) => roundScale(numbers, wish, "", () => (areYears ? YEAR : EXACT)),
+    format: (value) => written(value, areYears ? String : asValue),
+    scale: (numbers, wish) => roundScale(numbers, wish, "", () => (areYears ? String : asTick)),
   };
 }
 
-/** @type {(value: number, format: Intl.NumberFormat) => string} */
-function written(value, format) {
+/** @type {(value: number, write: Writer) => string} */
+function written(value, write) {
   const size = Math.abs(value);
-  if (size === 0) return format.format(0); // Never a minus zero.
-  if (size >= SMALLEST_PLAIN && size < LARGEST_PLAIN) return format.format(denoised(value));
+  if (size === 0 || (size >= SMALLEST_PLAIN && size < LARGEST_PLAIN)) return write(value);
   return value.toExponential(3).replace(/\.?0*e/, "e");
 }
 
@@ -65,17 +65,17 @@ function written(value, format) {
  * @param {number[]} values
  * @param {Parameters<Notation["scale"]>[1]} wish
  * @param {string} unit
- * @param {(ticks: number[]) => Intl.NumberFormat} formatFor
+ * @param {(ticks: number[]) => Writer} writerFor
  * @returns {ReturnType<Notation["scale"]>}
  */
-function roundScale(values, { mostSteps, fromZero }, unit, formatFor) {
+function roundScale(values, { mostSteps, fromZero }, unit, writerFor) {
   const extent = extentToShow(values, fromZero);
   const ticks = roundTicks(extent, mostSteps, values.every(Number.isInteger));
-  const format = formatFor(ticks);
+  const write = writerFor(ticks);
   return {
     ...rangeOf([extent.min, extent.max, ...ticks]),
     ticks: ticks.map((value) => {
-      const bare = written(value, format);
+      const bare = written(value, write);
       return { value, label: withUnit(bare, unit), bare };
     }),
   };
@@ -105,7 +105,7 @@ function roundTicks({ min, max }, mostSteps, isWhole) {
     const first = Math.floor(min / step + TOLERANCE);
     const steps = Math.ceil(max / step - TOLERANCE) - first;
     if (steps > mostSteps || (isWhole && !Number.isInteger(step))) continue;
-    return Array.from({ length: steps + 1 }, (_, index) => denoised((first + index) * step)).filter(Number.isFinite);
+    return Array.from({ length: steps + 1 }, (_, index) => cleaned((first + index) * step)).filter(Number.isFinite);
   }
   return [min, max];
 }

@@ -21,12 +21,3 @@ export function shareOf(value, { min, max }) {
   const span = max / 2 - min / 2;
   return span === 0 ? 0.5 : (value / 2 - min / 2) / span;
 }
-
-/**
- * Drops the noise of binary arithmetic, so that 3 × 0.1 is 0.3.
- * @param {number} value
- */
-export function denoised(value) {
-  const decimal = Number(value.toPrecision(15));
-  return Number.isFinite(decimal) ? decimal : value;
-}

@@ -1,6 +1,7 @@
 // Bar, line and area charts.
 
 import { h } from "../dom.js";
+import { add } from "../interpreter/formulas/numbers.js";
 import { valueAxis } from "./axes.js";
 import { categoryLabels } from "./categories.js";
 import { notesOnCategories } from "./host.js";
@@ -191,8 +192,8 @@ function summaryOf(category, at, series, stacked, { notation, words }) {
   if (series.length > rows.length) rows.push("…");
   if (stacked) {
     // As in a formula, a sum with a gap in it has no value.
-    const total = series.reduce((sum, { values }) => sum + (values[at] ?? NaN), 0);
-    rows.push(tipText(words.total, shown(Number.isFinite(total) ? Number(total.toFixed(10)) : null)));
+    const total = series.reduce((sum, { values }) => add(sum, values[at] ?? NaN), 0);
+    rows.push(tipText(words.total, shown(Number.isFinite(total) ? total : null)));
   }
   return [category, ...rows].filter(Boolean).join("\n");
 }

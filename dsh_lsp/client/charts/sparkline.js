@@ -1,6 +1,7 @@
 import { h } from "../dom.js";
+import { cleaned } from "../interpreter/formulas/numbers.js";
 import { drawSpecks, drawTraces, lonePoints, stretches } from "./marks.js";
-import { denoised, rangeOf, shareOf, withoutGaps } from "./numbers.js";
+import { rangeOf, shareOf, withoutGaps } from "./numbers.js";
 import { plot } from "./plot.js";
 
 /** @import { Painter, Point } from "./types.js" */
@@ -14,7 +15,7 @@ export function drawSparkline({ values, height = DEFAULT_HEIGHT, tone = "neutral
   const range = rangeOf(withoutGaps(values));
   const props = {
     role: "img",
-    "aria-label": values.map((value) => (value === null ? "–" : denoised(value))).join(", "),
+    "aria-label": values.map((value) => (value === null ? "–" : cleaned(value))).join(", "),
     "data-tone": tone,
     style: { height: `${height}px` },
   };
