@@ -7,6 +7,7 @@ from typing import Any
 
 from dsh_lsp.compiler.checked import Card, CardNode, Loop, Site
 from dsh_lsp.formulas.lets import Let
+from dsh_lsp.formulas.types import CardTypes
 from dsh_lsp.semantics import tables
 from dsh_lsp.semantics.binder import Bound, bind, definition_of
 from dsh_lsp.semantics.code import NOTHING, Code, Definition, Reference, constant
@@ -261,6 +262,10 @@ class FormulaCard(Card):
             clauses.append(["for", item.variable.name, self.source_of(item.variable).json])
             item = item.each
         return ["each", self._json_of(item), *clauses]
+
+    @cached_property
+    def types(self) -> CardTypes:
+        return CardTypes(self)
 
     @cached_property
     def sites_by_path(self) -> dict[tuple[str | int, ...], Site]:

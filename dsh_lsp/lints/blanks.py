@@ -11,7 +11,7 @@ from dsh_lsp.lints.types import NUMBER
 from dsh_lsp.lints.zeros import zeros_of
 from dsh_lsp.model.findings import Rule, TextFinding, example, text_example
 from dsh_lsp.model.wording import code, series, shorten
-from dsh_lsp.runtime.evaluate import show
+from dsh_lsp.semantics.host import show
 from dsh_lsp.syntax.expression_tree import Term, Value
 
 _LIST = '{"kind": "list", "items": [{"name": "Tea", "note": "hot"}, {"name": "Juice"}],\n    "template": '

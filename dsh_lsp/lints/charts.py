@@ -14,8 +14,8 @@ from dsh_lsp.model.findings import Finding, Rule, TextFinding, example
 from dsh_lsp.model.fixes import Remove, unsafe_fix
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import quoted
-from dsh_lsp.runtime.evaluate import evaluate, render, show
 from dsh_lsp.runtime.starting import starting_scope
+from dsh_lsp.semantics.host import evaluate, render, show
 from dsh_lsp.syntax.javascript import parse_number, trim
 from dsh_lsp.syntax.rich_text import RichText
 

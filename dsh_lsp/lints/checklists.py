@@ -7,12 +7,12 @@ from typing import NamedTuple
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.lints.context import Surroundings
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import EQUALITIES, Probe, constant
 from dsh_lsp.lints.trials import Trial, Trials
 from dsh_lsp.model.findings import Finding, Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code
-from dsh_lsp.runtime.evaluate import evaluate
+from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.host import evaluate
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.expression_writer import literal
 

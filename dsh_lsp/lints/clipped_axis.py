@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.lints.context import NodeContext
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import written
 from dsh_lsp.lints.proofs import bounds_of
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.wording import quoted, series
-from dsh_lsp.runtime.evaluate import Scope, holds, render
+from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.host import Scope, holds, render
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
 from dsh_lsp.syntax.rich_text import RichText

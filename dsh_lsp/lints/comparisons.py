@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import OneOption, Range
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import COMPARISONS, EQUALITIES, Probe, constant, written
 from dsh_lsp.lints.type_faults import YEARS
 from dsh_lsp.lints.types import TEXT
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code, codes, quoted
-from dsh_lsp.runtime.evaluate import BINARY, show
+from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.host import BINARY, show
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.expression_writer import literal
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
 from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.lints.domains import Domain, Rows, domain_of, rows_of
+from dsh_lsp.lints.domains import Rows, domain_of, rows_of
 from dsh_lsp.lints.types import Type, type_of
 from dsh_lsp.model.caches import cached
+from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText

@@ -10,8 +10,8 @@ from dsh_lsp.model.findings import SEATS, Finding, Rule, example, text_example
 from dsh_lsp.model.fixes import Remove, unsafe_fix
 from dsh_lsp.model.places import Place
 from dsh_lsp.model.wording import code, quoted
-from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.runtime.submission import row_labels, stand_in_label
+from dsh_lsp.semantics.host import show
 from dsh_lsp.syntax.javascript import trim
 from dsh_lsp.syntax.json_writer import json_text
 

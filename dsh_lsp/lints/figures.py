@@ -10,7 +10,7 @@ from dsh_lsp.lints.probe import HOLE, Probe, constant
 from dsh_lsp.lints.proofs import is_rounded, is_whole_throughout, most_decimals
 from dsh_lsp.lints.trials import Test, Trials
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
-from dsh_lsp.runtime.evaluate import show
+from dsh_lsp.semantics.host import show
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.javascript import number_text
 

@@ -6,12 +6,12 @@ from itertools import islice
 from operator import attrgetter
 
 from dsh_lsp.lints.context import StringContext
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.types import NUMBER, UNDEFINED, Type, infer
 from dsh_lsp.model.findings import Rule, TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix
 from dsh_lsp.model.wording import code, quoted
-from dsh_lsp.runtime.evaluate import show
+from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.host import show
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.javascript import length

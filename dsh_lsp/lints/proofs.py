@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 from itertools import islice, product
 
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import COMPARISONS, Probe, constant
+from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.syntax.expression_tree import Term, Value
 
 Bounds = tuple[float, float]

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import OneOption
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import Probe
 from dsh_lsp.lints.trials import Trials
 from dsh_lsp.lints.types import BOOLEAN, NUMBER
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code
+from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.syntax.expression_tree import Term
 
 _LEAVE = """{"kind": "radio", "id": "leave", "label": "类型", "options": [

@@ -10,7 +10,7 @@ from dsh_lsp.lints.probe import Probe, written
 from dsh_lsp.lints.sampling import Sampler
 from dsh_lsp.lints.tables import Table
 from dsh_lsp.model.wording import quoted, series
-from dsh_lsp.runtime.evaluate import Scope, evaluate, render, show
+from dsh_lsp.semantics.host import Scope, evaluate, render, show
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.rich_text import RichText
 

@@ -6,14 +6,14 @@ from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import TypedNumber
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import COMPARISONS, EQUALITIES, ORDERINGS, Probe, constant
 from dsh_lsp.lints.trials import Trial, Trials
 from dsh_lsp.lints.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, describe_type, type_of
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextFix
 from dsh_lsp.model.wording import code
-from dsh_lsp.runtime.evaluate import show, trace
+from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.host import show, trace
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.javascript import parse_number

@@ -6,7 +6,7 @@ from types import NoneType
 
 from dsh_lsp.export.functions import function_named
 from dsh_lsp.model.wording import series
-from dsh_lsp.runtime.evaluate import BINARY, negate
+from dsh_lsp.semantics.host import BINARY, negate
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
 

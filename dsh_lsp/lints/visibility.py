@@ -6,13 +6,13 @@ from types import NoneType
 
 from dsh_lsp.catalog.values import FreeText, Subset
 from dsh_lsp.lints.comparisons import reach_of
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import COMPARISONS, EQUALITIES, Probe, constant, is_test_of, written
 from dsh_lsp.lints.sampling import Sampler, size_of
 from dsh_lsp.lints.trials import Trials
 from dsh_lsp.model.findings import SEATS, Rule, TextFinding, example
 from dsh_lsp.model.wording import code, codes
-from dsh_lsp.runtime.evaluate import evaluate
+from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.host import evaluate
 from dsh_lsp.syntax.expression_tree import Value
 
 NEVER_VISIBLE = Rule(

@@ -6,9 +6,9 @@ from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import Range
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.tables import Table
 from dsh_lsp.lints.trials import Trials
+from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.syntax.expression_tree import Term
 
 _TYPED_STEP = 0.01  # Unless a box has a finer step, a reader types two decimals,

@@ -5,8 +5,8 @@ from typing import Any
 
 from dsh_lsp.catalog.shapes import Plotted
 from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
-from dsh_lsp.runtime.evaluate import Scope, evaluate, holds, render, show
 from dsh_lsp.runtime.starting import item_scope
+from dsh_lsp.semantics.host import Scope, evaluate, holds, render, show
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
 from dsh_lsp.syntax.rich_text import Run

@@ -8,10 +8,10 @@ from typing import Any
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code, codes, nearest, quoted
-from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.runtime.plain_view import plain_view
 from dsh_lsp.runtime.starting import starting_scope, starting_value
 from dsh_lsp.runtime.submission import View
+from dsh_lsp.semantics.host import show
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.markup import parse_markup, without_markup
 

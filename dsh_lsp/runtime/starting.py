@@ -1,7 +1,7 @@
 """Where the host's client starts a plain card's controls."""
 
 from dsh_lsp.compiler.checked import LOST_KEY, Card, CardNode
-from dsh_lsp.runtime.evaluate import Scope
+from dsh_lsp.semantics.host import Scope
 from dsh_lsp.syntax.expression_tree import Value
 
 

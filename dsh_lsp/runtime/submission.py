@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.catalog.controls import ValueHolder
 from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.runtime.evaluate import show
+from dsh_lsp.semantics.host import show
 from dsh_lsp.syntax.javascript import trim
 
 View = dict[str, Any]  # Each node in it has its index in the card as `at`.

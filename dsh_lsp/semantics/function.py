@@ -55,6 +55,8 @@ class Function:
     is_metered: bool = False  # The primitive's first argument is the machine, on which it counts its steps.
     # The body reads `table`: the option values, or the labels by value, of the control that is the first argument.
     table: Literal["values", "labels"] | None = None
+    # Its result's type and range, by a rule of `results`. Without one they follow from the body, if that is a formula.
+    gives: Callable[..., Any] | None = None
 
     @cached_property
     def _declared(self) -> re.Match[str]:

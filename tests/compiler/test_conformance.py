@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import dsh_lsp
-from dsh_lsp.runtime.evaluate import evaluate, show
+from dsh_lsp.semantics.host import evaluate, show
 from dsh_lsp.syntax.expression import parse_expression
 from dsh_lsp.syntax.markup import parse_markup
 from tests.recorded import cases

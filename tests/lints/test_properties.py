@@ -8,7 +8,7 @@ import dsh_lsp
 from dsh_lsp.catalog.shapes import RichString
 from dsh_lsp.lints.context import NodeContext, StringContext
 from dsh_lsp.lints.tables import Table
-from dsh_lsp.runtime.evaluate import evaluate, trace
+from dsh_lsp.semantics.host import evaluate, trace
 from dsh_lsp.syntax.expression import parse_expression
 from tests.cards import NAME, SLIDER, SWITCH, YEARS, card, text
 from tests.strategies import SCOPES, expressions, seeded

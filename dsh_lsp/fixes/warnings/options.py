@@ -10,7 +10,6 @@ from dsh_lsp.fixes.warnings.expressions import in_expression
 from dsh_lsp.lints.checklists import OptionsAlone
 from dsh_lsp.lints.comparisons import NoSuchOption
 from dsh_lsp.lints.controls import Untickable
-from dsh_lsp.lints.domains import Domain
 from dsh_lsp.lints.probe import COMPARISONS, Probe
 from dsh_lsp.lints.raw_values import RawValue
 from dsh_lsp.lints.type_faults import OptionsAsNumbers
@@ -18,6 +17,7 @@ from dsh_lsp.lints.types import BOOLEAN, NUMBER, Type, infer
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, SetValue, TextFix, unsafe_fix
 from dsh_lsp.model.wording import code, codes, nearest, quoted
+from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.javascript import parse_number
