@@ -19,12 +19,15 @@ from dsh_lsp.semantics.types import (
     NEVER,
     NO_VALUE,
     NUMBER,
+    SCALAR,
     UNDEFINED,
     UNKNOWN,
     Kinds,
     TypeInfo,
     join,
     join_all,
+    kinds_of,
+    kinds_of_result,
     list_of,
     possible_truths,
     record_of,
@@ -79,6 +82,24 @@ def check(
     if expression.terms:
         checker.visit(expression.root, dict(names), dict(facts))
     return checker.typing
+
+
+def kinds_of_terms(expression: Expression, names: Mapping[str, Kinds]) -> list[Kinds]:
+    """Only the types, of a plain card's expression. Most need no more, and this takes a fifth of the time."""
+    found: list[Kinds] = []
+    for term in expression.terms:
+        op, operands = term.op, term.operands
+        if op == "lit":
+            found.append(kinds_of(term.value))
+        elif op == "ref":
+            found.append(names.get(str(term.value), SCALAR))
+        elif op == "?:":
+            found.append(found[operands[1].index] | found[-1])
+        elif op == "!":
+            found.append(BOOLEAN)
+        else:
+            found.append(kinds_of_result("-" if op == "neg" else op, found[operands[0].index], found[-1], True))
+    return found
 
 
 def check_call(callee: Callee, arguments: list[TypeInfo]) -> Typing:
@@ -233,7 +254,7 @@ class _Checker:
     def _call(self, name: str, arguments: list[TypeInfo]) -> TypeInfo:
         callee = self._functions.get(name)
         if callee is None:
-            return _result_of_ours(name, *arguments)
+            return result_of_call(name, *arguments)
         if callee.expression is None or len(arguments) != len(callee.parameters):
             return UNKNOWN.or_no_value(HERE)
         body = check_call(callee, arguments)
@@ -263,7 +284,7 @@ def fits(function: Function, index: int, argument: TypeInfo) -> bool:
 
 
 @cached
-def _result_of_ours(name: str, *given: TypeInfo) -> TypeInfo:
+def result_of_call(name: str, *given: TypeInfo) -> TypeInfo:
     function = function_named(name)
     if function is None or not function.takes(len(given)):
         return UNKNOWN

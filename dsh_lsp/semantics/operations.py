@@ -34,10 +34,10 @@ def binary(op: str, a: TypeInfo, b: TypeInfo, *, is_plain: bool = False) -> Type
     if a.kinds == b.kinds == NUMBER and op not in OPPOSITE:
         kinds, may_fail = NUMBER, False
     else:
-        kinds = kinds_of_result(op, a.kinds, b.kinds, is_plain=is_plain)
+        kinds = kinds_of_result(op, a.kinds, b.kinds, is_plain)
         if kinds <= UNDEFINED:
             return TypeInfo(kinds)
-        may_fail = NoneType in kinds_of_result(op, a.kinds - UNDEFINED, b.kinds - UNDEFINED, is_plain=is_plain)
+        may_fail = NoneType in kinds_of_result(op, a.kinds - UNDEFINED, b.kinds - UNDEFINED, is_plain)
     if op in OPPOSITE:
         return TypeInfo(kinds, truths=_outcomes(op, a, b), risks=risks | HERE if may_fail else risks)
     numbers = intervals.ANY_NUMBER

@@ -18,7 +18,8 @@ from dsh_lsp.syntax.dates import parse_date
 Kinds = frozenset[type]  # The Python types that a value can have.
 
 NUMBER, TEXT, BOOLEAN, LIST, RECORD, UNDEFINED = (Kinds([kind]) for kind in (float, str, bool, list, dict, NoneType))
-ANY = NUMBER | TEXT | BOOLEAN | LIST | RECORD | UNDEFINED
+SCALAR = NUMBER | TEXT | BOOLEAN | UNDEFINED
+ANY = SCALAR | LIST | RECORD
 EITHER = frozenset([True, False])
 HERE = frozenset([""])  # The risk that the formula at hand brings itself.
 
@@ -77,7 +78,7 @@ def kinds_of(value: object) -> Kinds:
 
 
 @cache
-def kinds_of_result(op: str, left: Kinds, right: Kinds, *, is_plain: bool) -> Kinds:
+def kinds_of_result(op: str, left: Kinds, right: Kinds, is_plain: bool) -> Kinds:
     """Of a binary operator. It asks the real one, so that the checker cannot disagree with the interpreter."""
     pairs = [(_SPECIMENS[a], _SPECIMENS[b]) for a in left for b in right]
     if is_plain:
