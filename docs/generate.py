@@ -4,17 +4,19 @@ from pathlib import Path
 
 from dsh_lsp.analysis.rules import all_rules, paragraphs, rule_markdown
 from dsh_lsp.analysis.tools import CARD, TOOLS
+from dsh_lsp.catalog.additions import ADDED_NODES, WITH_FORMULAS
 from dsh_lsp.catalog.card import FAMILIES, NODES, Ask, CardArguments, Spec
 from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS, Chart
 from dsh_lsp.catalog.fields import ListOf, Record, record_of
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.ide.docs import takes
+from dsh_lsp.semantics.functions import FAMILIES as FUNCTION_FAMILIES
 
 FOLDER = Path(__file__).parent
 NOTICE = "<!-- Written by docs/generate.py. Edit the source in dsh_lsp/ instead. -->"
 LEVELS = {
-    "error": "The host would refuse the payload. These cannot be turned down.",
-    "warning": "The host takes it, but the reader sees something wrong. `--strict` fails on these.",
+    "error": "The payload has no program: in a plain card, the host would refuse it. These cannot be turned down.",
+    "warning": "It compiles, but the reader sees something wrong. `--strict` fails on these.",
     "hint": "Worth knowing. These never fail a check.",
 }
 
@@ -62,10 +64,33 @@ def reference():
                 names = [name for name in CHARTS if CHARTS[name] is chart]
                 doc = "\n".join(f"- `{name}`: {CHART_DOCS[name]}" for name in names)
                 yield from entry(f"#### {', '.join(names)}", chart, doc, skip=record_of(Chart).fields)
+    yield from with_formulas()
     yield "## Other tools"
     for tool in TOOLS:
         if tool is not CARD:
             yield from entry(f"### {tool.name}", tool.arguments)
+
+
+def with_formulas():
+    yield "## With formulas"
+    yield "What [a card with formulas](formulas.md) adds or changes."
+    for kind, model in ADDED_NODES.items():
+        yield from entry(f"### {kind}", model)
+    rows = []
+    for plain, extended in WITH_FORMULAS.items():
+        record, known = record_of(extended), set(field_rows(record_of(plain)))
+        types = [name for name in CHARTS if CHARTS[name] is plain]
+        owner = ", ".join(types) or record.kind or {Spec: "spec", Ask: "ask"}.get(plain)
+        rows += [(owner, *row) for row in field_rows(record) if owner and row not in known]
+        rows += [(owner, f"`{name}`?", "`null`", "Starts with no value.") for name in extended.nullable]
+    yield from ("### Fields", table(["In", "Field", "Takes", "Meaning"], rows), "## Functions")
+    for family, functions in FUNCTION_FAMILIES.items():
+        rows = [
+            (f"`{each.signature}`", each.doc, "`{}` shows {}".format(*each.example) if each.example[0] else "")
+            for each in functions
+            if each.doc
+        ]
+        yield table([family, "Gives", "Example"], rows)
 
 
 def rules():

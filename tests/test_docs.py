@@ -6,7 +6,7 @@ import pytest
 
 import dsh_lsp
 from docs.generate import pages
-from dsh_lsp.export.functions import FUNCTIONS
+from dsh_lsp.semantics.functions import public_functions
 from tests.recorded import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -35,8 +35,8 @@ def test_each_recipe_shows_what_the_manual_says():
 
 
 def test_the_manual_names_every_function():
-    page = (ROOT / "docs/formulas.md").read_text(encoding="utf-8")
-    assert [function.name for function in FUNCTIONS.values() if f"`{function.signature}`" not in page] == []
+    page = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    assert [name for name, function in public_functions().items() if f"`{function.signature}`" not in page] == []
 
 
 def anchors(page):
