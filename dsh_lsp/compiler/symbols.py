@@ -1,6 +1,7 @@
 """The names that a card declares, and every place where each is written."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from dsh_lsp.compiler.checked import Card, CardNode, Site
@@ -9,27 +10,77 @@ from dsh_lsp.model.places import Place, Span
 
 
 class Symbol(NamedTuple):
-    """A list's `field` includes the row control of the same name, which starts from it."""
+    """A list's `field` includes the row control of the same name, which starts from it.
 
-    kind: Literal["control", "item", "field"]
+    The kinds after `field` are those of a card with formulas: a `variable` belongs to a loop or a comprehension.
+    """
+
+    kind: Literal["control", "item", "field", "value", "function", "parameter", "variable"]
     name: str
     list: CardNode | None = None
+    scope: Hashable = None  # Tells apart the parameters, variables or records' fields that have one name.
 
 
 class Occurrence(NamedTuple):
     symbol: Symbol
-    place: Place  # A key, a whole string, or a span in a string.
+    place: Place  # A key or a whole string, or a span in either.
     declares: bool = False
 
 
-def occurrences(card: Card) -> list[Occurrence]:
-    found = [occurrence for node in card.nodes for occurrence in _in_node(node)]
-    if card.spec:
-        state = card.spec.path_of("state")
-        found += [Occurrence(Symbol("control", key), Place((*state, key), "key")) for key in card.state]
-    for site in card.sites + card.stray_sites:
-        found += _in_site(card, site)
-    return found
+class Symbols:
+    """Those of a plain card. `formulas.symbols.symbols_of` takes any card."""
+
+    def __init__(self, card: Card) -> None:
+        self.card = card
+
+    @cached_property
+    def occurrences(self) -> list[Occurrence]:
+        card = self.card
+        found = [occurrence for node in card.nodes for occurrence in _in_node(node)]
+        found += in_state(card)
+        for site in card.sites + card.stray_sites:
+            found += _in_site(card, site)
+        return found
+
+    def of(self, symbol: Symbol) -> list[Occurrence]:
+        return [occurrence for occurrence in self.occurrences if occurrence.symbol == symbol]
+
+    def taken_names(self, symbol: Symbol) -> set[str]:
+        """The names that `symbol` cannot have, because the card would break or change its meaning."""
+        card = self.card
+        lists = [node for node in card.nodes if node.is_list]
+        if symbol.kind == "control":
+            return {*(node.id for node in card.nodes if node.id), *(node.item_name for node in lists), *card.state}
+        if symbol.kind == "item" or symbol.list is None:
+            return set(card.controls)
+        control = card.row_control_of(symbol.list)
+        taken = {*symbol.list.item_fields, *([control.id] if control and control.id else [])}
+        return taken | card.controls.keys() if control and control.id == symbol.name else taken
+
+    def objection_to_renaming(self, symbol: Symbol, name: str) -> str | None:
+        """Why some of its uses may be missing from `occurrences`. In a plain card, none can be."""
+        return None
+
+    def renaming(self, symbol: Symbol, name: str) -> list[Change]:
+        """The changes that give a symbol a new name everywhere."""
+        changes = [_renamed(occurrence.place, name) for occurrence in self.of(symbol)]
+        if symbol.kind == "item" and symbol.list and not symbol.list.has("itemName"):
+            changes.append(SetValue(symbol.list.path_of("itemName"), name))
+        return changes
+
+
+def _renamed(place: Place, name: str) -> Change:
+    if place.part == "string":
+        return Splice(place, name)
+    if place.part != "key":
+        return SetValue(place.path, name)
+    key, (start, end) = str(place.path[-1]), place.span
+    return RenameKey(place.path, key[:start] + name + key[end:] if end else name)
+
+
+def in_state(card: Card) -> list[Occurrence]:
+    state = card.spec.path_of("state") if card.spec else ()
+    return [Occurrence(Symbol("control", key), Place((*state, key), "key")) for key in card.state]
 
 
 def _in_node(node: CardNode) -> Iterator[Occurrence]:
@@ -64,28 +115,3 @@ def name_spans(site: Site) -> Iterator[tuple[str, Span]]:
     for embed in site.rich.embeds:
         for token in embed.expression.name_tokens():
             yield token.text, Span(embed.offset + token.start, embed.offset + token.end)
-
-
-def renaming(symbol: Symbol, name: str, found: list[Occurrence]) -> list[Change]:
-    """The changes that give a symbol a new name everywhere."""
-    changes: list[Change] = []
-    for place in (occurrence.place for occurrence in found if occurrence.symbol == symbol):
-        if place.part == "string":
-            changes.append(Splice(place, name))
-        else:
-            changes.append(RenameKey(place.path, name) if place.part == "key" else SetValue(place.path, name))
-    if symbol.kind == "item" and symbol.list and not symbol.list.has("itemName"):
-        changes.append(SetValue(symbol.list.path_of("itemName"), name))
-    return changes
-
-
-def taken_names(card: Card, symbol: Symbol) -> set[str]:
-    """The names that `symbol` cannot have, because the card would break or change its meaning."""
-    lists = [node for node in card.nodes if node.is_list]
-    if symbol.kind == "control":
-        return {*(node.id for node in card.nodes if node.id), *(node.item_name for node in lists), *card.state}
-    if symbol.kind == "item" or symbol.list is None:
-        return set(card.controls)
-    control = card.row_control_of(symbol.list)
-    taken = {*symbol.list.item_fields, *([control.id] if control and control.id else [])}
-    return taken | card.controls.keys() if control and control.id == symbol.name else taken

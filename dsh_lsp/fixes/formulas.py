@@ -1,16 +1,15 @@
 """Fixes for calls and powers, and for the names and functions in a card with formulas."""
 
 from dsh_lsp.catalog.values import Subset
-from dsh_lsp.compiler.checked import Site
-from dsh_lsp.export.rewriting import changes_for
+from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.fixes.javascript import as_formula
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
 from dsh_lsp.fixes.spelling import correct_name, correct_reference
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.references import UnknownFormulaName
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.fixes import Fix, Splice
-from dsh_lsp.model.places import JsonPath
+from dsh_lsp.model.fixes import Change, Fix, Splice
+from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import code, codes
 from dsh_lsp.semantics.binder import UnknownFunction
 from dsh_lsp.semantics.functions import public_functions
@@ -39,12 +38,21 @@ def rewrite_calls(finding: Finding, fact: object, scene: Scene) -> Fix | None:
     reading, has_formulas = as_formula(embed.expression.text, checklists), isinstance(card, FormulaCard)
     if reading is None or (has_formulas and reading.formula == embed.expression.text):
         return None
-    if not (changes := changes_for(reading.formula, card, site, embed)):
+    if not (changes := _changes_for(reading.formula, card, site, embed)):
         return None
     title = f"write {code(reading.formula)}" if has_formulas else "rewrite it with operators"
     # Beside another mistake, such as a prefix `+`, the call may not mean what it seems to.
     is_safe = has_formulas and reading.is_sure and not parse_expression(reading.formula, formulas=True).problems
     return Fix(title, is_safe, changes)
+
+
+def _changes_for(formula: str, card: Card, site: Site, embed: Embed) -> tuple[Change, ...]:
+    if card.has_formulas:
+        span = Span(embed.offset, embed.offset + len(embed.expression.text))
+        return (Splice(Place(site.path, "string", span), formula),)
+    from dsh_lsp.export.rewriting import changes_for  # Only a plain card's rewrite pays for the import.
+
+    return changes_for(formula, card, site, embed)
 
 
 def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> Advice | Fix:

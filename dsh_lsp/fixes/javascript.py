@@ -4,12 +4,13 @@ import math
 import re
 from typing import NamedTuple
 
-from dsh_lsp.export.functions import FUNCTIONS
+from dsh_lsp.semantics.functions import public_functions
 from dsh_lsp.syntax.expression_habits import pair_parentheses
 from dsh_lsp.syntax.expression_tokens import ends_operand, tokenize
 from dsh_lsp.syntax.expression_tree import Token
 from dsh_lsp.syntax.expression_writer import as_operand
 
+FUNCTIONS = public_functions()
 _NAMESPACES = ("Math", "math", "Number")
 _SYMBOLS = {"^": "**", "Math.PI": repr(math.pi), "math.pi": repr(math.pi), "Math.E": repr(math.e)}
 # With one argument, these mean the same in JavaScript, Python and spreadsheets. `log` does not: Excel's has base 10.

@@ -5,10 +5,11 @@ from collections.abc import Collection
 
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel, UnknownName
-from dsh_lsp.compiler.symbols import Occurrence, Symbol, occurrences, renaming, taken_names
+from dsh_lsp.compiler.symbols import Symbol, Symbols
 from dsh_lsp.fixes.formulas import rewrite_calls
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import correct_name, correct_reference, is_respelling
+from dsh_lsp.formulas.symbols import symbols_of
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, SetValue, Splice, unsafe_fix
 from dsh_lsp.model.places import Place, Span
@@ -46,14 +47,23 @@ def _new_names(scene: Scene) -> dict[Place, str]:
                 symbol = Symbol("control", like)
             case _:
                 continue
-        names[finding.place] = identifier_for(like, taken_names(scene.card, symbol) | set(names.values()))
+        names[finding.place] = identifier_for(
+            like, scene.once(_symbols).taken_names(_declared_at(finding, symbol, scene)) | set(names.values())
+        )
         if len(names) == _MOST_NEW_NAMES:
             break
     return names
 
 
-def _occurrences(scene: Scene) -> list[Occurrence]:
-    return occurrences(scene.card)
+def _symbols(scene: Scene) -> Symbols:
+    return symbols_of(scene.card)
+
+
+def _declared_at(finding: Finding, symbol: Symbol, scene: Scene) -> Symbol:
+    """In a card with formulas, a row's field belongs to more records than the list's, which only `Symbols` knows."""
+    if not scene.card.has_formulas or symbol.kind == "control":
+        return symbol
+    return next((each.symbol for each in scene.once(_symbols).occurrences if each.place == finding.place), symbol)
 
 
 def bad_name(finding: Finding, fact: BadName | ItemNamedLikeControl, scene: Scene) -> Fix | None:
@@ -63,7 +73,10 @@ def bad_name(finding: Finding, fact: BadName | ItemNamedLikeControl, scene: Scen
     parts = fact.symbol.name.split("-")
     is_ambiguous = len(parts) > 1 and all(part.strip() in scene.card.controls or part.isdigit() for part in parts)
     is_safe = is_respelling(fact.symbol.name, name) and not is_ambiguous
-    changes = renaming(fact.symbol, name, scene.once(_occurrences))
+    symbols, symbol = scene.once(_symbols), _declared_at(finding, fact.symbol, scene)
+    if symbols.objection_to_renaming(symbol, name):
+        return None
+    changes = symbols.renaming(symbol, name)
     return Fix(f"rename it to {code(name)} everywhere", is_safe, tuple(changes))
 
 

@@ -1,28 +1,29 @@
 """Quick fixes and refactorings."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_SOURCE_BYTES
+from dsh_lsp.catalog.shapes import Condition
+from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.structure import utf8_size
 from dsh_lsp.edits.changes import text_edits
 from dsh_lsp.edits.layout import laid_out_node
-from dsh_lsp.export.card import Formula
-from dsh_lsp.export.rewriting import replaced_by
+from dsh_lsp.edits.offers import Offers
 from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.ide.extraction import extraction
 from dsh_lsp.ide.passages import overlap
 from dsh_lsp.ide.starting_state import starting_state
-from dsh_lsp.ide.written import is_condition, written_path
-from dsh_lsp.lints.types import NUMBER, UNDEFINED
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Change, RenameKey, SetValue, Splice, TextEdit
 from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import count
 from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.syntax.rich_text import Embed
 
 Located = tuple[Span, Payload, Finding]
 
@@ -39,29 +40,36 @@ def findings_within(analysis: Analysis, within: Span) -> Iterator[Located]:
 
 
 def quick_fixes(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
+    offers = cache(lambda payload: Offers(payload, analysis.text))
     for span, payload, finding in findings_within(analysis, within):
-        if fix := payload.fix_for(finding):
-            title = fix.title[0].upper() + fix.title[1:]
-            yield OfferedEdit(title, text_edits(payload.document, fix.changes), (span, payload, finding), fix.safe)
+        if offer := offers(payload).for_finding(finding):
+            title = offer.title[0].upper() + offer.title[1:]
+            yield OfferedEdit(title, offer.edits, (span, payload, finding), offer.safe)
 
 
 def roundings(analysis: Analysis, offset: int) -> Iterator[OfferedEdit]:
     cursor = cursor_at(analysis, offset)
     if not (cursor and cursor.in_expression and (card := cursor.payload.card)) or cursor.payload.is_template:
         return
-    string, embed, content, _ = cursor.in_expression
+    site, embed, content, _ = cursor.in_expression
     expression = embed.expression
-    if is_condition(string) or expression.problems or not expression.terms or expression.root.value == "round":
+    if isinstance(site.shape, Condition) or expression.problems or not expression.terms:
         return
-    outcome = starting_state(card).outcome(string, embed, expression.root)
-    if outcome is None or outcome.type - UNDEFINED != NUMBER:
+    outcome = starting_state(card).outcome(site, embed, expression.root)
+    if outcome is None or not outcome.is_number or expression.root.value == "round":
         return
     for decimals in range(4):
         title, formula = f"Round to {count(decimals, 'decimal')}", f"round({expression.text}, {decimals})"
-        if isinstance(string, Formula):
+        if card.has_formulas:
             yield OfferedEdit(title, [content.edit(embed.offset, embed.offset + len(expression.text), formula)])
-        elif change := replaced_by(formula, card, string, embed):
+        elif change := _with_operators(formula, card, site, embed):
             yield OfferedEdit(title, text_edits(cursor.payload.document, [change]))
+
+
+def _with_operators(formula: str, card: Card, site: Site, embed: Embed) -> Splice | None:
+    from dsh_lsp.export.rewriting import replaced_by  # Only a plain card's rewrite pays for the import.
+
+    return replaced_by(formula, card, site, embed)
 
 
 def extractions(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
@@ -75,7 +83,7 @@ def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Itera
     payload = analysis.payload_at(within.start)
     if not (payload and payload.card and payload.card.spec and payload.document.is_valid) or payload.is_template:
         return
-    path = written_path(payload.card, payload.card.spec.path)
+    path = payload.card.spec.path
     if path == payload.request.path:
         return  # A bare card has neither key.
     if only_at_key and not payload.document.span_of(Place(path, "key")).holds(within.start):

@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_LEVELS, MAX_NODES, MAX_SPEC_BYTES
-from dsh_lsp.compiler.checked import Card, Fields
+from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.structure import spec_size
-from dsh_lsp.export.card import FormulaCard
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.syntax.json_parser import parse_json
@@ -24,18 +23,15 @@ def budget_of(payload: Payload) -> Budget | None:
     start, card = payload.document.span_of(Place((), "head")), payload.card
     if card and card.spec:
         depth = max((node.level for node in card.nodes), default=0)
-        size = _size(payload, card, card.spec)
-        nodes = f"{len(card.nodes)}/{MAX_NODES} nodes"
+        size = _size(payload, card.spec)
+        nodes = f"{len({node.path for node in card.nodes})}/{MAX_NODES} nodes"  # What a loop repeats counts once.
         return Budget(start, f"{nodes} · depth {depth}/{MAX_LEVELS} · {size:,}/{MAX_SPEC_BYTES:,} bytes")
     return Budget(start, payload.tool.name) if payload.tool and not card else None
 
 
-def _size(payload: Payload, card: Card, spec: Fields) -> int:
-    """Of what the host gets. A long card is measured node by node, so that an edit measures only one again."""
+def _size(payload: Payload, spec: Fields) -> int:
+    """A long card is measured node by node, so that an edit measures only one again."""
     value = spec.raw
-    if isinstance(card, FormulaCard):
-        expanded = card.expanded if spec.path == card.request.path else card.expanded.get("spec")
-        return spec_size(_without_schema(expanded if isinstance(expanded, dict) else value))
     found = payload.document.find((*spec.path, "controls"))
     is_long = found.node.end - found.node.start > _LONG_TEXT
     if not (is_long and found.document.is_valid and isinstance(value.get("controls"), list) and value["controls"]):

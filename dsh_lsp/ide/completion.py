@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.tools import BY_CALL, TOOLS
+from dsh_lsp.catalog.additions import ADDED_NODES
 from dsh_lsp.catalog.card import KIND_DOC, MAX_LEVELS, NODES
 from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS, SELECTION_FIELDS, CategoryChart
 from dsh_lsp.catalog.controls import Control
@@ -14,9 +15,9 @@ from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, OneOf
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.ide import docs, formula_completion, snippets
+from dsh_lsp.ide import docs, loop_completion, snippets
 from dsh_lsp.ide.cursor import Cursor, cursor_at
-from dsh_lsp.ide.expression_completion import complete_in_expression
+from dsh_lsp.ide.expression_completion import complete_in_expression, option_values
 from dsh_lsp.ide.offers import Completions, Offer, holes
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
@@ -47,7 +48,7 @@ def _complete_in_payload(analysis: Analysis, offset: int) -> Completions:
     elif cursor.part == "key":
         found = _placed(cursor, list(_keys(cursor)))
     else:
-        loops = formula_completion.loop(cursor) if cursor.has_formulas else ()
+        loops = loop_completion.loop(cursor) if cursor.has_formulas else ()
         found = _placed(cursor, [*_values(cursor), *loops])
     if _covers_neighbour(found, analysis.text, cursor):
         return found._replace(span=Span(found.span.start, offset))
@@ -159,7 +160,7 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
     def key(name: str, value: str, detail: str, doc: str) -> Offer:
         return Offer(name, "field", holes("" if has_colon else f": {value}", string_text(name)), detail, doc)
 
-    for name, sample, doc in formula_completion.keys(cursor, present) if cursor.has_formulas else ():
+    for name, sample, doc in loop_completion.keys(cursor, present) if cursor.has_formulas else ():
         yield key(name, sample, "", doc)
     for field in _opening_fields(cursor, present):
         yield key(field.name, snippets.field_sample(field), "", docs.field_doc(field))
@@ -171,10 +172,10 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
             if not present and not has_colon:
                 yield from _nodes(cursor, cursor.node, "{}" if cursor.container.closed else "{}}}")
                 return
-        hidden = set(SELECTION_FIELDS) if shape.model is CategoryChart and "id" not in raw else set()
+        hidden = set(SELECTION_FIELDS) if issubclass(shape.model, CategoryChart) and "id" not in raw else set()
         if present & {"spec", "source"}:
             hidden |= {"spec", "source"}
-        if shape.model is CategoryChart and _has_other_row_control(cursor, cursor.node, cursor.node):
+        if issubclass(shape.model, CategoryChart) and _has_other_row_control(cursor, cursor.node, cursor.node):
             hidden.add("id")
         for name, field in shape.fields.items():
             if name not in present and name not in hidden:
@@ -182,9 +183,9 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
                 yield key(name, sample, "required" if field.required else "", docs.field_doc(field))
     elif isinstance(shape, MapOf) and card and cursor.container_path[-1] == "state":
         for name, node in card.controls.items():
-            if name not in present:
+            if name not in present and not node.is_list:
                 value = _STATE_SAMPLES.get(node.takes.value_type, '"«»"')
-                yield key(name, value, docs.control_summary(node), docs.control_doc(node))
+                yield key(name, value, docs.control_summary(node), docs.control_doc(node, card))
     elif isinstance(shape, MapOf) and (owner := cursor.node):
         for name in owner.item_fields:
             if name not in present and not (cursor.token and name == cursor.token.value):
@@ -208,8 +209,8 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
     if cursor.path == ("name",) and cursor.container.value.keys() <= {"name", "arguments"}:
         yield from (_value(name, record_of(tool.arguments).doc) for name, tool in BY_CALL.items())
     elif node and cursor.is_in_node_itself and cursor.step == "kind":
-        for kind in _legal_kinds(cursor, node.parent, node):
-            yield _value(kind, docs.record_doc(kind, record_of(NODES[kind])))
+        for kind, record in _legal_kinds(cursor, node.parent, node).items():
+            yield _value(kind, docs.record_doc(kind, record))
         if cursor.token and cursor.token.value and "chart" not in node.raw:  # Someone may take `bar` for a kind.
             for chart in (chart for chart in CHARTS if chart.startswith(str(cursor.token.value))):
                 yield Offer(f"{chart} chart", "value", (f'"chart", "chart": "{chart}"',), doc=CHART_DOCS[chart])
@@ -219,7 +220,8 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
     elif isinstance(container, MapOf):
         if card and cursor.container_path[-1] == "state":
             yield from _control_values(card.controls.get(str(cursor.step)), cursor)
-        elif card and node and (control := card.row_control_of(node)) and control.id == cursor.step:
+        elif card and node:
+            control = next((each for each in card.descendants_of(node) if each.id == cursor.step), None)
             yield from _control_values(control, cursor)
     elif isinstance(shape, AnyNode):
         yield from _nodes(cursor, None, "{{ {} }}")
@@ -239,25 +241,28 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
         yield Offer(label, "snippet", holes(sample), doc=shape.describe())
 
 
-def _value(value: str | bool, doc: str) -> Offer:
+def _value(value: str | float | bool, doc: str) -> Offer:
     return Offer(text_of(value), "value", (json_text(value),), doc=doc)
 
 
 def _control_values(node: CardNode | None, cursor: Cursor) -> Iterator[Offer]:
-    if node and node.is_control:
+    if node and node.is_control and (card := cursor.payload.card):
         takes = node.takes
-        values: list[str | bool] = [True, False] if takes.value_type is bool else [*takes.choices]
+        values: list[str | float | bool] = [True, False] if takes.value_type is bool else [*option_values(node)]
         if isinstance(takes, Subset) and cursor.token and (ticked := str(cursor.token.value).split(",")[:-1]):
             values = [",".join([*ticked, choice]) for choice in takes.choices if choice not in ticked]
-        yield from (_value(value, docs.control_doc(node)) for value in values)
+        yield from (_value(value, docs.control_doc(node, card)) for value in values)
 
 
 def _has_other_row_control(cursor: Cursor, parent: CardNode | None, own: CardNode | None) -> bool:
+    """In a plain card, a list's template takes only one."""
     card, in_list = cursor.payload.card, parent.nearest_list if parent else None
-    return bool(card and in_list and any(node.is_control and node is not own for node in card.descendants_of(in_list)))
+    if card is None or in_list is None or card.has_formulas:
+        return False
+    return any(node.is_control and node is not own for node in card.descendants_of(in_list))
 
 
-def _legal_kinds(cursor: Cursor, parent: CardNode | None, own: CardNode | None) -> list[str]:
+def _legal_kinds(cursor: Cursor, parent: CardNode | None, own: CardNode | None) -> dict[str, Record]:
     barred: list[type] = []
     if parent and parent.level + 1 >= MAX_LEVELS:
         barred.append(Container)
@@ -265,17 +270,18 @@ def _legal_kinds(cursor: Cursor, parent: CardNode | None, own: CardNode | None) 
         barred.append(parent.nearest_list.model)  # Lists do not nest.
     if _has_other_row_control(cursor, parent, own):
         barred.append(Control)
-    return [kind for kind, model in NODES.items() if not issubclass(model, tuple(barred))]
+    models = {**NODES, **ADDED_NODES} if cursor.has_formulas else NODES
+    return {kind: cursor.record_for(model) for kind, model in models.items() if not issubclass(model, tuple(barred))}
 
 
 def _nodes(cursor: Cursor, own: CardNode | None, form: str) -> Iterator[Offer]:
     """`own` is the empty object that is to become the node, if there is one."""
     card = cursor.payload.card
     taken = {node.id for node in card.nodes if node.id} if card else set()
-    for kind in _legal_kinds(cursor, own.parent if own else cursor.node, own):
+    for kind, own_record in _legal_kinds(cursor, own.parent if own else cursor.node, own).items():
         for chart in CHARTS if kind == "chart" else [""]:
             label = f"{chart} chart" if chart else kind
-            record = record_of(CHARTS[chart] if chart else NODES[kind])
+            record = cursor.record_for(CHARTS[chart]) if chart else own_record
             text = form.format(snippets.node_members(kind, chart, taken))
             yield Offer(
                 label, "snippet", holes(text), CHART_DOCS.get(chart, record.doc), docs.record_doc(label, record)

@@ -2,28 +2,25 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.catalog.additions import ADDED_NODES, WITH_FORMULAS
 from dsh_lsp.catalog.card import Spec
-from dsh_lsp.catalog.fields import ListOf, MapOf, Record, record_of
-from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape
+from dsh_lsp.catalog.fields import ListOf, MapOf, Model, Record, record_of
+from dsh_lsp.catalog.shapes import AnyNode, Shape
 from dsh_lsp.compiler.card import is_bare_spec
-from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.compiler.kinds import model_of
-from dsh_lsp.export.card import Formula, FormulaCard
-from dsh_lsp.export.lets import MAX_FORMULA_LENGTH
-from dsh_lsp.export.unrolling import is_loop
-from dsh_lsp.ide.written import WrittenString, node_written_at, strings_of, written_path
+from dsh_lsp.formulas.loops import is_loop
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_tree import CLOSING_QUOTES, Entry, JsonNode
-from dsh_lsp.syntax.rich_text import Embed, parse_condition, parse_rich_text
+from dsh_lsp.syntax.rich_text import Embed
 
 _DEEPEST, _WIDEST = 64, 10_000  # Far past what the host takes; reading on would stall the editor.
-LET = MapOf(Condition())
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +32,7 @@ class LoopOf(Shape):
 
 
 class InExpression(NamedTuple):
-    string: WrittenString
+    site: Site
     embed: Embed
     content: Excerpt  # The string's text,
     offset: int  # and the cursor's offset in that.
@@ -66,14 +63,18 @@ class Cursor:
 
     @property
     def has_formulas(self) -> bool:
-        return isinstance(self.payload.card, FormulaCard)
+        return self.payload.card is not None and self.payload.card.has_formulas
+
+    def record_for(self, model: type[Model]) -> Record:
+        """With the fields that a card with formulas adds, if this is one."""
+        return record_of(WITH_FORMULAS.get(model, model) if self.has_formulas else model)
 
     @cached_property
     def container_shape(self) -> Shape | None:
         request, tool = self.payload.request, self.payload.tool
         if self.container_path[: len(request.path)] != request.path:
             return None
-        shape: Shape | None = record_of(Spec)
+        shape: Shape | None = self.record_for(Spec)
         if request.is_fragment:
             shape = AnyNode()
         elif tool and not (self.payload.card and is_bare_spec(request.value) and not request.is_call):
@@ -82,11 +83,11 @@ class Cursor:
             path = self.container_path[:depth]
             if depth > len(request.path):
                 is_item = isinstance(shape, ListOf | LoopOf)
-                shape = record_of(Spec) if path == (*request.path, "source") else self._below(shape, path[-1])
+                shape = self.record_for(Spec) if path == (*request.path, "source") else self._below(shape, path[-1])
                 if shape and is_item and self.has_formulas and is_loop(self._value_at(path), shape):
                     shape = LoopOf(shape)
             if isinstance(shape, AnyNode) and isinstance(raw := self._value_at(path), dict):
-                shape = record_of(model_of(raw))
+                shape = self.record_for(model_of(raw, ADDED_NODES if self.has_formulas else None))
         return shape if shape and type(self.container.value) in shape.types else None
 
     @property
@@ -96,53 +97,39 @@ class Cursor:
     @cached_property
     def node(self) -> CardNode | None:
         """The innermost node around the cursor."""
-        return node_written_at(self.payload.card, self.container_path) if self.payload.card else None
+        return self.payload.card.node_at(self.container_path) if self.payload.card else None
 
     @property
     def is_in_node_itself(self) -> bool:
         """As opposed to in one of its arrays or objects."""
-        card, node = self.payload.card, self.node
-        return bool(card and node and written_path(card, node.path) == self.container_path)
-
-    @cached_property
-    def loops(self) -> list[dict[str, Any]]:
-        """Those whose `each` the cursor is in, from the outside in."""
-        path = self.path if self.has_formulas else ()
-        holders: list[Any] = [self._value_at(path[:depth]) for depth, step in enumerate(path) if step == "each"]
-        return [holder for holder in holders if is_loop(holder)]
+        return self.node is not None and self.node.path == self.container_path
 
     @cached_property
     def in_expression(self) -> InExpression | None:
-        if not (self.part == "value" and self.token and (string := self._string(self.token.value))):
+        if not (self.part == "value" and self.token and (site := self._site(self.token.value))):
             return None
         content = self.document.content_of(self.token)
         at = content.from_file(self.file_offset)
-        for embed in string.rich.embeds:
-            is_open_ended = not string.rich.text.endswith("}", 0, embed.end) or embed.offset == embed.start
-            if embed.start < at < embed.end or (is_open_ended and at in (embed.start, embed.end)):
-                return InExpression(string, embed, content, at)
+        for embed in site.rich.embeds:
+            is_closed = site.rich.text.endswith("}", embed.offset + len(embed.expression.text), embed.end)
+            if embed.start < at < embed.end or (not is_closed and at in (embed.start, embed.end)):
+                return InExpression(site, embed, content, at)
         return None
 
-    def _string(self, text: object) -> WrittenString | None:
-        card, path, is_bare = self.payload.card, self.path, isinstance(self.shape, Condition)
-        if not (card and isinstance(text, str) and (is_bare or "{" in text)):
-            return None
-        found = next((each for each in strings_of(card) if each.path == path and each.rich.text == text), None)
-        if found or not self.has_formulas:
-            return found
-        # It is in a plain field or a loop, and not yet whole enough to have been taken for a formula.
-        rich = (parse_condition if is_bare else parse_rich_text)(text, (), MAX_FORMULA_LENGTH, True)
-        return Formula(path, rich, (None,) * len(rich.embeds), is_condition=is_bare)
+    def _site(self, text: object) -> Site | None:
+        """Of the copies that a loop makes, the first."""
+        card, path = self.payload.card, self.path
+        sites = (card.sites + card.stray_sites if self.has_formulas else card.sites) if card else ()
+        return next((site for site in sites if site.path == path and site.rich.text == text), None)
 
     def _value_at(self, path: JsonPath) -> object:
         return self.payload.document.find_structure(path).node.value if path else self.payload.document.root.value
 
     def _below(self, shape: Shape | None, step: str | int) -> Shape | None:
         if isinstance(shape, Record) and isinstance(step, str):
-            if step == "let" and shape.model is Spec and self.has_formulas:
-                return LET
             fields = [shape.fields[step]] if step in shape.fields else shape.meant_by(step)
-            return fields[0].shape if fields else None
+            found = fields[0].shape if fields else None
+            return self.record_for(found.model) if isinstance(found, Record) else found
         if isinstance(shape, LoopOf):
             return shape.item if step == "each" else None
         return shape.item if isinstance(shape, ListOf | MapOf) else None

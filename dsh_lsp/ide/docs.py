@@ -1,21 +1,35 @@
 """The catalog's documentation as Markdown, for hover and completion."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
+from itertools import islice
+from types import NoneType
 
 from dsh_lsp.catalog.fields import FieldSpec, Record
 from dsh_lsp.catalog.values import Range, Subset
-from dsh_lsp.compiler.checked import CardNode
-from dsh_lsp.export.lets import Let
-from dsh_lsp.ide.formula_names import signature_of
+from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.lets import Let
 from dsh_lsp.lints.probe import written
 from dsh_lsp.lints.types import describe_type, type_of
-from dsh_lsp.model.wording import series, shorten
+from dsh_lsp.model.wording import count, quoted, series, shorten
 from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.runtime.starting import starting_value
+from dsh_lsp.semantics import values as formula_values
+from dsh_lsp.semantics.function import Function
 from dsh_lsp.syntax.json_writer import json_text
 
-_MOST_LISTED = 8
+MOST_LISTED = 8
+_MOST_ITEMS = (6, 4, 2)  # That are shown of a list or a record, at each depth.
+_TYPE_WORDS = {
+    float: "a number",
+    str: "text",
+    bool: "a boolean",
+    list: "a list",
+    dict: "a record",
+    NoneType: "no value",
+}
 _MARKS = re.compile(r"(`+)(?: (?P<padded>.*?) |(?P<code>.+?))\1(?!`)|\*\*", re.DOTALL)
 
 
@@ -48,12 +62,12 @@ def record_doc(title: str, record: Record) -> str:
 
 
 def control_summary(node: CardNode) -> str:
-    return f"{node.kind or 'control'}: {describe_type(frozenset([node.takes.value_type]))}"
+    return f"{node.kind or 'control'}: {_TYPE_WORDS[node.takes.value_type]}"
 
 
-def control_doc(node: CardNode) -> str:
+def control_doc(node: CardNode, card: Card) -> str:
     lines = [f"{literally(node.id or '')}: {control_summary(node).replace(':', ',')}"]
-    if label := node.get("label"):
+    if isinstance(label := node.get("label"), Site):
         lines.append(f"Label: {literally(label.rich.text)}")
     values = node.takes
     if values.choices:
@@ -63,22 +77,65 @@ def control_doc(node: CardNode) -> str:
         ends = [f"{word} {show(end)}" for word, end in (("from", values.low), ("to", values.high)) if end is not None]
         if ends:
             lines.append(f"Runs {' '.join(ends)}" + (f", in steps of {show(values.step)}" if values.step else ""))
-    if (start := starting_value(node)) is not None:
+    if isinstance(card, FormulaCard):
+        if not node.in_list and node.id in card.start:
+            lines.append(f"Starts at {literally(formula_value(card.start[node.id]))}")
+    elif (start := starting_value(node)) is not None:
         lines.append(f"Starts at {literally(written(start))}")
     return "\n\n".join(lines)
 
 
 def item_field_doc(owner: CardNode, key: str) -> str:
     values = [item.get(key) for item in owner.each("items")]
+    if owner.record.model is not owner.model:  # It is a list in a card with formulas.
+        return data_field_doc(key, [value for value in values if not isinstance(value, Site)])
     types = frozenset[type]().union(*map(type_of, values)) or type_of(None)
-    shown = listed([written(value) for value in values[: _MOST_LISTED + 1]])
+    shown = listed([written(value) for value in values[: MOST_LISTED + 1]])
     return f"{literally(f'{owner.item_name}.{key}')}: item field, {describe_type(types)}\n\nBy row: {shown}"
 
 
+def data_field_doc(key: str, values: list[object]) -> str:
+    """`values` are those that the card's JSON gives the field."""
+    if not (values := [value for value in values if value is not None]):
+        return f"{literally(key)}: a field"
+    shown = listed([formula_value(value) for value in values[: MOST_LISTED + 1]])
+    return f"{literally(key)}: a field, {describe_values(values)}\n\nIn the data: {shown}"
+
+
 def listed(values: list[str]) -> str:
-    return ", ".join(map(literally, values[:_MOST_LISTED])) + (", …" if len(values) > _MOST_LISTED else "")
+    return ", ".join(map(literally, values[:MOST_LISTED])) + (", …" if len(values) > MOST_LISTED else "")
+
+
+def formula_value(value: object, depth: int = 0) -> str:
+    """As a formula would write it. Of a list or a record, only the first members."""
+    if isinstance(value, str):
+        return quoted(value)
+    if not isinstance(value, list | dict):
+        return formula_values.show(value) if isinstance(value, float | bool) else "no value"
+    most = _MOST_ITEMS[depth] if depth < len(_MOST_ITEMS) else 0
+    if isinstance(value, list):
+        members = [formula_value(item, depth + 1) for item in value[:most]]
+    else:
+        members = [f"{shorten(key, 40)}: {formula_value(value[key], depth + 1)}" for key in islice(value, most)]
+    text = ", ".join(members + ["…"] * (len(value) > most))
+    return f"[{text}]" if isinstance(value, list) else f"{{{text}}}"
+
+
+def describe_values(values: Sequence[object]) -> str:
+    if len(values) == 1 and isinstance(values[0], list):
+        return f"a list of {count(len(values[0]), 'item')}"
+    return series(list(dict.fromkeys(_TYPE_WORDS.get(type(value), "no value") for value in values)))
+
+
+def signature_of(let: Let) -> str:
+    return let.name if let.parameters is None else f"{let.name}({', '.join(let.parameters)})"
 
 
 def let_doc(let: Let) -> str:
-    body = let.rich.text if let.rich else "?" if let.constant is None else written(let.constant)
+    body = let.site.rich.text if let.site else "?" if let.data is None else formula_value(let.data)
     return literally(f"{signature_of(let)} = {body}")
+
+
+def function_doc(function: Function) -> str:
+    call, shown = function.example
+    return function.doc + (f"\n\n{literally(call)} shows {literally(shown)}." if call else "")

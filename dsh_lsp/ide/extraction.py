@@ -2,12 +2,13 @@
 
 from itertools import count
 
+from dsh_lsp.compiler.checked import Site
 from dsh_lsp.edits.changes import text_edits
-from dsh_lsp.export.card import Formula, FormulaCard
-from dsh_lsp.ide import formula_names
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.ide.cursor import Cursor
 from dsh_lsp.model.fixes import SetValue, TextEdit
 from dsh_lsp.model.places import JsonPath
+from dsh_lsp.semantics.scopes import scoping_of
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.json_writer import string_text
@@ -16,23 +17,34 @@ from dsh_lsp.syntax.verbatim import line_start, margin_at
 
 
 def extraction(cursor: Cursor, selection_end: int) -> list[TextEdit]:
-    """Of the selected term, or of the whole formula if nothing is selected. Loop variables become parameters."""
+    """Of the selected term, or of the whole formula if nothing is selected. Its locals become parameters."""
     card, document = cursor.payload.card, cursor.payload.document
     if not (cursor.in_expression and isinstance(card, FormulaCard) and card.spec and cursor.document.is_valid):
         return []
-    formula, embed, content, start = cursor.in_expression
-    assert isinstance(formula, Formula)
+    site, embed, content, start = cursor.in_expression
     term = _selected(embed, start - embed.offset, content.from_file(selection_end) - embed.offset)
-    if term is None or (formula.let and term is embed.expression.root) or card.lets.findings:
+    is_whole_let = term and term.parent < 0 and site.path[:-1] == card.spec.path_of("let")
+    if term is None or is_whole_let or site in card.quoted or not isinstance(card.spec.raw.get("let", {}), dict):
         return []
-    tokens = [token for token in embed.expression.tokens if term.start <= token.start < term.end]
-    if any(token.type in ("NAME", "FORMULA") and "." in token.text for token in tokens):
-        return []  # `let` cannot see a list's item, and a parameter cannot be an object.
-    meanings = filter(None, (formula_names.meaning(card, formula, token) for token in tokens))
-    parameters = dict.fromkeys(each.name for each in meanings if each.kind in ("parameter", "loop variable"))
+    parameters = _locals_in(term, card, site, embed)
     name = _free_name(card) + (f"({', '.join(parameters)})" if parameters else "")
+    source = embed.expression.source(term)
+    if term.op == "each" and term.start == term.operands[0].outer_start:  # A function's only argument has no brackets.
+        source = f"[{source}]"
     use = content.edit(embed.offset + term.outer_start, embed.offset + term.outer_end, name)
-    return [*_definition(document, card.written_path(card.spec.path), name, embed.expression.source(term)), use]
+    return [*_definition(document, card.spec.path, name, source), use]
+
+
+def _locals_in(term: Term, card: FormulaCard, site: Site, embed: Embed) -> list[str]:
+    """The names in a term that `let` cannot see."""
+    clauses, around = scoping_of(embed.expression).clauses, card.locals_at(site)
+    uses = (each for each in embed.expression.terms if each.op == "ref" and term.start <= each.start < term.end)
+    found = (
+        use
+        for use in uses
+        if (not term.start <= clauses[use].start < term.end if use in clauses else use.value in around)
+    )
+    return list(dict.fromkeys(str(use.value) for use in found))
 
 
 def _selected(embed: Embed, start: int, end: int) -> Term | None:
@@ -45,11 +57,18 @@ def _selected(embed: Embed, start: int, end: int) -> Term | None:
     chosen = expression.text[start:end]
     span = start + len(chosen) - len(chosen.lstrip()), end - len(chosen) + len(chosen.rstrip())
     terms = (term for term in expression.terms if span in ((term.start, term.end), (term.outer_start, term.outer_end)))
-    return next((term for term in terms if term.op != "ref"), None)
+    return next((term for term in terms if term.op not in ("ref", "entry", "for", "if")), None)
 
 
 def _free_name(card: FormulaCard) -> str:
-    taken = {*card.controls, *(use.name.name for use in formula_names.uses(card))}
+    words = (token.text for site in card.sites for embed in site.rich.embeds for token in embed.expression.tokens)
+    taken = {
+        *card.controls,
+        *card.lets,
+        *card.functions,
+        *words,
+        *(each.name for site in card.sites for each in site.bindings),
+    }
     return next(name for number in count(1) if (name := f"formula{number}") not in taken)
 
 

@@ -43,6 +43,9 @@ class Offer(NamedTuple):
         return "".join(pieces)
 
 
+BOOLEANS = [Offer(word, "value", (word,), doc="A boolean.") for word in ("true", "false")]
+
+
 class Completions(NamedTuple):
     span: Span  # What an offer replaces.
     offers: list[Offer]

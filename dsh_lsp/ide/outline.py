@@ -6,9 +6,8 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.compiler.checked import Card, CardNode, Fields, Site
-from dsh_lsp.export.card import FormulaCard
-from dsh_lsp.ide.formula_names import signature_of
-from dsh_lsp.ide.written import document_by_card_paths, written_path
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.ide.docs import signature_of
 from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import shorten
 from dsh_lsp.syntax.document import Document
@@ -30,11 +29,11 @@ class Heading(NamedTuple):
 def outline(analysis: Analysis) -> list[Heading]:
     headings = []
     for payload in analysis.payloads:
-        document = document_by_card_paths(payload)
+        document = payload.document
         if card := payload.card:
             below = _node_headings(document, card, card.roots)
             if isinstance(card, FormulaCard):
-                below = sorted([*_let_headings(payload.document, card), *below], key=lambda heading: heading.span)
+                below = sorted([*_let_headings(document, card), *below], key=lambda heading: heading.span)
             headings += [_heading(document, card.spec, "card", below)] if card.spec else below
         elif payload.tool and (fields := payload.checked):
             rows = [row for row in fields.each(payload.tool.rows)[:_MOST_ENTRIES] if isinstance(row, Fields)]
@@ -44,16 +43,23 @@ def outline(analysis: Analysis) -> list[Heading]:
 
 
 def _let_headings(document: Document, card: FormulaCard) -> Iterator[Heading]:
-    for let in card.lets.by_key.values():
+    for let in (*card.lets.values(), *card.functions.values()):
         key, value = document.span_of(Place(let.path, "key")), document.span_of(Place(let.path))
-        yield Heading(signature_of(let), "formula", True, Span(key.start, max(value.end, key.end)), key, [])
+        yield Heading(
+            signature_of(let),
+            "formula" if let.site else "data",
+            True,
+            Span(key.start, max(value.end, key.end)),
+            key,
+            [],
+        )
 
 
 def _node_headings(document: Document, card: Card, nodes: Sequence[CardNode]) -> list[Heading]:
     """Of the copies that a loop makes, the first."""
     first_copies: dict[JsonPath, CardNode] = {}
     for node in nodes[:_MOST_ENTRIES]:
-        first_copies.setdefault(written_path(card, node.path), node)
+        first_copies.setdefault(node.path, node)
     return [
         _heading(document, node, node.kind or "node", _node_headings(document, card, card.children_of(node)))
         for node in first_copies.values()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.compiler.checked import Card
-from dsh_lsp.ide.written import WrittenString, strings_of
+from dsh_lsp.compiler.checked import Site
+from dsh_lsp.ide.starting_state import StartingState, starting_state
 from dsh_lsp.model.places import JsonPath, Place, Span
 
 _LONG_PAYLOAD = 8000  # Characters.
@@ -17,18 +17,18 @@ class Passage(NamedTuple):
 
     span: Span
     payload: Payload
-    card: Card
-    strings: Sequence[WrittenString]
+    state: StartingState  # One for all the passages of a payload.
+    strings: Sequence[Site]
     depth: int = 0  # The length of its path.
 
-    def by_path(self) -> dict[JsonPath, list[WrittenString]]:
-        """A path has several strings if a loop repeats it."""
+    def by_path(self) -> dict[JsonPath, list[Site]]:
+        """A path has several strings if a loop that makes controls repeats it."""
         return _grouped(self.strings, None)
 
     def parts(self, depth: int) -> "list[Passage]":
         """Those whose paths have that length, in the order of the text."""
         span_of, groups = self.payload.document.span_of, _grouped(self.strings, depth)
-        found = (Passage(span_of(Place(path)), self.payload, self.card, own, depth) for path, own in groups.items())
+        found = (Passage(span_of(Place(path)), self.payload, self.state, own, depth) for path, own in groups.items())
         return sorted(found, key=lambda each: each.span)
 
     def pieces(self, longest: int) -> "Iterator[Passage]":
@@ -47,15 +47,15 @@ def passages(analysis: Analysis) -> Iterator[Passage]:
         span, card = payload.span, payload.card
         if card is None:
             continue
-        whole = Passage(span, payload, card, strings_of(card))
+        whole = Passage(span, payload, starting_state(card), [site for site in card.sites if site.rich.embeds])
         if span.end - span.start < _LONG_PAYLOAD or not card.spec:
             yield whole
         else:
             yield from whole.parts(len(card.spec.path) + len(("controls", 0)))
 
 
-def _grouped(strings: Sequence[WrittenString], depth: int | None) -> dict[JsonPath, list[WrittenString]]:
-    groups: dict[JsonPath, list[WrittenString]] = {}
+def _grouped(strings: Sequence[Site], depth: int | None) -> dict[JsonPath, list[Site]]:
+    groups: dict[JsonPath, list[Site]] = {}
     for string in strings:
         groups.setdefault(string.path[:depth], []).append(string)
     return groups

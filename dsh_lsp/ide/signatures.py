@@ -4,14 +4,14 @@ import re
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.export.card import FormulaCard
-from dsh_lsp.export.functions import FUNCTIONS
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.ide import docs
 from dsh_lsp.ide.cursor import cursor_at
+from dsh_lsp.semantics.functions import public_functions
 from dsh_lsp.syntax.expression_writer import STRINGS
 
 # Half-typed text has no tree. A quote that is still open hides the rest.
-_PUNCTUATION = re.compile(rf"""{STRINGS}|['"].*|(?P<opening>\w*)\s*\(|[),]|\w+""", re.DOTALL)
+_PUNCTUATION = re.compile(rf"""{STRINGS}|['"].*|(?P<opening>\w*)\s*\(|[][{{}}),]|\w+""", re.DOTALL)
 
 
 class Signature(NamedTuple):
@@ -25,23 +25,23 @@ def signature_at(analysis: Analysis, offset: int) -> Signature | None:
     cursor = cursor_at(analysis, offset)
     if not (cursor and cursor.in_expression and isinstance(card := cursor.payload.card, FormulaCard)):
         return None
-    string, embed, _, at = cursor.in_expression
-    for name, commas in reversed(_open_calls(string.rich.text[embed.offset : at])):
-        if let := card.lets.by_key.get(f"{name}("):
+    site, embed, _, at = cursor.in_expression
+    for name, commas in reversed(_open_calls(site.rich.text[embed.offset : at])):
+        if let := card.functions.get(name):
             return Signature(name, list(let.parameters or ()), docs.let_doc(let), commas)
-        if function := FUNCTIONS.get(name):
+        if function := public_functions().get(name):
             parameters = [*map(str, function.parameters), *(["…"] if function.takes_more else [])]
-            return Signature(name, parameters, function.doc, min(commas, len(parameters) - 1))
+            return Signature(name, parameters, docs.function_doc(function), max(min(commas, len(parameters) - 1), 0))
     return None
 
 
 def _open_calls(text: str) -> list[tuple[str, int]]:
-    """The name before each parenthesis that is still open, with the count of commas since."""
+    """The name before each bracket that is still open, if it is a call's, with the count of commas since."""
     calls: list[tuple[str, int]] = []
     for mark in _PUNCTUATION.finditer(text):
-        if mark["opening"] is not None:
-            calls.append((mark["opening"], 0))
-        elif calls and mark[0] == ")":
+        if mark["opening"] is not None or mark[0] in ("[", "{"):
+            calls.append((mark["opening"] or "", 0))
+        elif calls and mark[0] in (")", "]", "}"):
             calls.pop()
         elif calls and mark[0] == ",":
             calls[-1] = calls[-1][0], calls[-1][1] + 1

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cache
 
+from dsh_lsp.catalog.additions import ADDED_NODES, DateText
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.catalog.charts import CHARTS
 from dsh_lsp.catalog.display import Table
@@ -16,6 +17,7 @@ _BY_NAME = {
     "visibleWhen": '"«true»"',
     "itemName": '"«item»"',
     "state": "{«»}",
+    "let": '{ "«total»": "«1 + 1»" }',
 }
 _PLAIN_CARD = """{
   "title": "«Title»",
@@ -34,15 +36,12 @@ _CALCULATOR = """{
 """
 _MORTGAGE = """{
   "title": "«Mortgage»",
-  "let": {
-    "r": "rate / 1200",
-    "payment(n)": "r == 0 ? loan / n : loan * r / (1 - (1 + r) ** -n)"
-  },
+  "let": { "payment": "-pmt(rate / 1200, years * 12, loan)" },
   "controls": [
     { "kind": "slider", "id": "loan", "label": "«Loan»", "min": 10000, "max": 900000, "step": 10000 },
     { "kind": "slider", "id": "rate", "label": "«Rate (%)»", "min": 0, "max": 12, "step": 0.05, "initial": 4 },
     { "kind": "slider", "id": "years", "label": "«Years»", "min": 1, "max": 40, "initial": 25 },
-    { "kind": "stat", "label": "«Each month»", "value": "{= money(payment(years * 12), '«$»') }" }
+    { "kind": "stat", "label": "«Each month»", "value": "{= money(payment, '«$»') }" }
   ]
 }
 """
@@ -84,7 +83,7 @@ STARTERS = {
     "ask_user_choice": ("A pick-one board.", _BOARD),
     "ask_user_question": ("Questions, with a note for each option.", _QUESTIONS),
 }
-FORMULA_STARTERS = {"formula card": ("A calculator with named formulas, a power and an amount of money.", _MORTGAGE)}
+FORMULA_STARTERS = {"formula card": ("A calculator with a named formula and an amount of money.", _MORTGAGE)}
 
 
 def sample(shape: Shape, name: str, number: str = "") -> str:
@@ -107,6 +106,8 @@ def sample(shape: Shape, name: str, number: str = "") -> str:
         return "«true»"
     if isinstance(shape, OneOf):
         return f'"«{next(iter(shape.values))}»"'
+    if isinstance(shape, DateText):
+        return '"«2027-03-12»"'
     if isinstance(shape, Url):
         return f'"«https://example.com/{"picture.png" if shape.image else ""}»"'
     word = {"rows": "Cell", "columns": "Column", "categories": "Category", "replies": "Reply"}.get(name, name.title())
@@ -143,7 +144,11 @@ def members(record: Record, number: str = "", skip: str = "") -> str:
 @cache
 def _node_members(kind: str, chart: str) -> str:
     head = f'"kind": "{kind}", "chart": "{chart}"' if chart else f'"kind": "{kind}"'
-    return ", ".join(filter(None, [head, members(record_of(CHARTS[chart] if chart else NODES[kind]), skip="chart")]))
+    return ", ".join(
+        filter(
+            None, [head, members(record_of(CHARTS[chart] if chart else {**NODES, **ADDED_NODES}[kind]), skip="chart")]
+        )
+    )
 
 
 def node_members(kind: str, chart: str, taken: Collection[str]) -> str:

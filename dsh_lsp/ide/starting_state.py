@@ -1,77 +1,140 @@
-"""The types and values of expressions when the card opens. In a list, the first row stands for all."""
+"""The types and values of expressions when the card opens."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.export.binding import Binder, Surroundings
-from dsh_lsp.export.card import Formula, FormulaCard
-from dsh_lsp.export.nodes import Node
-from dsh_lsp.ide.written import WrittenString
+from dsh_lsp.compiler.checked import Card, CardNode, Site
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.meanings import clauses_around
+from dsh_lsp.ide import docs
 from dsh_lsp.lints.domains import rows_of
-from dsh_lsp.lints.types import Type, infer, type_of
+from dsh_lsp.lints.probe import written
+from dsh_lsp.lints.types import NUMBER, UNDEFINED, describe_type, infer, type_of
 from dsh_lsp.runtime.evaluate import Scope, evaluate, trace
 from dsh_lsp.runtime.starting import starting_scope
-from dsh_lsp.syntax.expression_tree import Term, Value
+from dsh_lsp.semantics.binder import bind
+from dsh_lsp.semantics.code import Code, free_locals
+from dsh_lsp.semantics.machine import Machine
+from dsh_lsp.semantics.steps import MAX_STATE_STEPS
+from dsh_lsp.semantics.values import Value, truth_of
+from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_expression
+from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.rich_text import Embed
+
+_MOST_STEPS = 300_000  # For all the figures of one hover, or all the hints of one card. Past them, none is shown.
 
 
 class Outcome(NamedTuple):
-    type: Type
-    value: Value
-    graph: Node | None = None  # In a card with formulas.
+    type: str  # In words.
+    is_number: bool
+    values: list[str]  # As they are written. Of a loop, a comprehension or a list, those of the first rounds.
+    is_repeated: bool = False
+
+
+class Figure(NamedTuple):
+    text: str
+    is_true: bool
 
 
 class PlainState:
+    """In a list, the first row stands for all."""
+
     def __init__(self, card: Card) -> None:
-        self.controls: Scope = {name: value for name, value in starting_scope(card).items() if value is not None}
-        self._scopes: dict[CardNode | None, Scope] = {None: self.controls}
+        self._card = card
+        self._scopes: dict[CardNode, Scope] = {}
 
-    def values(self, string: WrittenString, embed: Embed) -> list[Value]:
-        """The expression's value; or nothing, if it or one of its names is broken."""
-        scope = self._scope_for(string, embed)
-        return [] if scope is None else [evaluate(embed.expression, scope)]
+    @cached_property
+    def controls(self) -> Scope:
+        return {name: value for name, value in starting_scope(self._card).items() if value is not None}
 
-    def outcome(self, string: WrittenString, embed: Embed, term: Term) -> Outcome | None:
-        if (scope := self._scope_for(string, embed)) is None:
+    def figures(self, copies: Sequence[Site], index: int) -> list[Figure]:
+        """The value of a site's expression; or nothing, if it or one of its names is broken."""
+        embed = copies[0].rich.embeds[index]
+        if (scope := self._scope_for(copies[0], embed)) is None:
+            return []
+        value = evaluate(embed.expression, scope)
+        return [Figure(written(value), bool(value))]
+
+    def outcome(self, site: Site, embed: Embed, term: Term) -> Outcome | None:
+        if (scope := self._scope_for(site, embed)) is None:
             return None
         types = {name: type_of(value) for name, value in self.controls.items()}
-        if string.in_list and (rows := rows_of(string.in_list)):
+        if site.in_list and (rows := rows_of(site.in_list)):
             types |= rows.types
-        return Outcome(infer(embed.expression, types)[term.index], trace(embed.expression, scope)[term.index])
+        found, value = infer(embed.expression, types)[term.index], trace(embed.expression, scope)[term.index]
+        return Outcome(describe_type(found), found - UNDEFINED == NUMBER, [written(value)])
 
-    def _scope_for(self, string: WrittenString, embed: Embed) -> Scope | None:
-        if string.in_list and string.in_list not in self._scopes:
-            rows = rows_of(string.in_list)
-            self._scopes[string.in_list] = {**self.controls, **(rows.scopes[0] if rows else {})}
-        scope = self._scopes[string.in_list]
+    def _scope_for(self, site: Site, embed: Embed) -> Scope | None:
+        if site.in_list and site.in_list not in self._scopes:
+            rows = rows_of(site.in_list)
+            self._scopes[site.in_list] = {**self.controls, **(rows.scopes[0] if rows else {})}
+        scope = self._scopes[site.in_list] if site.in_list else self.controls
         return scope if embed.expression.terms and all(name in scope for name in embed.expression.names) else None
 
 
 class FormulaState:
+    """It gives nothing for a formula that has an error, reads a parameter, or takes too long."""
+
     def __init__(self, card: FormulaCard) -> None:
         self._card = card
 
     @cached_property
-    def _binder(self) -> Binder:
-        loop_values = {path: loops.values for path, loops in self._card.unrolling.loops.items()}
-        return Binder(self._card.lets, self._card, loop_values)
+    def _machine(self) -> Machine:
+        machine = self._card.machine()
+        machine.steps = MAX_STATE_STEPS - _MOST_STEPS
+        return machine
 
-    def values(self, string: WrittenString, embed: Embed) -> list[Value]:
-        found = self.outcome(string, embed, embed.expression.root) if embed.expression.terms else None
-        return [found.value] if found else []
+    def figures(self, copies: Sequence[Site], index: int) -> list[Figure]:
+        """The values of a site's expression in the first rounds. A loop that makes controls has a copy for each."""
+        values = (value for site in copies for value in self._values(site, self._card.bound(site)[index].code))
+        return [Figure(docs.formula_value(each), bool(truth_of(each))) for each in islice(values, docs.MOST_LISTED + 1)]
 
-    def outcome(self, string: WrittenString, embed: Embed, term: Term) -> Outcome | None:
-        """None also for what depends on a parameter."""
-        assert isinstance(string, Formula)
-        graph = string.graphs[string.rich.embeds.index(embed)] if term is embed.expression.root else None
-        if graph is None and not (string.let and string.let.parameters):
-            graphs = self._binder.bind_terms(embed, Surroundings(string.path, string.loops.values, string.in_list))
-            graph = graphs[term.index] if graphs else None
-        if graph is None or not all(variable.is_known for variable in graph.variables):
+    def outcome(self, site: Site, embed: Embed, term: Term) -> Outcome | None:
+        """For a `for` clause, that of its variable."""
+        expression = embed.expression
+        term = term.operands[0] if term.op in ("if", "entry") else term
+        clauses = clauses_around(expression, term) + ([term] if term.op == "for" else [])
+        source = str(term.value) if term.op == "for" else expression.source(term)
+        source = f"[{source}]" if term.op == "each" and not _has_brackets(term) else source
+        names = parse_expression(source, (), MAX_FORMULA_LENGTH, True).names
+        reads_variable = any(clause.value in names for clause in clauses)
+        return self.outcome_of(site, source, [expression.source(clause) for clause in clauses if reads_variable])
+
+    def outcome_of(self, site: Site, source: str, clauses: Sequence[str] = ()) -> Outcome | None:
+        """Of any formula, as if it stood at this site and before these clauses of a comprehension."""
+        card = self._card
+        expression = parse_expression(f"[{source} {' '.join(clauses)}]", (), 2 * MAX_FORMULA_LENGTH, True)
+        is_repeated = bool(clauses) or not card.locals_at(site).keys().isdisjoint(expression.names)
+        copies = [each for each in card.sites if each.path == site.path] or [site]
+        codes = ((each, bind(expression, card.locals_at(each), card.signatures).code) for each in copies)
+        rounds = (items for each, code in codes for items in self._values(each, code))
+        found = (value for items in rounds for value in (items if isinstance(items, list) else [None]))
+        if not (values := list(islice(found, docs.MOST_LISTED + 1 if is_repeated else 1))):
             return None
-        return Outcome(graph.facts.types, self._card.starting_value(graph), graph)
+        is_number = {type(value) for value in values if value is not None} == {float}
+        return Outcome(docs.describe_values(values), is_number, list(map(docs.formula_value, values)), is_repeated)
+
+    def _values(self, site: Site, code: Code) -> Iterator[Value]:
+        if site in self._card.quoted or not self._card.is_sound(code):
+            return
+        needed = set(free_locals(code.json))
+        for locals_ in self._card.rounds_at(site, self._machine) if needed else [{}]:
+            value = self._machine.evaluate(code, locals_)
+            if self._machine.limit_passed or not needed <= locals_.keys():
+                return
+            yield value
 
 
-def starting_state(card: Card) -> PlainState | FormulaState:
+def _has_brackets(comprehension: Term) -> bool:
+    """As a function's only argument it needs none, and its text then starts with that of its item."""
+    return comprehension.start < comprehension.operands[0].outer_start
+
+
+StartingState = PlainState | FormulaState
+
+
+def starting_state(card: Card) -> StartingState:
+    """Nothing is worked out until it is asked for."""
     return FormulaState(card) if isinstance(card, FormulaCard) else PlainState(card)

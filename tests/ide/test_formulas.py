@@ -55,14 +55,14 @@ def shown(source):
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
-        (spec(text("{= $0 }")), ["half", "n"]),
-        (spec(let='"a": 1, "f(x)": "$0"'), ["x", "a", "n"]),
-        (spec(let='"月供": 1, "b": "月$0"'), ["月供", "n"]),
-        (spec(loop(text("{= 1 + $0"))), ["y", "half", "n"]),
-        (spec(loop(loop(text("{= $0 }"), '[{"a": 1}, {"b": 2}]', "p"))), ["p.a", "p.b", "y", "half", "n"]),
+        (spec(text("{= $0 }")), ["n", "half", "PI"]),
+        (spec(let='"a": 1, "f(x)": "$0"'), ["x", "n", "a", "PI"]),
+        (spec(let='"月供": 1, "b": "月$0"'), ["n", "月供", "PI"]),
+        (spec(loop(text("{= 1 + $0"))), ["y", "n", "half", "PI"]),
+        (spec(loop(loop(text("{= $0 }"), '[{"a": 1}, {"b": 2}]', "p"))), ["p", "y", "n", "half", "PI"]),
         (spec(loop(text("{= p.$0 }"), '[{"a": 1, "b": 2}]', "p")), ["a", "b"]),
-        (spec('{"for": "y", "each": ' + text("{= $0 }") + "}"), ["y", "half", "n"]),
-        (spec('{"kind": "table", "columns": [' + loop('"Year {= $0 }"') + "]}"), ["y", "half", "n"]),
+        (spec('{"for": "y", "each": ' + text("{= $0 }") + "}"), ["y", "n", "half", "PI"]),
+        (spec('{"kind": "table", "columns": [' + loop('"Year {= $0 }"') + "]}"), ["y", "n", "half", "PI"]),
         (spec(loop(listing(text("{= item.$0 }")))), ["name", "qty"]),
         (spec('{"for": "y", $0}'), ["in", "from", "to", "step", "each"]),
         (spec('{"for": "y", "from": 1, "$0"}'), ["to", "step", "each"]),
@@ -75,7 +75,7 @@ def test_names_and_keys(marked, expected, wrap):
 
 
 def test_functions_and_their_arguments():
-    assert labels(spec(text("{= $0 }")), "function")[:3] == ["tax", "round", "fixed"]
+    assert labels(spec(text("{= $0 }")), "function")[:3] == ["tax", "round", "floor"]
     assert accept(spec(text("{= mon$0 }")), "money") == spec(text("{= money(x, 'symbol') }"))
     assert accept(spec(text("{= fl$0(n) }")), "floor") == spec(text("{= floor(n) }"))
     assert labels(spec(PLAN.replace("select", "checklist"), text("{= has(plan, '$0') }"))) == ["free", "pro"]
@@ -122,17 +122,17 @@ def test_signature_help(formula, expected, wrap):
 @pytest.mark.parametrize(
     ("marked", "said"),
     [
-        (spec(text("{= ha$0lf }")), "`half = n / 2`\n\nAt the start: `1.5`\n\nExpanded: 3 characters in 1 expression"),
+        (spec(text("{= ha$0lf }")), "`half = n / 2`\n\nAt the start: `1.5`"),
         (spec(let='"ha$0lf": "n / 2"'), "At the start: `1.5`"),
         (spec(text("{= t$0ax(n, 2) }")), "`tax(x, rate) = x * rate`"),
         (
             spec(text("{= fi$0xed(half, 2) }")),
-            'so many decimals, such as `12.50`.\n\n`fixed(half, 2)`: text\n\nAt the start: `"1.50"`',
+            'so many decimals.\n\n`fixed(12.5, 2)` shows `12.50`.\n\n`fixed(half, 2)`: text\n\nAt the start: `"1.50"`',
         ),
-        (spec(text("{= 1 + half $0** 2 }")), "`half ** 2`: a number\n\nAt the start: `2.25`\n\nExpanded: "),
+        (spec(text("{= 1 + half $0** 2 }")), "`half ** 2`: a number\n\nAt the start: `2.25`"),
         (spec(let='"f(x)": "$0x + 1"'), "a parameter of `f(x)`"),
-        (spec(loop(text("{= $0y }"))), "By round: `1`, `2`"),
-        (spec(loop(text("{= y $0* n }"))), "In the first round, at the start: `3`"),
+        (spec(loop(text("{= $0y }"))), "At the start, in turn: `1`, `2`"),
+        (spec(loop(text("{= y $0* n }"))), "At the start, in turn: `3`, `6`"),
         (spec(loop(text("{= y * $0n }"))), "Runs from 0 to 10"),
         (spec().replace('"let"', '"l$0et"'), "Named formulas"),
         (spec(loop(text("a"))).replace('"each"', '"ea$0ch"'), "once for each value"),
@@ -181,7 +181,7 @@ def test_rename(before, renamed, wrap):
         (spec(text("{= $0n }")), "half"),
         (spec(loop(text("{= $0n + y }"))), "y"),
         (spec(loop(loop(text("{= $0z + y }"), name="z"))), "y"),
-        (spec(text("{= $0half }"), '{"for": "y", "each": ' + text("{= half }") + "}"), "part"),
+        (spec(text("{= $0half }"), text("{= half + }")), "part"),
         (spec(loop('{"kind": "switch", "id": "s{= y }", "label": "S"}'), text("{= $0s1 }")), "first"),
     ],
 )
@@ -203,13 +203,11 @@ def test_hints_tokens_outline_and_budget(wrap):
     [passage] = passages(analysis)
     assert sorted(label for _, label in inlay_hints(passage)) == ['= "1.5", "3.0"', "= 1.5"]
     tokens = [(analysis.text[slice(*span)], kind) for span, kind in semantic_tokens(passage)]
-    assert tokens.count(("fixed", "function")) == tokens.count(("half", "parameter")) == 1
+    assert tokens.count(("fixed", "function")) == tokens.count(("half", "variable")) == 1
     [root] = outline(analysis)
     assert [child.name for child in root.children[:3]] == ["half", "tax(x, rate)", "n"]
     assert len(root.children) == 4
-    expanded = json.loads(dsh_lsp.expand(analysis.text))
-    size = len(expanded.get("source") or json.dumps(expanded, separators=(",", ":")))
-    assert budget_of(passage.payload).text.startswith(f"3/120 nodes · depth 1/4 · {size}/")
+    assert budget_of(passage.payload).text.startswith("2/120 nodes · depth 1/4 · ")
 
 
 def extracted(marked):
@@ -227,6 +225,9 @@ def extracted(marked):
         (spec(text("{= n $0* 2 }"), let=""), ['"let": { "formula1": "n * 2" }, "controls"', "{= formula1 }"]),
         (spec(text("{= 3 * $0(half + 1)$1 }")), ['"formula1": "half + 1"}', "{= 3 * formula1 }"]),
         (spec(loop(text("{= $0y * n $1+ 1 }"))), ['"formula1(y)": "y * n"', "{= formula1(y) + 1 }"]),
+        (spec(listing(text("{= item.qty $0* itemIndex }"))), ['"formula1(item, itemIndex)": "item.qty * itemIndex"']),
+        (spec(text("{= sum($0x * n$1 for x in [1, 2]) }")), ['"formula1(x)": "x * n"', "sum(formula1(x) for x"]),
+        (spec(text("{= sum($0x * n for x in [1]$1) }")), ['"formula1": "[x * n for x in [1]]"', "sum(formula1)"]),
         (spec(text("{= formula1 }"), let='"formula1": "n * $00.2$1"'), ['"n * formula2", "formula2": "0.2"']),
     ],
 )
@@ -236,7 +237,7 @@ def test_extract_to_let(marked, holds, wrap):
     assert shown(result) == shown(marked.replace("$0", "").replace("$1", ""))
 
 
-@pytest.mark.parametrize("node", [text("{= 2 * $0n + 1$1 }"), text("{= $0n }"), listing(text("{= item.qty $0* 2 }"))])
+@pytest.mark.parametrize("node", [text("{= 2 * $0n + 1$1 }"), text("{= $0n }"), text("{= [x $0for x in [1]$1] }")])
 def test_what_cannot_be_extracted(node):
     assert extracted(spec(node)) is None
 
