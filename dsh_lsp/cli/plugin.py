@@ -3,18 +3,32 @@
 import os
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from dsh_lsp import plugin
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, complain, print_lines
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.plugin.health import faults_of
-from dsh_lsp.plugin.row import ID, Config, has_row, patch_text, running_row, with_row, without_row
+from dsh_lsp.plugin.health import faults_of, has_bundle, is_bundle_on, module_path
+from dsh_lsp.plugin.row import Config, has_row, patch_text, running_row, with_row, without_row
 from dsh_lsp.plugin.switches import Switches
 from dsh_lsp.workspace.files import explained, read_text
 from dsh_lsp.workspace.writing import write_text
 
 _MODULE = str(Path(plugin.__file__).absolute().parent / "module" / "index.mjs")
+_PATCH_FILE = "cordis.patch.yml"
+_UNUSED_HOME = (
+    "DSH has never been started with the home {home}. If you already use DSH, it has another home, as a desktop app "
+    "may: name that with --dsh-home, or add the bundle on its Plugins page."
+)
+
+
+class _Report(NamedTuple):
+    """What `status` says of one installation."""
+
+    works: bool
+    text: str
 
 
 def run(options: Namespace) -> int:
@@ -27,7 +41,7 @@ def run(options: Namespace) -> int:
         print(patch_text(_MODULE, config))
         return FINE
     home = options.dsh_home or os.environ.get("DSH_HOME", "").strip() or "~/.dsh"
-    path = Path(os.path.expanduser(home), "cordis.patch.yml").absolute()  # noqa: PTH111 (the other raises on `~nobody`)
+    path = Path(os.path.expanduser(home), _PATCH_FILE).absolute()  # noqa: PTH111 (the other raises on `~nobody`)
     if options.action == "install":
         return _install(path, config)
     return _uninstall(path) if options.action == "uninstall" else _status(path)
@@ -36,7 +50,7 @@ def run(options: Namespace) -> int:
 def _install(path: Path, config: Config) -> int:
     try:
         old = _read(path)
-        new = with_row(old, _MODULE, config)
+        new = with_row(old, _MODULE, config, _readable_profile_patches(path.parent))
         row = running_row(new)
         if new != old:
             _write(path, new, old)
@@ -46,7 +60,9 @@ def _install(path: Path, config: Config) -> int:
         return BAD_USAGE
     print_lines(f"Already installed in {path}." if new == old else f"Installed in {path}. Restart DSH to load it.")
     if row is None or any(row.config.get(key) != value for key, value in config.items()):
-        print_lines(f"But the file disables the row, or a later patch for `{ID}` replaces its `config`.")
+        print_lines("But the file disables the row, or a later patch for it replaces its `config`.")
+    if not _profiles(path.parent):
+        print_lines(_UNUSED_HOME.format(home=path.parent))
     return FINE
 
 
@@ -63,33 +79,68 @@ def _uninstall(path: Path) -> int:
         else:
             _write(path, new, old)
     except DshError as error:
-        raise DshError(f"{path} was left alone: {error}. Remove the `{ID}` row yourself") from error
+        raise DshError(f"{path} was left alone: {error}. Remove the row of dsh-lsp yourself") from error
     print_lines(f"Removed from {path}. Restart DSH to unload it.")
     return FINE
 
 
 def _status(path: Path) -> int:
-    try:
-        text = _read(path) or ""
-        is_installed, row = has_row(text), running_row(text)
-    except DshError as error:
-        raise DshError(f"{path} cannot be read: {error}") from error
-    if not is_installed:
-        print_lines(f"Not installed in {path}. Run `dsh-lsp plugin install`.")
-        return FAILED
-    if row is None:
-        print_lines(f"Installed in {path}, but disabled there. Remove `disabled: true` for `{ID}` or its group.")
-        return FAILED
+    profiles = _profiles(path.parent)
+    home_patch = _patch_in(path)
+    reports = [_row_report(path, home_patch)] if has_row(home_patch) else []
+    for profile in profiles:
+        patch = _patch_in(profile / _PATCH_FILE)
+        if has_row(patch):  # DSH applies the home's patches after the profile's.
+            reports.append(_row_report(profile / _PATCH_FILE, patch, home_patch))
+        if has_bundle(profile):
+            reports.append(_bundle_report(profile, patch, home_patch))
+    print_lines(
+        "\n".join(report.text for report in reports) or f"Not installed in {path}. Run `dsh-lsp plugin install`."
+    )
+    if not profiles:
+        print_lines(_UNUSED_HOME.format(home=path.parent))
+    return FINE if any(report.works for report in reports) else FAILED
+
+
+def _row_report(path: Path, *patches: str) -> _Report:
+    if (row := running_row(*patches)) is None:
+        return _Report(False, f"Installed in {path}, but disabled. Remove `disabled: true` for its row or group.")
     if faults := faults_of(row, path.parent):
-        print_lines(f"Installed in {path}, but not working:\n" + "\n".join(f"- {fault}" for fault in faults))
-        return FAILED
+        return _Report(False, f"Installed in {path}, but not working:\n" + "\n".join(f"- {fault}" for fault in faults))
     switches = ", ".join(
         f"{name} {'on' if is_on else 'off'}" for name, is_on in Switches.of(row.config)._asdict().items()
     )
-    print_lines(f"Installed in {path}, and working: {switches}.\nPython: {row.config['python']}")
-    if row.module != _MODULE:
-        print_lines("That is another copy of dsh-lsp than this one. To use this one, run `dsh-lsp plugin install`.")
-    return FINE
+    lines = [f"Installed in {path}, and its Python answers: {switches}.", f"Python: {row.config['python']}"]
+    if not module_path(row, path.parent).samefile(_MODULE):
+        lines.append("That is another copy of dsh-lsp than this one. To use this one, run `dsh-lsp plugin install`.")
+    return _Report(True, "\n".join(lines))
+
+
+def _bundle_report(profile: Path, *patches: str) -> _Report:
+    state = "switched on" if (is_on := is_bundle_on(profile, *patches)) else "switched off on DSH's Plugins page"
+    return _Report(is_on, f"The bundle is installed in the profile `{profile.name}`, and {state}.")
+
+
+def _profiles(home: Path) -> list[Path]:
+    """DSH makes a profile's folder when it first runs it."""
+    return sorted(manifest.parent for manifest in home.glob("profiles/*/package.json"))
+
+
+def _patch_in(path: Path) -> str:
+    """The text of a patch file that DSH can read, or empty if there is no file."""
+    try:
+        has_row(text := _read(path) or "")
+    except DshError as error:
+        raise DshError(f"{path} cannot be read: {error}") from error
+    return text
+
+
+def _readable_profile_patches(home: Path) -> list[str]:
+    patches = []
+    for profile in _profiles(home):
+        with suppress(DshError):  # A broken profile does not start, so no row of it can clash with ours.
+            patches.append(_patch_in(profile / _PATCH_FILE))
+    return patches
 
 
 def _read(path: Path) -> str | None:

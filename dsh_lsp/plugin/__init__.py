@@ -1,1 +1,3 @@
-"""The plugin for DSH: `module/` runs inside DSH, and asks a Python child (`__main__`) what to do with each card."""
+"""The plugin for DSH. `module/` runs inside DSH and its web UI, and has Python (`requests.py`) compile each card."""
+
+BUNDLE_NAME = "dsh-lsp-cards"

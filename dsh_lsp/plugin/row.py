@@ -1,23 +1,24 @@
 """The plugin's row in the text of a `cordis.patch.yml`.
 
 The file is the user's, so it is edited as text and never written anew from its data. Each edit is then read back,
-and refused if any other row would mean something else.
+and refused if any other row would mean something else. Our row is known by its module, since any row may have any id.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.patch_file import read_patches, running_rows, with_spaces_for_tabs
+from dsh_lsp.workspace.patch_file import every_row, read_patches, running_rows, with_spaces_for_tabs
 
 Config = Mapping[str, str | bool]
 
-ID = "dsh-lsp"
-_MODULE = re.compile(r"dsh_lsp[/\\]plugin[/\\]module[/\\]index\.mjs$")
+_ID = "dsh-lsp"
+_SPARE_ID = "dsh-lsp-python"  # DSH has a plugin for language servers, whose row may have the first id.
+_MODULE = re.compile(r"(^|[/\\])dsh_lsp[/\\]plugin[/\\]module[/\\]index\.mjs$")
 # The comment on the row says what was there before it, so that removing it can restore that.
 _ADDED = "# Added by dsh-lsp"
 _ADDED_WITH_LIST = f"{_ADDED}, to a file with no list"
@@ -37,8 +38,8 @@ class _Found(NamedTuple):
     holder: SequenceNode  # The list in which the entry stands.
 
 
-def patch_text(module: str, config: Config, comment: str = _ADDED) -> str:
-    lines = [f"- insert: {comment}", f"    - id: {ID}", f"      name: {_spelled(module)}", "      config:"]
+def patch_text(module: str, config: Config, comment: str = _ADDED, row_id: str = _ID) -> str:
+    lines = [f"- insert: {comment}", f"    - id: {row_id}", f"      name: {_spelled(module)}", "      config:"]
     return "\n".join(lines + [f"        {key}: {_spelled(value)}" for key, value in config.items()])
 
 
@@ -46,22 +47,30 @@ def has_row(text: str) -> bool:
     return _find(_patches(text)) is not None
 
 
-def running_row(text: str) -> Row | None:
-    """The row as DSH starts it, after the patches that follow it. None if it is absent or disabled."""
-    for row in running_rows([], read_patches(text, "it")):
-        if _is_ours(row.get("id"), row.get("name")):
+def running_row(*layers: str) -> Row | None:
+    """The row as DSH starts it, after the patches of these files. None if it is absent or disabled."""
+    for row in running_rows([], [patch for text in layers for patch in read_patches(text, "it")]):
+        if _is_ours(row.get("name")):
             config = row.get("config")
-            return Row(str(row.get("name")), config if isinstance(config, dict) else {})
+            return Row(row["name"], config if isinstance(config, dict) else {})
     return None
 
 
-def with_row(text: str | None, module: str, config: Config) -> str:
-    """`text` is None if there is no file. A row that is there keeps what `config` does not name."""
+def _free_id(*texts: str) -> str:
+    """An id for our row that no other plugin's row in these files has, even a disabled one."""
+    rows = (row for text in texts for row in every_row(read_patches(text, "it")))
+    is_taken = any(row.get("id") == _ID and "name" in row and not _is_ours(row["name"]) for row in rows)
+    return _SPARE_ID if is_taken else _ID
+
+
+def with_row(text: str | None, module: str, config: Config, other_layers: Sequence[str] = ()) -> str:
+    """`text` is None if there is no file. A row that is there keeps its id, and what `config` does not name."""
+    row_id = _free_id(text or "", *other_layers)
     if text is None:
-        return patch_text(module, config, _ADDED_WITH_FILE) + "\n"
+        return patch_text(module, config, _ADDED_WITH_FILE, row_id) + "\n"
     patches = _patches(text)
     found = _find(patches)
-    edited = _updated(text, found.row, module, config) if found else _appended(text, patches, module, config)
+    edited = _updated(text, found.row, module, config) if found else _appended(text, patches, module, config, row_id)
     _verify(text, edited, is_installed=True)
     return edited
 
@@ -96,40 +105,40 @@ def _without_flow_entry(text: str, found: _Found) -> str:
     """A comma goes with the entry: the one before it, unless there is none or a comment stands between."""
     start, end = found.entry.start_mark.index, found.entry.end_mark.index
     if _COMMENT_LINE.search(text, start, end):
-        raise DshError(f"its `{ID}` row holds a comment")
+        raise DshError("its row for dsh-lsp holds a comment")
     earlier = found.holder.value[: found.holder.value.index(found.entry)]
     if earlier and text[earlier[-1].end_mark.index : start].strip() == ",":
         return text[: earlier[-1].end_mark.index] + text[end:]
     return text[:start] + re.sub(r"\A\s*,", "", text[end:])
 
 
-def _appended(text: str, patches: SequenceNode | None, module: str, config: Config) -> str:
+def _appended(text: str, patches: SequenceNode | None, module: str, config: Config, row_id: str) -> str:
     newline = _newline_of(text)
     indent = " " * patches.start_mark.column if patches else ""
-    patch = patch_text(module, config, _ADDED if patches else _ADDED_WITH_LIST).replace("\n", newline + indent)
+    patch = patch_text(module, config, _ADDED if patches else _ADDED_WITH_LIST, row_id).replace("\n", newline + indent)
     if patches and patches.flow_style:
         start, end = patches.start_mark.index, patches.end_mark.index
         if text[start:end] == "[]":
             return text[:start] + patch + text[end:]
         place, comma = (patches.value[-1].end_mark.index, ", ") if patches.value else (text.index("[", start) + 1, "")
-        return text[:place] + comma + _flow_patch_text(module, config) + text[place:]
+        return text[:place] + comma + _flow_patch_text(module, config, row_id) + text[place:]
     if not text.removeprefix(_BOM):
         return text + patch + newline
     body = text.removesuffix(newline)
     return body + newline + indent + patch + text[len(body) :]
 
 
-def _flow_patch_text(module: str, config: Config) -> str:
+def _flow_patch_text(module: str, config: Config, row_id: str) -> str:
     """With its keys quoted, since a list in brackets is often JSON that another program wrote."""
     settings = ", ".join(f'"{key}": {_spelled(value)}' for key, value in config.items())
-    return f'{{"insert": [{{"id": "{ID}", "name": {_spelled(module)}, "config": {{{settings}}}}}]}}'
+    return f'{{"insert": [{{"id": "{row_id}", "name": {_spelled(module)}, "config": {{{settings}}}}}]}}'
 
 
 def _updated(text: str, row: MappingNode, module: str, config: Config) -> str:
     fields = _fields(row)
     settings = fields.get("config")
-    if "name" not in fields or not isinstance(settings, MappingNode) or not settings.value:
-        raise DshError(f"its `{ID}` row has no `name` or no `config`")
+    if not isinstance(settings, MappingNode) or not settings.value:
+        raise DshError("its row for dsh-lsp has no `config`")
     present, first_key = _fields(settings), settings.value[0][0].start_mark
     separator = ", " if settings.flow_style else _newline_of(text) + " " * first_key.column
     wanted = [(fields["name"], module), *((present[key], value) for key, value in config.items() if key in present)]
@@ -185,14 +194,14 @@ def _our_rows(patches: SequenceNode) -> Iterator[_Found]:
         seen.add(id(rows))
         for row in rows.value:
             fields = _fields(row)
-            if _is_ours(_value(fields.get("id")), _value(fields.get("name"))):
+            if _is_ours(_value(fields.get("name"))):
                 yield _Found(row, patch, patches) if patch and len(rows.value) == 1 else _Found(row, row, rows)
             elif _value(fields.get("group")) is True:
                 lists.append((None, fields.get("config")))
 
 
-def _is_ours(row_id: object, name: object) -> bool:
-    return row_id == ID or (isinstance(name, str) and _MODULE.search(name) is not None)
+def _is_ours(name: object) -> bool:
+    return isinstance(name, str) and _MODULE.search(name) is not None
 
 
 def _is_mapping(node: Node) -> bool:
@@ -220,7 +229,7 @@ def _end_of(node: Node) -> int:
     while isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
         last = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
         if last.start_mark.index <= node.start_mark.index:
-            raise DshError(f"its `{ID}` row ends in an alias")
+            raise DshError("its row for dsh-lsp ends in an alias")
         node = last
     return node.end_mark.index
 

@@ -80,6 +80,11 @@ def running_rows(base: list[Row], patches: list[Row]) -> list[Row]:
     return list(_with_members(rows, set(), only_running=True))
 
 
+def every_row(patches: list[Row]) -> Iterator[Row]:
+    """The rows that the patches insert, running or not, and the patches themselves, which may name a row."""
+    return _with_members([row for patch in patches for row in [patch, *_rows_in(patch.get("insert"))]], set())
+
+
 def _rows_in(value: object) -> list[Row]:
     return [row for row in value if isinstance(row, dict)] if isinstance(value, list) else []
 

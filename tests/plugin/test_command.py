@@ -107,13 +107,70 @@ def test_status_finds_a_python_that_has_moved_and_install_mends_it(plugin, path)
     assert path.read_text() == right
 
 
+def add_profile(path, name="web", bundles=()):
+    """As DSH does when it first runs one."""
+    (profile := path.parent / "profiles" / name).mkdir(parents=True)
+    (profile / "package.json").write_text(json.dumps({"dsh": {"profile": {"bundles": bundles}}}))
+    return profile
+
+
+def test_another_plugins_row_with_our_id_is_left_alone(plugin, path):
+    theirs = (Path(__file__).parents[1] / "data" / "patches" / "other-plugin.patch.yml").read_bytes()
+    path.write_bytes(theirs)
+    assert plugin("status")[0] == 1
+    assert "Not installed" in plugin("uninstall")[1]
+    assert path.read_bytes() == theirs
+    plugin("install")
+    assert path.read_bytes().startswith(theirs)
+    assert [patch["insert"][0]["id"] for patch in yaml.safe_load(path.read_bytes())] == ["dsh-lsp", "dsh-lsp-python"]
+    assert "Already installed" in plugin("install")[1]
+    plugin("uninstall")
+    assert path.read_bytes() == theirs
+
+
+def test_our_row_does_not_take_an_id_that_a_profile_uses(plugin, path):
+    (add_profile(path) / "cordis.patch.yml").write_text("- insert: [{id: dsh-lsp, name: theirs, disabled: true}]")
+    plugin("install")
+    assert yaml.safe_load(path.read_bytes())[0]["insert"][0]["id"] == "dsh-lsp-python"
+
+
+def test_install_and_status_say_when_dsh_has_never_used_the_home(plugin, path):
+    assert "DSH has never been started" in plugin("install")[1]
+    assert "DSH has never been started" in plugin("status")[1]
+    add_profile(path)
+    assert "never" not in plugin("install")[1] + plugin("status")[1]
+
+
+def test_status_sees_a_row_in_a_profiles_patch_with_a_file_url_for_its_module(plugin, path):
+    [patch] = yaml.safe_load(plugin("patch")[1])
+    patch["insert"][0]["name"] = Path(patch["insert"][0]["name"]).as_uri().replace("/dsh_lsp/", "/%2E/dsh_lsp/")
+    (own_patch := add_profile(path) / "cordis.patch.yml").write_text(json.dumps([patch]))
+    status, output = plugin("status")
+    assert (status, output.splitlines()[1:]) == (0, [f"Python: {sys.executable}"])
+    assert f"Installed in {own_patch}" in output
+    path.write_text("- {id: dsh-lsp, disabled: true}")
+    assert "but disabled" in plugin("status")[1]
+
+
+@pytest.mark.parametrize(
+    ("bundles", "patch", "status"),
+    [(["dsh-lsp-cards"], "[]", 0), ([], "[]", 1), (["dsh-lsp-cards"], "- {id: dsh-lsp-cards, disabled: true}", 1)],
+)
+def test_status_sees_the_bundle_and_its_switches(plugin, path, bundles, patch, status):
+    profile = add_profile(path, bundles=bundles)
+    (profile / "node_modules" / "dsh-lsp-cards").mkdir(parents=True)
+    (profile / "cordis.patch.yml").write_text(patch)
+    assert plugin("status")[0] == status
+    assert f"in the profile `web`, and switched {'off' if status else 'on'}" in plugin("status")[1]
+
+
 @posix_only
 def test_status_lists_every_fault(plugin, path, tmp_path):
     (python := tmp_path / "python").write_text("#!/bin/sh\necho 'No module named dsh_lsp' >&2\n")
     python.chmod(0o755)
-    row = {"id": "dsh-lsp", "name": "/gone/index.mjs", "config": {"python": str(python)}}
+    row = {"id": "dsh-lsp", "name": "/gone/dsh_lsp/plugin/module/index.mjs", "config": {"python": str(python)}}
     path.write_text(json.dumps([{"insert": [row]}]))
     status, output = plugin("status")
     assert status == 1
-    for fault in ("/gone/index.mjs, is missing", "cannot run dsh-lsp (No module named dsh_lsp)"):
+    for fault in ("index.mjs, is missing", "cannot run dsh-lsp (No module named dsh_lsp)"):
         assert fault in output
