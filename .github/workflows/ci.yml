@@ -34,7 +34,7 @@ jobs:
       - run: PATH="$RUNNER_TEMP/bin:$PATH" .ci/run
 
   artifacts:
-    name: The wheel and the VSIX
+    name: The wheel, the VSIX and the bundle for DSH
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
@@ -59,6 +59,12 @@ jobs:
         with:
           name: vsix
           path: editors/vscode/dsh-lsp.vsix
+          if-no-files-found: error
+      - run: python -m dsh_lsp.plugin.bundle
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dsh-bundle
+          path: dist/dsh-lsp-cards-*.tgz
           if-no-files-found: error
 
   windows:

@@ -3,8 +3,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  {
-    languageOptions: { globals: globals.nodeBuiltin },
-    rules: { eqeqeq: "error", "prefer-const": "error", "no-shadow": "error" },
-  },
+  { rules: { eqeqeq: "error", "prefer-const": "error", "no-shadow": "error" } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["module/**/*.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -68,6 +68,7 @@ def test_the_wheel_has_what_runs_and_nothing_else(wheel):
     assert {f"dsh_lsp/plugin/module/{path.name}" for path in ROOT.glob("dsh_lsp/plugin/module/*.mjs")} < set(names)
     assert {f"dsh_lsp/grammar/{path.name}" for path in (ROOT / "grammar").glob("*.lark")} < set(names)
     assert [name for name in names if not name.startswith("dsh_lsp/")] == []
+    names.remove("dsh_lsp/plugin/module/package.json")  # DSH finds the plugin's browser half through it.
     for_development = ("node_modules", "package.json", "package-lock", "eslint", "tsconfig", ".d.ts", ".pyc")
     assert [name for name in names if any(part in name for part in for_development)] == []
 

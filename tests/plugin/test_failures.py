@@ -1,4 +1,4 @@
-"""In the real DSH, a Python that is missing, stuck, killed or garbled costs a card nothing, and is started again."""
+"""In the real DSH, a Python that is missing, stuck, killed or garbled is started again. The card plugin fills in."""
 
 import shlex
 import sys
@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.cli.shell import posix_only
-from tests.plugin.harness import PATIENCE, card
+from tests.plugin.harness import PATIENCE
+from tests.plugin.scripted_model import card
 
 pytestmark = [posix_only, pytest.mark.xdist_group("plugin-failures")]
 
@@ -65,6 +66,7 @@ def test_without_python_the_host_gets_each_call_as_it_is(got):
 
 def test_the_prompt_promises_nothing_until_python_works(got):
     assert "{=" not in got.missing[0].system_prompt
+    assert "Draw cards with render_ui" in got.missing[0].system_prompt
     assert "{=" in got.found.system_prompt
 
 
@@ -79,5 +81,5 @@ def test_a_killed_child_is_replaced(got):
     assert "Repaired" in got.after_killed.text
 
 
-def test_an_answer_that_is_no_plan_is_passed_over(got):
+def test_an_answer_of_another_version_is_passed_over(got):
     assert [result.text for result in got.garbled] == ['Drew "T".', HOSTS_OWN_ERROR]

@@ -1,21 +1,22 @@
-"""The plugin in the real DSH. Starting DSH takes seconds, so one conversation makes every call that is judged here."""
+"""In the real DSH, headless and beside the card plugin. A start takes seconds, so one conversation makes every call."""
 
 import json
 import threading
-from decimal import ROUND_HALF_UP, Decimal
-from itertools import product
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from tests.plugin.harness import MORTGAGE, PATIENCE, Call, backstage, card
-from tests.plugin.host_arithmetic import shown
+import dsh_lsp
+from dsh_lsp.plugin.prompt import instructions
+from tests.plugin.harness import PATIENCE
+from tests.plugin.scripted_model import MORTGAGE, Call, backstage, card, question
 
 pytestmark = pytest.mark.xdist_group("plugin-in-dsh")
 
 SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 CALL_AGAIN = "call render_ui again"
+OUR_PROMPT = instructions(formulas=True)
 
 
 def text(content, kind="text"):
@@ -27,12 +28,9 @@ def slip(content="Hello"):
     return text(content, kind="txt")
 
 
-def bold(number):
-    return card(SEATS, text(f"**{{= seats }}** of {number}"), *[text("-")] * number, text("**{= seats }**"))
-
-
-def literal(content):
-    return {"parts": [{"k": "lit", "v": content}]}
+def flawed(number):
+    """Gets a warning that differs with the number."""
+    return card(SEATS, *[text("-")] * number, text("{seats}"), title=f"Card {number}")
 
 
 def first_turn(got, dsh, subagent_is_done):
@@ -44,26 +42,24 @@ def first_turn(got, dsh, subagent_is_done):
     source = '{"title": "T", "controls": [{"kind": "txt", "text": "Hello"},]}'
     got.asked = yield Call("ask_with_ui", {"source": source, "ask": {"prompt": "Ready?"}})
     got.bare = yield Call("render_ui", {"title": "T", "controls": [text("Hello")]})
-    got.refused = yield card({"kind": "stat", "label": "Total"}, text("{= nobody }"), slip(), text("**{= 1 }**"))
-    got.newer_kind = yield card({"kind": "dial", "value": 3})
-    got.newer_alias = yield card(text("Hello", kind="paragraph"))
-    got.refused_by_the_host_alone = yield card(text("New", kind="badge"))
+    got.refused = yield card({"kind": "stat", "label": "Total"}, text("{= nobody }"), slip(), SEATS, text("{seats}"))
+    got.with_blanks = yield Call("render_ui", card(text("Hello")).arguments | {"source": "", "card": None, "state": {}})
     got.parallel = yield [card(slip(f"card {number}")) for number in range(6)]
     got.warned = []
     for number in (1, 1, 2, 3):
-        got.warned.append((yield bold(number)))
+        got.warned.append((yield flawed(number)))
     yield Call("subagent", {"description": "Draw a card", "prompt": "Play subagent."})
     assert subagent_is_done.wait(PATIENCE)
     yield backstage("followUp", "Play second_turn.")
 
 
 def subagent(got, is_done):
-    got.in_subagent = yield card(slip("from below"), SEATS, text("**{= round(seats / 7, 1) }**"))
+    got.in_subagent = yield card(slip("from below"), SEATS, text("{= round(seats / 7, 1) } of {seats}"))
     is_done.set()
 
 
 def second_turn(got, dsh):
-    got.warned_in_parallel = yield [bold(number) for number in (1, 2, 3, 4)]
+    got.warned_in_parallel = yield [flawed(number) for number in (1, 2, 3, 4)]
     image = card({"kind": "image", "src": "https://other.example/a.png"})
     got.image = yield image
     yield backstage("configure", {"imageHosts": [" Images.Example "]})
@@ -78,7 +74,7 @@ def second_turn(got, dsh):
 
 
 def resumed(got):
-    got.resumed = yield card(slip("again"), SEATS, text("**{= round(seats / 7, 1) }**"))
+    got.resumed = yield card(slip("again"), SEATS, text("{= round(seats / 7, 1) } of {seats}"))
 
 
 @pytest.fixture(scope="module")
@@ -99,33 +95,27 @@ def got(new_dsh):
     return got
 
 
-def nodes(got, result):
+def stored(got, result):
     assert not result.is_error, result.text
-    return got.programs[result.id]["nodes"]
+    return {key: value for key, value in got.programs[result.id].items() if key != "dshLsp"}
 
 
-def test_a_clean_card_gets_the_hosts_receipt_and_nothing_else(got):
+def program_of(call):
+    return dsh_lsp.compile(call.arguments, formulas=True).program
+
+
+def test_a_clean_card_gets_a_receipt_and_nothing_else(got):
     assert got.clean.text == 'Drew "T".'
-    assert nodes(got, got.clean)[1]["text"]["parts"][1] == {"k": "lit", "v": " 元 😀"}
+    assert stored(got, got.clean) == program_of(card(SEATS, text("{= seats * 12 } 元 😀")))
     assert got.stderr == ""
 
 
-def test_a_mortgage_is_right_to_the_cent(got):
-    assert got.mortgage.text == 'Drew "T".'
-    payment = nodes(got, got.mortgage)[-1]["value"]
-    for loan, rate, years in product((100_000, 1_250_000, 3_000_000), ("0", "0.05", "3.1", "4.35", "8"), (5, 17, 30)):
-        r, n = Decimal(rate) / 1200, years * 12
-        exact = loan * r / (1 - (1 + r) ** -n) if r else Decimal(loan) / n
-        cents = exact.quantize(Decimal("0.01"), ROUND_HALF_UP)
-        assert shown(payment, {"loan": loan, "rate": float(rate), "years": years}) == f"¥{cents:,}"
-
-
-def test_source_gives_the_same_program_as_spec(got):
-    assert nodes(got, got.mortgage_in_source) == nodes(got, got.mortgage)
+def test_spec_and_source_store_the_program_that_compile_gives(got):
+    assert stored(got, got.mortgage) == stored(got, got.mortgage_in_source) == program_of(MORTGAGE)
 
 
 def test_a_repair_is_stored_and_mentioned_in_a_line(got):
-    assert nodes(got, got.repaired) == [{"kind": "text", "text": literal("你好")}]
+    assert stored(got, got.repaired) == program_of(card(text("你好")))
     assert got.repaired.text == 'Drew "T".\nRepaired for you: write `text` at /spec/controls/0/kind.'
 
 
@@ -139,72 +129,76 @@ def test_history_and_the_log_keep_the_call_as_it_was_written(got, name, call):
 
 
 def test_an_ask_card_in_broken_source_is_repaired(got):
-    assert nodes(got, got.asked) == [{"kind": "text", "text": literal("Hello")}]
-    assert got.programs[got.asked.id]["ask"] == {"prompt": "Ready?"}
+    assert stored(got, got.asked) == program_of(question("Ready?", text("Hello")))
+    assert "End your turn" in got.asked.text
 
 
-def test_a_spec_that_stands_for_the_arguments_is_wrapped(got):
-    assert nodes(got, got.bare) == [{"kind": "text", "text": literal("Hello")}]
+@pytest.mark.parametrize("name", ["bare", "with_blanks"])
+def test_a_spec_in_place_of_the_arguments_or_beside_blank_ones_is_drawn(got, name):
+    assert stored(got, getattr(got, name)) == program_of(card(text("Hello")))
 
 
 def test_a_refused_card_gets_every_finding_at_once(got):
     assert got.refused.is_error
-    for part in ("at /spec/controls/0", "`nobody`", "help: write `text`", "warning[broken-markup]", CALL_AGAIN):
+    for part in ("at /spec/controls/0", "`nobody`", "help: write `text`", "warning[wrong-delimiter]", CALL_AGAIN):
         assert part in got.refused.text
     assert got.programs[got.refused.id] is None
 
 
-def test_the_host_wins_where_it_takes_what_we_would_refuse(got):
-    assert nodes(got, got.newer_kind) == [{"kind": "dial", "value": 3}]
-    assert nodes(got, got.newer_alias)[0]["kind"] == "paragraph"  # We would have written `text`.
-    assert got.newer_kind.text == got.newer_alias.text == 'Drew "T".'
-
-
-def test_the_host_wins_where_it_refuses_what_we_would_take(got):
-    assert got.refused_by_the_host_alone.text == "Error: intelligent-ui: spec.controls[0].kind: unknown kind"
-
-
 def test_parallel_calls_each_keep_their_own_card(got):
-    texts = [nodes(got, result)[0]["text"] for result in got.parallel]
-    assert texts == [literal(f"card {number}") for number in range(6)]
+    assert [stored(got, result) for result in got.parallel] == [program_of(card(text(f"card {n}"))) for n in range(6)]
 
 
 def test_warnings_ask_for_another_call_at_most_twice_a_turn_and_never_twice_alike(got):
     assert [CALL_AGAIN in result.text for result in got.warned] == [True, False, True, False]
-    assert "warning[broken-markup] at /spec/controls/1/text" in got.warned[0].text
-    assert all(nodes(got, result) for result in got.warned)
+    assert "warning[wrong-delimiter] at /spec/controls/2/text" in got.warned[0].text
 
 
-def test_the_next_turn_has_its_own_two_warnings_even_for_parallel_calls(got):
+def test_a_card_replaces_the_draft_that_has_its_title_or_else_its_controls(got):
+    replaced = [got.programs[result.id]["dshLsp"].get("replaces") for result in got.warned]
+    assert replaced == [None, got.warned[0].id, None, got.warned[2].id]
+
+
+def test_the_next_turn_has_its_own_two_warnings_and_parallel_calls_replace_nothing(got):
     assert sum(CALL_AGAIN in result.text for result in got.warned_in_parallel) == 2
+    assert not any("replaces" in got.programs[result.id]["dshLsp"] for result in got.warned_in_parallel)
 
 
 @pytest.mark.parametrize(("name", "content"), [("in_subagent", "from below"), ("resumed", "again")])
 def test_a_subagent_and_a_resumed_conversation_get_it_all(got, name, content):
     result = getattr(got, name)
-    assert nodes(got, result)[0]["text"] == literal(content)
-    assert shown(nodes(got, result)[2]["text"], {"seats": 9}) == "**1.3**"
+    assert stored(got, result) == program_of(card(text(content), SEATS, text("{= round(seats / 7, 1) } of {seats}")))
     assert result.text.count("Repaired for you") == result.text.count(CALL_AGAIN) == 1
-    assert "`**{= total }**`" in result.system_prompt
+    assert ("only in your own view" in result.text) == (name == "in_subagent")
+    assert OUR_PROMPT in result.system_prompt
 
 
-def test_the_hosts_settings_are_read_live(got):
+def test_the_card_plugins_settings_are_read_live(got):
     assert not got.image.is_error
     assert "error[blocked-image]" in got.blocked_image.text
     assert "`images.example`" in got.blocked_image.text
 
 
-def test_the_first_prompt_has_our_section_after_the_hosts(got):
-    prompt = got.clean.request["system"]
-    assert (
-        prompt.index("Draw cards with render_ui") < prompt.index("`money(x, symbol") < prompt.index("`**{= total }**`")
-    )
+def test_the_first_prompt_has_our_section_in_place_of_the_card_plugins(got):
+    assert OUR_PROMPT in got.clean.request["system"]
+    assert "Draw cards with render_ui" not in got.clean.request["system"]
 
 
-def test_a_shadow_does_not_escape_a_restriction(got):
+def test_our_tools_do_not_escape_a_restriction(got):
     assert "unknown tool" in got.restricted.text
-    assert "render_ui" not in got.restricted.system_prompt.replace("Draw cards with render_ui", "")
-    assert nodes(got, got.allowed_again)
+    assert OUR_PROMPT not in got.restricted.system_prompt
+    assert "Repaired" in got.allowed_again.text
+
+
+def test_without_a_browser_or_the_card_plugin_nothing_is_offered_or_started(new_dsh):
+    def alone():
+        result = yield card(text("Hello"))
+        assert "unknown tool" in result.text
+        assert "render_ui" not in result.tools | set(result.system_prompt.split("`"))
+        assert not dsh.pythons()
+
+    (dsh := new_dsh()).install()
+    dsh.run(has_card_plugin=False, alone=alone())
 
 
 def test_another_plugins_tool_is_left_alone(got):

@@ -18,6 +18,7 @@ export async function apply(ctx, config) {
       await host.dispose();
       await (host = ctx.plugin(cardPlugin, settings));
     },
+    removeCardPlugin: () => host.dispose(),
     restrict: (filter, agent) => (undo = agent.ctx.tools.restrict(filter)),
     undo: () => undo(),
     async useAnotherPlugin() {

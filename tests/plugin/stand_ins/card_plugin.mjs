@@ -1,7 +1,7 @@
 // A stand-in for the card plugin, which is on no registry. It shares no code with dsh-lsp, knows only the kinds that
 // these tests use, and like the real one compiles from the arguments and stops at the first error.
 //
-// It differs from dsh-lsp on purpose, as a newer host might: it has the kinds `dial` and `paragraph`, and no `badge`.
+// A call with `store` has that stored as its program, so that a test can make one that is damaged or too new.
 
 export const name = "intelligent-ui";
 export const inject = ["tools", "systemPrompt"];
@@ -73,9 +73,7 @@ const record = (fields) => (value, path, card) => {
 
 const KINDS = {
   text: { text: rich },
-  paragraph: { text: rich },
   codeblock: { code: plain },
-  dial: { value: number },
   stat: { label: rich, value: rich, "hint?": rich },
   table: { columns: listOf(plain), rows: listOf(listOf(rich)) },
   image: { src: image },
@@ -107,13 +105,13 @@ function compile(args, isAsk, config) {
 export function apply(ctx, config = {}) {
   ctx.systemPrompt.section({ name, order: 2400, text: "Draw cards with render_ui, and then stop." });
   for (const tool of ["render_ui", "ask_with_ui"]) {
-    const program = (args) => compile(args, tool === "ask_with_ui", config);
+    const program = (args) => args.store ?? compile(args, tool === "ask_with_ui", config);
     ctx.tools.register({
       name: tool,
       description: "Draws a card.",
       parameters: { type: "object", properties: { spec: { type: "object" }, source: { type: "string" } } },
       isConcurrencySafe: () => true,
-      execute: async (args) => ({ nodes: program(args).nodes.length }),
+      execute: async (args) => ({ title: program(args).title }),
       output: {
         schema: { type: "object" },
         render: (args) => [{ type: "text", text: `Drew "${program(args).title}".` }],

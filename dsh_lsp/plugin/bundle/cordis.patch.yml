@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-lsp-cards
+      name: dsh-lsp-cards

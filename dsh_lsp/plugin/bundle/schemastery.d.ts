@@ -1,0 +1,2 @@
+// DSH provides this package to every bundle.
+declare module "@deepseek-ai/schemastery";
