@@ -1,6 +1,7 @@
 // Draws a card's program into any element. It knows nothing of the page around that element.
 
 import { SUBMIT_ID, drawCard, drawNotice } from "./card/card.js";
+import { Room } from "./card/room.js";
 import { tabGroupsOf } from "./card/tabs.js";
 import { keepingFocus, patch } from "./dom.js";
 import { Form, byPlace } from "./form/form.js";
@@ -142,6 +143,7 @@ class MountedCard {
       tabGroups: tabGroupsOf(program, identify),
       rowKeys: form.rowKeys,
       failedImages: this.#failedImages,
+      room: new Room(),
       isPlain,
       language,
       words: WORDS[language],

@@ -13,9 +13,9 @@ from tests.programs import require
 from tests.semantics.cases import SETTINGS
 
 
-def in_node(runs):
+def in_node(runs, today=SETTINGS.today):
     """For each program and list of states, what each state gives."""
-    request = {"today": SETTINGS.today, "runs": [{"program": program, "states": states} for program, states in runs]}
+    request = {"today": today, "runs": [{"program": program, "states": states} for program, states in runs]}
     command = [require("node"), Path(__file__).with_name("interpret.mjs")]
     done = subprocess.run(command, input=json.dumps(request).encode(), capture_output=True, check=False)
     assert done.returncode == 0, done.stderr.decode()

@@ -2,6 +2,7 @@
 
 import json
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -12,6 +13,7 @@ from dsh_lsp.semantics.views import Viewer
 from tests.client.interpreters import checked_card, differences, in_node, in_python, located_program
 from tests.client.random_programs import CALLABLE, RandomProgram
 from tests.recorded import DATA, ROOT
+from tests.semantics import generate
 from tests.semantics.cases import CASES, SETTINGS, card_for
 
 CARDS = sorted(
@@ -102,6 +104,25 @@ def test_random_programs():
     assert [function.name for function in CALLABLE if f'"{function.name}"' not in figures] == []
 
 
+def test_random_formulas_of_money_against_exact_arithmetic():
+    chance, runs, formulas = random.Random(2), [], []
+    for _ in range(15):
+        formulas.append([generate.formula(chance) for _ in range(20)])
+        lines = [{"kind": "text", "text": f"{{= money({text}, '$') }}"} for text, _ in formulas[-1]]
+        card = checked_card({"title": "T", "let": generate.LET, "controls": [*lines, *generate.CONTROLS]})
+        runs.append((card, [generate.state(chance) for _ in range(8)]))
+    doubles = [(located_program(card), json.loads(json.dumps(states, default=float))) for card, states in runs]
+    shown, exact = [], []
+    for of_card, (_, states), results in zip(formulas, runs, in_node(doubles), strict=True):
+        for state, result in zip(states, results, strict=True):
+            for (text, value_at), node in zip(of_card, result["view"]["nodes"], strict=False):
+                with suppress(generate.Inexact):
+                    exact.append((text, generate.as_money(value_at(state))))
+                    shown.append((text, node["text"][1]))
+    assert len(shown) > 2000
+    assert shown == exact
+
+
 @pytest.mark.parametrize("name", ["exp", "ln", "sin", "cos", "erfc", "sqrt"])
 def test_a_primitive_of_real_numbers_agrees_to_its_last_digits(name):
     points = [sign * 1.07**power for sign in (1, -1) for power in range(-150, 48)]
@@ -112,8 +133,8 @@ def test_a_primitive_of_real_numbers_agrees_to_its_last_digits(name):
 
 
 RUNAWAYS = {
-    "the deepest recursion": ("f(n)", {"f(k)": "k == 0 ? 0 : f(k - 1) + 1"}, 19_990),
-    "too deep a recursion": ("f(n)", {"f(k)": "k == 0 ? 0 : f(k - 1) + 1"}, 20_001),
+    "the deepest recursion": ("f(n)", {"f(k)": "k == 0 ? 0 : f(k - 1) + 1"}, 3_990),
+    "too deep a recursion": ("f(n)", {"f(k)": "k == 0 ? 0 : f(k - 1) + 1"}, 4_001),
     "a name that has failed": ("[g, g]", {"f(k)": "k == 0 ? 0 : f(k - 1) + 1", "g": "f(n)"}, -1),
     "nested loops": ("sum(count([1 for j in seq(1, n)]) for i in seq(1, n))", {}, 5000),
     "a long list": ("count([i for i in seq(1, n) for j in [1, 2]])", {}, 50_001),
@@ -128,4 +149,4 @@ def test_both_stop_at_the_same_step():
         box, again = {"kind": "number", "id": "n", "label": "N"}, {"kind": "text", "text": f"{{= {formula} }}"}
         runs.append((name, checked_card(card_for(formula, let, box, again)), [{"n": float(value)}]))
     shown = [result["view"]["nodes"][1]["text"][1] for [result] in compare(runs)]
-    assert shown == ["19990", *["–"] * 6]
+    assert shown == ["3990", *["–"] * 6]

@@ -88,3 +88,26 @@ def test_an_answer_and_the_open_question_follow_their_question(show):
     show({"questions": questions})
     expect(page.locator(".card h2")).to_have_text("Why?")
     expect(page.get_by_label("Type your own answer")).to_have_value("Because")
+
+
+def test_a_kept_value_moves_onto_the_grid_of_a_new_step(show):
+    def sized(step):
+        return card(control("slider", "a", min=0, max=10, step=step), control("stepper", "b", max=10, step=step))
+
+    page = show(sized(1))
+    page.get_by_role("slider").press("End")
+    page.get_by_label("Increase").click(click_count=3)
+    show(sized(4))
+    expect(page.locator(".readout")).to_have_text(["8", "4"])
+
+
+def test_an_edited_item_shows_beside_the_rows_that_the_reader_changed(show):
+    def rows(*items):
+        a_list = {"kind": "list", "id": "rows", "editable": True, "items": list(items), "template": COUNT}
+        return card(a_list, text("{= [row.count for row in rows] }"))
+
+    page = show(rows({"dish": "Tea"}, {"dish": "Jam"}), name="a.dshx.json")
+    page.get_by_label("Jam").fill("2")
+    page.get_by_role("button", name="Add a row").click()
+    show(rows({"dish": "Egg", "count": 5}, {"dish": "Tea", "count": 1}, {"dish": "Jam"}), name="a.dshx.json")
+    expect(page.locator(".text")).to_have_text("5, 1, 2, 0")

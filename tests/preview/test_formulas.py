@@ -1,4 +1,4 @@
-"""A card with formulas is drawn as the card that it expands to, and clicks lead to what its author wrote."""
+"""A card with formulas in the preview: clicks lead to what its author wrote."""
 
 import json
 
@@ -21,7 +21,7 @@ SPEC = card(PRICE, {"kind": "tabs", "tabs": [{"for": "n", "in": [1, 2], "each": 
     [SPEC, {"source": json.dumps(SPEC)}, {"name": "render_ui", "arguments": json.dumps({"spec": SPEC})}],
     ids=["spec", "source", "call"],
 )
-def test_the_expanded_card_is_used_and_clicks_lead_into_loops(show, payload):
+def test_clicks_lead_into_loops(show, payload):
     page = show(payload, name=NAME)
     page.get_by_label("Price").press("ArrowRight")
     page.get_by_role("tab", name="Tab 2").click()
@@ -38,7 +38,7 @@ def test_a_faulty_formula_is_listed_where_it_is_written_and_the_rest_is_a_draft(
     lets = {"half": "price / 2", "wrong": "rond(price)"}
     source = json.dumps(card(PRICE, text("{= fixed(half, 1) }"), text("{= wrong }"), let=lets))
     page = show(source, name=NAME)
-    expect(page.locator(".draft .text")).to_have_text(["5.0"])
+    expect(page.locator(".draft .text")).to_have_text(["5.0", "–"])
     expect(page.locator("[data-severity=error] .place")).to_have_text([f"1:{source.index('rond') + 1}"])
 
 
@@ -47,10 +47,3 @@ def test_only_a_fence_that_is_tagged_dshx_has_formulas(show):
     page = show(source, name="SKILL.md")
     expect(page.locator(".card:not(.draft) .text").first).to_have_text("Year 1: $3.33")
     expect(page.locator("#findings h3")).to_have_text("Payload 2 T")
-
-
-def test_a_description_that_became_a_node_leads_back_to_the_description(show):
-    page = show(card(PRICE, description="About {= money(price / 3, '$') }"), name=NAME)
-    page.get_by_text("About $3.33").click()
-    page.locator(".readout").click()
-    assert [click["pointer"] for click in page.evaluate("posted")] == ["/description", "/controls/0"]

@@ -135,3 +135,12 @@ def test_a_click_leads_to_the_node_in_its_own_payload(show, name, source):
     start, end = span_of_pointer(view_of(source, name=name).analysis, click["pointer"], click["payload"])
     assert source[start:end].replace("\\", "") == json.dumps(text("clicked"))
     assert start < source.rindex("clicked") < end
+
+
+def test_values_stay_with_their_payload_among_namesakes(show):
+    old, new = (card(NAME, text(body)) for body in ("old", "new"))
+    page = show(markdown(old), name="a.md")
+    page.get_by_label("Name").fill("Ada")
+    for payloads, number, name in [((new, old), 1, ""), ((new, old), 2, "Ada"), ((old,), 1, "Ada")]:
+        show(markdown(*payloads), name="a.md", payload_number=number)
+        expect(page.get_by_label("Name")).to_have_value(name)

@@ -1,3 +1,4 @@
+import json
 import wave
 
 import pytest
@@ -57,3 +58,16 @@ def test_a_question_needs_an_answer_or_a_skip(show):
     expect(page.get_by_label("Note on Yes")).to_be_visible()
     expect(page.locator(".card h2")).to_have_text("First?")
     expect(page.locator(".error")).to_have_count(0)
+
+
+def test_the_chosen_option_keeps_its_note_and_the_keyboard_keeps_its_place(show):
+    first = {"id": "a", "question": "First?", "options": [{"label": "Yes"}, {"label": "No"}]}
+    page = show({"questions": [first, {"id": "b", "question": "Second?"}]})
+    page.get_by_role("radio", name="Yes").click()
+    page.get_by_label("Note on Yes").fill("surely")
+    page.get_by_role("radio", name="Yes").click()
+    page.get_by_role("button", name="Next", exact=True).press("Enter")
+    page.keyboard.type("mine")
+    page.get_by_role("button", name="Submit").press("Enter")
+    expect(page.locator(".card").get_by_role("status")).to_be_focused()
+    assert [answer["custom"] for answer in json.loads(sent(page))["answers"]] == ["surely", "mine"]

@@ -38,7 +38,7 @@ export function drawCard(view, context, { isDraft, canReset, submit }) {
       optionalLine("description", view.description, context),
     ),
     h("div", { class: "nodes" }, drawNodes(view.nodes, context, { id: "node", row: null, tabs: [], round: "" })),
-    view.isCut && h("p", { class: "aside" }, words.cut),
+    (view.isCut || context.room.isFull) && h("p", { class: "aside" }, words.cut),
     submit && drawFooter(view, context, submit),
   );
 }

@@ -3,6 +3,7 @@ import type { Identify } from "../form/form.js";
 import type { Session } from "../form/session.js";
 import type { CardNode, Control, Kind, NodeOf } from "../view.js";
 import type { Words } from "../words.js";
+import type { Room } from "./room.js";
 
 /** Something about a node that the host hides from the reader. */
 export interface HostNote {
@@ -37,6 +38,7 @@ export interface CardContext {
   rowKeys: Map<string, string[]>;
   /** The addresses of the pictures that did not load. */
   failedImages: Set<string>;
+  room: Room;
   isPlain: boolean;
   language: "zh" | "en";
   words: Words;

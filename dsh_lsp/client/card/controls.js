@@ -44,7 +44,10 @@ export const controls = {
     const { min, max, step, unit } = node;
     // What is typed is neither clamped nor rounded.
     const oninput = withText((text) => field.set(text === "" ? emptyBox(context.isPlain) : Number(text)));
-    const input = h("input", { ...field.input, type: "number", min, max, step, value: field.value ?? "", oninput });
+    // Scrolling the page over a focused box would change its number unnoticed.
+    const onwheel = (/** @type {WheelEvent} */ { target }) => /** @type {HTMLElement} */ (target).blur();
+    const value = field.value ?? "";
+    const input = h("input", { ...field.input, type: "number", min, max, step, value, oninput, onwheel });
     if (!unit) return belowLabel(field, input);
     const sign = h("span", { class: "unit" }, unit);
     return belowLabel(field, h("span", { class: "with-unit" }, isCurrencySign(unit) ? [sign, input] : [input, sign]));

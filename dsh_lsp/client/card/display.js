@@ -28,8 +28,12 @@ export const display = {
       "div",
       {},
       optionalLine("muted", node.label, context),
-      h("div", { class: "fitted", style }, optionalLine("stat-value", node.value, context)),
-      optionalLine("muted", node.hint, context),
+      h(
+        "div",
+        {},
+        h("div", { class: "fitted", style }, optionalLine("stat-value", node.value, context)),
+        optionalLine("muted", node.hint, context),
+      ),
     );
   },
 

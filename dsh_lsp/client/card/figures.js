@@ -44,5 +44,5 @@ export function emsOfLongestWord(text) {
  * @param {string} text
  */
 export function isFigure(text) {
-  return text.length < 32 && /^\**[-+−±≈<>]?[A-Z]{0,3}\p{Sc}?[-−]?\d[\d,.:]* ?[^\d\s*]{0,4}\**$/u.test(text);
+  return text.length < 32 && /^[-+−±≈<>]?[A-Z]{0,3}\p{Sc}?[-−]?\d[\d,.:]* ?[^\d\s]{0,6}$/u.test(text);
 }

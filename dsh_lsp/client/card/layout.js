@@ -5,11 +5,20 @@ import { drawList } from "./list.js";
 import { drawTabs } from "./tabs.js";
 import { optionalLine, richText } from "./text.js";
 
-/** @import { LayoutKind } from "../view.js" */
-/** @import { Drawers } from "./context.js" */
+/** @import { LayoutKind, NodeOf } from "../view.js" */
+/** @import { Context, Drawers } from "./context.js" */
 
 /** @param {number | undefined} length */
 const pixels = (length) => (length === undefined ? undefined : `${length}px`);
+
+// The language allows 8 pixels at most, which is too little inside a frame.
+const ROOM_IN_FRAME = 8;
+
+/** @type {(box: NodeOf<"box">, context: Context) => number | undefined} */
+function paddingOf({ padding, border, background }, { isPlain }) {
+  const isFramed = !isPlain && (border || background) && padding !== 0;
+  return isFramed ? ROOM_IN_FRAME + (padding ?? 3) : padding;
+}
 
 /** @type {Drawers<LayoutKind>} */
 export const layout = {
@@ -34,7 +43,7 @@ export const layout = {
         class: node.border && "bordered",
         "data-radius": node.radius,
         "data-background": node.background,
-        style: { gap: pixels(node.gap), padding: pixels(node.padding) },
+        style: { gap: pixels(node.gap), padding: pixels(paddingOf(node, context)) },
       },
       context.drawChildren(node.children),
     ),

@@ -10,6 +10,8 @@ import { ORIGIN } from "../interpreter/origin.js";
 /** @import { Context, Drawer, Row } from "./context.js" */
 /** @typedef {{ node: CardNode, row: Row, id: string, remove?: Drawing }} VisibleRow */
 
+const MOST_COLUMNS_ON_PHONE = 3;
+
 /** @type {Drawer<"list">} */
 export function drawList(list, context) {
   const keys = list.id === undefined ? undefined : context.rowKeys.get(list.id);
@@ -23,7 +25,7 @@ export function drawList(list, context) {
   return h(
     "div",
     { style: { gap: list.gap === undefined ? undefined : `${list.gap}px` } },
-    list.columns ? drawAsTable(list, list.columns, rows, context) : rows.map((each) => drawStacked(each, context)),
+    list.columns ? drawAsTable(list, list.columns, rows, context) : rows.flatMap((each) => drawStacked(each, context)),
     editable !== null && addButton(editable, list.rows.length, context),
   );
 }
@@ -31,19 +33,20 @@ export function drawList(list, context) {
 /** @type {(key: string, context: Context) => string} */
 const idOfRow = (key, context) => `${context.id}/row${key}`;
 
-/** @type {(row: VisibleRow, context: Context) => Drawing} */
+/** @type {(row: VisibleRow, context: Context) => Drawing[]} */
 function drawStacked({ node, row, id, remove }, context) {
-  const [drawing] = context.drawChildren([node], { id, row });
-  return remove ? h("div", { key: id, id, class: "removable" }, drawing, remove) : drawing;
+  const drawn = context.drawChildren([node], { id, row });
+  return remove ? drawn.map((drawing) => h("div", { key: id, id, class: "removable" }, drawing, remove)) : drawn;
 }
 
 /** @type {(list: NodeOf<"list">, headers: string[], rows: VisibleRow[], context: Context) => Drawing} */
 function drawAsTable(list, headers, rows, context) {
-  const body = rows.map(({ node, row, id, remove }) => {
+  const body = rows.flatMap(({ node, row, id, remove }) => {
+    if (!context.room.take(node)) return [];
     const cells = cellsOf(node, headers.length).map((cell, index) =>
       h(
         "td",
-        { "data-header": headers[index], "data-kind": cell?.kind },
+        { "data-header": headers[index] },
         cell && context.drawChildren([cell], { id: `${id}/cell${index}`, row, column: headers[index] ?? "" }),
       ),
     );
@@ -52,8 +55,13 @@ function drawAsTable(list, headers, rows, context) {
   const head = headers.map((header) => h("th", { scope: "col" }, header));
   return h(
     "div",
-    { class: "table sheet", "data-columns": headers.length },
-    h("table", {}, h("thead", {}, h("tr", {}, head, list.editable && h("td"))), h("tbody", {}, body)),
+    { class: headers.length > MOST_COLUMNS_ON_PHONE ? "table sheet folds" : "table sheet" },
+    h(
+      "table",
+      {},
+      h("thead", {}, h("tr", {}, head, list.editable && h("td", { class: "row-end" }))),
+      h("tbody", {}, body),
+    ),
   );
 }
 

@@ -20,7 +20,8 @@ const DRAWERS = { ...layout, ...display, ...controls, chart: drawChart, sparklin
 export function drawNodes(nodes, card, parent) {
   /** @type {Map<number, number>} How often a loop has repeated each template so far. */
   const repeats = new Map();
-  return nodes.map((node) => {
+  return nodes.flatMap((node) => {
+    if (!card.room.take(node)) return [];
     const { index } = node[ORIGIN];
     const repeat = repeats.get(index) ?? 0;
     repeats.set(index, repeat + 1);

@@ -1,7 +1,7 @@
 import { h } from "../dom.js";
 import { plainText } from "../form/submission.js";
 import { NO_VALUE } from "../interpreter/formulas/values.js";
-import { isFigure } from "./figures.js";
+import { emsOf, isFigure } from "./figures.js";
 import { richText } from "./text.js";
 
 /** @import { RichText } from "../view.js" */
@@ -16,8 +16,7 @@ const scrolledTo = new WeakMap();
 /** @type {Drawer<"table">} */
 export const drawTable = ({ columns, rows, highlight }, context) => {
   const isLong = !context.isPlain && rows.length > MOST_ROWS_UNSCROLLED;
-  // The first column names the rows, even if it does so with numbers.
-  const classes = columns.map((_, index) => !context.isPlain && index > 0 && holdsFigures(rows, index) && "figures");
+  const classes = columns.map((_, index) => !context.isPlain && classOfColumn(rows, index));
   const header = columns.map((column, index) => h("th", { scope: "col", class: classes[index] }, column));
   const body = rows.map((row, place) =>
     h(
@@ -36,11 +35,20 @@ export const drawTable = ({ columns, rows, highlight }, context) => {
   return h("div", scrolling || {}, h("table", {}, h("thead", {}, h("tr", {}, header)), h("tbody", {}, body)));
 };
 
-/** @type {(rows: RichText[][], column: number) => boolean} */
-function holdsFigures(rows, column) {
-  const cells = rows.map((row) => plainText(row[column]));
-  return cells.some(isFigure) && cells.every((cell) => isFigure(cell) || cell.length < 2 || cell.includes(NO_VALUE));
+/**
+ * Figures line up on the right, even with a few words such as "none" among them. Short texts and dates do not wrap.
+ * @type {(rows: RichText[][], column: number) => "figures" | "short" | false}
+ */
+function classOfColumn(rows, column) {
+  const cells = rows.map((row) => plainText(row[column]).replaceAll("*", "")).filter((cell) => cell !== "");
+  const texts = cells.filter((cell) => !isFigure(cell) && cell !== NO_VALUE);
+  if (!texts.every(isShort)) return false;
+  // The first column names the rows, even if it does so with numbers.
+  return column > 0 && texts.length * 2 < cells.length ? "figures" : "short";
 }
+
+/** @param {string} text */
+const isShort = (text) => text.length < 16 && (emsOf(text) < 6 || /^[\d\p{P}]+$/u.test(text));
 
 /**
  * Brings the highlighted row into sight when it changes. Only the table scrolls, never the page.

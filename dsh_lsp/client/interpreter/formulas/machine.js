@@ -1,7 +1,15 @@
 // Runs compiled formulas for one state of a card, on a stack of its own.
 
 import { Op } from "./code.js";
-import { LIMIT_PASSED, MAX_DEPTH, MAX_FIGURE_STEPS, MAX_STATE_STEPS, Meter, requireListSize } from "./steps.js";
+import {
+  CALL_DEPTH,
+  LIMIT_PASSED,
+  MAX_DEPTH,
+  MAX_FIGURE_STEPS,
+  MAX_STATE_STEPS,
+  Meter,
+  requireListSize,
+} from "./steps.js";
 import { setField, truthOf, typeOf } from "./values.js";
 
 /** @import { Item, Value } from "../../view.js" */
@@ -15,6 +23,7 @@ import { setField, truthOf, typeOf } from "./values.js";
  * @property {Code} code
  * @property {number} next the instruction to go on with
  * @property {number} base where its variables start on the stack
+ * @property {number} depth
  * @property {Definition | null} name the name that it waits for
  * @property {Map<Value, any> | null} results where the result of the call that it waits for is to be remembered
  * @property {Value} key and under what
@@ -124,10 +133,9 @@ export class Machine extends Meter {
           if (!frame) return value;
           if (frame.name) this.#named[frame.name.index] = value;
           else frame.results?.set(frame.key, value);
-          depth -= code.height;
           stack[base] = value;
           top = base + 1;
-          ({ code, next, base } = frame);
+          ({ code, next, base, depth } = frame);
           instructions = code.instructions;
           continue;
         }
@@ -200,10 +208,10 @@ export class Machine extends Meter {
       }
 
       // The arguments on the stack become the first variables of the definition.
-      frames.push({ code, next, base, name, results, key });
+      frames.push({ code, next, base, depth, name, results, key });
       code = detail.code;
       this.spend(code.size);
-      depth += code.height;
+      depth += code.height + (results ? CALL_DEPTH : 0);
       if (depth > MAX_DEPTH) throw LIMIT_PASSED;
       instructions = code.instructions;
       next = 0;

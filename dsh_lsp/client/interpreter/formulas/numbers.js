@@ -4,6 +4,7 @@
 const TOLERANCE = 1e-12; // Of a comparison, relative to the numbers' size.
 const WHOLE_TOLERANCE = 1e-9;
 const SHOWN_DIGITS = 12; // Of a bare number.
+const CANCELLED = 0.01; // A result below this share of its operand has lost two digits.
 const SOUND_DIGITS = 15;
 const POWERS_OF_TEN = Array.from({ length: SOUND_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 
@@ -21,7 +22,18 @@ export function areEqual(a, b) {
  */
 export function add(a, b) {
   const total = a + b;
-  return Math.abs(total) <= TOLERANCE * Math.abs(a) && Number.isFinite(total) && !areWhole(a, b) ? 0 : total;
+  if (Math.abs(total) > CANCELLED * Math.abs(a) || areWhole(a, b) || !Number.isFinite(total)) return total;
+  return Math.abs(total) <= TOLERANCE * Math.abs(a) ? 0 : withoutErrorOf(a, total);
+}
+
+/**
+ * In a result that is far smaller than its operand, the operand's last bits would show: `5092.65 - 5092.6` would be
+ * 0.0499999999993. So a result that is within those bits of a shorter decimal becomes that.
+ * @type {(operand: number, result: number) => number}
+ */
+function withoutErrorOf(operand, result) {
+  const shorter = rounded(result, decimalsFor(operand, 14));
+  return Math.abs(shorter - result) <= 1e-15 * Math.abs(operand) ? shorter : result;
 }
 
 /**
@@ -43,7 +55,9 @@ export const floor = (x) => asWhole(x) ?? Math.floor(x);
 export function remainder(a, b) {
   if (areWhole(a, b)) return a % b;
   if (!Number.isFinite(a / b)) return NaN;
-  return asWhole(a / b) ? 0 : a % b;
+  if (asWhole(a / b)) return 0;
+  const rest = a % b;
+  return Math.abs(rest) > CANCELLED * Math.abs(a) ? rest : withoutErrorOf(a, rest);
 }
 
 /**

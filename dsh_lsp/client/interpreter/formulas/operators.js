@@ -7,6 +7,8 @@ import { itemOf, typeOf } from "./values.js";
 /** @import { Meter } from "./steps.js" */
 /** @typedef {(meter: Meter, a: Value, b: Value) => Value} Operator */
 
+const STEPS_PER_PAIR = 4; // Of the items of two lists or records that are compared.
+
 /** @param {number} result */
 const finite = (result) => (Number.isFinite(result) ? result : null);
 
@@ -54,12 +56,12 @@ function haveEqualContents(meter, left, right) {
     if (typeOf(a) !== typeOf(b)) {
       areAllEqual = false;
     } else if (Array.isArray(a)) {
-      meter.spend(a.length);
+      meter.spend(STEPS_PER_PAIR * a.length);
       if (a.length === b.length) a.forEach((item, index) => pairs.push([item, b[index]]));
       else areAllEqual = false;
     } else if (typeof a === "object" && a !== null) {
       const keys = Object.keys(a);
-      meter.spend(keys.length);
+      meter.spend(STEPS_PER_PAIR * keys.length);
       const haveSameKeys = keys.length === Object.keys(b).length && keys.every((key) => Object.hasOwn(b, key));
       if (haveSameKeys) keys.forEach((key) => pairs.push([a[key], b[key]]));
       else areAllEqual = false;

@@ -7,6 +7,7 @@ import { show } from "./values.js";
 export const MAX_FIGURE_STEPS = 2_000_000;
 export const MAX_STATE_STEPS = 4_000_000;
 export const MAX_DEPTH = 100_000;
+export const CALL_DEPTH = 20; // What a call of a card's own function adds to the depth.
 const MAX_LIST = 100_000;
 const MAX_TEXT = 20_000;
 const CHARACTERS_PER_STEP = 16;
