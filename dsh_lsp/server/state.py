@@ -44,7 +44,7 @@ class Server(LanguageServer):
         self.closed_files = ClosedFiles()
 
     def end_with(self, process_id: int | None) -> None:
-        """Makes the server end when that process does. A process that cannot be seen, as from a container, is ignored."""
+        """Makes the server end when that process does. One that cannot be seen, as from a container, is ignored."""
         if self.client_process is None and process_id and is_alive(process_id):
             self.client_process = process_id
 
