@@ -482,7 +482,7 @@ def test_commands_take_the_fence_at_the_cursor(vscode):
     vscode.run("DSH: Show Program to the Side")
     vscode.shows(vscode.beside, '"title": "第三张"')
     vscode.run("DSH: Open Preview to the Side")
-    card = vscode.preview.locator(".card")
+    card = vscode.card
     vscode.shows(card, "第三张")
 
     vscode.focus_editor()
@@ -498,9 +498,9 @@ def test_commands_take_the_fence_at_the_cursor(vscode):
 def test_the_preview_follows_edits_and_other_cards_and_reveals_the_source(vscode):
     vscode.open("preview.dsh.json", cards.GOOD, after="12")
     vscode.press("Control+k", "v")
-    vscode.shows(vscode.preview, "合计 💰 24 元")
+    vscode.shows(vscode.card, "合计 💰 24 元")
     vscode.retype("12", "15")
-    vscode.shows(vscode.preview, "合计 💰 30 元")
+    vscode.shows(vscode.card, "合计 💰 30 元")
 
     vscode.preview.get_by_text("座位 🪑").click()
     vscode.shows(vscode.editor.locator(".active-line-number"), "5")
@@ -513,11 +513,11 @@ def test_the_preview_follows_edits_and_other_cards_and_reveals_the_source(vscode
     vscode.wait_until(lambda: list(vscode.folder.rglob("*.ran")))
     vscode.go_to(cards.GOOD, " } 元")
     vscode.retype("15", "20")
-    vscode.shows(vscode.preview, "合计 💰 40 元")
+    vscode.shows(vscode.card, "合计 💰 40 元")
 
     vscode.open("plain.md", "No card here.\n")
     vscode.open("another.dshx.json", cards.FORMULAS)
-    vscode.shows(vscode.preview, "合计 💰 ¥25.00，每天 0.7")
+    vscode.shows(vscode.card, "合计 💰 ¥25.00，每天 0.7")
 
 
 def test_the_preview_survives_renaming_changes_on_disk_and_a_reload(vscode):
@@ -532,9 +532,9 @@ def test_the_preview_survives_renaming_changes_on_disk_and_a_reload(vscode):
     vscode.focus_editor()
     vscode.press("Control+w")
     write(path.with_name("after.dsh.json"), asking.replace("* 12", "* 13"))
-    vscode.shows(vscode.preview, "合计 💰 130 元")
+    vscode.shows(vscode.card, "合计 💰 130 元")
     write(path.with_name("dsh-lsp.toml"), 'language = "en"\n')
-    vscode.shows(vscode.preview.locator(".card"), "Submit")
+    vscode.shows(vscode.card, "Submit")
 
     vscode.reload()
-    vscode.shows(vscode.preview, "合计 💰 130 元")
+    vscode.shows(vscode.card, "合计 💰 130 元")

@@ -55,6 +55,7 @@ class Workbench:
         self.editor = page.locator(".editor-group-container").first
         self.beside = page.locator(".editor-group-container").nth(1)
         self.preview = page.frame_locator("iframe.webview").frame_locator("#active-frame").locator("body")
+        self.card = self.preview.locator(".card")  # It is in a shadow root, so its text is not part of the page's.
         self.status_bar = page.locator(".statusbar")
 
     def wait_until(self, condition, describe=lambda: ""):
