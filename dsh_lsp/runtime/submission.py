@@ -63,6 +63,8 @@ def controls_in(
     for view in views:
         if view["kind"] == "list":
             labels = row_labels(view["items"], view.get("itemLabel"))
+            if card.has_formulas:  # A row that the reader has just added has no name yet.
+                labels = [text if trim(text) else f"[{index}]" for index, text in enumerate(labels)]
             for index, drawn in enumerate(view["rows"]):
                 yield from controls_in(card, [drawn] if drawn else [], index, labels[index])
         elif "id" in view:

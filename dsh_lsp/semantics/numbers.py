@@ -24,7 +24,7 @@ def are_equal(a: float, b: float) -> bool:
 def add(a: float, b: float) -> float:
     """Terms that cancel leave 0, and not the error of their last bits."""
     total = a + b
-    if abs(total) > _CANCELLED * abs(a) or (a.is_integer() and b.is_integer()):
+    if abs(total) > _CANCELLED * abs(a) or math.isinf(total) or (a.is_integer() and b.is_integer()):
         return total
     return 0.0 if abs(total) <= TOLERANCE * abs(a) else _without_error_of(a, total)
 

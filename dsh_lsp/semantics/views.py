@@ -9,13 +9,15 @@ from dsh_lsp.semantics.machine import Locals, Machine
 from dsh_lsp.semantics.steps import MAX_STATE_STEPS
 from dsh_lsp.semantics.templates import Array, Repeat, Text, Typed
 from dsh_lsp.semantics.values import NO_VALUE, Value, truth_of
-from dsh_lsp.syntax.javascript import parse_number
+from dsh_lsp.syntax.javascript import length, parse_number
 
 View = dict[str, Any]
 
 MAX_ITEMS = 600  # Of one array.
 MAX_VIEW_ITEMS = 50_000
 ITEM_INDEX = "itemIndex"
+
+_CHARACTERS_PER_ITEM = 100
 
 
 class Viewer:
@@ -41,7 +43,14 @@ class Viewer:
             return self._array(template, locals_)
         if kind is dict:
             return self._visible_node(template, locals_) if "kind" in template else self._fill({}, template, locals_)
+        if kind is str:
+            self._take_room_for(template)
         return template
+
+    def _take_room_for(self, text: str) -> None:
+        """The author's own text costs no steps, but a loop can repeat it."""
+        if len(text) * 2 >= _CHARACTERS_PER_ITEM:
+            self.items_left -= length(text) // _CHARACTERS_PER_ITEM
 
     def _evaluate(self, code: Code, locals_: Locals, path: JsonPath, *, as_text: bool = False) -> Value:
         value = self.machine.evaluate(code, locals_, as_text=as_text)
@@ -51,6 +60,7 @@ class Viewer:
 
     def _text(self, template: Text, locals_: Locals) -> str | list[str]:
         parts = template.parts.copy()
+        self._take_room_for("".join(parts[::2]))
         for index in range(1, len(parts), 2):
             text = self._evaluate(parts[index], locals_, template.path, as_text=True)
             parts[index] = NO_VALUE if text is None else text
@@ -125,6 +135,9 @@ class Viewer:
     def _rows(self, view: View, template: dict[str, Any], locals_: Locals) -> list[View | None]:
         rows: list[View | None] = []
         for index, item in enumerate(view["items"]):
+            if self.items_left < 0:
+                self._cut(template["items"].path)
+                break
             self._row = item if type(item) is dict else {}
             inner = locals_ | {ITEM_INDEX: float(index), view["itemName"]: item}
             rows.append(self._visible_node(template["template"], inner))

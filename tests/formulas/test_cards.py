@@ -215,6 +215,10 @@ def test_rows_that_a_reader_could_not_enter(rows, complaint):
         run(SPLIT, bills=rows)
 
 
+def test_a_row_without_a_name_is_sent_by_its_index():
+    assert "- [0] / No. 1: 4" in run(SPLIT, bills=[{}]).message
+
+
 def test_a_box_outside_its_ends_is_calculated_with_and_blocks():
     result = dsh_lsp.run(SPLIT, values={"x[1]": 11}, formulas=True)
     assert (result.named, result.blocked, result.message) == ({"total": 14}, ["x[1]"], None)
@@ -322,6 +326,13 @@ def test_a_runaway_is_one_finding(formula, let, message):
 )
 def test_loops_that_give_too_much(node):
     assert errors(spec(N, node)) == [("formula-limit", '"controls"')]
+
+
+def test_a_long_text_that_loops_repeat():
+    assert (
+        errors(spec(loop(loop({"kind": "box", "children": [text("a" * 50_000)]}, to=20), to=20)))[0][0]
+        == "formula-limit"
+    )
 
 
 def test_past_a_limit_at_run_time_only_that_figure_has_no_value():

@@ -5,15 +5,14 @@ import re
 import pytest
 
 import dsh_lsp
+from dsh_lsp.catalog.additions import WITH_FORMULAS
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.catalog.fields import record_of
-from dsh_lsp.export.functions import FUNCTIONS
-from dsh_lsp.plugin.prompt import instructions, section
+from dsh_lsp.plugin.prompt import instructions
+from dsh_lsp.semantics.functions import public_functions
 from tests.recorded import ROOT
 
-every_text = pytest.mark.parametrize(
-    ("write", "formulas"), [(write, formulas) for write in (instructions, section) for formulas in (False, True)]
-)
+both_prompts = pytest.mark.parametrize("formulas", [False, True])
 
 
 def codes(text, **options):
@@ -23,24 +22,22 @@ def codes(text, **options):
     return [finding.code for finding in dsh_lsp.check(card, **options) if finding.severity != "hint"]
 
 
-@every_text
-def test_no_text_would_break_dshs_template(write, formulas):
-    assert "{{" not in write(formulas=formulas)
+@both_prompts
+def test_no_text_would_break_dshs_template(formulas):
+    assert "{{" not in instructions(formulas=formulas)
 
 
-@every_text
-def test_every_example_is_clean(write, formulas):
-    examples = re.findall(r"```(\w+)\n(.*?)```", write(formulas=formulas), re.DOTALL)
-    assert len(examples) == (write is instructions) + formulas
-    for tag, example in examples:
-        result = dsh_lsp.compile(example, formulas=tag == "dshx")
-        assert (result.ok, result.diagnostics) == (True, [])
+@both_prompts
+def test_the_example_is_clean(formulas):
+    [(tag, example)] = re.findall(r"```(\w+)\n(.*?)```", instructions(formulas=formulas), re.DOTALL)
+    result = dsh_lsp.compile(example, formulas=tag == "dshx")
+    assert (result.ok, result.diagnostics) == (True, [])
 
 
-@every_text
-def test_functions_are_taught_only_with_formulas(write, formulas):
-    text = write(formulas=formulas)
-    assert {function.signature in text for function in FUNCTIONS.values()} == {formulas}
+@both_prompts
+def test_functions_are_taught_only_with_formulas(formulas):
+    text = instructions(formulas=formulas)
+    assert {function.signature in text for function in public_functions().values()} == {formulas}
 
 
 @pytest.mark.parametrize(
@@ -49,16 +46,15 @@ def test_functions_are_taught_only_with_formulas(write, formulas):
         ("**{= total }**", ["broken-markup"]),
         ("**Total: {= total }**", ["broken-markup"]),
         ("**Total:** {= total }", []),
-        ("{= n == 0 ? '–' : round(total / n, 2) }", []),
     ],
 )
 def test_the_slips_are_as_the_prompt_says(phrase, found):
-    assert f"`{phrase}`" in section(formulas=True)
-    assert codes(phrase, formulas=True) == found
+    assert f"`{phrase}`" in instructions(formulas=False)
+    assert codes(phrase) == found
 
 
 def test_the_rounding_without_formulas_works():
-    [rounding] = re.findall(r"`(\(x \* 100.*?)`", section(formulas=False))
+    [rounding] = re.findall(r"`(\(x \* 100.*?)`", instructions(formulas=False))
     assert codes("{= " + rounding.replace("x", "x / 7") + " }") == []
 
 
@@ -70,8 +66,12 @@ def test_every_kind_is_listed_with_its_own_fields():
         assert [name for name in record_of(model).fields if not re.search(rf" {name}\b", line + shared)] == []
 
 
-def test_the_section_is_short():
-    assert len(section(formulas=True)) < 3000
+def test_the_prompt_for_formulas_is_short_and_has_every_addition():
+    text = instructions(formulas=True)
+    assert len(text) < 11_000
+    added = {name for model in WITH_FORMULAS.values() for name in record_of(model).fields} - {"use", "tests"}
+    assert [name for name in added if not re.search(rf" {name}\??:", text)] == []
+    assert "- date: " in text
 
 
 def test_the_command_prints_utf8_on_any_console(dsh):
