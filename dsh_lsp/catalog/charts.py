@@ -44,6 +44,11 @@ class Chart(Node):
         "legend showLegend colors options": "the legend and the colours are automatic",
         "id": "a scatter chart or heatmap cannot be selected",
     }
+    instead_with_formulas = {
+        "stacked stack": "only bar and area charts can be stacked",
+        "horizontal orientation": "bars are always upright",
+        "xAxis yAxis": "give the axes their titles with `xLabel` and `yLabel`; their ranges are automatic",
+    }
     chart: Annotated[str, CHART_TYPES] = required("The type of chart.", also="type chartType variant")
     height: Annotated[float, whole(120, 400)] = optional("The height, for a width of 320. 180 by default.")
     valueFormat: Annotated[
@@ -53,7 +58,7 @@ class Chart(Node):
 
 class NamedSeries(Model):
     noun = "a series"
-    instead = {"color colour backgroundColor borderColor tone": "series take six fixed colours in order"}
+    instead = {"color colour backgroundColor borderColor tone": "series take fixed colours in order"}
     name: Plain = optional('Its name in the legend. "Series 1" and so on by default.', also="label title")
 
 

@@ -19,6 +19,7 @@ class Model(BaseModel):
 
     noun: ClassVar[str] = ""  # With its article, as a message names it.
     instead: ClassVar[Mapping[str, str]] = {}  # Fields that do not exist (space-separated), and what to do instead.
+    instead_with_formulas: ClassVar[Mapping[str, str]] = {}  # Where a card with formulas needs other advice.
     ignores_unknown: ClassVar[bool] = False  # The host lets unknown keys pass.
     # For cards with formulas:
     extends: ClassVar["type[Model] | None"] = None  # The host's model, whose place this one takes.
@@ -156,8 +157,9 @@ class Record(Shape):
         word = folded(key)
         return [field for field in self.fields.values() if word in map(folded, (field.name, *field.also))]
 
-    def advice_for(self, key: str) -> str | None:
-        tables = (vars(model).get("instead", {}) for model in self.model.__mro__)
+    def advice_for(self, key: str, *, has_formulas: bool = False) -> str | None:
+        names = ("instead_with_formulas", "instead") if has_formulas else ("instead",)
+        tables = (vars(model).get(name, {}) for model in self.model.__mro__ for name in names)
         found = (advice for table in tables for keys, advice in table.items() if key.lower() in keys.lower().split())
         return next(found, None)
 

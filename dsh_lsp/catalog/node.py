@@ -23,6 +23,10 @@ class Node(Model):
         "disabled disabledWhen enabled enabledWhen readOnly": "nothing can be disabled; hide it with `visibleWhen`",
         "onChange onClick action actions": "a card runs no code; add `ask` beside `spec` to get the values back",
     }
+    instead_with_formulas = {
+        "id name": "only a control or a list has an `id`",
+        "precision decimals digits format": "round in the formula, as in `fixed(x, 2)`",
+    }
 
     kind: str
     visibleWhen: Annotated[str, Condition()] = optional(

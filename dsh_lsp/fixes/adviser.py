@@ -6,11 +6,14 @@ from typing import Any
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.fixes import errors, formulas, warnings
+from dsh_lsp.fixes.additions import addition_behind
+from dsh_lsp.fixes.losses import loses_a_formula
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
-from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import Fix
 
-FIXERS: dict[type, Fixer] = errors.FIXERS | warnings.FIXERS | formulas.FIXERS
+FIXERS: dict[type | Rule, Fixer] = {**formulas.FIXERS}
+FIXERS.update([*errors.FIXERS.items(), *warnings.FIXERS.items()])
 # The only warnings and hints whose fixes can leave a card showing just what it showed.
 _RESPELLINGS = ("legacy-delimiter", "duplicate-key", "host-bug")
 
@@ -25,8 +28,13 @@ class Adviser:
         self._known: dict[int, tuple[Finding, Advice]] = {}
 
     def help_for(self, finding: Finding) -> str | None:
-        """Costs nothing if the finding has help of its own."""
-        return finding.help or self._advice_for(finding).help
+        """No fix is worked out for a finding that has help of its own."""
+        help, card = finding.help or self._advice_for(finding).help, self._scene.checked
+        if isinstance(card, Card) and not card.has_formulas and (addition := addition_behind(finding, self._scene)):
+            return (
+                f"{help}; a `*.dshx.json` card takes {addition}" if help else f"a `*.dshx.json` card takes {addition}"
+            )
+        return help
 
     def fix_for(self, finding: Finding) -> Fix | None:
         return self._advice_for(finding).fix
@@ -34,6 +42,8 @@ class Adviser:
     def _advice_for(self, finding: Finding) -> Advice:
         if id(finding) not in self._known:
             help, fix = self._scene.advice_for(finding)
+            if fix and self._scene.card.has_formulas and loses_a_formula(fix, self._scene):
+                help, fix = None if help == fix.title else help, None
             if fix and self._is_working_card and finding.rule.code not in _RESPELLINGS:
                 fix = fix._replace(safe=False)
             self._known[id(finding)] = finding, Advice(help, fix)

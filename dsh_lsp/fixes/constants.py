@@ -1,10 +1,11 @@
-"""Fixes for constants and variables, which a plain card does not have: each is written where it is used."""
+"""Fixes for constants and variables. A plain card has none, so there each is written where it is used."""
 
 import re
 from typing import Any
 
 from dsh_lsp.compiler.facts import UnknownStateKey
 from dsh_lsp.compiler.references import Uses, undeclared_uses
+from dsh_lsp.fixes.lets import FORMULA_BLOCKS, state_into_let, words_in_card
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import correct_name
 from dsh_lsp.model.findings import Finding
@@ -15,7 +16,6 @@ from dsh_lsp.syntax.expression import MAX_LENGTH, parse_expression
 from dsh_lsp.syntax.expression_writer import as_operand, literal
 from dsh_lsp.syntax.rich_text import parse_rich_text
 
-_FORMULA_BLOCKS = ("let", "computed", "derived")  # Their strings are formulas. Elsewhere a string is text.
 _MOST_VARIABLES = 200
 
 
@@ -42,6 +42,8 @@ def unknown_state_key(finding: Finding, fact: UnknownStateKey, scene: Scene) -> 
     if key in card.row_control_ids:
         help = "`state` cannot set the control in a list; give it `initial`, or give each item such a field"
         return Advice(help, unsafe_fix("remove it", Remove(path)))
+    if card.has_formulas:
+        return _constant_with_formulas(path, scene)
     splices = _written_at_uses(key, as_expression(path, card.state[key], scene), scene, path)
     if not splices and (meant := correct_name(key, card.controls, used=card.state)):
         return Fix(f"rename it to {code(meant.name)}", meant.is_safe, (RenameKey(path, meant.name),))
@@ -51,9 +53,21 @@ def unknown_state_key(finding: Finding, fact: UnknownStateKey, scene: Scene) -> 
     )
 
 
-def flatten_state(path: JsonPath, value: dict[str, Any] | list[Any], scene: Scene) -> Advice:
+def _constant_with_formulas(path: JsonPath, scene: Scene) -> Advice | Fix:
+    card, key = scene.card, str(path[-1])
+    help = "`state` holds one starting value for each control; constants and data go into `let`"
+    if key in scene.once(words_in_card):
+        return Advice(help, scene.once(state_into_let))
+    if meant := correct_name(key, card.controls, used=card.state):
+        return Fix(f"rename it to {code(meant.name)}", meant.is_safe, (RenameKey(path, meant.name),))
+    return Advice(help, unsafe_fix("remove it", Remove(path)))
+
+
+def flatten_state(path: JsonPath, value: dict[str, Any] | list[Any], scene: Scene) -> Advice | Fix:
     """Replaces an object or an array in `state` with its values, written where they are used."""
     card, state, key = scene.card, path[:-1], str(path[-1])
+    if card.has_formulas:
+        return _constant_with_formulas(path, scene)
     help = "`state` holds one starting value for each control; write other data where it is used"
     members = value if isinstance(value, dict) else {"length": float(len(value))}
     members = {name: member for name, member in members.items() if isinstance(member, str | float | bool)}
@@ -82,7 +96,7 @@ def inline_variables(path: JsonPath, variables: object, scene: Scene) -> Fix | N
     for name, value in variables.items():
         if not isinstance(value, str | float | bool) or "(" in name:
             return None
-        is_formula = path[-1] in _FORMULA_BLOCKS and isinstance(value, str) and "{" not in value
+        is_formula = path[-1] in FORMULA_BLOCKS and isinstance(value, str) and "{" not in value
         source = as_operand(str(value)) if is_formula else as_expression((*path, name), value, scene)
         if (expression := parse_expression(source)).problems:  # Each use would repeat them.
             return None

@@ -11,9 +11,11 @@ from dsh_lsp.catalog.question_tools import BoardOption
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, Condition, Identifier, Numeric, Plotted, Scalar, Text, Url
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.facts import Slot
+from dsh_lsp.compiler.values import is_loop
 from dsh_lsp.fixes.constants import as_expression
 from dsh_lsp.fixes.scene import Scene
 from dsh_lsp.fixes.tables import row_as_cells
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.fixes import (
     WRAPPED,
     Fix,
@@ -29,6 +31,7 @@ from dsh_lsp.model.fixes import (
 )
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
+from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_expression
 from dsh_lsp.syntax.javascript import trim
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.verbatim import verbatim
@@ -48,7 +51,7 @@ def convert(slot: Slot, path: JsonPath, value: Any, scene: Scene) -> Fix | None:
     if value is None:
         if slot.is_optional_field or isinstance(shape, Scalar):
             return safe_fix("leave it out", Remove(path))
-        is_cell = slot.owner.record.model is Table and slot.field.name == "rows" and isinstance(shape, Text)
+        is_cell = issubclass(slot.owner.record.model, Table) and slot.field.name == "rows" and isinstance(shape, Text)
         return write(path, "") if is_cell or isinstance(shape, Plotted) else None
     if slot.owner.record.model is CardArguments and slot.field.name in ("spec", "source"):
         return _under_other_key(slot, path, value)
@@ -59,7 +62,11 @@ def convert(slot: Slot, path: JsonPath, value: Any, scene: Scene) -> Fix | None:
     if isinstance(shape, Text | Scalar) and not isinstance(shape, Url | Identifier):
         return _to_text(slot, path, value, scene)
     if isinstance(shape, Numeric | Boolean):
-        return to_scalar(slot.field._replace(shape=shape), path, value, scene, slot.owner.record.model is Progress)
+        is_percentage = issubclass(slot.owner.record.model, Progress)
+        fix = to_scalar(slot.field._replace(shape=shape), path, value, scene, is_percentage)
+        return fix or _to_formula(path, value, scene)
+    if isinstance(shape, ListOf) and (fix := _to_formula(path, value, scene)):
+        return fix
     if isinstance(shape, AnyNode):
         return _to_node(path, value)
     if isinstance(shape, Record):
@@ -74,6 +81,17 @@ def convert(slot: Slot, path: JsonPath, value: Any, scene: Scene) -> Fix | None:
 def write(path: JsonPath, value: object, *, is_safe: bool = True) -> Fix:
     text = value.text if isinstance(value, Verbatim) else json_text(value, spaced=True)
     return Fix(f"write {code(text)}", is_safe, (SetValue(path, value),))
+
+
+def _to_formula(path: JsonPath, value: object, scene: Scene) -> Fix | None:
+    """For a bare formula in a field that takes one only in `{= }`."""
+    card = scene.card
+    if not (isinstance(card, FormulaCard) and isinstance(value, str)):
+        return None
+    expression = parse_expression(value, (), MAX_FORMULA_LENGTH, True)
+    if expression.problems or not any(map(card.declares, expression.names)):
+        return None
+    return write(path, f"{{= {value.strip()} }}", is_safe=False)
 
 
 def _under_other_key(slot: Slot, path: JsonPath, value: object) -> Fix | None:
@@ -160,7 +178,8 @@ def _to_record(record: Record, path: JsonPath, value: Any, scene: Scene) -> Fix 
     names, is_option = record.required, issubclass(record.model, Option)
     if is_option and isinstance(value, str | float):
         text = scene.text_of(path, value)
-        return write(path, {"value": text, "label": text})
+        stays_number = isinstance(value, float) and float in record.fields["value"].shape.types
+        return write(path, {"value": scene.as_written(path, value) if stays_number else text, "label": text})
     if record.model is BoardOption:
         return write(path, {"kind": "text", "title": value}) if isinstance(value, str) else None
     if len(names) == 1 and type(value) in record.fields[names[0]].shape.types:
@@ -181,9 +200,11 @@ def _to_list(slot: Slot, shape: ListOf, path: JsonPath, value: object, scene: Sc
         return unsafe_fix("put it in an array", Wrap(path, [WRAPPED]))
     if not isinstance(value, dict) or not value:
         return None
+    if is_loop(value):
+        return safe_fix("put the loop in an array", Wrap(path, [WRAPPED]))
     if isinstance(item, Text) and (key := next((k for k in _LIST_KEYS if isinstance(value.get(k), list)), None)):
         return _keep_only(key, path, value)
-    if slot.owner.record.model is Table and slot.field.name == "rows":
+    if issubclass(slot.owner.record.model, Table) and slot.field.name == "rows":
         return row_as_cells(slot.owner, path, value, scene) if isinstance(item, Text) else None
     if isinstance(item, Record) and issubclass(item.model, Option | Pair) and not value.keys() & item.fields.keys():
         return _members_as_items(item, path, value, scene)

@@ -1,12 +1,15 @@
 """Fixes for a key that is unknown or missing, and for a node's `kind`."""
 
+from dsh_lsp.catalog.additions import ADDED_NODES
 from dsh_lsp.catalog.card import KINDS, VARIABLE_KEYS, Spec
 from dsh_lsp.catalog.charts import CHART_TYPES
 from dsh_lsp.catalog.controls import Option
+from dsh_lsp.catalog.shapes import OneOf
 from dsh_lsp.compiler.checked import Fields
 from dsh_lsp.compiler.facts import ChartAsKind, KindUnderOtherKey, MissingKey, UnknownKey, UnknownKind
 from dsh_lsp.compiler.keys import could_fill
 from dsh_lsp.fixes.constants import inline_variables
+from dsh_lsp.fixes.lets import block_into_let, data_into_let
 from dsh_lsp.fixes.names import identifier_for
 from dsh_lsp.fixes.reshaping import reshaped
 from dsh_lsp.fixes.scene import Advice, Scene
@@ -27,7 +30,9 @@ def unknown_key(finding: Finding, fact: UnknownKey, scene: Scene) -> Advice | Fi
     if fact.read_as:
         return fix
     record = fact.owner.record
-    instead = record.advice_for(fact.key) or (rearrangement.title if rearrangement else None)
+    instead = record.advice_for(fact.key, has_formulas=scene.card.has_formulas) or (
+        rearrangement.title if rearrangement else None
+    )
     allowed = f"it takes {codes(record.fields, 'and')}"
     return Advice(f"{instead}; {allowed}" if instead else allowed, fix)
 
@@ -40,10 +45,10 @@ def _for_key_alone(fact: UnknownKey, scene: Scene) -> Fix | None:
         is_known = field in record.meant_by(key) or typo_of(key, record.fields) == name
         is_safe = is_known and could_fill(field.shape, key, owner.raw[key])
         return Fix(f"rename it to {code(name)}", is_safe, (RenameKey(path, name),))
-    if record.model is Spec and key in VARIABLE_KEYS:
-        if scene.card.has_formulas and not scene.is_written((*owner.path, "let")):
-            return unsafe_fix("rename it to `let`", RenameKey(path, "let"))
-        return inline_variables(path, owner.raw[key], scene)
+    if issubclass(record.model, Spec) and key in VARIABLE_KEYS:
+        return (block_into_let if scene.card.has_formulas else inline_variables)(path, owner.raw[key], scene)
+    if issubclass(record.model, Spec) and key == "data" and scene.card.has_formulas:
+        return data_into_let(path, owner.raw[key], scene)
     if _may_be_content(owner, key, scene):
         return None
     return unsafe_fix(f"remove {code(key)}", Remove(path))
@@ -82,6 +87,8 @@ def _filled_in(fact: MissingKey, scene: Scene) -> Fix | None:
     text = next((text for key in sources if isinstance(text := owner.written(key), str)), None)
     if text is None:
         return None
+    if name == "id" and ("{=" in text or "each" in owner.path):  # Each round of a loop needs an id of its own.
+        return None
     text = identifier_for(text, scene.card.controls) if name == "id" else text
     return unsafe_fix(f"add {code(f'{name}: {json_text(text)}')}", SetValue(path, text))
 
@@ -92,6 +99,8 @@ def kind_under_other_key(finding: Finding, fact: KindUnderOtherKey, scene: Scene
 
 def unknown_kind(finding: Finding, fact: UnknownKind, scene: Scene) -> Fix:
     shape = KINDS if fact.name == "kind" else CHART_TYPES
+    if added := ADDED_NODES.get(fact.read_as):
+        shape = OneOf({fact.read_as: added.also})
     # `line` is one letter from `link`, so a typo is sure only if the node has some of what that kind needs.
     node = scene.card.node_at(finding.path)
     has_its_fields = node is not None and (not node.lacking or len(node.lacking) < len(node.record.required))

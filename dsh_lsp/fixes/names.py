@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.facts import BadName, ItemNamedLikeControl, RepeatedId, UnknownItemLabel, UnknownName
 from dsh_lsp.compiler.symbols import Symbol, Symbols
-from dsh_lsp.fixes.formulas import rewrite_calls
+from dsh_lsp.fixes.formulas import braces_as_text, rewrite_calls
 from dsh_lsp.fixes.scene import Advice, Scene
 from dsh_lsp.fixes.spelling import correct_name, correct_reference, is_respelling
 from dsh_lsp.formulas.symbols import symbols_of
@@ -14,7 +14,6 @@ from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, SetValue, Splice, unsafe_fix
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import code, codes, nearest
-from dsh_lsp.syntax.expression_writer import literal
 
 _MOST_NEW_NAMES = 50  # Each costs a pass over all the names.
 _LONGEST_STEM = 36  # It leaves room in an id for a letter in front and a number behind.
@@ -81,8 +80,11 @@ def bad_name(finding: Finding, fact: BadName | ItemNamedLikeControl, scene: Scen
 
 
 def repeated_id(finding: Finding, fact: RepeatedId, scene: Scene) -> Fix | None:
+    """Where a loop repeats the control, any one id would be repeated as well."""
     name = scene.once(_new_names).get(finding.place)
-    return unsafe_fix(f"rename this one to {code(name)}", SetValue(finding.path, name)) if name else None
+    if name is None or sum(node.path == finding.path[:-1] for node in scene.card.nodes) > 1:
+        return None
+    return unsafe_fix(f"rename this one to {code(name)}", SetValue(finding.path, name))
 
 
 def unknown_item_label(finding: Finding, fact: UnknownItemLabel, scene: Scene) -> Fix | None:
@@ -112,7 +114,6 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
         return write(base) if key in ("value", "checked") else Advice(help)
     if name in ("null", "undefined", "None"):
         return Advice("a control always has a value: compare with `''` or `0`, or test the name itself")
-    embed = scene.embed_at(place)
     used = scene.words_in(site).difference(("true", "false"))
     if in_list and (field := f"{in_list.item_name}.{key or name}") in names:
         return Advice(f"did you mean {code(field)}?", write(field))
@@ -123,12 +124,7 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
     if dot and not in_list and any(node.is_list for node in card.nodes):
         return Advice("an item's fields are names only inside its list's `template`")
     help = f"the names here are {codes(names, 'and')}" if names else "a name is the `id` of a control"
-    if embed and embed.offset > embed.start and site.rich.text.startswith("{{", embed.start):
-        # It is often a sample of some other template language.
-        sample = f"{{= {literal(site.rich.text[embed.start : embed.end])} }}"
-        splice = Splice(place._replace(span=Span(embed.start, embed.end)), sample)
-        return Advice(help, unsafe_fix("show the braces as text", splice))
-    return Advice(help)
+    return Advice(help, braces_as_text(finding, scene))
 
 
 def _emptiness_test(place: Place, text: str, scene: Scene) -> Fix | None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.model.findings import Finding
+from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import Fix, Verbatim
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.syntax.json_writer import json_text
@@ -23,14 +23,17 @@ class Advice(NamedTuple):
     fix: Fix | None = None
 
 
-# Takes a finding, its fact and its scene. Each module of fixers lists them in `FIXERS`, by the type of the fact.
+# Takes a finding, its fact and its scene. Each module of fixers lists them in `FIXERS`, by the type of the fact,
+# or by the rule for findings that have none.
 Fixer = Callable[[Finding, Any, "Scene"], Advice | Fix | None]
 
 
 class Scene:
     """The checked payload that a finding is about."""
 
-    def __init__(self, request: Request, checked: Any, findings: Sequence[Finding], fixers: Mapping[type, Fixer]):
+    def __init__(
+        self, request: Request, checked: Any, findings: Sequence[Finding], fixers: Mapping[type | Rule, Fixer]
+    ):
         self.request = request
         self.checked = checked
         self.card: Card = checked if isinstance(checked, Card) else Card()  # Empty for the other tools.
@@ -40,7 +43,7 @@ class Scene:
 
     def advice_for(self, finding: Finding) -> Advice:
         """Combines the finding's own help and fix with those that the fixer of its fact gives."""
-        fixer = self._fixers.get(type(finding.fact))
+        fixer = self._fixers.get(finding.rule if finding.fact is None else type(finding.fact))
         found = fixer(finding, finding.fact, self) if fixer else None
         help, fix = found if isinstance(found, Advice) else (None, found)
         fix = fix or finding.fix
@@ -60,7 +63,7 @@ class Scene:
         """The author's own text of the value at `path`, for a fix that moves it: `3.10` must not become `3.1`."""
         found = self.request.document.find(path)
         node, text = found.node, found.document.text
-        if not (found.exact and type(node.value) is type(value) and node.value == value):  # A loop made it.
+        if not (found.exact and type(node.value) is type(value) and node.value == value):  # A formula made it.
             return Verbatim(json_text(value, spaced=True))
         return verbatim(text[node.start : node.end], margin_at(text, node.start))
 

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from dsh_lsp.compiler.checked import Fields
+from dsh_lsp.compiler.values import is_loop
 from dsh_lsp.fixes.scene import Scene
 from dsh_lsp.model.fixes import Fix, SetValue
 from dsh_lsp.model.places import JsonPath
@@ -17,8 +18,9 @@ _MOST_KEYS = 32
 def row_as_cells(table: Fields, path: JsonPath, row: dict[str, Any], scene: Scene) -> Fix | None:
     columns = table.written("columns")
     # In the order of the first row, so that every row is matched in the same way.
-    keys = list(dict.fromkeys(key for each in table.written("rows") if isinstance(each, dict) for key in each))
-    if not isinstance(columns, list) or max(len(columns), len(keys)) > _MOST_KEYS:
+    rows = (_repeated(each) for each in table.written("rows"))
+    keys = list(dict.fromkeys(key for each in rows if isinstance(each, dict) for key in each))
+    if not isinstance(columns, list) or any(map(is_loop, columns)) or max(len(columns), len(keys)) > _MOST_KEYS:
         return None
     headers = [_header_of(column) for column in columns]
     matched = _by_name(headers, keys)
@@ -33,6 +35,12 @@ def row_as_cells(table: Fields, path: JsonPath, row: dict[str, Any], scene: Scen
     title = "make it an array of cells" + (f", dropping {codes(dropped, 'and')}" if dropped else "")
     is_safe = bool(row) and not (is_guess or dropped or scene.request.document.has_duplicate_keys)
     return Fix(title, is_safe, (SetValue(path, cells),)) if len(dropped) < len(row) else None
+
+
+def _repeated(row: Any) -> Any:
+    while is_loop(row):
+        row = row["each"]
+    return row
 
 
 def _header_of(column: object) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 from dsh_lsp.catalog.controls import Option
 from dsh_lsp.catalog.fields import Record
 from dsh_lsp.catalog.shapes import Condition, Numeric, OneOf
-from dsh_lsp.catalog.values import Subset
+from dsh_lsp.catalog.values import OneOption, Subset
+from dsh_lsp.catalog.values.additions import option_text
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.compiler.facts import BadStart, BadValue, Slot
 from dsh_lsp.compiler.values import holds_expression, subject
@@ -42,7 +43,15 @@ def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | 
     if type(value) not in shape.types:
         fix = convert(slot, path, value, scene)
         control = scene.card.node_at(path)
-        if fix and control and control.id and isinstance(value, float | bool) and _gives_control_a_value(slot):
+        stays_number = scene.card.has_formulas and isinstance(value, float) and isinstance(shape, Record)
+        if (
+            fix
+            and control
+            and control.id
+            and isinstance(value, float | bool)
+            and _gives_control_a_value(slot)
+            and not stays_number
+        ):
             return _unless_computed_with(control.id, fix, scene)
         return fix or _removal(slot, path)
     if isinstance(shape, OneOf):
@@ -107,7 +116,13 @@ def bad_start(finding: Finding, fact: BadStart, scene: Scene) -> Advice | Fix | 
     """A number out of range, or a text that is no option, gets no fix: any other value would be made up."""
     (control, value), path = fact, finding.path
     takes = control.takes
+    if any(node.path == control.path and node.takes != takes for node in scene.card.nodes):
+        return None  # What is right in this round of a loop may be wrong in another.
+    if scene.card.has_formulas and isinstance(takes, OneOption):
+        return _option_with_formulas(control, path, value)
     if not isinstance(value, takes.value_type):
+        if "initial" not in control.record.fields:
+            return None
         fix = to_scalar(control.record.fields["initial"], path, value, scene)
         name = f"{control.in_list.item_name}.{control.id}" if control.in_list else control.id
         return _unless_computed_with(name, fix, scene) if fix and name and takes.value_type is str else fix
@@ -120,11 +135,19 @@ def bad_start(finding: Finding, fact: BadStart, scene: Scene) -> Advice | Fix | 
     return write(path, ",".join(option.name for option in meant), is_safe=all(option.is_safe for option in meant))
 
 
+def _option_with_formulas(control: CardNode, path: JsonPath, value: Any) -> Fix | None:
+    """There an option's value may be a number, and the starting value has to be of the same type."""
+    meant = _option_meant_by(control, option_text(value)) if isinstance(value, str | float) else None
+    values = (option.get("value") for option in control.each("options"))
+    found = next((each for each in values if meant and option_text(each) == meant.name), None)
+    return write(path, found, is_safe=meant.is_safe) if meant and found is not None else None
+
+
 def _option_meant_by(control: CardNode, text: Any) -> Correction | None:
     """The one option that has this text as its value or its label, or whose value it is a typo of."""
     if text in control.takes.choices:
         return Correction(text, is_safe=True)
     labelled = [option.get("value") for option in control.each("options") if option.written("label") == text]
     if len(labelled) == 1 and labelled[0] is not None:
-        return Correction(labelled[0], is_safe=False)
+        return Correction(option_text(labelled[0]), is_safe=False)
     return correct_name(text, control.takes.choices)

@@ -33,14 +33,14 @@ def around_owner(fact: UnknownKey | MissingKey, scene: Scene) -> Fix | None:
     owner, is_root = fact.owner, fact.owner.path == scene.request.path
     model = owner.record.model
     key = fact.key if isinstance(fact, UnknownKey) else None
-    if model is Spec and key == "ask" and (fix := _ask_out_of_spec(owner, scene)):
+    if issubclass(model, Spec) and key == "ask" and (fix := _ask_out_of_spec(owner, scene)):
         return fix
     if model is CardArguments and key and (fix := _into_spec(owner, key, scene)):
         return fix
     if is_root and model is Questions and "question" in owner.raw and "questions" not in owner.raw:
         wrap = Wrap(owner.path, {"questions": [WRAPPED]}, is_payload=True)
         return safe_fix("make it the one item of `questions`", wrap)
-    if is_root or model is Spec:
+    if is_root or issubclass(model, Spec):
         return _unwrapped(scene.request.path, scene) or _unwrapped(owner.path, scene)
     return None
 
@@ -57,9 +57,9 @@ def _ask_out_of_spec(spec: Fields, scene: Scene) -> Fix | None:
 
 def _into_spec(arguments: Fields, key: str, scene: Scene) -> Fix | None:
     spec, path = scene.card.spec, (*arguments.path, key)
-    if spec is None or spec.has(key) or scene.is_written((*spec.path, key)):  # Unrolling takes `let` out of `spec`.
+    if spec is None or spec.has(key):
         return None
-    if key not in spec.record.fields and not (key == "let" and scene.card.has_formulas):
+    if key not in spec.record.fields:
         return None
     moved = SetValue((*spec.path, key), scene.as_written(path, arguments.raw[key]))
     # The host ignores it where it stands, so moving it may change a card that works.

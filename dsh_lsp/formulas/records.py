@@ -118,6 +118,9 @@ class Records:
         for node in card.nodes:
             self._follow_node(node)
 
+    def group_of(self, symbol: Symbol) -> Group:
+        return self._named[symbol]
+
     def rows_of(self, a_list: CardNode) -> Group:
         return self._named[item_of(self._card, a_list)]
 

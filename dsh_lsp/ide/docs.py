@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import islice
-from types import NoneType
 
 from dsh_lsp.catalog.fields import FieldSpec, Record
 from dsh_lsp.catalog.values import Range, Subset
@@ -12,24 +11,16 @@ from dsh_lsp.compiler.checked import Card, CardNode, Site
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.lets import Let
 from dsh_lsp.lints.probe import written
-from dsh_lsp.lints.types import describe_type, type_of
 from dsh_lsp.model.wording import count, quoted, series, shorten
-from dsh_lsp.runtime.evaluate import show
 from dsh_lsp.runtime.starting import starting_value
 from dsh_lsp.semantics import values as formula_values
 from dsh_lsp.semantics.function import Function
+from dsh_lsp.semantics.host import show
+from dsh_lsp.semantics.types import Kinds, describe_kinds
 from dsh_lsp.syntax.json_writer import json_text
 
 MOST_LISTED = 8
 _MOST_ITEMS = (6, 4, 2)  # That are shown of a list or a record, at each depth.
-_TYPE_WORDS = {
-    float: "a number",
-    str: "text",
-    bool: "a boolean",
-    list: "a list",
-    dict: "a record",
-    NoneType: "no value",
-}
 _MARKS = re.compile(r"(`+)(?: (?P<padded>.*?) |(?P<code>.+?))\1(?!`)|\*\*", re.DOTALL)
 
 
@@ -62,7 +53,7 @@ def record_doc(title: str, record: Record) -> str:
 
 
 def control_summary(node: CardNode) -> str:
-    return f"{node.kind or 'control'}: {_TYPE_WORDS[node.takes.value_type]}"
+    return f"{node.kind or 'control'}: {describe_kinds(Kinds([node.takes.value_type]))}"
 
 
 def control_doc(node: CardNode, card: Card) -> str:
@@ -89,9 +80,9 @@ def item_field_doc(owner: CardNode, key: str) -> str:
     values = [item.get(key) for item in owner.each("items")]
     if owner.record.model is not owner.model:  # It is a list in a card with formulas.
         return data_field_doc(key, [value for value in values if not isinstance(value, Site)])
-    types = frozenset[type]().union(*map(type_of, values)) or type_of(None)
     shown = listed([written(value) for value in values[: MOST_LISTED + 1]])
-    return f"{literally(f'{owner.item_name}.{key}')}: item field, {describe_type(types)}\n\nBy row: {shown}"
+    name = literally(f"{owner.item_name}.{key}")
+    return f"{name}: item field, {describe_kinds(Kinds(map(type, values)))}\n\nBy row: {shown}"
 
 
 def data_field_doc(key: str, values: list[object]) -> str:
@@ -124,7 +115,7 @@ def formula_value(value: object, depth: int = 0) -> str:
 def describe_values(values: Sequence[object]) -> str:
     if len(values) == 1 and isinstance(values[0], list):
         return f"a list of {count(len(values[0]), 'item')}"
-    return series(list(dict.fromkeys(_TYPE_WORDS.get(type(value), "no value") for value in values)))
+    return describe_kinds(Kinds(map(type, values)), "no value")
 
 
 def signature_of(let: Let) -> str:

@@ -20,6 +20,7 @@ from dsh_lsp.ide.starting_state import FormulaState, Outcome, starting_state
 from dsh_lsp.model.places import Span
 from dsh_lsp.model.wording import count
 from dsh_lsp.semantics.functions import public_functions
+from dsh_lsp.semantics.types import describe_kinds
 from dsh_lsp.syntax.expression_tree import Term
 
 
@@ -82,7 +83,9 @@ def _formula_doc(symbols: FormulaSymbols, symbol: Symbol, cursor: Cursor) -> str
         return docs.control_doc(card.controls[name], card) if name in card.controls else None
     if symbol.kind == "parameter":
         let = next(let for let in card.functions.values() if let.path == symbol.scope)
-        return f"{docs.literally(name)}: a parameter of {docs.literally(docs.signature_of(let))}"
+        kinds = card.types.of_name(name, let.site).kinds
+        given = f", given {describe_kinds(kinds, 'no value')}" if 0 < len(kinds) <= 2 else ""
+        return f"{docs.literally(name)}: a parameter of {docs.literally(docs.signature_of(let))}{given}"
     outcome = _outcome_of_name(card, symbol, cursor)
     if isinstance(symbol.scope, Group):
         return _field_doc(symbols, symbol, symbol.scope, outcome)

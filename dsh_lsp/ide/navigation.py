@@ -61,10 +61,13 @@ def target_under(cursor: Cursor) -> Target | None:
     if cursor.token is None or (card := cursor.payload.card) is None:
         return None
     symbols, path = symbols_of(card), cursor.path
-    for symbol, place, _ in symbols.occurrences:
-        if place.path == path and (span := _name_span(cursor.payload.document, place)).holds(cursor.file_offset):
-            return Target(cursor.payload, symbols, symbol, span)
-    return None
+    here = (each for each in symbols.occurrences if each.place.path == path)
+    targets = (
+        Target(cursor.payload, symbols, symbol, _name_span(cursor.payload.document, place)) for symbol, place, _ in here
+    )
+    # An id that a formula makes has that formula's names within it.
+    found = [target for target in targets if target.span.holds(cursor.file_offset)]
+    return min(found, key=lambda target: target.span.end - target.span.start, default=None)
 
 
 def _name_span(document: Document, place: Place) -> Span:
@@ -105,7 +108,12 @@ def _objection_to_spelling(target: Target, name: str) -> str | None:
         return f"an id has {MAX_ID_LENGTH} characters at most"
     if name == "__proto__" or (is_id and name in ("true", "false", *OBJECT_PROTOTYPE)):
         return f"{code(name)} has a meaning of its own for the host"
-    if card.has_formulas and name in ("true", "false", "for"):  # The key `for` would make a loop of a list's item.
+    if card.has_formulas and name in (
+        "true",
+        "false",
+        "not",
+        "for",
+    ):  # The key `for` would make a loop of a list's item.
         return f"{code(name)} has a meaning of its own in a card with formulas"
     return None
 

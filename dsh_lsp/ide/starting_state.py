@@ -11,13 +11,14 @@ from dsh_lsp.formulas.meanings import clauses_around
 from dsh_lsp.ide import docs
 from dsh_lsp.lints.domains import rows_of
 from dsh_lsp.lints.probe import written
-from dsh_lsp.lints.types import NUMBER, UNDEFINED, describe_type, infer, type_of
-from dsh_lsp.runtime.evaluate import Scope, evaluate, trace
 from dsh_lsp.runtime.starting import starting_scope
 from dsh_lsp.semantics.binder import bind
+from dsh_lsp.semantics.checker import kinds_of_terms
 from dsh_lsp.semantics.code import Code, free_locals
+from dsh_lsp.semantics.host import Scope, evaluate, trace
 from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.steps import MAX_STATE_STEPS
+from dsh_lsp.semantics.types import ANY, NUMBER, UNDEFINED, describe_kinds, kinds_of
 from dsh_lsp.semantics.values import Value, truth_of
 from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_expression
 from dsh_lsp.syntax.expression_tree import Term
@@ -60,11 +61,11 @@ class PlainState:
     def outcome(self, site: Site, embed: Embed, term: Term) -> Outcome | None:
         if (scope := self._scope_for(site, embed)) is None:
             return None
-        types = {name: type_of(value) for name, value in self.controls.items()}
+        types = {name: kinds_of(value) for name, value in self.controls.items()}
         if site.in_list and (rows := rows_of(site.in_list)):
             types |= rows.types
-        found, value = infer(embed.expression, types)[term.index], trace(embed.expression, scope)[term.index]
-        return Outcome(describe_type(found), found - UNDEFINED == NUMBER, [written(value)])
+        found, value = kinds_of_terms(embed.expression, types)[term.index], trace(embed.expression, scope)[term.index]
+        return Outcome(describe_kinds(found), found - UNDEFINED == NUMBER, [written(value)])
 
     def _scope_for(self, site: Site, embed: Embed) -> Scope | None:
         if site.in_list and site.in_list not in self._scopes:
@@ -100,7 +101,12 @@ class FormulaState:
         source = f"[{source}]" if term.op == "each" and not _has_brackets(term) else source
         names = parse_expression(source, (), MAX_FORMULA_LENGTH, True).names
         reads_variable = any(clause.value in names for clause in clauses)
-        return self.outcome_of(site, source, [expression.source(clause) for clause in clauses if reads_variable])
+        outcome = self.outcome_of(site, source, [expression.source(clause) for clause in clauses if reads_variable])
+        # The values at the start do not tell what else the term can be.
+        kinds = self._card.types.of_terms(site, site.rich.embeds.index(embed))[term.index].kinds
+        if outcome and 1 < len(kinds) < len(ANY) - 1:
+            return outcome._replace(type=describe_kinds(kinds, "no value"), is_number=kinds - UNDEFINED == NUMBER)
+        return outcome
 
     def outcome_of(self, site: Site, source: str, clauses: Sequence[str] = ()) -> Outcome | None:
         """Of any formula, as if it stood at this site and before these clauses of a comprehension."""

@@ -55,7 +55,7 @@ def parse_expression(
             return Expression(text, problems=tuple(problems))
     tokens = tokenize(text, odd_names, formulas, problems)
     terms = build_terms(tokens, formulas)
-    if formulas and "=>" in text and explain_arrow_function(text, tokens, problems):
+    if formulas and ("=>" in text or "lambda" in text) and explain_arrow_function(text, tokens, problems):
         terms = ()
     elif terms is None or isinstance(terms, Token):
         tokens, parsable = explain_habits(text, tokens, formulas, problems)

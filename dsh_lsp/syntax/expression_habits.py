@@ -1,14 +1,13 @@
 """Constructs from other languages that span several tokens: calls, powers, `not`. Each says how to manage without."""
 
 import re
-from typing import NamedTuple
 
 from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, OPERANDS
 from dsh_lsp.syntax.expression_tree import Token
-from dsh_lsp.syntax.formula_habits import formula_for
+from dsh_lsp.syntax.formula_habits import ForeignCall, formula_for
 
 _AS_FORMULA = "a `*.dshx.json` card takes {} as it is"
 _SYMBOL_ADVICE = {
@@ -21,14 +20,10 @@ _SYMBOL_ADVICE = {
     "'": ("this string has no closing quote", None),
     '"': ("this string has no closing quote", None),
 }
-_ARROW_FUNCTION = re.compile(r"\s*(?:\w+|\([\w\s,]*\))\s*=>")
+_ARROW_FUNCTION = re.compile(r"\s*(?:\w+|\([\w\s,]*\))\s*=>|\s*(?:key\s*=\s*)?lambda\s+\w[\w\s,]*:")
 _LOOSER_THAN_NOT = frozenset(
     {"AND", "OR", "FALLBACK", "QUESTION", "COLON", "COMMA", "FOR", "IF", "CLOSE", "CLOSE_LIST", "CLOSE_RECORD"}
 )
-
-
-class ForeignCall(NamedTuple):
-    """The fact of a call or a power that has to be said in another way."""
 
 
 def explain_habits(
@@ -52,6 +47,8 @@ def explain_habits(
             tokens[index] = Token("NAME" if is_name else "CALL", receiver, token.start, token.start + len(receiver))
             _skip_arrow_function(text, tokens, index + 1, partners, problems)
             parsable, in_arguments_until = False, max(in_arguments_until, partners.get(index + 1, len(tokens)))
+        elif formulas and token.text == "else" and any(each.type == "IF" for each in tokens[:index]):
+            tokens[index] = token.read_as("CALL")  # The `if` is reported, and this is no unknown name.
         elif token.type == "OTHER":
             calls_method = token.text == "." and index + 2 < len(tokens) and tokens[index + 2].type == "OPEN"
             excused = calls_method or (token.text == "," and index < in_arguments_until)
@@ -67,16 +64,17 @@ def explain_habits(
 
 
 def explain_arrow_function(text: str, tokens: list[Token], problems: list[TextFinding]) -> bool:
-    """Reports the first call in a formula that is given an arrow function, and says whether there is one."""
+    """Reports the first call in a formula that is given an arrow function or a `lambda`. False if there is none."""
     partners = pair_parentheses(tokens)
     for index, token in enumerate(tokens):
-        if token.type not in ("OPEN", "COMMA") or not _ARROW_FUNCTION.match(text, token.end):
+        if token.type not in ("OPEN", "COMMA") or not (arrow := _ARROW_FUNCTION.match(text, token.end)):
             continue
         around = (at for at in range(index, 0, -1) if tokens[at].type == "OPEN" and partners.get(at, index) >= index)
         opening = next(around, 0)
         if opening and (name := tokens[opening - 1]).type in ("NAME", "FIELD"):
             help = f"write {code(formula_for(name.text) or 'sum(x.price for x in xs)')}"
-            problems[:] = [TextFinding(INVALID_EXPRESSION, name.start, name.end, "there are no arrow functions", help)]
+            message = "there is no `lambda`" if arrow[0].endswith(":") else "there are no arrow functions"
+            problems[:] = [TextFinding(INVALID_EXPRESSION, name.start, name.end, message, help, fact=ForeignCall())]
             # Its parameters would be taken for unknown names, and so would those of any later one.
             tokens[opening:] = [each.read_as("CALL") if each.type == "NAME" else each for each in tokens[opening:]]
             tokens[opening - 1] = name.read_as("CALL")
@@ -125,7 +123,7 @@ def _call(token: Token, formulas: bool) -> TextFinding:
         help = "use the operators, or work the value out beforehand"
     else:
         help = f"write {code(formula)}" if formulas else _AS_FORMULA.format(code(formula))
-    return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fact=ForeignCall())
+    return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fact=ForeignCall(token.text))
 
 
 def _symbol(tokens: list[Token], index: int, formulas: bool) -> TextFinding:
@@ -135,6 +133,8 @@ def _symbol(tokens: list[Token], index: int, formulas: bool) -> TextFinding:
         advice = "write `a ** b`" if formulas else _AS_FORMULA.format("`a ** b`")
         return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, advice, fact=ForeignCall())
     message, help = _SYMBOL_ADVICE.get(token.text, (f"an expression cannot hold {code(token.text)}", None))
+    if formulas and token.text == "`":
+        return TextFinding(INVALID_EXPRESSION, token.start, token.end, message, help, fact=ForeignCall())
     fix = None
     following = tokens[index + 1] if index + 1 < len(tokens) else None
     if token.text == "??" and index and tokens[index - 1].type == "NAME":

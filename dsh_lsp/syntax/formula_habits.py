@@ -1,5 +1,7 @@
 """Habits from JavaScript and Python, and how a formula says the same."""
 
+from typing import NamedTuple
+
 from dsh_lsp.model.findings import TextFinding
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression_tokens import INVALID_EXPRESSION, ends_operand
@@ -44,6 +46,12 @@ _FORMULAS = {
 }
 
 
+class ForeignCall(NamedTuple):
+    """The fact of a call, a power or another construct that has to be said in another way."""
+
+    name: str = ""  # Of the function, if it is a call.
+
+
 def formula_for(function: str) -> str | None:
     """What to write for a function or method of another language, such as `Math.pow` or `xs.map`."""
     name = function.rpartition(".")[2]
@@ -55,7 +63,7 @@ def misplaced_in_formula(tokens: list[Token], token: Token) -> TextFinding | Non
     index = tokens.index(token)
     if index == 0 or not (explanation := _explain(tokens[:index], token)):
         return None
-    return TextFinding(INVALID_EXPRESSION, token.start, token.end, *explanation)
+    return TextFinding(INVALID_EXPRESSION, token.start, token.end, *explanation, fact=ForeignCall())
 
 
 def _explain(earlier: list[Token], token: Token) -> tuple[str, str] | None:
@@ -66,6 +74,8 @@ def _explain(earlier: list[Token], token: Token) -> tuple[str, str] | None:
         return "a field's name is missing after `.`", "for an item of a list, write `xs[0]`"
     if token.type == "DOT" and previous.type == "QUESTION":
         return "there is no `?.` operator", "write `.`; a missing field has no value, and `??` gives another"
+    if token.type == "DOT" and previous.type in ("OPEN", "OPEN_LIST", "COMMA"):
+        return "there is no `...` operator", "`min` and `max` take a list as it is, and `concat(a, b)` joins lists"
     if token.type == "IN":
         return "there is no `in` operator", "write `has(xs, x)`"
     if token.type == "IF" or (token.text == "else" and ends_operand(previous)):

@@ -5,6 +5,7 @@ from typing import Any
 
 from dsh_lsp.catalog.charts import CategoryChart, Heatmap
 from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.compiler.values import is_loop
 from dsh_lsp.fixes.scene import Scene
 from dsh_lsp.model.fixes import WRAPPED, Fix, Remove, RenameKey, SetValue, Wrap, safe_fix, unsafe_fix
 from dsh_lsp.model.wording import codes
@@ -27,7 +28,7 @@ def _instead_of(node: CardNode, old: Sequence[str], new: dict[str, object], drop
 
 def _is_list_of(value: Any, item_type: type) -> bool:
     is_short_list = isinstance(value, list) and 0 < len(value) <= _MOST_RECORDS
-    return is_short_list and all(type(item) is item_type for item in value)
+    return is_short_list and all(type(item) is item_type and not is_loop(item) for item in value)
 
 
 def _is_plotted(value: object) -> bool:

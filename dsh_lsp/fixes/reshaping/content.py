@@ -6,7 +6,7 @@ from dsh_lsp.catalog.display import Callout, Stat
 from dsh_lsp.catalog.layout import Box, Grid, Row
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.fixes.scene import Scene
-from dsh_lsp.model.fixes import Fix, InsertBeside, Remove, SetValue, unsafe_fix
+from dsh_lsp.model.fixes import Fix, InsertBeside, Remove, RenameKey, SetValue, unsafe_fix
 from dsh_lsp.model.wording import code
 
 _TITLES = ("title", "label", "heading", "header")
@@ -26,6 +26,8 @@ def _stray_text(node: CardNode, key: str) -> str | None:
 
 
 def into_own_text(node: CardNode, key: str, scene: Scene) -> Fix | None:
+    if key in (*_UNITS, "prefix") and "unit" in node.record.fields and not node.has("unit") and _stray_text(node, key):
+        return unsafe_fix("rename it to `unit`", RenameKey((*node.path, key), "unit"))
     if (text := _stray_text(node, key)) is None or (placing := _placing(node, key, text)) is None:
         return None
     name, before, after = placing

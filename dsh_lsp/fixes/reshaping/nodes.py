@@ -8,7 +8,9 @@ from dsh_lsp.catalog.fields import ListOf
 from dsh_lsp.catalog.layout import Columns, Section
 from dsh_lsp.catalog.shapes import is_identifier
 from dsh_lsp.catalog.values import Subset
-from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.catalog.values.additions import option_text
+from dsh_lsp.compiler.checked import CardNode, Site
+from dsh_lsp.compiler.values import is_loop
 from dsh_lsp.fixes.scene import Scene
 from dsh_lsp.model.fixes import Change, Fix, Remove, RenameKey, SetValue, unsafe_fix
 from dsh_lsp.model.wording import code
@@ -54,6 +56,8 @@ def live_progress(node: CardNode, key: str, scene: Scene) -> Fix | None:
         return None
     if key not in (scale, node.path_of("value")[-1]):
         return None
+    if scene.card.has_formulas:
+        return _live_percentage(node, scale, scene) if scale else None
     changes: list[Change] = [SetValue(node.path_of("kind"), "stat")]
     if scale:
         total = scene.text_of((*node.path, scale), node.raw[scale])
@@ -63,6 +67,18 @@ def live_progress(node: CardNode, key: str, scene: Scene) -> Fix | None:
     if not node.has("label"):
         changes.append(SetValue(node.path_of("label"), "Progress"))
     return unsafe_fix("make it a `stat`", *changes)
+
+
+def _live_percentage(progress: CardNode, scale: str, scene: Scene) -> Fix | None:
+    value, path = progress.values.get("value"), (*progress.path, scale)
+    if not (isinstance(value, Site) and value.rich.is_one_expression and isinstance(progress.raw[scale], float)):
+        return None
+    share = (
+        f"{{= {as_operand(value.rich.embeds[0].expression.text)} / {scene.text_of(path, progress.raw[scale])} * 100 }}"
+    )
+    return unsafe_fix(
+        f"give `value` as a percentage, in place of {code(scale)}", SetValue(value.path, share), Remove(path)
+    )
 
 
 def _scale_of(progress: CardNode) -> str:
@@ -103,13 +119,25 @@ def always_hidden(node: CardNode, key: str, scene: Scene) -> Fix | None:
 def marked_options(node: CardNode, key: str, scene: Scene) -> Fix | None:
     if key != node.path_of("options")[-1] or node.has("initial") or not node.takes.choices:
         return None
+    if _has_loop(node, "options"):
+        return None
     marks = [(o, name) for o in node.each("options") for name in ("selected", "checked", "default") if name in o.raw]
     if not (picked := [option.get("value") for option, name in marks if option.raw[name] is True]):
         return None
     if len(picked) > 1 and not isinstance(node.takes, Subset):
         return None
-    start = SetValue(node.path_of("initial"), ",".join(picked))
+    if None in picked or any("{=" in str(option.written("value")) for option, _ in marks):
+        return None
+    start = SetValue(
+        node.path_of("initial"), ",".join(map(option_text, picked)) if isinstance(node.takes, Subset) else picked[0]
+    )
     return unsafe_fix("move it to `initial`", start, *(Remove((*option.path, name)) for option, name in marks))
+
+
+def _has_loop(node: CardNode, name: str) -> bool:
+    """Or a formula in place of the array: either way, its items are not written one by one."""
+    items = node.written(name)
+    return not isinstance(items, list) or any(map(is_loop, items))
 
 
 def current_step(node: CardNode, key: str, scene: Scene) -> Fix | None:
@@ -117,7 +145,11 @@ def current_step(node: CardNode, key: str, scene: Scene) -> Fix | None:
     at, steps = node.raw.get(key), node.each("items")
     if node.model is not Steps or key not in ("current", "active", "activeStep") or not isinstance(at, float):
         return None
-    if len(steps) != len(node.values.get("items", ())) or any(step.has("state") for step in steps):
+    if (
+        _has_loop(node, "items")
+        or len(steps) != len(node.values.get("items", ()))
+        or any(step.has("state") for step in steps)
+    ):
         return None
     reached = [(step, "current" if index == at else "done") for index, step in enumerate(steps) if index <= at]
     states: list[Change] = [SetValue(step.path_of("state"), state) for step, state in reached]
@@ -131,6 +163,8 @@ def data_from_state(node: CardNode, key: str, scene: Scene) -> Fix | None:
     named, state = _NAME_IN_STATE.fullmatch(value), spec.written("state")
     if not (named and isinstance(state, dict) and isinstance(data := state.get(named[1]), list)):
         return None
+    if scene.card.has_formulas:  # The array moves into `let`.
+        return unsafe_fix("read it with a formula", SetValue((*node.path, key), f"{{= {named[1]} }}"))
     array = scene.as_written((*spec.path_of("state"), named[1]), data)
     return unsafe_fix("write the array from `state` here", SetValue((*node.path, key), array))
 

@@ -1,0 +1,67 @@
+"""The last check on a fix in a card with formulas: it may move or respell a formula or a loop, but never drop one.
+
+Most fixers know only plain cards. To them, what a formula gives in one round looks like a value that the author wrote.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from dsh_lsp.fixes.scene import Scene
+from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.model.fixes import Fix, InsertBeside, Quote, Remove, SetValue, Unwrap, Verbatim, Wrap
+from dsh_lsp.model.places import JsonPath
+from dsh_lsp.syntax.json_parser import parse_json
+
+_WORD = re.compile(r"\w+")
+
+
+def loses_a_formula(fix: Fix, scene: Scene) -> bool:
+    """Judged by their words, since a fix may make a bare formula of `{= }`, or put one inside another."""
+    lost, kept = Counter[str](), Counter[str]()
+    for change in fix.changes:
+        if not isinstance(change, Remove | SetValue | Unwrap | Quote | Wrap):
+            kept.update(_words(change.value) if isinstance(change, InsertBeside) else ())
+            continue
+        found = scene.request.document.find(change.path)
+        old = found.node.value if found.exact else None
+        if (
+            isinstance(old, str)
+            and change.path[:-1] == scene.request.path[: len(change.path) - 1]
+            and isinstance(change, SetValue)
+        ):
+            continue  # The payload as JSON text, which is only unwrapped.
+        if isinstance(change, Wrap) and not _is_computed(change.path, scene):
+            continue
+        lost.update(_formula_words(old))
+        if isinstance(change, Unwrap) and isinstance(old, dict | list):
+            kept.update(_words(old[change.step]))  # type: ignore[index]
+        elif isinstance(change, SetValue):
+            kept.update(_words(change.value))
+    return not lost <= kept
+
+
+def _is_computed(path: JsonPath, scene: Scene) -> bool:
+    return isinstance(scene.card, FormulaCard) and any(site.path == path for site in scene.card.constants)
+
+
+def _parts(value: object) -> Iterator[object]:
+    stack = [value]
+    while stack:
+        part = stack.pop()
+        if isinstance(part, Verbatim):
+            part = parse_json(part.text).root.value
+        yield part
+        stack += [*part, *part.values()] if isinstance(part, dict) else part if isinstance(part, list) else ()
+
+
+def _formula_words(value: object) -> Iterator[str]:
+    for part in _parts(value):
+        if isinstance(part, dict) and part.keys() >= {"for", "each"}:
+            yield from ("for", "each")
+        elif isinstance(part, str) and "{=" in part:
+            yield from _WORD.findall(part[part.index("{=") :])
+
+
+def _words(value: object) -> Iterator[str]:
+    return (word for part in _parts(value) if isinstance(part, str) for word in _WORD.findall(part))
