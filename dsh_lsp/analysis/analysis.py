@@ -11,7 +11,7 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
 from dsh_lsp.analysis.silencing import with_stale_entries
 from dsh_lsp.analysis.tools import CARD
-from dsh_lsp.compiler.request import MediaProbe
+from dsh_lsp.compiler.request import MediaProbe, Neighbours
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.model.settings import Settings
@@ -104,8 +104,13 @@ class Analysis:
     def only(self, payloads: Sequence[Payload]) -> "Analysis":
         return replace(self, payloads=payloads)
 
+    @property
+    def used_paths(self) -> set[str]:
+        """The files that `use` has asked for, directly or not, whether or not they could be read."""
+        return {path for _, checked in self.blocks if checked.used for path in checked.used.by_path}
+
     def is_current(self) -> bool:
-        """False once a media file that was looked at has come or gone."""
+        """False once a used file has changed, or a media file that was looked at has come or gone."""
         return all(checked.is_current() for _, checked in self.blocks)
 
     def of(self, text: str) -> "Analysis":
@@ -128,10 +133,11 @@ def analyse(
     *,
     formulas: bool = False,
     is_declared_ours: bool = True,
+    neighbours: Neighbours | None = None,
     previous: Analysis | None = None,
 ) -> Analysis:
     """`previous`, the analysis of any other text, saves time and never changes the result."""
-    return _analyse(text, form, Options(settings, tool, formulas, probe_media, is_declared_ours), previous)
+    return _analyse(text, form, Options(settings, tool, formulas, probe_media, is_declared_ours, neighbours), previous)
 
 
 def _analyse(text: str, form: Form, options: Options, previous: Analysis | None) -> Analysis:

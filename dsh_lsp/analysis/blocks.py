@@ -1,7 +1,8 @@
 """Checking one block apart from its file, so that the result holds wherever an edit moves the block."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from dsh_lsp.analysis.checking import check_location
 from dsh_lsp.analysis.logged_calls import names_stored_card, stored_card
@@ -9,11 +10,11 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.recognition import SIGNS, may_be_rewritten
 from dsh_lsp.analysis.silencing import rules_named, silenced
 from dsh_lsp.analysis.templates import without_placeholder_findings
-from dsh_lsp.compiler.request import MediaProbe
+from dsh_lsp.compiler.request import MediaProbe, Neighbours, Unreadable, is_shared_file
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.sources.blocks import Location, Marks
 from dsh_lsp.sources.calls import call_in
-from dsh_lsp.sources.forms import Form
+from dsh_lsp.sources.forms import MARKDOWN, Form
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 
@@ -26,41 +27,53 @@ class Options(NamedTuple):
     formulas: bool = False
     probe_media: MediaProbe | None = None
     is_declared_ours: bool = True  # False for a file whose name does not say so.
+    neighbours: Neighbours | None = None
 
 
-class _MediaAnswers:
-    """A probe that remembers what it said."""
+Answer = TypeVar("Answer")
 
-    def __init__(self, probe: MediaProbe) -> None:
-        self._probe = probe
-        self._answers: dict[str, str | None] = {}
 
-    def __call__(self, path: str) -> str | None:
-        if path not in self._answers:
-            self._answers[path] = self._probe(path)
-        return self._answers[path]
+class _Answers(Generic[Answer]):
+    """Asks a front end about files, and remembers what it said, so as to tell later whether they have changed."""
+
+    def __init__(self, ask: Callable[[str], Answer]) -> None:
+        self._ask = ask
+        self.by_path: dict[str, Answer] = {}
+
+    def __call__(self, path: str) -> Answer:
+        if path not in self.by_path:
+            self.by_path[path] = self._ask(path)
+        return self.by_path[path]
 
     def still_hold(self) -> bool:
-        return all(self._probe(path) == answer for path, answer in self._answers.items())
+        return all(self._ask(path) == answer for path, answer in list(self.by_path.items()))
 
 
 class CheckedBlock(NamedTuple):
     document: Document
     payloads: list[Payload]
-    media: _MediaAnswers | None
+    media: _Answers[str | None] | None = None
+    used: _Answers[str | Unreadable] | None = None
 
     def is_current(self) -> bool:
-        return self.media is None or self.media.still_hold()
+        return all(answers.still_hold() for answers in (self.media, self.used) if answers)
 
 
 def check_block(text: str, marks: Marks, form: Form, options: Options) -> CheckedBlock:
     document = Document(Excerpt(text), is_template=marks.is_template)
     ignored = rules_named(marks.ignored or ())
     if marks.ignored is not None and not ignored:  # A comment that names no rule exempts the whole fence.
-        return CheckedBlock(document, [], None)
+        return CheckedBlock(document, [])
     tool = None if form.is_mixed or marks.is_stream else options.tool
-    locations = [Location(document, call_in(document.root.value))] if tool else form.locate(document, marks, SIGNS)
-    media = _MediaAnswers(options.probe_media) if options.probe_media else None
+    if tool or (
+        (marks.formulas or options.formulas) and is_shared_file(document.root.value) and _may_share(form, marks)
+    ):
+        locations = [Location(document, call_in(document.root.value))]
+    else:
+        locations = form.locate(document, marks, SIGNS)
+    media = _Answers(options.probe_media) if options.probe_media else None
+    used = _Answers(options.neighbours.read) if options.neighbours else None
+    neighbours = Neighbours(options.neighbours.path, used) if options.neighbours and used else None
     marks = marks._replace(formulas=marks.formulas or options.formulas)
     is_declared_ours = options.is_declared_ours or form.is_mixed or tool is not None
     payloads = []
@@ -70,7 +83,8 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
             payloads += [stored_card(location, marks.drawn_program, options.settings)] if marks.drawn_program else []
             continue
         # A logged call is of another time, and perhaps of another machine.
-        payload = check_location(location, marks, options.settings, tool, None if location.logged_id else media)
+        files = (None, None) if location.logged_id else (media, neighbours)
+        payload = check_location(location, marks, options.settings, tool, *files)
         if marks.may_have_formulas and not (payload.compiles or marks.formulas):  # Our plugin tries it in this order.
             payload = check_location(location, marks._replace(formulas=True), options.settings, tool, None)
         if marks.is_template:
@@ -81,4 +95,9 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
         ):
             payload = replace(payload, is_rewritable=False)
         payloads.append(silenced(payload, form, ignored))
-    return CheckedBlock(document, payloads, media)
+    return CheckedBlock(document, payloads, media, used)
+
+
+def _may_share(form: Form, marks: Marks) -> bool:
+    """A whole file can hold shared names, and a `dshx` fence can show such a file. A line of a data set cannot."""
+    return form.is_one_json or (form is MARKDOWN and marks.formulas)

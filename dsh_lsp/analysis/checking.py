@@ -3,7 +3,7 @@
 from dsh_lsp.analysis import recognition
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.compiler.keys import MISSING_FIELD
-from dsh_lsp.compiler.request import MediaProbe, Request
+from dsh_lsp.compiler.request import MediaProbe, Neighbours, Request
 from dsh_lsp.lints.json_quirks import lint_json
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath
@@ -15,9 +15,15 @@ from dsh_lsp.syntax.excerpt import Excerpt
 
 
 def check_location(
-    location: Location, marks: Marks, settings: Settings, named_tool: str | None, probe_media: MediaProbe | None
+    location: Location,
+    marks: Marks,
+    settings: Settings,
+    named_tool: str | None,
+    probe_media: MediaProbe | None,
+    neighbours: Neighbours | None = None,
 ) -> Payload:
     request = _request(location, settings, named_tool, probe_media, marks.formulas or location.formulas)
+    request = request._replace(neighbours=neighbours) if neighbours else request
     findings, cut_off = _read_json(location)
     tool, checked = recognition.tool_for(request), None
     if marks.is_laid_out:
@@ -54,7 +60,8 @@ def would_compile(payload: Payload, text: str) -> bool:
     value = document.root.value
     call = call_in(value) or (call_by_any_keys(value) if request.is_call and isinstance(value, dict) else None)
     location = Location(document, call, may_be_node=True)
-    return check_location(location, Marks(formulas=request.formulas), request.settings, request.tool, None).compiles
+    marks = Marks(formulas=request.formulas)
+    return check_location(location, marks, request.settings, request.tool, None, request.neighbours).compiles
 
 
 def _request(

@@ -77,7 +77,8 @@ class Payload:
 
     @property
     def has_program(self) -> bool:
-        return self.compiles and self.tool is not None and not (self.request.is_fragment or self.is_template)
+        is_whole = not (self.request.is_fragment or self.request.is_shared_file or self.is_template)
+        return self.compiles and self.tool is not None and is_whole
 
     @property
     def program(self) -> Program | None:
@@ -112,6 +113,8 @@ class Payload:
         return tool.run(self.checked, given, self.request.settings)
 
     def whole_tool(self, verb: str) -> Tool:
+        if self.request.is_shared_file:
+            raise DshError(f"cannot {verb} a file of shared names: only a card that uses it")
         if self.tool is None or self.request.is_fragment or self.is_template:
             raise DshError(f"cannot {verb} a {'template' if self.is_template else 'node'}: only a whole payload")
         return self.tool

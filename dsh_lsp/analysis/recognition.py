@@ -86,7 +86,7 @@ def tool_for(request: Request) -> Tool | None:
 
 
 def _host_tool_for(request: Request) -> Tool | None:
-    if request.is_fragment:
+    if request.is_fragment or request.is_shared_file:
         return CARD
     if request.tool is not None:
         return BY_CALL.get(request.tool) if request.value is not BROKEN else None
@@ -138,7 +138,7 @@ def is_evidently_ours(value: object, *, is_saved: bool = False) -> bool:
 def may_be_rewritten(payload: Payload, *, is_declared_ours: bool) -> bool:
     """Someone else's JSON is never written. It may well have a `title`, `options` or `source`, as a payload does."""
     request = payload.request
-    if request.is_call or are_nodes(request.value):
+    if request.is_call or are_nodes(request.value) or (request.is_shared_file and "let" in request.value):
         return True
     if is_declared_ours:
         return payload.tool is not None or request.document.is_valid

@@ -104,11 +104,49 @@ LOOP_KEYS = {
 }
 
 
+MAX_TESTS = 200
+
+
+class UsePath(Text):
+    noun = "the relative path of a `*.dshx.json` file"
+
+
+class Members(Shape):
+    """An object whose keys are no names, so that no record can list them."""
+
+    noun = "an object"
+    types = (dict,)
+
+    def json_schema(self) -> JsonSchema:
+        return {"type": "object"}
+
+
+class Test(Model):
+    """Values for the controls, and the results that they must give."""
+
+    noun = "a test"
+    set: Annotated[dict[str, Any], Members()] = optional(
+        "Values, by control id. Other controls keep their starting values.", also="state values given inputs with"
+    )
+    today: Annotated[str, DateText()] = optional("The date that formulas see in this test.", also="date")
+    expect: Annotated[dict[str, Any], Members()] = required(
+        "The right results, each under a bare formula. A number is right if it rounds to what is written.",
+        also="expected expects assert results outputs",
+    )
+
+
 @extension
 class FormulaSpec(card.Spec):
     instead = {" ".join(card.VARIABLE_KEYS): "named formulas go into `let`", "data": "put data into `let`"}
     let: Annotated[dict[str, Any], Lets()] = optional(
         "Named formulas, each bare in a string, and constant data. A key such as `tax(x)` takes parameters."
+    )
+    use: list[Annotated[str, UsePath()]] = optional(
+        "Shared files, whose `let` the card takes. Such a file holds only `let`, `use` and `tests`.",
+        also="uses import imports include",
+    )
+    tests: Annotated[list[Test], Count(0, MAX_TESTS)] = optional(
+        "Examples with known results. They run whenever the card is checked.", also="test"
     )
 
 

@@ -12,13 +12,15 @@ from dsh_lsp.analysis.analysis import Analysis, analyse
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.arguments import SETTING_FLAGS
 from dsh_lsp.cli.terminal import complain, tell
+from dsh_lsp.compiler.request import Neighbours
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import code, count, printable
-from dsh_lsp.sources.forms import Form, form_of, has_formulas, is_compressed
+from dsh_lsp.sources.forms import CARD_FILE, Form, form_of, has_formulas, is_compressed
 from dsh_lsp.workspace.discovery import conversations, is_ours, search
 from dsh_lsp.workspace.files import MAX_BYTES, probe_media, read_stream, read_text
 from dsh_lsp.workspace.json_lines import Batch, batches, read_batches
+from dsh_lsp.workspace.neighbours import neighbours_of
 from dsh_lsp.workspace.project import Project, Projects, absolute
 
 
@@ -47,6 +49,12 @@ class Input:
         """Nothing is written through a link that leaves this folder."""
         root = self.project.root
         return root if root and absolute(self.tree).is_relative_to(root) else self.tree
+
+    @property
+    def neighbours(self) -> Neighbours | None:
+        """Standard input lies where `--stdin-filename` says, or else in the current folder."""
+        may_have_formulas = self.formulas or self.form is not CARD_FILE  # Markdown may have a `dshx` fence.
+        return neighbours_of(Path(self.name), self.project, Path(), self.tree) if may_have_formulas else None
 
     def read(self, limit: int = MAX_BYTES) -> str:
         if is_compressed(self.name):
@@ -94,6 +102,7 @@ class Input:
             probe_media,
             formulas=self.formulas,
             is_declared_ours=is_declared_ours,
+            neighbours=self.neighbours,
             previous=previous,
         )
 

@@ -1,5 +1,6 @@
 """Checking a card, from its arguments down."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from dsh_lsp.catalog.card import MAX_SOURCE_BYTES, MAX_SPEC_BYTES, Ask, CardArguments, Spec
@@ -15,6 +16,7 @@ from dsh_lsp.compiler.starting_values import settle_starting_values
 from dsh_lsp.compiler.structure import CARD_LIMIT, check_structure, excess_size, utf8_size
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.places import JsonPath, Place
+from dsh_lsp.model.settings import Settings
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import escape_surrogates, json_text
 
@@ -43,7 +45,7 @@ def check_card(request: Request, kind: type[CardWalk] = CardWalk) -> tuple[Card,
     return card, findings
 
 
-def walk_card(request: Request, kind: type[AnyWalk]) -> AnyWalk:
+def walk_card(request: Request, kind: Callable[[JsonPath, Settings, tuple[str, ...]], AnyWalk]) -> AnyWalk:
     walk = _walk(request, kind(request.path, request.settings, ()))
     names = odd_names(walk.card)
     return _walk(request, kind(request.path, request.settings, names)) if names else walk
@@ -142,7 +144,7 @@ def _walk_spec(walk: CardWalk, request: Request, raw: dict[str, Any], path: Json
         if size > 2 * MAX_SPEC_BYTES:  # Its other mistakes can wait, and finding them all would take long.
             return
     walk.card.spec = Fields(walk.record_for(Spec), path, raw)
-    walk.fill(walk.card.spec)
+    walk.fill(walk.card.spec, ("title", "controls") if request.is_shared_file else ())
 
 
 def _too_large(path: JsonPath, what: str, size: int, limit: int) -> Finding:

@@ -10,6 +10,31 @@ from dsh_lsp.syntax.document import Document
 # The core does no I/O, so a front end lends it this: what is wrong with the media file at a path, if anything.
 MediaProbe = Callable[[str], str | None]
 
+_SHARED_KEYS = ("let", "use", "tests")
+_CARD_KEYS = ("title", "controls", "state", "spec", "source", "ask", "kind", "arguments")
+
+
+class Unreadable(NamedTuple):
+    reason: str  # Such as "there is no such file".
+
+
+class Neighbours(NamedTuple):
+    """A front end lends this too, so that a card can `use` other files.
+
+    Paths have forward slashes, and start at the folder that `use` cannot leave. `read` is never given one with `..`,
+    but it has to refuse a link that leads out of that folder.
+    """
+
+    path: str  # Of the file that is being checked.
+    read: Callable[[str], str | Unreadable]
+
+
+def holds_only_names(value: object) -> bool:
+    """Whether this is the JSON of a shared file, which holds names for cards to use."""
+    if not isinstance(value, dict):
+        return False
+    return any(key in value for key in _SHARED_KEYS) and not any(key in value for key in _CARD_KEYS)
+
 
 class Request(NamedTuple):
     document: Document
@@ -21,3 +46,5 @@ class Request(NamedTuple):
     is_fragment: bool = False  # A lone node.
     probe_media: MediaProbe | None = None
     formulas: bool = False  # The card may use formulas, as in a `*.dshx.json`.
+    neighbours: Neighbours | None = None
+    is_shared_file: bool = False  # It is checked like a card, but has no nodes and no program.

@@ -1,11 +1,13 @@
 """A checked card with formulas, and the code of each of its formulas. Every path in it is that of the author's text."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from dsh_lsp.compiler.checked import Card, CardNode, Loop, Site
+from dsh_lsp.formulas.card_tests import CardTest
 from dsh_lsp.formulas.lets import Let
 from dsh_lsp.formulas.types import CardTypes
 from dsh_lsp.semantics import tables
@@ -23,7 +25,10 @@ from dsh_lsp.syntax.rich_text import Run
 @dataclass(eq=False, kw_only=True)
 class FormulaCard(Card):
     """`sites` has every string with formulas, those of `let` and of loops too. A loop that makes controls is written
-    out, so several nodes and sites can have one path. `controls` also has each list that has an `id`."""
+    out, so several nodes and sites can have one path. `controls` also has each list that has an `id`.
+
+    `lets` and `functions` include the names that `use` brings. Neither their sites nor those of tests are in `sites`.
+    """
 
     has_formulas = True
     today: str
@@ -32,6 +37,8 @@ class FormulaCard(Card):
     signatures: dict[str, Signature] = field(default_factory=dict)
     cyclic: set[str] = field(default_factory=set)  # The names that depend on themselves.
     has_gaps: bool = False  # A loop that makes controls is broken, so their ids are not known.
+    lacks_names: bool = False  # An entry of `use` is broken, so any name or function may be one that it would bring.
+    tests: list[CardTest] = field(default_factory=list)
     constants: dict[Site, Value] = field(default_factory=dict)  # The formulas in fields that take only constants.
     quoted: set[Site] = field(default_factory=set)  # Code in which `{=` starts no formula of this card's.
     list_ids: dict[CardNode, str] = field(default_factory=dict)  # Of the lists whose rows are in the state.
@@ -46,6 +53,16 @@ class FormulaCard(Card):
     def machine(self, changes: Mapping[str, Value] | None = None) -> Machine:
         """The card at its start, but for these values."""
         return Machine(self, self.start | dict(changes or {}), self.today)
+
+    def on_day(self, today: str) -> "FormulaCard":
+        """The card as it starts on another day."""
+        card, machine = copy(self), Machine(self, {}, today)
+        card.today, card.start = today, {name: machine.evaluate(code) for name, code in self.start_codes.items()}
+        return card
+
+    @property
+    def test_sites(self) -> list[Site]:
+        return [expectation.site for test in self.tests for expectation in test.expectations]
 
     def forget_code(self) -> None:
         """Constants are worked out during the walk, before the card's controls are known."""

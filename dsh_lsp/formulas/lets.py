@@ -25,6 +25,10 @@ class Let(NamedTuple):
     path: JsonPath
     site: Site | None = None  # Its formula, if it has one.
     data: Any = None  # Or else its constant. It has neither if it was refused.
+    # Of a name that `use` brings: the shared file that defines it. Its `path` and `site` are then in no text.
+    file: str | None = None
+    # Of such a name: those of our functions (True) and constants (False) that its formula reads.
+    built_ins: tuple[tuple[str, bool], ...] = ()
 
 
 def is_name(name: object) -> bool:

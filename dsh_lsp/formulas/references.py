@@ -23,20 +23,23 @@ class UnknownFormulaName(NamedTuple):
     has_locals: bool  # A loop, a parameter or an item is in scope, and may be what was meant.
 
 
-def check_formulas(card: FormulaCard, needed_names: set[str]) -> Iterator[Finding]:
+def check_formulas(card: FormulaCard, needed_names: set[str], *, is_shared_file: bool) -> Iterator[Finding]:
     """A loop that is broken might have made any id, but for the `needed_names`, which may be why it is broken."""
     spec = card.spec
-    is_whole = spec is not None and bool(card.nodes) and not card.is_fragment  # Else a name may be declared elsewhere.
+    # In a lone node, or a card whose nodes could not be read, a name may be declared elsewhere.
+    is_whole = spec is not None and (bool(card.nodes) or is_shared_file) and not card.is_fragment
     excused = set(CONSTANTS)
     if card.has_gaps:
         excused |= {name for site in card.sites for name in site.rich.names} - needed_names
     elif spec and is_whole:
         yield from check_state(card, spec) if spec.get("controls") else ()
         excused |= would_be_constants(card, spec)
-    for name in (name for name in card.lets if name in card.controls):
+    for name in (name for name in card.lets if name in card.controls and not card.lets[name].file):
         message = f"{code(name)} is already the id of a control"
         yield INVALID_LET.at(Place(card.lets[name].path, "key"), message, "give one of them another name")
-    for site in [site for site in card.sites if site.rich.embeds]:
+    if card.lacks_names:
+        return
+    for site in [site for site in (*card.sites, *card.test_sites) if site.rich.embeds]:
         found = list(_mistakes_in(card, site, excused if is_whole else None))
         if found and site.path[-1] == "code":
             card.quoted.add(site)

@@ -4,7 +4,16 @@ from collections.abc import Collection, Iterator
 from datetime import date
 from typing import Any
 
-from dsh_lsp.catalog.additions import ADDED_NODES, WITH_FORMULAS, BareFormula, Data, FormulaSpec, Lets, OptionValue
+from dsh_lsp.catalog.additions import (
+    ADDED_NODES,
+    MAX_TESTS,
+    WITH_FORMULAS,
+    BareFormula,
+    Data,
+    FormulaSpec,
+    Lets,
+    OptionValue,
+)
 from dsh_lsp.catalog.display import Codeblock
 from dsh_lsp.catalog.fields import ListOf, MapOf, Model, Record, record_of
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape, Text, Url, describe_value
@@ -12,11 +21,15 @@ from dsh_lsp.compiler.card_walk import DEEPEST_PATH, CardWalk
 from dsh_lsp.compiler.checked import Fields, Loop, Site
 from dsh_lsp.compiler.facts import Slot
 from dsh_lsp.compiler.values import WRONG_TYPE, subject, wrong_count
+from dsh_lsp.compiler.walk import Walk
 from dsh_lsp.formulas import loops
 from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.card_tests import read_tests
 from dsh_lsp.formulas.constants import Constants
 from dsh_lsp.formulas.cycles import find_cycles
 from dsh_lsp.formulas.lets import is_name, is_sound_data, read_lets, signatures_of
+from dsh_lsp.formulas.shared_files import Opener
+from dsh_lsp.formulas.used_names import take_names
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.semantics.names import Binding, LoopVariable, Round
@@ -38,27 +51,32 @@ class FormulaWalk(CardWalk):
     card: FormulaCard
     added_nodes = ADDED_NODES
 
-    def __init__(self, root: JsonPath, settings: Settings, odd_names: tuple[str, ...]) -> None:
+    def __init__(self, root: JsonPath, settings: Settings, odd_names: tuple[str, ...], *, open_file: Opener) -> None:
         super().__init__(root, settings, odd_names)
         self.card = FormulaCard(today=settings.today or date.today().isoformat())
         self.constants = Constants(self.card)
         self._bindings: tuple[Binding, ...] = ()
         self._written_out = 0
+        self._open_file = open_file
 
     def record_for(self, model: type[Model]) -> Record:
         return record_of(WITH_FORMULAS.get(model, model))
 
     def fill(self, fields: Fields, skip: Collection[str] = ()) -> Fields:
         """Field by field, since any of them may be a formula where its model wants a value."""
-        if fields.record.model is FormulaSpec and isinstance(raw := fields.raw.get("let"), dict):
-            self._read_lets(raw, (*fields.path, "let"))
+        if fields.record.model is FormulaSpec:
+            self._read_names(fields)
         self.explain(fields, skip)
         return fields
 
-    def _read_lets(self, raw: dict[str, Any], path: JsonPath) -> None:
-        card = self.card
-        for let in read_lets(raw, path, self._bare_formula, self.findings):
+    def _read_names(self, spec: Fields) -> None:
+        card, lets, uses = self.card, spec.raw.get("let"), spec.raw.get("use", [])
+        for let in (
+            read_lets(lets, (*spec.path, "let"), self._bare_formula, self.findings) if type(lets) is dict else ()
+        ):
             (card.lets if let.parameters is None else card.functions)[let.name] = let
+        if uses and isinstance(uses, list):
+            self.findings += take_names(card, uses, (*spec.path, "use"), self._open_file)
         card.signatures = signatures_of(card.functions)
         self.findings += find_cycles(card)
 
@@ -98,6 +116,8 @@ class FormulaWalk(CardWalk):
 
     def check(self, slot: Slot, value: Any, path: JsonPath) -> Any:
         shape, model = slot.shape, slot.owner.record.model
+        if model is FormulaSpec and slot.field.name in ("use", "tests"):
+            return self._field_without_formulas(slot, value, path)
         if isinstance(shape, Data):
             return self._data(value, path)
         if isinstance(value, str) and "{=" in value and not shape.holds_expressions and path[-1] != "source":
@@ -109,6 +129,22 @@ class FormulaWalk(CardWalk):
         if isinstance(value, dict) and isinstance(shape, Lets | MapOf):
             return value if isinstance(shape, Lets) else self.check_value(slot, value, path)
         return super().check(slot, value, path)
+
+    def _field_without_formulas(self, slot: Slot, value: Any, path: JsonPath) -> Any:
+        """`use` and `tests` take no loops, and `{=` is only text in them."""
+        walk = Walk(self.root)
+        checked = walk.check(slot, value, path)
+        self.findings += walk.findings
+        if slot.field.name == "use":
+            self.card.lacks_names |= checked is None or path[-1] != "use"  # Under another key, it was not read.
+        elif checked:
+            self.card.tests = list(read_tests(checked[:MAX_TESTS], self._test_formula))
+        return checked
+
+    def _test_formula(self, text: str, path: JsonPath) -> Site:
+        site = Site(path, parse_condition(text, self.odd_names, MAX_FORMULA_LENGTH, True), _BARE, None, None)
+        self.findings += [problem.finding(path, offset) for offset, problem in site.rich.problems]
+        return site
 
     def _field_with_formula(self, slot: Slot, text: str, path: JsonPath) -> Any:
         shape = slot.shape

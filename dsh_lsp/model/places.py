@@ -3,6 +3,8 @@
 from typing import Literal, NamedTuple
 
 JsonPath = tuple[str | int, ...]
+# As a last step, it leads from a member to its key, taken as a string. A test's formulas are written in keys.
+IN_KEY = -1
 
 
 class Span(NamedTuple):
@@ -27,7 +29,7 @@ class Place(NamedTuple):
 
 
 def pointer_of(path: JsonPath) -> str:
-    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path if step != IN_KEY)
 
 
 def path_of(pointer: str) -> JsonPath:

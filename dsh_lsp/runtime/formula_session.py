@@ -69,6 +69,18 @@ class FormulaSession(Session):
             rows = self.state[self.card.list_ids[control.in_list]] = list(self.rows_of(control.in_list))
             rows[row] = rows[row] | {name: self._accepted(control, given, rows[row].get(name))}
 
+    def set_as_move_or_start(self, key: str, value: object) -> None:
+        """Takes whatever a card can come to hold: a reader can type past a box's ends, and a start can lie between
+        a slider's steps."""
+        was, self._sets_start = self._sets_start, False
+        try:
+            self.set(key, value)
+        except DshError:
+            self._sets_start = True
+            self.set(key, value)
+        finally:
+            self._sets_start = was
+
     def _accepted(self, control: CardNode, given: object, present: object) -> Any:
         """A box can be cleared. An option cannot be unchosen, but it can stay so."""
         is_box = control.kind in ("number", "date")

@@ -51,6 +51,28 @@ NOT_CONSTANT = Rule(
     right=example(SEATS, _LINK % "2 ** 3"),
     formulas=True,
 )
+INVALID_USE = Rule(
+    "invalid-use",
+    "error",
+    """An entry of `use` does not lead to a sound shared file, or brings a name that is already taken.
+
+    The path is relative, and stays inside the project, skill or card folder. The file is a `*.dshx.json` that holds
+    only `let`, `use` and `tests`, and its own mistakes are reported in it. Files cannot use each other in a cycle.""",
+    wrong=_with_let('{"total": "seats * fee"}, "use": ["C:/fees.dshx.json"]'),
+    right=_with_let('{"total": "seats * fee", "fee": 9}'),
+    formulas=True,
+)
+FAILED_TEST = Rule(
+    "failed-test",
+    "error",
+    """With the values that a test sets, a formula does not give what the test expects.
+
+    A number is right if it rounds to the digits that are written, so `15230.50` is stricter than `15230.5`. Text must
+    match exactly, and `null` expects no value.""",
+    wrong=_with_let('{"total": "seats * 9"}, "tests": [{"set": {"seats": 2}, "expect": {"total": 20}}]'),
+    right=_with_let('{"total": "seats * 9"}, "tests": [{"set": {"seats": 2}, "expect": {"total": 18}}]'),
+    formulas=True,
+)
 FORMULA_LIMIT = Rule(
     "formula-limit",
     "error",

@@ -4,7 +4,7 @@ from copy import copy
 from typing import NamedTuple
 
 from dsh_lsp.model.findings import Finding
-from dsh_lsp.model.places import JsonPath, Place, Span
+from dsh_lsp.model.places import IN_KEY, JsonPath, Place, Span
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_escapes import escapes_in
 from dsh_lsp.syntax.json_parser import parse_json
@@ -90,6 +90,9 @@ class Document:
         if known := self._found.get(path):
             inner, node, key, parent, exact = known
             return Found(inner or self, node, key, parent, exact)
+        if path[-1] == IN_KEY:
+            member = self.find(path[:-1])
+            return Found(member.document, member.key or member.node, None, member.parent, member.exact)
         above = self.find_structure(path[:-1])
         entry = above.node.entry(path[-1]) if above.exact else None
         found = Found(above.document, entry.node, entry.key, above.node) if entry else above._replace(exact=False)

@@ -1,0 +1,77 @@
+"""The files that a card may `use`: the folder that they lie in, and reading them."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dsh_lsp.analysis.analysis import Analysis
+from dsh_lsp.compiler.request import Neighbours, Unreadable
+from dsh_lsp.workspace.files import MAX_BYTES
+from dsh_lsp.workspace.project import Project, absolute
+
+_TOP_MARKS = ("SKILL.md", "dsh-lsp.toml", ".git")
+
+
+@dataclass(frozen=True)
+class FolderReader:
+    """Two readers of one folder are equal, so that an analysis made with one can be reused with the other."""
+
+    top: Path
+    unsaved: Mapping[Path, str] = field(default_factory=dict, compare=False)  # An editor's texts, by `real_path`.
+
+    def __call__(self, path: str) -> str | Unreadable:
+        file = real_path(self.top / path)
+        if not file.is_relative_to(real_path(self.top)):
+            return Unreadable("a link leads outside this file's project, skill or card folder")
+        if (text := self.unsaved.get(file)) is not None:
+            return text
+        if not os.path.isfile(file):  # noqa: PTH113 (it never raises)
+            return Unreadable("it is not a file" if os.path.lexists(file) else "there is no such file")
+        try:
+            if file.stat().st_size > MAX_BYTES:
+                return Unreadable(f"it is larger than {MAX_BYTES >> 20} MiB")
+            return file.read_bytes().decode("utf-8")
+        except OSError as error:
+            return Unreadable(error.strerror or "it cannot be read")
+        except UnicodeDecodeError:
+            return Unreadable("it is not saved as UTF-8")
+
+
+def real_path(path: Path) -> Path:
+    """One spelling for a file, whichever links lead to it."""
+    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links.
+
+
+def top_folder(file: Path, project: Project, *working_folders: Path) -> Path:
+    """The folder that this file's `use` cannot leave: the nearest skill, card folder or project around it.
+
+    If there is none, it is the first of the `working_folders` that holds the file, or else the file's own folder.
+    """
+    file = absolute(file)
+    for folder in file.parents:
+        if folder == project.root or _is_card_folder(folder) or any(os.path.lexists(folder / n) for n in _TOP_MARKS):
+            return folder
+    return next((folder for folder in map(absolute, working_folders) if folder in file.parents), file.parent)
+
+
+def _is_card_folder(folder: Path) -> bool:
+    if folder.name != "cards":
+        return False
+    home = os.environ.get("DSH_HOME", "").strip()
+    return folder.parent.name == ".dsh" or (bool(home) and folder.parent == absolute(Path(home)))
+
+
+def neighbours_of(
+    file: Path, project: Project, *working_folders: Path, unsaved: Mapping[Path, str] | None = None
+) -> Neighbours:
+    top = top_folder(file, project, *working_folders)
+    return Neighbours(absolute(file).relative_to(top).as_posix(), FolderReader(top, {} if unsaved is None else unsaved))
+
+
+def used_files(analysis: Analysis) -> list[Path]:
+    """The files that its cards use, directly or not, and those that they name in vain."""
+    neighbours = analysis.options and analysis.options.neighbours
+    if not (neighbours and isinstance(neighbours.read, FolderReader)):
+        return []
+    return [neighbours.read.top / path for path in analysis.used_paths]
