@@ -10,7 +10,7 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.recognition import SIGNS, may_be_rewritten
 from dsh_lsp.analysis.silencing import rules_named, silenced
 from dsh_lsp.analysis.templates import without_placeholder_findings
-from dsh_lsp.compiler.request import MediaProbe, Neighbours, Unreadable, is_shared_file
+from dsh_lsp.compiler.request import MediaProbe, Neighbours, Unreadable, holds_only_names
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.sources.blocks import Location, Marks
 from dsh_lsp.sources.calls import call_in
@@ -65,9 +65,10 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
     if marks.ignored is not None and not ignored:  # A comment that names no rule exempts the whole fence.
         return CheckedBlock(document, [])
     tool = None if form.is_mixed or marks.is_stream else options.tool
-    if tool or (
-        (marks.formulas or options.formulas) and is_shared_file(document.root.value) and _may_share(form, marks)
-    ):
+    # A whole file can hold shared names, and a `dshx` fence can show such a file. A model's reply cannot.
+    may_share = (form.is_one_json and options.formulas and not tool) or (form is MARKDOWN and marks.formulas)
+    is_shared_file = may_share and holds_only_names(document.root.value)
+    if tool or is_shared_file:
         locations = [Location(document, call_in(document.root.value))]
     else:
         locations = form.locate(document, marks, SIGNS)
@@ -84,7 +85,7 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
             continue
         # A logged call is of another time, and perhaps of another machine.
         files = (None, None) if location.logged_id else (media, neighbours)
-        payload = check_location(location, marks, options.settings, tool, *files)
+        payload = check_location(location, marks, options.settings, tool, *files, is_shared_file=is_shared_file)
         if marks.may_have_formulas and not (payload.compiles or marks.formulas):  # Our plugin tries it in this order.
             payload = check_location(location, marks._replace(formulas=True), options.settings, tool, None)
         if marks.is_template:
@@ -96,8 +97,3 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
             payload = replace(payload, is_rewritable=False)
         payloads.append(silenced(payload, form, ignored))
     return CheckedBlock(document, payloads, media, used)
-
-
-def _may_share(form: Form, marks: Marks) -> bool:
-    """A whole file can hold shared names, and a `dshx` fence can show such a file. A line of a data set cannot."""
-    return form.is_one_json or (form is MARKDOWN and marks.formulas)

@@ -21,9 +21,11 @@ def check_location(
     named_tool: str | None,
     probe_media: MediaProbe | None,
     neighbours: Neighbours | None = None,
+    *,
+    is_shared_file: bool = False,
 ) -> Payload:
     request = _request(location, settings, named_tool, probe_media, marks.formulas or location.formulas)
-    request = request._replace(neighbours=neighbours) if neighbours else request
+    request = request._replace(neighbours=neighbours, is_shared_file=is_shared_file)
     findings, cut_off = _read_json(location)
     tool, checked = recognition.tool_for(request), None
     if marks.is_laid_out:
@@ -61,7 +63,9 @@ def would_compile(payload: Payload, text: str) -> bool:
     call = call_in(value) or (call_by_any_keys(value) if request.is_call and isinstance(value, dict) else None)
     location = Location(document, call, may_be_node=True)
     marks = Marks(formulas=request.formulas)
-    return check_location(location, marks, request.settings, request.tool, None, request.neighbours).compiles
+    return check_location(
+        location, marks, request.settings, request.tool, None, request.neighbours, is_shared_file=request.is_shared_file
+    ).compiles
 
 
 def _request(

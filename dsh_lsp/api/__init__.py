@@ -1,4 +1,4 @@
-"""The Python API. Only `load_settings` reads files, and everything that goes in or comes out can be pickled."""
+"""The Python API. It reads files only if given a path, and everything that goes in or comes out can be pickled."""
 
 from dsh_lsp.analysis.verdicts import RecordResult
 from dsh_lsp.api.calls import CompileError, CompileResult, check, compile, expand, fix, load_settings, records, run

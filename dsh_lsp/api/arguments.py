@@ -1,8 +1,10 @@
 """Checking what callers pass, so that misuse raises `DshError` and names the argument."""
 
 import json
+import os
 from collections.abc import Collection, Mapping
 from dataclasses import astuple, fields
+from pathlib import Path
 from typing import Any
 
 from dsh_lsp.analysis.tools import BY_CALL
@@ -40,6 +42,11 @@ def _as_dict(value: object) -> dict[object, object]:
 def checked_tool(tool: str | None) -> str | None:
     require("tool", tool in (None, *BY_CALL), codes(BY_CALL), tool)
     return tool
+
+
+def checked_path(path: str | os.PathLike[str]) -> Path:
+    require("path", isinstance(path, str | os.PathLike) and "\0" not in str(path), "a path", path)
+    return Path(os.fsdecode(path))
 
 
 def checked_form(name: str) -> Form:

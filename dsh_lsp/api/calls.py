@@ -11,7 +11,15 @@ from typing import Any, Literal
 from dsh_lsp.analysis.analysis import Analysis, analyse
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.verdicts import RecordResult, record_results
-from dsh_lsp.api.arguments import checked_form, checked_input, checked_settings, checked_tool, require, text_of
+from dsh_lsp.api.arguments import (
+    checked_form,
+    checked_input,
+    checked_path,
+    checked_settings,
+    checked_tool,
+    require,
+    text_of,
+)
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
 from dsh_lsp.edits.layout import format_text
@@ -20,14 +28,15 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.model.wording import count
 from dsh_lsp.runtime.outcome import RunResult
-from dsh_lsp.sources.forms import CARD_FILE
+from dsh_lsp.sources.forms import CARD_FILE, has_formulas
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.workspace.neighbours import neighbours_of
 from dsh_lsp.workspace.project import Projects
 
 Source = str | Mapping[str, Any] | list[Any]
 FormName = Literal["json", "markdown", "lines", "reply"]
-_NAME = "<input>"
+FilePath = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -71,10 +80,11 @@ def check(
     tool: str | None = None,
     form: FormName = "json",
     formulas: bool = False,
+    path: FilePath | None = None,
     today: str | date | None = None,
 ) -> list[Diagnostic]:
     """Every finding in a text or an already parsed value, which may be a payload or a model's whole reply."""
-    return diagnostics_of(_analyse(source, _on_day(today, settings), tool, form, formulas), _NAME)
+    return diagnostics_of(_analyse(source, _on_day(today, settings), tool, form, formulas, path), _name_of(path))
 
 
 def records(
@@ -84,9 +94,10 @@ def records(
     tool: str | None = None,
     form: FormName = "json",
     formulas: bool = False,
+    path: FilePath | None = None,
 ) -> list[RecordResult]:
     """The verdict on each line of JSON Lines, or on the whole of any other text. It tells no card from a good one."""
-    return list(record_results(_analyse(source, settings, tool, form, formulas)))
+    return list(record_results(_analyse(source, settings, tool, form, formulas, path)))
 
 
 def compile(
@@ -96,20 +107,21 @@ def compile(
     tool: str | None = None,
     form: FormName = "json",
     formulas: bool = False,
+    path: FilePath | None = None,
     payload: int | None = None,
 ) -> CompileResult:
     """The program, and every finding: ours for a card with formulas, and else the host's.
 
     `payload` picks one of several, from 1.
     """
-    analysis = _analyse(source, settings, tool, form, formulas)
+    analysis = _analyse(source, settings, tool, form, formulas, path)
     if not analysis.payloads and payload is None:
         if not analysis.form.is_one_json:
             return CompileResult(None, [])
         analysis = analyse(analysis.text, checked_settings(settings), CARD_FILE)  # It says why this is no payload.
     chosen = _chosen(analysis, payload)
     text = None if chosen.program is None else json_text(chosen.program)
-    return CompileResult(text, diagnostics_of(analysis.only([chosen]), _NAME))
+    return CompileResult(text, diagnostics_of(analysis.only([chosen]), _name_of(path)))
 
 
 def expand(
@@ -119,10 +131,11 @@ def expand(
     tool: str | None = None,
     form: FormName = "json",
     formulas: bool = True,
+    path: FilePath | None = None,
     payload: int | None = None,
 ) -> str:
     """The same payload without formulas, as JSON text that the host takes. Raises `CompileError` if it has errors."""
-    chosen = _compiled(_analyse(source, settings, tool, form, formulas), payload)
+    chosen = _compiled(_analyse(source, settings, tool, form, formulas, path), payload, path)
     chosen.whole_tool("expand")
     return format_text(json_text(chosen.plain))
 
@@ -135,10 +148,11 @@ def fix(
     tool: str | None = None,
     form: FormName = "json",
     formulas: bool = False,
+    path: FilePath | None = None,
 ) -> str:
     """The text with its safe fixes applied, or with all of them."""
     require("unsafe", unsafe in (True, False, None), "True or False", unsafe)
-    analysis = _analyse(source, settings, tool, form, formulas)
+    analysis = _analyse(source, settings, tool, form, formulas, path)
     return fix_all(analysis, analysis.of, unsafe=unsafe).analysis.text
 
 
@@ -153,6 +167,7 @@ def run(
     tool: str | None = None,
     form: FormName = "json",
     formulas: bool = False,
+    path: FilePath | None = None,
     payload: int | None = None,
     today: str | date | None = None,
 ) -> RunResult:
@@ -161,13 +176,12 @@ def run(
     Raises `CompileError` if the payload has errors, and `DshError` for an action that the reader could not take.
     """
     given = checked_input(values, note, pick, answers)
-    return _compiled(_analyse(source, _on_day(today, settings), tool, form, formulas), payload).run(given)
+    return _compiled(_analyse(source, _on_day(today, settings), tool, form, formulas, path), payload, path).run(given)
 
 
 def load_settings(path: str | Path = ".") -> Settings:
     """The settings that the command line would use for this file or folder, with the file's accepted warnings."""
-    require("path", isinstance(path, str | os.PathLike) and "\0" not in str(path), "a path", path)
-    path = Path(os.fsdecode(path))
+    path = checked_path(path)
     is_folder = os.path.isdir(path)  # noqa: PTH112 (it never raises)
     return Projects().for_folder(path if is_folder else path.parent).settings_for(path)
 
@@ -178,10 +192,20 @@ def _on_day(today: str | date | None, settings: Settings | None) -> Settings | N
     return replace(checked_settings(settings), today=today.isoformat()[:10] if isinstance(today, date) else today)
 
 
-def _analyse(source: Source, settings: Settings | None, tool: str | None, form: FormName, formulas: bool) -> Analysis:
+def _analyse(
+    source: Source, settings: Settings | None, tool: str | None, form: FormName, formulas: bool, path: FilePath | None
+) -> Analysis:
     require("formulas", formulas in (True, False, None), "True or False", formulas)
     options = checked_settings(settings), checked_form(form), checked_tool(tool)
-    return analyse(text_of(source), *options, formulas=bool(formulas))
+    if path is None:
+        return analyse(text_of(source), *options, formulas=bool(formulas))
+    file = checked_path(path)
+    neighbours = neighbours_of(file, Projects(skips_mistakes=True).for_folder(file.parent), Path())
+    return analyse(text_of(source), *options, formulas=formulas or has_formulas(file.name), neighbours=neighbours)
+
+
+def _name_of(path: FilePath | None) -> str:
+    return "<input>" if path is None else os.fsdecode(path)
 
 
 def _chosen(analysis: Analysis, number: int | None) -> Payload:
@@ -194,8 +218,8 @@ def _chosen(analysis: Analysis, number: int | None) -> Payload:
     return analysis.payloads[(number or 1) - 1]
 
 
-def _compiled(analysis: Analysis, number: int | None) -> Payload:
+def _compiled(analysis: Analysis, number: int | None, path: FilePath | None) -> Payload:
     payload = _chosen(analysis, number)
     if not payload.compiles:
-        raise CompileError(diagnostics_of(analysis.only([payload]), _NAME))
+        raise CompileError(diagnostics_of(analysis.only([payload]), _name_of(path)))
     return payload

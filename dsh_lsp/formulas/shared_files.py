@@ -52,7 +52,7 @@ def resolved(own_path: str, written: str) -> str | Refusal:
     if len(written) > _LONGEST_PATH or _IN_NO_FILE_NAME.search(written):
         return Refusal(f"{name} cannot name a file", "write `/` between folders: in JSON, `\\` starts an escape")
     if not written.lower().endswith(ENDING):
-        return Refusal(f"`use` takes a file whose name ends in `{ENDING}`, not {name or 'an empty path'}")
+        return Refusal(f"`use` takes a file whose name ends in `{ENDING}`, not {name if written else 'an empty path'}")
     path = posixpath.normpath(posixpath.join(posixpath.dirname(own_path), written.replace("\\", "/")))
     if path.startswith("../"):
         help = "move the file inside; a project starts at the folder that has `dsh-lsp.toml` or `.git`"

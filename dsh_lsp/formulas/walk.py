@@ -71,10 +71,9 @@ class FormulaWalk(CardWalk):
 
     def _read_names(self, spec: Fields) -> None:
         card, lets, uses = self.card, spec.raw.get("let"), spec.raw.get("use", [])
-        for let in (
-            read_lets(lets, (*spec.path, "let"), self._bare_formula, self.findings) if type(lets) is dict else ()
-        ):
-            (card.lets if let.parameters is None else card.functions)[let.name] = let
+        if isinstance(lets, dict):
+            for let in read_lets(lets, (*spec.path, "let"), self._bare_formula, self.findings):
+                (card.lets if let.parameters is None else card.functions)[let.name] = let
         if uses and isinstance(uses, list):
             self.findings += take_names(card, uses, (*spec.path, "use"), self._open_file)
         card.signatures = signatures_of(card.functions)
