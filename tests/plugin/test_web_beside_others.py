@@ -99,6 +99,12 @@ def test_with_no_compiler_and_no_card_plugin_the_model_is_told_to_answer_in_text
     assert "Answer in text" in result.system_prompt
 
 
+def test_an_agent_that_is_held_to_a_list_of_tools_does_not_get_ours(ui):
+    restricted, free = ui.draw("held", backstage("restrict", {"allow": ["backstage"]}), backstage("undo"))
+    assert "render_ui" not in restricted.tools
+    assert "render_ui" in free.tools
+
+
 def test_another_plugins_tool_and_its_view_are_left_alone(ui):
     ui.page.evaluate("useAnotherPlugin()")
     _, result = ui.draw("other_plugin", backstage("useAnotherPlugin"), SEVENTHS)

@@ -16,6 +16,10 @@ pytestmark = [posix_only, pytest.mark.xdist_group("plugin-bundle")]
 
 SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 NAME = {"kind": "input", "id": "name", "label": "Name"}
+GUESTS = {
+    **{"kind": "list", "id": "guests", "editable": True, "items": [{"guest": "Ana"}]},
+    "template": {"kind": "input", "id": "guest", "label": "Guest"},
+}
 PROMPT_ROUTE = "**/api/session/prompt"
 
 
@@ -71,19 +75,29 @@ def test_every_card_of_a_turn_is_drawn_and_a_corrected_one_replaces_its_draft(ui
 
 def test_a_submit_is_sent_once_may_be_tried_again_and_is_remembered(ui):
     ui.draw("elsewhere", card(text("Another conversation")))
-    ui.draw("asking", question("Who?", NAME, SEATS, title="Booking"))
+    ui.draw("asking", question("Who?", NAME, SEATS, GUESTS, title="Booking"))
     ui.cards.get_by_role("textbox", name="Name").press_sequentially("李雷 Li")
     ui.cards.get_by_role("slider").fill("4")
+    ui.button("Add a row").click()
+    ui.page.keyboard.type("/ben @home")  # These keys mean something to DSH's composer.
     ui.page.reload()
     expect(ui.cards.get_by_role("textbox", name="Name")).to_have_value("李雷 Li")
 
     ui.page.route(PROMPT_ROUTE, lambda route: route.abort(), times=1)
     ui.button("Submit").click()
     expect(ui.cards.get_by_role("status")).to_contain_text("Not sent")
+    held = []
+    ui.page.route(PROMPT_ROUTE, lambda route: held.append(route), times=1)
     ui.button("Submit").dblclick()
+    ui.open_conversation("elsewhere")
+    expect(ui.cards.get_by_text("Another conversation")).to_be_visible()
+    ui.open_conversation("asking")
+    ui.button("Submit").click()  # The card has been drawn anew, while its message is still on the way.
+    held[0].continue_()
     ui.await_turns(2)
     [message] = [text for text in ui.model.user_texts() if text.startswith("[Intelligent UI]")]
-    assert message.splitlines()[1:] == ["- Name: 李雷 Li", "- Seats: 4"]
+    assert message.splitlines()[1:3] == ["- Name: 李雷 Li", "- Seats: 4"]
+    assert message.endswith("/ben @home")
 
     ui.open_conversation("elsewhere")
     expect(ui.cards).to_have_count(1)
@@ -92,6 +106,7 @@ def test_a_submit_is_sent_once_may_be_tried_again_and_is_remembered(ui):
     for _ in ("after switching", "after a reload"):
         expect(ui.cards.get_by_role("slider")).to_have_value("4")
         expect(ui.cards.get_by_role("slider")).to_be_disabled()
+        expect(ui.cards.get_by_role("textbox", name="Guest").last).to_have_value("/ben @home")
         ui.page.reload()
 
 

@@ -70,17 +70,9 @@ export class Compiler {
     return untilAborted(this.#queue, signal);
   }
 
-  /** Frees Python's memory until the next need. */
-  stop() {
-    this.#python?.stop();
-    this.#python = undefined;
-    this.#isReady = false;
-    this.#settle?.(undefined);
-  }
-
   close() {
     this.#pausedUntil = Infinity;
-    this.stop();
+    this.#stop();
   }
 
   async #launch() {
@@ -142,7 +134,14 @@ export class Compiler {
     const pause = this.#failuresInARow === 0 ? 0 : Math.min(1000 * 2 ** this.#failuresInARow, LONGEST_PAUSE_MS);
     this.#failuresInARow += 1;
     this.#pausedUntil = performance.now() + pause;
-    this.stop();
+    this.#stop();
+  }
+
+  #stop() {
+    this.#python?.stop();
+    this.#python = undefined;
+    this.#isReady = false;
+    this.#settle?.(undefined);
   }
 }
 

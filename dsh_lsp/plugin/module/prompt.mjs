@@ -28,7 +28,10 @@ export function writePrompt(ctx, { compiler, settings, storedCards, offerTo }) {
     const { prompt, formulas, outputPolicy } = settings();
     const instructions = compiler.prompts?.[formulas ? "formulas" : "plain"]?.[outputPolicy];
     if (instructions) {
-      const list = await storedCards.listFor(agent, signal);
+      const list = await storedCards.listFor(agent, signal).catch((error) => {
+        signal?.throwIfAborted();
+        ctx.logger.warn(`dsh-lsp: the stored cards could not be listed: ${error}`); // That must not cost the turn.
+      });
       write(OUR_SECTION, [prompt && instructions, list].filter(Boolean).join("\n\n"));
       write(CARD_PLUGIN_SECTION, "");
     } else if (!offer.some(({ fallback }) => fallback)) {

@@ -18,7 +18,7 @@ These cards are ready and checked. Where one fits, show it by name and do not wr
 export class StoredCards {
   #ctx;
   #compiler;
-  /** @type {Map<string, { files: Record<string, FileContent>, summary?: string }>} By the card's file. */
+  /** @type {Map<string, { files: Record<string, FileContent>, summary?: string | null }>} By the card's file. */
   #summaries = new Map();
   /** @type {WeakMap<Agent, Set<unknown>>} */
   #loadedSkills = new WeakMap();
@@ -44,16 +44,16 @@ export class StoredCards {
   async listFor(agent, signal) {
     const cards = await findCardFiles(this.#ctx, agent, signal);
     const lines = [];
+    const undescribed = [];
     let room = LONGEST_DESCRIPTIONS;
-    let seen = 0;
-    for (const card of cards.slice(0, MOST_CARDS_DESCRIBED)) {
-      const summary = await this.#summaryOf(card, signal);
-      const line = summary ? `- ${JSON.stringify(nameAmong(cards, card))}: ${summary}` : "";
-      if ((room -= line.length) < 0) break;
-      if (line) lines.push(line);
-      seen += 1;
+    for (const [index, card] of cards.entries()) {
+      const summary = index < MOST_CARDS_DESCRIBED ? await this.#summaryOf(card, signal) : undefined;
+      if (summary === null) continue;
+      const line = summary && `- ${JSON.stringify(nameAmong(cards, card))}: ${summary}`;
+      if (line && (room -= line.length) >= 0) lines.push(line);
+      else undescribed.push(card);
     }
-    if (seen < cards.length) lines.push(`- Others: ${namesOf(cards.slice(seen), cards)}`);
+    if (undescribed.length) lines.push(`- Others: ${namesOf(undescribed, cards)}`);
     return lines.length ? [INTRODUCTION, ...lines].join("\n") : "";
   }
 
@@ -94,13 +94,15 @@ export class StoredCards {
    * The prompt is made at every step, so a card is compiled again only when one of its files has changed.
    * @param {CardFile} card
    * @param {AbortSignal} [signal]
+   * @returns {Promise<string | null | undefined>} Null if the file holds no sound card; undefined if Python did not say.
    */
   async #summaryOf(card, signal) {
     const key = `${card.root}/${card.path}`;
     const known = this.#summaries.get(key);
     const files = await readAll(card.root, known ? Object.keys(known.files) : [card.path]);
     if (known && JSON.stringify(known.files) === JSON.stringify(files)) return known.summary;
-    const answer = files[card.path].problem ? undefined : await this.#ask({ ask: "summary" }, card, files, signal);
+    if (files[card.path].problem) return null;
+    const answer = await this.#ask({ ask: "summary" }, card, files, signal);
     // A card that ran out of time is remembered too, or it would hold up every step.
     this.#summaries.set(key, { files, summary: answer?.summary });
     return answer?.summary;

@@ -6,12 +6,37 @@ const PREFIX = "dsh-lsp.card/";
  * The states that the browser would not store, because its storage is full or denied. They last until a reload.
  * @type {Map<string, unknown>}
  */
-const unsaved = new Map();
+const unstored = new Map();
+/** @type {Set<(event: { key: string | null }) => void>} */
+const followers = new Set();
+
+/**
+ * @param {string} cardKey
+ * @param {(state: unknown) => void} onSavedElsewhere By another tab, or by an earlier drawing whose submit ended late.
+ */
+export function savedState(cardKey, onSavedElsewhere) {
+  const key = PREFIX + cardKey;
+  const follow = (/** @type {{ key: string | null }} */ event) => event.key === key && onSavedElsewhere(read(key));
+  followers.add(follow);
+  addEventListener("storage", follow);
+  return {
+    load: () => read(key),
+    /** @param {unknown} state */
+    save(state) {
+      write(key, state);
+      for (const other of followers) if (other !== follow) other({ key });
+    },
+    stopFollowing() {
+      followers.delete(follow);
+      removeEventListener("storage", follow);
+    },
+  };
+}
 
 /** @param {string} key */
-export function loadState(key) {
+function read(key) {
   try {
-    return unsaved.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? "null") ?? undefined;
+    return unstored.get(key) ?? JSON.parse(localStorage.getItem(key) ?? "null") ?? undefined;
   } catch {
     return undefined;
   }
@@ -21,22 +46,11 @@ export function loadState(key) {
  * @param {string} key
  * @param {unknown} state
  */
-export function saveState(key, state) {
+function write(key, state) {
   try {
-    localStorage.setItem(PREFIX + key, JSON.stringify(state));
-    unsaved.delete(key);
+    localStorage.setItem(key, JSON.stringify(state));
+    unstored.delete(key);
   } catch {
-    unsaved.set(key, state);
+    unstored.set(key, state);
   }
-}
-
-/**
- * @param {string} key
- * @param {() => void} listener
- * @returns {() => void} Stops listening.
- */
-export function onStateSavedElsewhere(key, listener) {
-  const onStorage = (/** @type {StorageEvent} */ event) => event.key === PREFIX + key && listener();
-  addEventListener("storage", onStorage);
-  return () => removeEventListener("storage", onStorage);
 }

@@ -2,7 +2,7 @@
 
 import { mountCard } from "../../../client/index.js";
 import { cardsAmong } from "./calls.js";
-import { loadState, onStateSavedElsewhere, saveState } from "./saved_states.js";
+import { savedState } from "./saved_states.js";
 import { WORDS } from "./words.js";
 
 /** @import { Card as MountedCard } from "../../../client/index.js" */
@@ -15,7 +15,7 @@ const DSH_LOOK = {
   "--card-shadow": "none",
   "--card-surface": "var(--dsw-alias-bg-layer-1)",
   "--card-layer-1": "var(--dsw-alias-bg-module-platform)",
-  "--card-layer-2": "var(--dsw-alias-bg-layer-2)",
+  "--card-layer-2": "color-mix(in srgb, var(--dsw-alias-label-primary) 9%, var(--dsw-alias-bg-layer-1))",
   "--card-line": "var(--dsw-alias-border-l2)",
   "--card-ink": "var(--dsw-alias-label-primary)",
   "--card-secondary": "var(--dsw-alias-label-secondary)",
@@ -26,6 +26,12 @@ const DSH_LOOK = {
   "--card-error": "var(--dsw-alias-state-error-primary)",
 };
 const COLUMN = { display: "grid", gridTemplateColumns: "minmax(0, 1fr)", gap: 12, width: "100%", ...DSH_LOOK };
+
+/**
+ * The submits that are on their way, by card. A reader who leaves and comes back meanwhile gets a new, unlocked card.
+ * @type {Map<string, Promise<void>>}
+ */
+const sending = new Map();
 
 /** @param {Page} page */
 export function turnCards({ ctx, react, styles, useLanguage }) {
@@ -39,19 +45,18 @@ export function turnCards({ ctx, react, styles, useLanguage }) {
     const card = useRef(/** @type {MountedCard | null} */ (null));
     const program = useMemo(() => programOf(call, language), [call.meta, language]);
     useEffect(() => {
+      const saved = savedState(key, (state) => mounted.update({ state }));
       const mounted = mountCard(/** @type {HTMLDivElement} */ (element.current), {
         program,
         styles,
         language,
-        state: loadState(key),
-        onChange: (state) => saveState(key, state),
-        send: (text) => ctx.sessions.scope(sessionId).get("conversation").send(text),
+        state: saved.load(),
+        onChange: saved.save,
+        send: (text) => sendOnce(key, () => ctx.sessions.scope(sessionId).get("conversation").send(text)),
       });
       card.current = mounted;
-      // Otherwise another tab could send the same card again.
-      const stopListening = onStateSavedElsewhere(key, () => mounted.update({ state: loadState(key) }));
       return () => {
-        stopListening();
+        saved.stopFollowing();
         mounted.destroy();
       };
     }, [key]);
@@ -67,6 +72,16 @@ export function turnCards({ ctx, react, styles, useLanguage }) {
     const cards = calls.map((call) => createElement(Card, { key: call.callId, sessionId, call }));
     return createElement("div", { style: COLUMN }, cards);
   };
+}
+
+/**
+ * @param {string} key
+ * @param {() => Promise<void>} send
+ */
+function sendOnce(key, send) {
+  const promise = sending.get(key) ?? send().finally(() => sending.delete(key));
+  sending.set(key, promise);
+  return promise;
 }
 
 /**
