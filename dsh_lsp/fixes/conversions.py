@@ -178,8 +178,7 @@ def _to_record(record: Record, path: JsonPath, value: Any, scene: Scene) -> Fix 
     names, is_option = record.required, issubclass(record.model, Option)
     if is_option and isinstance(value, str | float):
         text = scene.text_of(path, value)
-        stays_number = isinstance(value, float) and float in record.fields["value"].shape.types
-        return write(path, {"value": scene.as_written(path, value) if stays_number else text, "label": text})
+        return write(path, {"value": text, "label": text})
     if record.model is BoardOption:
         return write(path, {"kind": "text", "title": value}) if isinstance(value, str) else None
     if len(names) == 1 and type(value) in record.fields[names[0]].shape.types:

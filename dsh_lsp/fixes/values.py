@@ -43,15 +43,11 @@ def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | 
     if type(value) not in shape.types:
         fix = convert(slot, path, value, scene)
         control = scene.card.node_at(path)
-        stays_number = scene.card.has_formulas and isinstance(value, float) and isinstance(shape, Record)
-        if (
-            fix
-            and control
-            and control.id
-            and isinstance(value, float | bool)
-            and _gives_control_a_value(slot)
-            and not stays_number
-        ):
+        if fix and control and control.id and isinstance(value, float | bool) and _gives_control_a_value(slot):
+            takes_numbers = scene.card.has_formulas and isinstance(shape, Record) and isinstance(value, float)
+            if takes_numbers and control.id in scene.once(_names_not_used_as_text):
+                option = {"value": scene.as_written(path, value), "label": scene.text_of(path, value)}
+                return write(path, option, is_safe=False)
             return _unless_computed_with(control.id, fix, scene)
         return fix or _removal(slot, path)
     if isinstance(shape, OneOf):

@@ -28,6 +28,16 @@ FORMULAS = """\
   ]
 }
 """
+RECORDS = """\
+{
+  "title": "银行",
+  "let": { "banks": [{ "name": "北 🏦", "fee": 300 }, { "name": "南", "fee": 450 }] },
+  "controls": [
+    { "kind": "text", "text": "最低 💰 {= min(b.fee for b in banks) }" }
+  ]
+}
+"""
+RECORDS_RENAMED = RECORDS.replace("fee", "cost")
 SKILL_HEAD = "---\nname: skill\ndescription: Shows a card.\n---\n"
 UNUSED = GOOD.replace("{= seats }", "2").replace("{= seats * 12 }", "24")
 UNROUNDED = GOOD.replace("* 12", "/ 3")

@@ -80,6 +80,15 @@ def test_formulas(emacs, name, holding):
     assert edited == holding(cards.FORMULAS_EXTRACTED).replace("total", "price").replace("round", "fixed")
 
 
+def test_a_field_of_records(emacs):
+    form = """(vector (progn (steps-go-to "fee for") (delete-char 3) (insert "f") (steps-complete)
+                             (steps-documentation #'eglot-hover-eldoc-function))
+                      (progn (eglot-rename "cost") (buffer-substring-no-properties (point-min) (point-max))))"""
+    hover, edited = emacs(cards.RECORDS, form, name="banks.dshx.json")
+    assert "in turn:" in hover
+    assert edited == cards.RECORDS_RENAMED
+
+
 def test_one_warning_is_silenced(emacs, project):
     form = """(progn (steps-findings)
                      (steps-code-action "seats / 3" "Silence `unrounded-number` here")

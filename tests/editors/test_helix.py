@@ -88,6 +88,23 @@ def test_formulas(helix, home, project, name, holding):
     wait_until(lambda: read(project / name) == expected, terminal.screen)
 
 
+def test_a_field_of_records(helix, project):
+    terminal = helix("banks.dshx.json", cards.RECORDS.replace("b.fee", "nothing"))
+    terminal.wait_for("● 1")
+    terminal.press("/nothing", "Enter", "cb.f", "C-x")
+    terminal.wait_for("property")
+    terminal.press("Tab", "Enter", "Escape")
+    terminal.wait_for("NOR")
+    terminal.press("Space", "k")
+    terminal.wait_for("in turn:")
+    terminal.press("Escape", "Space", "r")
+    terminal.wait_for("rename-to:")
+    terminal.press("C-u", "cost", "Enter")
+    terminal.wait_for("b.cost")
+    terminal.press(":write", "Enter")
+    wait_until(lambda: read(project / "banks.dshx.json") == cards.RECORDS_RENAMED, terminal.screen)
+
+
 def test_one_warning_is_silenced(helix, project):
     terminal = helix("quote.dsh.json", cards.UNROUNDED)
     terminal.wait_for("● 1")

@@ -139,6 +139,24 @@ def test_formulas_on_screen(nvim, terminal, project, name, holding):
     wait_until(lambda: read(path) == expected, terminal.screen)
 
 
+def test_a_field_of_records_on_screen(nvim, terminal, project):
+    path = write(project / "banks.dshx.json", cards.RECORDS.replace("b.fee", "1"))
+    terminal.start(nvim, path)
+    terminal.wait_for("= 1")
+    terminal.press("/1 for", "Enter", "sb.f", "C-x", "C-o")
+    terminal.wait_for("field")
+    terminal.press("C-y", "Escape")
+    terminal.wait_for("= 300")
+    terminal.press("K")
+    terminal.wait_for("in turn:")
+    terminal.press("grn")
+    terminal.wait_for("New Name")
+    terminal.press("C-u", "cost", "Enter")
+    terminal.wait_for("b.cost")
+    terminal.press(":write", "Enter")
+    wait_until(lambda: read(path) == cards.RECORDS_RENAMED, terminal.screen)
+
+
 def test_one_warning_is_silenced(neovim, project):
     body = """
         steps.findings()

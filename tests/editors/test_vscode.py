@@ -397,6 +397,27 @@ def test_in_a_fence_a_term_is_extracted_and_a_function_is_completed(vscode):
     vscode.save_and_expect(path, text.replace("formula1, ", "sqrt(4) + formula1, "))
 
 
+@IN_A_CARD_AND_A_FENCE
+def test_lists_and_records_are_typed_by_hand(vscode, ending, holding):
+    text, typed = holding(cards.RECORDS), "{= [{v: b['fee']} for b in banks if b.fee > 0][0].v ?? 0 } [a] "
+    path = vscode.open(f"lists{ending}", text, after="最低 ")
+    vscode.keyboard.type(typed, delay=KEY_BY_KEY)
+    vscode.save_and_expect(path, text.replace("最低 ", f"最低 {typed}"))
+    assert len({vscode.colour_of(token) for token in ("for", "banks", "0")}) == 3
+
+
+def test_a_field_of_records_is_completed_explained_and_renamed(vscode):
+    path = vscode.open("banks.dshx.json", cards.RECORDS.replace("b.fee", "b"), after="min(b")
+    vscode.keyboard.type(".f")
+    vscode.accept("fee")
+    vscode.shows(vscode.editor, "= 300")
+    vscode.press("Control+k", "Control+i")
+    vscode.shows(vscode.editor.locator(".monaco-hover"), "in turn: 300, 450")
+    vscode.press("Escape")
+    vscode.rename("cost")
+    vscode.save_and_expect(path, cards.RECORDS_RENAMED)
+
+
 def test_formulas_are_expanded_and_compiled(vscode):
     path = vscode.open("expand.dshx.json", cards.FORMULAS)
     vscode.run("DSH: Show Expanded Card to the Side")

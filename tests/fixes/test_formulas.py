@@ -174,7 +174,7 @@ def loop(each, **source):
                 },
                 let=DATA,
             ),
-            "1 | 5",
+            "1   | 5",
         ),
         (
             spec({"kind": "select", "id": "y", "label": "Y", "options": [10, 20], "initial": "20"}, text("{= y + 1 }")),
