@@ -214,7 +214,8 @@ def test_model_written_cards_are_drawn_whole_and_fit_a_phone(page):
             mount({ program: JSON.parse(program) });
             for (const panel of root.querySelectorAll("[role=tabpanel]")) panel.hidden = false;
             const spills = (it) => it.scrollWidth > it.clientWidth + 1 && !it.matches(".table");
-            const wrong = [...root.querySelectorAll(".card, .node")].filter((it) => it.matches(".aside, .draft") || spills(it));
+            const all = [...root.querySelectorAll(".card, .node")];
+            const wrong = all.filter((it) => it.matches(".aside, .draft") || spills(it));
             return wrong.map((it) => `${name}: ${it.className}`);
         })""",
         json.dumps(programs),

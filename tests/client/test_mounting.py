@@ -80,7 +80,7 @@ def test_a_message_is_sent_once_and_again_only_after_a_failure(show):
     assert page.evaluate("[messages.length, saved.sent]") == [2, "[Intelligent UI] T\n- On: off"]
 
 
-def test_today_is_the_readers_date_and_a_sent_card_keeps_its_own(browser, page, show):
+def test_today_is_the_readers_date_and_a_sent_card_keeps_its_own(page, show):
     payload = ask(control("date", "day"), text("{= today() }"))
     session = page.context.new_cdp_session(page)
     dates = []
@@ -111,7 +111,9 @@ def test_two_cards_of_one_program_keep_apart(show):
     payload = card(control("radio", "pick", options=options("a", "b")), tabs(X=text("x"), Y=text("y")))
     page = show(payload)
     page.evaluate(
-        "(text) => { mountCard(document.body.appendChild(document.createElement('div')), { styles, program: JSON.parse(text) }); }",
+        """(text) => {
+            mountCard(document.body.appendChild(document.createElement("div")), { styles, program: JSON.parse(text) });
+        }""",
         program_of(payload, formulas=False),
     )
     page.get_by_label("B", exact=True).last.click()

@@ -1,4 +1,4 @@
-"""Conversations keep programs, so each sample must give its recorded views for ever. Add samples, and never edit one."""
+"""Conversations keep programs, so each sample must give its recorded views for ever. Add samples, but edit none."""
 
 import json
 

@@ -124,6 +124,17 @@ def test_an_exported_page_offers_each_payload_with_legible_labels(firefox, tmp_p
     assert firefox.execute_script(f"return ({LABEL_FAULTS})()") == []
 
 
+def test_a_card_with_formulas_recurses_deeply_and_takes_new_rows(firefox, own_server):
+    row = {"kind": "row", "children": [control("number", "n"), control("date", "day", initial="2028-02-28")]}
+    rows = {"kind": "list", "id": "rows", "editable": True, "columns": ["N", "Day"], "items": [], "template": row}
+    line = text("{= down(sum(row.n for row in rows)) } {= [addDays(row.day, 1) for row in rows] }")
+    payload = card(rows, line, let={"down(k)": "k == 0 ? 0 : down(k - 1) + 1"})
+    firefox.get(own_server.show("formulas", view_of(payload, name="a.dshx.json")))
+    find(firefox, ".add").click()
+    find(firefox, ":focus").send_keys(Keys.END, "3900")
+    wait_for_text(firefox, ".text", "3900 2028-02-29")
+
+
 def test_firefox_reaches_no_server_but_its_own(firefox, server):
     with pytest.raises(WebDriverException, match="proxyConnectFailure"):
         firefox.get(server.show("other", view_of(card(text("a")))))

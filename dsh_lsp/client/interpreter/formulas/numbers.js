@@ -62,7 +62,8 @@ export function remainder(a, b) {
 
 /**
  * How many units of its last digit the size of `x` has, once it is rounded to so many decimals.
- * @type {(x: number, digits: number) => number | bigint}
+ * A count that may be large is given as digits, but none is always the number 0.
+ * @type {(x: number, digits: number) => number | string}
  */
 function units(x, digits) {
   const size = Math.abs(x);
@@ -73,10 +74,12 @@ function units(x, digits) {
   }
   const [sound, exponent] = size <= 2 ** 53 && Number.isInteger(size) ? [BigInt(size), 0] : soundDigits(size);
   const shift = exponent + digits;
-  if (shift >= 0) return sound * 10n ** BigInt(shift);
+  if (shift >= 0) return sound ? sound + "0".repeat(shift) : 0;
+  if (shift < -SOUND_DIGITS - 2) return 0;
   // What is within a millionth of a half goes away from zero too.
   const unit = 10n ** BigInt(-shift);
-  return (sound * 1_000_000n + unit * 500_001n) / (unit * 1_000_000n);
+  const count = (sound * 1_000_000n + unit * 500_001n) / (unit * 1_000_000n);
+  return count ? String(count) : 0;
 }
 
 /**
@@ -91,9 +94,10 @@ function soundDigits(size) {
 /** @type {(x: number, digits: number) => number} */
 export function rounded(x, digits) {
   const count = units(x, digits);
+  if (count === 0) return 0;
   // Both ways give the nearest double, since a division of two exact numbers is rounded only once.
   const size = typeof count === "number" ? count / POWERS_OF_TEN[digits] : Number(`${count}e${-digits}`);
-  return x < 0 && size ? -size : size;
+  return x < 0 ? -size : size;
 }
 
 /**
@@ -119,7 +123,13 @@ export function decimalsFor(x, significantDigits) {
 }
 
 /** @param {string} text */
-export const withoutTrailingZeros = (text) => (text.includes(".") ? text.replace(/\.?0*$/, "") : text);
+export function withoutTrailingZeros(text) {
+  if (!text.includes(".")) return text;
+  // A pattern such as `0*$` would take square time over the zeros that a tiny number starts with.
+  let end = text.length;
+  while (text[end - 1] === "0") end -= 1;
+  return text.slice(0, text[end - 1] === "." ? end - 1 : end);
+}
 
 /**
  * A bare number: its whole part, and decimals up to 12 significant digits in all.
