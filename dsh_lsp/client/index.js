@@ -130,7 +130,7 @@ class MountedCard {
     const view = interpreter.view(isDraft ? new Map([...this.#lastWholeState, ...form.state]) : form.state, today);
 
     const asks = Boolean(view.ask) && !isDraft;
-    const fields = asks ? fieldsOf(view.nodes) : [];
+    const fields = asks ? fieldsOf(view.nodes, isPlain) : [];
     const blocking = fields.filter(({ control }) => blocks(control, isPlain));
     const flagged = this.#wasBlocked ? blocking : [];
     const message = asks ? submittedMessage(view, fields, session.note) : null;

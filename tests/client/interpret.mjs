@@ -11,7 +11,7 @@ const results = runs.map(({ program, states }) => {
   return states.map((changes) => {
     const state = new Map([...interpreter.start(today), ...Object.entries(changes)]);
     const view = interpreter.view(state, today);
-    const fields = view.ask ? fieldsOf(view.nodes) : [];
+    const fields = view.ask ? fieldsOf(view.nodes, interpreter.isPlain) : [];
     const blocked = fields.filter(({ control }) => blocks(control, interpreter.isPlain)).map(({ key }) => key);
     const message = view.ask ? submittedMessage(view, fields, " A note. ") : null;
     return { state: Object.fromEntries(state), view, steps: interpreter.steps, blocked, message };

@@ -150,3 +150,15 @@ def test_both_stop_at_the_same_step():
         runs.append((name, checked_card(card_for(formula, let, box, again)), [{"n": float(value)}]))
     shown = [result["view"]["nodes"][1]["text"][1] for [result] in compare(runs)]
     assert shown == ["3990", *["–"] * 6]
+
+
+def test_both_cut_a_view_at_the_same_item():
+    line = {"kind": "text", "text": "long " * 300 + "{= i }"}
+    rows = {"kind": "list", "items": "{= [{k: k} for k in seq(1, n)] }", "template": line}
+    box = {"kind": "box", "children": [{"for": "j", "from": 1, "to": "n", "each": line}]}
+    runs = []
+    for node in (rows, box):
+        repeated = {"kind": "section", "children": [{"for": "i", "from": 1, "to": "n", "each": node}]}
+        controls = [{"kind": "number", "id": "n", "label": "N"}, repeated]
+        runs.append((node["kind"], checked_card({"title": "T", "controls": controls}), [{"n": 601.0}]))
+    assert [result["view"]["nodes"][1]["isCut"] for [result] in compare(runs)] == [True, True]

@@ -22,17 +22,20 @@ export const plainText = (text = "") => (typeof text === "string" ? text : text.
 
 /**
  * The fields in the order of the message. Those on closed tabs count as visible.
- * @type {(nodes: (CardNode | null)[], row?: { index: number, label: string }) => Field[]}
+ * @type {(nodes: (CardNode | null)[], isPlain: boolean, row?: { index: number, label: string }) => Field[]}
  */
-export function fieldsOf(nodes, row) {
+export function fieldsOf(nodes, isPlain, row) {
   return nodes.flatMap((node) => {
     if (node === null) return [];
     if (node.kind === "list") {
       if (node.id === undefined) return [];
-      const labels = rowLabels(node.items, node.itemLabel);
-      return node.rows.flatMap((each, index) => fieldsOf([each], { index, label: labels[index] }));
+      // A row that the reader has just added has no name yet.
+      const labels = rowLabels(node.items, node.itemLabel).map((name, at) =>
+        isPlain || name.trim() ? name : `[${at}]`,
+      );
+      return node.rows.flatMap((each, index) => fieldsOf([each], isPlain, { index, label: labels[index] }));
     }
-    if (!isControl(node)) return fieldsOf(childrenOf(node), row);
+    if (!isControl(node)) return fieldsOf(childrenOf(node), isPlain, row);
     const control = /** @type {Control} */ (node);
     const { id, kind } = control;
     const label = plainText(control.label).trim() || (kind === "chart" ? CHART_LABEL : id);

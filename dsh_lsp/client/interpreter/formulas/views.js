@@ -22,6 +22,7 @@ import { NO_VALUE, RECORD, setField, truthOf, typeOf } from "./values.js";
 
 const MAX_ITEMS = 600; // Of one array.
 const MAX_VIEW_ITEMS = 50_000;
+const CHARACTERS_PER_ITEM = 100;
 
 /**
  * Prepares the templates once, and gives the function that views them. Throws if they are damaged.
@@ -37,6 +38,7 @@ export function prepareView(templates, linker) {
 
 /** @type {(template: any, linker: Linker, index?: number) => Viewer} */
 function viewer(template, linker, index = 0) {
+  if (typeof template === "string") return textViewer({ $: "text", parts: [template] }, linker);
   if (typeof template !== "object" || template === null) return () => template;
   if (Array.isArray(template)) return arrayViewer(template, linker);
   if (template.$ === "rich" || template.$ === "text") return textViewer(template, linker);
@@ -49,7 +51,11 @@ function viewer(template, linker, index = 0) {
 /** @type {(template: Template, linker: Linker) => Viewer} */
 function textViewer({ $: kind, parts }, linker) {
   const codes = /** @type {any[]} */ (parts).map((part, index) => (index % 2 ? compile(part, [], linker) : part));
-  return ({ machine }, locals) => {
+  // The author's own text costs no steps, but a loop can repeat it.
+  const room = Math.floor(codes.filter((_, index) => index % 2 === 0).join("").length / CHARACTERS_PER_ITEM);
+  return (viewing, locals) => {
+    const { machine } = viewing;
+    viewing.itemsLeft -= room;
     const texts = codes.slice();
     for (let at = 1; at < codes.length; at += 2) texts[at] = machine.evaluate(codes[at], locals, true) ?? NO_VALUE;
     return kind === "rich" ? texts : texts.join("");
@@ -166,10 +172,15 @@ function nodeViewer(template, linker, index) {
 
 /** @type {(list: Template, viewRow: Viewer, viewing: Viewing, outer: Locals) => unknown[]} */
 function rowsOf({ items, itemName }, viewRow, viewing, outer) {
-  const rows = /** @type {Value[]} */ (items).map((item, index) => {
+  const rows = [];
+  for (const [index, item] of /** @type {Value[]} */ (items).entries()) {
+    if (viewing.itemsLeft < 0) {
+      viewing.node.isCut = true;
+      break;
+    }
     viewing.row = typeOf(item) === RECORD ? /** @type {Item} */ (item) : {};
-    return viewRow(viewing, { name: itemName, value: item, outer: { name: "itemIndex", value: index, outer } });
-  });
+    rows.push(viewRow(viewing, { name: itemName, value: item, outer: { name: "itemIndex", value: index, outer } }));
+  }
   viewing.row = null;
   return rows;
 }
