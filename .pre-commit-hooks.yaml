@@ -2,7 +2,7 @@
 - id: dsh-lsp
   name: dsh-lsp check
   description: Report every mistake in DeepSeek Harness cards.
-  entry: dsh-lsp check --force-exclude
+  entry: dsh-lsp check --force-exclude --with-users
   language: python
   files: (?i)\.dshx?\.jsonl?$
   require_serial: true
@@ -10,7 +10,7 @@
 - id: dsh-lsp-fix
   name: dsh-lsp check --fix
   description: Apply the safe fixes to DeepSeek Harness cards, and report what is left.
-  entry: dsh-lsp check --force-exclude --fix
+  entry: dsh-lsp check --force-exclude --with-users --fix
   language: python
   files: (?i)\.dshx?\.jsonl?$
   require_serial: true

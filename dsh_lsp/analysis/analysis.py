@@ -1,7 +1,7 @@
 """One version of a text: its payloads, checked. The next version takes over the blocks that an edit left alone."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
 from dsh_lsp.analysis.silencing import with_stale_entries
 from dsh_lsp.analysis.tools import CARD
-from dsh_lsp.compiler.request import MediaProbe, Neighbours
+from dsh_lsp.compiler.request import MediaProbe, Neighbours, Unreadable
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.places import JsonPath, Span
 from dsh_lsp.model.settings import Settings
@@ -105,9 +105,14 @@ class Analysis:
         return replace(self, payloads=payloads)
 
     @property
-    def used_paths(self) -> set[str]:
-        """The files that `use` has asked for, directly or not, whether or not they could be read."""
-        return {path for _, checked in self.blocks if checked.used for path in checked.used.by_path}
+    def used_texts(self) -> dict[str, str | Unreadable]:
+        """By path, the files that `use` has asked for, directly or not."""
+        return {k: v for _, checked in self.blocks if checked.used for k, v in checked.used.by_path.items()}
+
+    def currency_test(self) -> Callable[[], bool]:
+        """Does what `is_current` does, for a caller who does not keep the whole analysis in memory."""
+        asked = [each for _, checked in self.blocks for each in (checked.media, checked.used) if each and each.by_path]
+        return lambda: all(answers.still_hold() for answers in asked)
 
     def is_current(self) -> bool:
         """False once a used file has changed, or a media file that was looked at has come or gone."""

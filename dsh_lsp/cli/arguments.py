@@ -51,6 +51,7 @@ def build_parser() -> ArgumentParser:
         "--by", metavar="file|/POINTER", help="group statistics, or label records, by file or by a field"
     )
     _add_switch(check, "--accept-warnings", "list the present warnings in dsh-lsp-accepted.json, which silences them")
+    _add_switch(check, "--with-users", "also check the cards that `use` one of these files")
     _add_switch(check, "--watch", "check again whenever a file changes")
     check.add_argument(
         "--jobs", "-j", type=_positive, metavar="N", help="processes for a long run (default: all cores)"

@@ -5,13 +5,15 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
 from dsh_lsp.cli.accept import accept_warnings, orphaned_entries
-from dsh_lsp.cli.check_jobs import Plan, do_job, plan_jobs
+from dsh_lsp.cli.check_jobs import Plan, Report, do_job, plan_jobs
 from dsh_lsp.cli.formats import Format, dumped, open_format
 from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.parallel import in_order
+from dsh_lsp.cli.related_files import other_files, users_of
 from dsh_lsp.cli.statistics import BY_FILE, Groups, statistics_json, statistics_text
 from dsh_lsp.cli.tally import Kind, Tally
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, tell, write_json, write_source
@@ -24,7 +26,7 @@ def run(options: Namespace) -> int:
     if conflict := next(_conflicts(options), None):
         raise DshError(conflict)
     if not options.watch:
-        return check_once(options)
+        return check_once(options, {})
     from dsh_lsp.cli.watch import watch_and_check
 
     return watch_and_check(options, check_once)
@@ -52,7 +54,8 @@ def _plan(options: Namespace) -> Plan:
     return plan._replace(output="records") if options.format == "records" else plan
 
 
-def check_once(options: Namespace) -> int:
+def check_once(options: Namespace, used: dict[Path, object]) -> int:
+    """Notes in `used` each file that a card uses, with its stamp."""
     plan, inputs = _plan(options), Inputs(options)
     format = "json" if plan.output == "records" else options.format
     try:
@@ -66,7 +69,7 @@ def check_once(options: Namespace) -> int:
     # Fixed standard input goes to standard output, so the findings then go to standard error.
     pipes_source = plan.fix and any(source.path is None for source in sources)
     output = open_format(format, sys.stderr if pipes_source else sys.stdout, options.color)
-    tally, groups = _check_all(sources, plan, inputs, output)
+    tally, groups = _check_all(sources, plan, inputs, output, used)
 
     if plan.output == "diff":
         tell(f"Would make {count(tally.fixed, 'fix', 'fixes')}, and leave {count(tally.total('error'), 'error')}.")
@@ -82,13 +85,15 @@ def check_once(options: Namespace) -> int:
     return BAD_USAGE if inputs.failed else FAILED if fails else FINE
 
 
-def _check_all(sources: list[Input], plan: Plan, inputs: Inputs, output: Format) -> tuple[Tally, Groups]:
+def _check_all(
+    sources: list[Input], plan: Plan, inputs: Inputs, output: Format, used: dict[Path, object]
+) -> tuple[Tally, Groups]:
     """Prints what each job found as it comes, and keeps only the counts."""
     tally, groups, progress = Tally(), Groups(plan.by), _Progress(output)
     print_text = _text_printer(plan)
     told: set[tuple[str, str]] = set()
     without_payloads: set[str] = set()
-    for report in in_order(partial(do_job, plan), plan_jobs(sources, plan), inputs.options.jobs):
+    for report in _reports(sources, plan, inputs):
         progress.clear()
         for error in report.errors:
             inputs.fail(error)
@@ -98,6 +103,7 @@ def _check_all(sources: list[Input], plan: Plan, inputs: Inputs, output: Format)
         if report.records:
             write_json("".join(dumped(record) + "\n" for record in report.records), output.stream)
         tally.add(report.tally)
+        used |= report.used
         groups.add(report.groups)
         without_payloads.update(report.without_payloads)
         progress.show(tally)
@@ -107,6 +113,21 @@ def _check_all(sources: list[Input], plan: Plan, inputs: Inputs, output: Format)
         output.write(orphans)
         tally.rules.count_payload([Kind(found.code, found.severity) for found in orphans])
     return tally, groups
+
+
+def _reports(sources: list[Input], plan: Plan, inputs: Inputs) -> Iterator[Report]:
+    """A card only says that a file which it uses has errors, so that file is checked too. No such extra is fixed."""
+    suspects: list[Path] = []
+
+    def check(files: list[Input], plan: Plan) -> Iterator[Report]:
+        for report in in_order(partial(do_job, plan), plan_jobs(files, plan), inputs.options.jobs):
+            suspects.extend(report.suspects)
+            yield report
+
+    yield from check(sources, plan)
+    users = list(users_of(sources, inputs)) if inputs.options.with_users else []
+    yield from check(users, plan._replace(fix=False))
+    yield from check(list(other_files(dict.fromkeys(suspects), sources + users, inputs)), plan._replace(fix=False))
 
 
 def _text_printer(plan: Plan) -> Callable[[str, str, str], None]:

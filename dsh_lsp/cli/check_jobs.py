@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.analysis.verdicts import record_results
@@ -14,8 +15,10 @@ from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import count_fixable, fix_all
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.files import MAX_BYTES
+from dsh_lsp.semantics.rules import INVALID_USE
+from dsh_lsp.workspace.files import MAX_BYTES, stamp
 from dsh_lsp.workspace.json_lines import Batch, batches, is_log
+from dsh_lsp.workspace.neighbours import used_files
 from dsh_lsp.workspace.writing import write_text
 
 _FILES_PER_JOB = 25
@@ -39,6 +42,8 @@ class Report:
     tally: Tally = field(default_factory=Tally)
     records: list[dict[str, Any]] = field(default_factory=list)
     without_payloads: list[str] = field(default_factory=list)  # The files that have accepted warnings, but no card.
+    used: dict[Path, object] = field(default_factory=dict)  # The files that cards use, with their stamps.
+    suspects: list[Path] = field(default_factory=list)  # Those of them that may be why a card has an error.
     diagnostics: list[Diagnostic] = field(default_factory=list)
     errors: list[DshError] = field(default_factory=list)
     unwritten: list[tuple[str, str, str]] = field(default_factory=list)  # A name, its text, and the text with fixes.
@@ -88,6 +93,8 @@ def do_job(plan: Plan, job: Job) -> Report:
 def _check(source: Input, batch: Batch, plan: Plan, report: Report) -> None:
     analysis, tally = source.analyse(batch.text, batch.form), report.tally
     tally.files += batch.first_line == 1
+    used = used_files(analysis)
+    report.used |= {path: stamp(path) for path in used}
     if plan.output == "statistics":
         report.groups.count(analysis, source.name, tally)
         return
@@ -100,6 +107,8 @@ def _check(source: Input, batch: Batch, plan: Plan, report: Report) -> None:
     elif plan.output == "findings":
         diagnostics = diagnostics_of(analysis, source.name, batch.first_line)
         report.diagnostics += diagnostics
+        if any(found.code == INVALID_USE.code for found in diagnostics):
+            report.suspects += [path for path, is_readable in used.items() if is_readable]
         if any(found.fix and found.fix.safe for found in diagnostics):
             tally.safe_fixes += count_fixable(analysis)  # One fix can uncover another, so this is a trial run.
         tally.unsafe_fixes += sum(not found.fix.safe for found in diagnostics if found.fix)

@@ -5,8 +5,11 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Input, Inputs
 from dsh_lsp.cli.making import Product, make
+from dsh_lsp.cli.terminal import tell
+from dsh_lsp.compiler.program import Program
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.workspace.outputs import store_program
@@ -25,12 +28,22 @@ def run(options: Namespace) -> int:
         raise DshError(f"{count(len(sources), 'file')} found: add --write, --out-dir DIR or --check, or name one file")
     program = Product(
         "program",
-        value=lambda payload: payload.program,
+        value=_program_of if to_files else _program_to_print,
         laid_out=program_text,
         place=partial(_place, options.out_dir, _common_trees(sources)),
         store=store_program,
     )
     return make(program, options, inputs, sources, to_files=to_files)
+
+
+def _program_of(payload: Payload) -> Program | None:
+    return payload.program
+
+
+def _program_to_print(payload: Payload) -> Program | None:
+    if payload.request.is_shared_file and payload.compiles:
+        tell("A file of shared names has no program of its own: the cards that use it take them into theirs.")
+    return payload.program
 
 
 def _common_trees(sources: list[Input]) -> dict[str, Path]:

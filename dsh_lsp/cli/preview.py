@@ -2,7 +2,9 @@
 
 import webbrowser
 from argparse import Namespace
+from collections.abc import Mapping
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from threading import Thread
 
@@ -11,6 +13,8 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Input, Inputs, payload_number
 from dsh_lsp.cli.terminal import FAILED, FINE, complain, tell, write_source
 from dsh_lsp.cli.watch import changes
+from dsh_lsp.edits.changes import apply_edits
+from dsh_lsp.edits.new_tests import new_test_edits
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.preview.http_server import PreviewServer
@@ -20,6 +24,7 @@ from dsh_lsp.preview.update import local_files
 from dsh_lsp.preview.view import View, build_view, notice_view
 from dsh_lsp.workspace.files import MAX_BYTES, explained
 from dsh_lsp.workspace.outputs import store_page
+from dsh_lsp.workspace.writing import write_text
 
 # Little of a log is payloads, so it may be far longer than other files.
 _LONGEST_LOG = 256 << 20
@@ -78,20 +83,36 @@ def _serve(source: Input, options: Namespace) -> int:
     with explained("listen on port", options.port):
         server = PreviewServer(options.port)
     with closing(server), suppress(KeyboardInterrupt):
-        url = server.show(options.file, view)
+        on_test = partial(_add_test, options, source.name)
+        url = server.show(options.file, view, on_test=on_test)
+        shown = view  # Unlike `view`, it is a notice while the file cannot be read.
         print(url, flush=True)
         tell("The page redraws on each save. Press Ctrl+C to stop.")
         if not options.no_open:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        for _ in changes(Path(path) for path in (source.name, options.config, options.host_config) if path):
+        paths = [Path(path) for path in (source.name, options.config, options.host_config) if path]
+
+        def is_current() -> bool:
+            return shown.analysis is None or shown.analysis.is_current()
+
+        for _ in changes(paths, is_current=is_current):
             try:
                 # A new input, since the settings may be what has changed.
-                view = view.following(_analysis_of(Inputs(options).one(source.name), view.analysis))
-                server.show(options.file, view)
+                shown = view = view.following(_analysis_of(Inputs(options).one(source.name), view.analysis))
             except DshError as error:
                 complain(error)
-                server.show(options.file, notice_view(str(error), view.name, view.key))
+                shown = notice_view(str(error), view.name, view.key)
+            server.show(options.file, shown, on_test=on_test)
     return FINE
+
+
+def _add_test(options: Namespace, name: str, values: Mapping[str, object], payload: int) -> str:
+    """The file is read afresh, and written only if nobody changes it meanwhile."""
+    source = Inputs(options).one(name)
+    analysis = source.analyse(text := source.read())
+    edits = new_test_edits(analysis.payloads[payload_number(analysis.payloads, payload, name) - 1], values)
+    write_text(Path(source.name), apply_edits(text, edits), within=source.boundary, was=text)
+    return f"A test was added to {Path(name).name}. Check its figures against a source that you trust."
 
 
 def _first_view(source: Input, choice: int | str | None) -> View:

@@ -17,15 +17,21 @@ from dsh_lsp.workspace.project import Projects
 _POLL_MS = 300
 
 
-def changes(paths: Iterable[Path], settings_file: Path | None = None) -> Iterator[None]:
-    """Yields as soon as the watch is set, and then after every change to these files or folders, or their settings."""
+def changes(
+    paths: Iterable[Path], settings_file: Path | None = None, is_current: Callable[[], bool] = lambda: True
+) -> Iterator[None]:
+    """Yields as soon as the watch is set, and then after every change to these files or folders, or their settings.
+
+    `is_current` is polled, for whatever else the last run has read.
+    """
     watched, home = _Watched([str(path) for path in paths], Projects(settings_file=settings_file)), Path.cwd()
     while True:
         with suppress(OSError):
             os.chdir(home)  # The current folder may have been deleted and made again.
         try:
             for has_events in _ticks(watched.folders, home):
-                if watched.has_changed(has_events):
+                is_outdated = not is_current()
+                if watched.has_changed(has_events or is_outdated) or is_outdated:
                     yield
         except FileNotFoundError:  # A folder has just gone. It may come back.
             time.sleep(_POLL_MS / 1000)
@@ -97,14 +103,16 @@ def _events(folders: list[str]) -> Iterator[set[str]]:
         raise DshError(f"cannot watch {', '.join(folders)}: {error}") from error
 
 
-def watch_and_check(options: Namespace, check_once: Callable[[Namespace], int]) -> int:
+def watch_and_check(options: Namespace, check_once: Callable[[Namespace, dict[Path, object]], int]) -> int:
     if "-" in options.paths:
         raise DshError("--watch cannot follow standard input")
     names = [*(options.paths or ["."]), *filter(None, [options.host_config])]
-    for _ in changes(map(Path, names), options.config):
+    used: dict[Path, object] = {}
+    for _ in changes(map(Path, names), options.config, lambda: all(stamp(path) == was for path, was in used.items())):
         clear_screen()
+        used.clear()
         try:
-            check_once(options)
+            check_once(options, used)
         except DshError as error:
             complain(error)
         except FileNotFoundError:  # A missing file would have raised a DshError.

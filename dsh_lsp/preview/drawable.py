@@ -7,10 +7,12 @@ from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.compiler.checked import Card, CardNode, Loop, Site
 from dsh_lsp.compiler.program import Program, emit_card
+from dsh_lsp.edits.new_tests import takes_tests
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.program import emit_program, top_level
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath
+from dsh_lsp.semantics.rules import FAILED_TEST
 
 
 def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, Any]:
@@ -28,14 +30,22 @@ def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, A
     return {
         "tool": payload.tool.name if payload.tool and program else None,
         "program": program,
-        "draft": not payload.has_program,
+        "draft": not (payload.has_program or _fails_only_tests(payload)),
+        "takesTests": takes_tests(payload),
         "notice": _notice_about(payload),
         "pointers": pointers,
         "choiceLanguage": settings.choice_language,
     }
 
 
+def _fails_only_tests(payload: Payload) -> bool:
+    """Such a card can be used, since trying it is how its author finds out why a test fails."""
+    return takes_tests(payload) and {f.rule for f in payload.findings if f.rule.severity == "error"} == {FAILED_TEST}
+
+
 def _notice_about(payload: Payload) -> str | None:
+    if payload.request.is_shared_file:
+        return "This file holds shared names. To see their figures, preview a card that uses it."
     if payload.is_template:
         return "A template is not a whole payload, so it cannot be used here."
     return "A node outside a card is drawn read-only." if payload.request.is_fragment else None

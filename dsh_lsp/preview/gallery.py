@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from dsh_lsp.model.caches import Cache
@@ -12,12 +12,15 @@ from dsh_lsp.preview.view import View
 
 # Takes the JSON Pointer of what was clicked, and the number of its payload.
 OnClick = Callable[[str, int], None]
+# Takes the controls' values and the number of their payload. It says what it did, or raises `DshError`.
+OnTest = Callable[[Mapping[str, object], int], str]
 
 
 @dataclass(frozen=True)
 class Exhibit:
     view: View
     on_click: OnClick | None
+    on_test: OnTest | None = None
 
     def showing(self, payload: int | None) -> "Exhibit":
         return self if payload is None else replace(self, view=self.view.showing(payload))

@@ -5,6 +5,7 @@
 /SLUG/events            its updates, as server-sent events
 /SLUG/media/FINGERPRINT a local picture or sound that it lists
 /SLUG/reveal            POST: the JSON Pointer of what was clicked
+/SLUG/test              POST: the controls' values as JSON, to be added to the card as a test
 
 The page, its updates and a click are about the payload in `?payload=N`.
 """
@@ -15,15 +16,18 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from dsh_lsp.preview.gallery import Gallery
+from dsh_lsp.model.errors import DshError
+from dsh_lsp.model.wording import printable
+from dsh_lsp.preview.gallery import Gallery, OnTest
 from dsh_lsp.preview.media import MediaFile
 from dsh_lsp.preview.page import served_page
+from dsh_lsp.syntax.json_parser import parse_json
 
 # Any port, since a tunnel may forward from another one.
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?", re.IGNORECASE)
 _BYTE_RANGE = re.compile(r"bytes=([0-9]{1,18})-([0-9]{0,18})")
 _PAYLOAD_IN_QUERY = re.compile(r"[?&]payload=([0-9]{1,9})(?:&|$)")
-_MAX_POINTER_BYTES = 65536
+_MAX_POSTED_BYTES = 65536
 _KEEP_ALIVE_SECONDS = 15
 _GUARD_HEADERS = {
     "Cache-Control": "no-store",
@@ -72,18 +76,30 @@ class PreviewHandler(BaseHTTPRequestHandler):
         slug, rest = self._route()
         exhibit = self._gallery.get(slug)
         length = self.headers.get("Content-Length", "")
-        if not re.fullmatch("[0-9]{1,9}", length) or int(length) > _MAX_POINTER_BYTES:
+        if not re.fullmatch("[0-9]{1,9}", length) or int(length) > _MAX_POSTED_BYTES:
             self._refuse(HTTPStatus.BAD_REQUEST)
             return
         # Read first: closing a connection with unread data can lose the reply.
-        pointer = self.rfile.read(int(length)).decode(errors="replace")
+        body = self.rfile.read(int(length)).decode(errors="replace")
         if self.headers.get("Origin") != f"http://{self.headers['Host']}":
             self._refuse(HTTPStatus.FORBIDDEN)
         elif exhibit and exhibit.on_click and rest == "reveal":
-            exhibit.on_click(pointer, self._payload() or exhibit.view.payload)
+            exhibit.on_click(body, self._payload() or exhibit.view.payload)
             self._start(HTTPStatus.NO_CONTENT, {})
+        elif exhibit and exhibit.on_test and rest == "test":
+            self._add_test(exhibit.on_test, body, self._payload() or exhibit.view.payload)
         else:
             self._refuse(HTTPStatus.NOT_FOUND)
+
+    def _add_test(self, on_test: OnTest, body: str, payload: int) -> None:
+        parsed = parse_json(body)
+        if parsed.problems or not isinstance(parsed.root.value, dict):
+            self._refuse(HTTPStatus.BAD_REQUEST)
+            return
+        try:
+            self._send_text("text/plain", printable(on_test(parsed.root.value, payload)))
+        except DshError as error:
+            self._send_text("text/plain", printable(f"No test was added: {error}."), HTTPStatus.CONFLICT)
 
     def _route(self) -> tuple[str, str]:
         first, _, rest = self.path.partition("?")[0].removeprefix("/").partition("/")

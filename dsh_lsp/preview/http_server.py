@@ -8,7 +8,7 @@ from functools import partial
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from dsh_lsp.preview.gallery import Exhibit, Gallery, OnClick, slug_of
+from dsh_lsp.preview.gallery import Exhibit, Gallery, OnClick, OnTest, slug_of
 from dsh_lsp.preview.http_handler import PreviewHandler
 from dsh_lsp.preview.view import View
 
@@ -21,13 +21,13 @@ class PreviewServer:
         serve = partial(self._listener.serve_forever, poll_interval=0.1)
         threading.Thread(target=serve, name="preview", daemon=True).start()
 
-    def show(self, key: str, view: View, on_click: OnClick | None = None) -> str:
+    def show(self, key: str, view: View, on_click: OnClick | None = None, on_test: OnTest | None = None) -> str:
         """Add or update a preview, push it to its open pages, and return the URL of the view's payload.
 
-        `on_click` is called on a server thread, when a node or finding is clicked.
+        `on_click` is called when a node or finding is clicked, and `on_test` to add a test, both on a server thread.
         """
         slug = slug_of(key)
-        self._gallery.put(slug, Exhibit(view, on_click))
+        self._gallery.put(slug, Exhibit(view, on_click, on_test))
         query = f"?payload={view.payload}" if view.payload > 1 else ""
         return f"http://127.0.0.1:{self._listener.server_address[1]}/{slug}/{query}"
 

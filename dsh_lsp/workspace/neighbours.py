@@ -69,9 +69,9 @@ def neighbours_of(
     return Neighbours(absolute(file).relative_to(top).as_posix(), FolderReader(top, {} if unsaved is None else unsaved))
 
 
-def used_files(analysis: Analysis) -> list[Path]:
-    """The files that its cards use, directly or not, and those that they name in vain."""
+def used_files(analysis: Analysis) -> dict[Path, bool]:
+    """The files that its cards use, directly or not, each with whether it could be read."""
     neighbours = analysis.options and analysis.options.neighbours
     if not (neighbours and isinstance(neighbours.read, FolderReader)):
-        return []
-    return [neighbours.read.top / path for path in analysis.used_paths]
+        return {}
+    return {neighbours.read.top / path: isinstance(text, str) for path, text in analysis.used_texts.items()}
