@@ -10,6 +10,7 @@ from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.check import check_formula_card
 from dsh_lsp.formulas.program import emit_program
 from dsh_lsp.formulas.shared_files import Opener, SharedFiles
+from dsh_lsp.lints.formulas.card import lint_formula_card
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.runtime.card_tests import run_tests
 from dsh_lsp.runtime.formula_session import FormulaSession
@@ -35,7 +36,7 @@ def _expanded(card: FormulaCard, request: Request) -> Any:
 FORMULA_CARD = replace(
     CARD,
     check=_check,
-    lint=lambda card, request: (),
+    lint=lint_formula_card,
     emit=emit_program,
     run=lambda card, given, settings: run_session(FormulaSession(card, settings), given),
     plain=_expanded,

@@ -5,7 +5,7 @@ from typing import Any
 
 from dsh_lsp.compiler.checked import Card
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.fixes import errors, formulas, warnings
+from dsh_lsp.fixes import errors, formulas, record_fields, warnings
 from dsh_lsp.fixes.additions import addition_behind
 from dsh_lsp.fixes.losses import loses_a_formula
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
@@ -13,7 +13,7 @@ from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import Fix
 
 FIXERS: dict[type | Rule, Fixer] = {**formulas.FIXERS}
-FIXERS.update([*errors.FIXERS.items(), *warnings.FIXERS.items()])
+FIXERS.update([*errors.FIXERS.items(), *record_fields.FIXERS.items(), *warnings.FIXERS.items()])
 # The only warnings and hints whose fixes can leave a card showing just what it showed.
 _RESPELLINGS = ("legacy-delimiter", "duplicate-key", "host-bug")
 

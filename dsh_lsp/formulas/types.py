@@ -55,12 +55,17 @@ class CardTypes:
         self.names: dict[str, TypeInfo] = {name: type_of(value) for name, value in CONSTANTS.items()}
         self.typings: dict[Site, tuple[Typing, ...]] = {}  # One for each expression. A parameter is anything in it.
         self.locals: dict[Site, dict[str, TypeInfo]] = {}
+        self.lists: dict[LoopVariable | CardNode, TypeInfo] = {}
         self.hidden: set[Site] = set()  # Under a condition that is never true.
         self.recursive: set[str] = set()  # The functions that call themselves, also by way of others.
         self.calls: dict[str, list[Typing]] = {}  # A function's body, with each set of arguments that it gets.
         self._functions = {let.site: name for name, let in card.functions.items() if let.site}
         with deep_recursion():
             _Inference(card, self, is_confined).run()
+
+    def of_loop(self, loop: LoopVariable) -> TypeInfo:
+        """The list that it runs over."""
+        return self.lists.get(loop, UNKNOWN)
 
     def typings_of(self, site: Site, index: int = 0) -> list[Typing]:
         """Of one of a site's expressions. A function's body has one for each call, if all of those are known."""
@@ -91,7 +96,7 @@ class _Inference:
         self._callees: dict[str, Callee] = {name: _shared_callee(name) for name in card.functions}
         self._weights: dict[str, tuple[int, int]] = {}  # Of each function that is followed, with its depth of calls.
         self._spent = 0
-        self._lists: dict[LoopVariable | CardNode, TypeInfo] = {}
+        self._lists = found.lists
         self._guards: dict[CardNode | None, dict[str, TypeInfo] | None] = {None: {}}
 
     def run(self) -> None:

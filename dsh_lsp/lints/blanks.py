@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from types import NoneType
 from typing import NamedTuple
 
+from dsh_lsp.lints.decimals import is_blank_on_purpose
 from dsh_lsp.lints.probe import Probe, constant
-from dsh_lsp.lints.proofs import is_blank_on_purpose, may_divide_by_zero, may_have_no_result
 from dsh_lsp.lints.trials import Trial, Trials
-from dsh_lsp.lints.types import NUMBER
 from dsh_lsp.lints.zeros import zeros_of
 from dsh_lsp.model.findings import Rule, TextFinding, example, text_example
-from dsh_lsp.model.wording import code, series, shorten
-from dsh_lsp.semantics.host import show
+from dsh_lsp.model.wording import code, shorten
 from dsh_lsp.syntax.expression_tree import Term, Value
 
 _LIST = '{"kind": "list", "items": [{"name": "Tea", "note": "hot"}, {"name": "Juice"}],\n    "template": '
@@ -21,18 +19,28 @@ DIVISION_BY_ZERO = Rule(
     "warning",
     """The reader can make a divisor 0, and the card then shows a blank or the word `undefined`.
 
-    A division in a branch that a guard or a `visibleWhen` rules out is fine. The unsafe fix shows a dash instead.""",
+    A division in a branch that a guard or a `visibleWhen` rules out is fine. The unsafe fix shows a dash instead. A
+    card with formulas shows `–` in each figure that uses the quotient, unless `??` says what to show.""",
     wrong=text_example("{= 100 % seats } left over"),
     right=text_example("{= seats == 0 ? '–' : 100 % seats } left over"),
 )
 NO_RESULT = Rule(
     "no-result",
     "warning",
-    """The reader can give a root, a logarithm or a power a number for which it has no result, and then sees a blank.
+    """The reader can give a function or a power values for which it has no result, and then sees `–`.
 
-    Such are the root of a negative number, the logarithm of 0, and 0 to a negative power.""",
+    Such are the root of a negative number, the mean of an empty list, and `number` of an option that is no number.
+    `??` says what to show instead, and a guard or a `visibleWhen` rules the case out.""",
     wrong=text_example("{= fixed(sqrt(seats - 2), 1) } m"),
     right=text_example("{= seats < 2 ? '–' : fixed(sqrt(seats - 2), 1) } m"),
+    formulas=True,
+)
+INDEX_OUT_OF_RANGE = Rule(
+    "index-out-of-range",
+    "warning",
+    "The reader can make an index miss its list, and then sees `–`. Indexes are whole numbers, and count from 0.",
+    wrong=text_example("{= ['Car', 'Van'][floor(seats / 5)] }"),
+    right=text_example("{= ['Car', 'Van', 'Bus'][floor(seats / 5)] }"),
     formulas=True,
 )
 MISSING_ITEM_FIELD = Rule(
@@ -40,7 +48,8 @@ MISSING_ITEM_FIELD = Rule(
     "warning",
     """A template shows an item's field that some rows lack, or one that only looks live.
 
-    A field named like the row's control is where the control starts. It does not follow what the reader enters.""",
+    In a plain card, a field named like the row's control is where the control starts, and does not follow the reader.
+    In a card with formulas, this is about any record. A test of a missing field has no value either, so use `??`.""",
     wrong=example(_LIST + '{"kind": "text", "text": "{= item.name + \': \' + item.note }"}}'),
     right=example(_LIST + '{"kind": "text", "text": "{= item.note ? item.note : item.name }"}}'),
 )
@@ -85,10 +94,11 @@ def division_by_zero(probe: Probe) -> Iterator[TextFinding]:
 
 def _is_suspect(division: Term, probe: Probe) -> bool:
     return (
-        may_divide_by_zero(division, probe)
+        not constant(division.operands[1])
         and float in probe.type(division)
         and probe.shows_if_undefined(division)
         and not is_blank_on_purpose(division)
+        and probe.info(division.operands[1]).numbers.may_be_zero
     )
 
 
@@ -102,30 +112,6 @@ def _names_in(whole: Term) -> Iterator[str]:
         stack += (term := stack.pop()).operands
         if term.op == "ref":
             yield str(term.value)
-
-
-def no_result(probe: Probe) -> Iterator[TextFinding]:
-    if "call" not in probe.operators:
-        return
-    trials = Trials(probe)
-    for term in probe.terms:
-        is_suspect = (
-            term.op == "call" and probe.type(term) == NUMBER and may_have_no_result(term, probe.context.domains)
-        )
-        if is_suspect and probe.shows_if_undefined(term) and (found := _numbers_without_result(term, trials)):
-            trial, numbers = found
-            message = f"{code(probe.bare_source(term))} has no result for {series(list(map(show, numbers)), 'and')}"
-            help = f"{trial.evidence()}; guard it with `? :`, or keep the control away from that value"
-            yield probe.finding(NO_RESULT, term, message, help)
-
-
-def _numbers_without_result(call: Term, trials: Trials) -> tuple[Trial, list[Value]] | None:
-    """An operand that has no value is reported where it loses it."""
-    for table in trials.tables():
-        for line in table.lines_that_reach(call, lambda value: value is None):
-            if None not in (numbers := [table.column(operand)[line] for operand in call.operands]):
-                return Trial(trials.probe, table.scope(line), None), numbers
-    return None
 
 
 def missing_field(probe: Probe) -> Iterator[TextFinding]:

@@ -1,4 +1,4 @@
-"""Running every lint on a card. The findings about a node or a string are cached by all that they depend on."""
+"""Running every lint on a plain card. The findings about a node or a string are cached by all that they depend on."""
 
 import re
 from collections.abc import Iterator
@@ -9,12 +9,12 @@ from typing import NamedTuple
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.catalog.charts import Chart
 from dsh_lsp.catalog.shapes import RichString, Shape
-from dsh_lsp.compiler.checked import Card, Site
+from dsh_lsp.compiler.checked import Card, PlainText, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import blanks, charts, comparisons, controls, delimiters, figures, markup, type_faults
 from dsh_lsp.lints.checklists import checklist_equals
 from dsh_lsp.lints.clipped_axis import clipped_axis
-from dsh_lsp.lints.context import NodeContext, StringContext, Surroundings
+from dsh_lsp.lints.context import Contexts, NodeContext, StringContext
 from dsh_lsp.lints.host_bugs import host_bugs
 from dsh_lsp.lints.json_quirks import json_texts
 from dsh_lsp.lints.probe import Probe
@@ -32,7 +32,6 @@ EXPRESSION_LINTS = (
     comparisons.always_true_options,
     comparisons.lone_alternatives,
     blanks.division_by_zero,
-    blanks.no_result,
     blanks.missing_field,
     blanks.frozen_field,
     figures.unrounded,
@@ -56,44 +55,48 @@ _PLAIN = re.compile(rf"(?:[^{markup.MARKER_CHARACTERS}{{}}｛\x00-\x1f]++|\{{=[^
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
     if card.is_oversized or len(card.nodes) > 2 * MAX_NODES:  # It has to be split first, and linting it takes long.
         return
-    surroundings = Surroundings(card, request.formulas)
-    yield from (in_strings := list(_lint_sites(card, surroundings)))
-    yield from checklist_equals(card, surroundings)
+    contexts = Contexts(card)
+    yield from (in_strings := list(_lint_sites(card, contexts)))
+    yield from checklist_equals(card, contexts)
     for plain in card.plain_texts:
         if "{" in plain.text:
             yield from delimiters.literal_expression(card, plain)
-        if "*" in plain.text or "]" in plain.text:
-            yield from markup.markup_in_plain_text(plain)
-        if not plain.text.isprintable():
-            yield from (found.finding(plain.path) for found in accidental_escapes(plain.text))
+        yield from lint_plain_text(plain)
     all_controls = [node for node in card.nodes if node.is_control]
     for node in all_controls:
         yield from controls.bad_starting_value(card, node)
         yield from controls.ineffective_required(card, node)
     for node in card.nodes:
         if Chart in node.model.__mro__:
-            yield from charts.misleading_chart(card, node, surroundings.of(node))
-            yield from clipped_axis(node, surroundings.of(node))
+            yield from charts.misleading_chart(card, node, contexts.of(node))
+            yield from clipped_axis(node, contexts.of(node))
     yield from controls.cannot_submit(card, all_controls)
     if card.ask:
-        yield from controls.confusing_message(all_controls)
-    elif not _may_hide_a_use(request, in_strings):
-        yield from controls.unused_controls(card)
+        yield from controls.confusing_message(map(controls.line_of, all_controls))
+    elif not may_hide_a_use(request, in_strings):
+        yield from controls.unused_controls(card, controls.names_read(card))
     yield from host_bugs(card)
 
 
-def _may_hide_a_use(request: Request, in_strings: list[Finding]) -> bool:
+def lint_plain_text(plain: PlainText) -> Iterator[Finding]:
+    if "*" in plain.text or "]" in plain.text:
+        yield from markup.markup_in_plain_text(plain)
+    if not plain.text.isprintable():
+        yield from (found.finding(plain.path) for found in accidental_escapes(plain.text))
+
+
+def may_hide_a_use(request: Request, in_strings: list[Finding]) -> bool:
     """A control may be read behind a wrong delimiter, or in what was cut off."""
     is_cut_off = any(document.cut_off for document in json_texts(request).values())
     return is_cut_off or any(finding.rule is delimiters.WRONG_DELIMITER for finding in in_strings)
 
 
-def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
+def _lint_sites(card: Card, contexts: Contexts) -> Iterator[Finding]:
     budget = MAX_EXPRESSIONS
     for _, group in groupby(filter(_may_be_faulty, card.sites), attrgetter("owner_index")):
         sites = list(group)
         riches, shapes = tuple([site.rich for site in sites]), tuple([site.shape for site in sites])
-        verdicts, spent = _lint_node(riches, shapes, surroundings.of(card.owner_of(sites[0])) if budget > 0 else None)
+        verdicts, spent = _lint_node(riches, shapes, contexts.of(card.owner_of(sites[0])) if budget > 0 else None)
         budget -= spent
         for index, verdict in verdicts:
             site = sites[index]
@@ -106,10 +109,10 @@ def _lint_sites(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
 
 def _may_be_faulty(site: Site) -> bool:
     """Half of a card's strings are labels of plain words."""
-    return bool(site.rich.embeds) or not _is_plain(site.rich, site.shape)
+    return bool(site.rich.embeds) or not is_plain_words(site.rich, site.shape)
 
 
-def _is_plain(rich: RichText, shape: Shape) -> bool:
+def is_plain_words(rich: RichText, shape: Shape) -> bool:
     return isinstance(shape, RichString) and _PLAIN.fullmatch(rich.text) is not None
 
 
@@ -156,7 +159,7 @@ def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
 
 def _lint_text(rich: RichText, shape: Shape, probes: list[Probe], found: list[tuple[int, TextFinding]]) -> _Verdict:
     """Adds what is wrong with the string as a whole to what was `found` in its expressions."""
-    if not found and _is_plain(rich, shape):
+    if not found and is_plain_words(rich, shape):
         return _CLEAN
     lookalikes = tuple(delimiters.lookalikes(rich))
     whole = list(accidental_escapes(rich.text))

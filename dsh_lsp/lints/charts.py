@@ -38,7 +38,7 @@ MISLEADING_CHART = Rule(
 
     A pie or donut draws only its first series, leaves negative values out, and has six colours, so a seventh slice
     merges with the first. Values print with two decimals at most, so very small ones all read 0. Axes start at 0, so
-    dots at years or the like all fall into one column.
+    dots at years or the like all fall into one column. Of these, a card with formulas has only the first fault.
 
     `percent` adds a sign but does not multiply by 100. Values below 1 get a warning if they add up to 1, and otherwise
     only a hint, since a fee may well be 0.2%.""",
@@ -102,7 +102,7 @@ def misleading_chart(card: Card, node: CardNode, place: NodeContext) -> Iterator
     rows = [row for row in node.each("series") + node.each("rows") if "values" in row.values]
     cells = {(*row.path_of("values"), index): value for row in rows for index, value in enumerate(row.values["values"])}
     fixed = {path: value for path, value in cells.items() if isinstance(value, float)}
-    if node.get("valueFormat") == "percent" and (finding := _fractions(node, _at_start(card, rows), fixed)):
+    if node.get("valueFormat") == "percent" and (finding := fractions(node, _at_start(card, rows), fixed)):
         yield finding
     elif len(fixed) == len(cells):  # A reader may well make the others larger.
         yield from _all_zero(node, list(fixed.values()))
@@ -117,12 +117,16 @@ def _at_start(card: Card, rows: list[Fields]) -> list[list[float]]:
     return [[number for number in map(plotted, row.each("values")) if number is not None] for row in rows]
 
 
+def extra_series(pie: CardNode) -> Iterator[Finding]:
+    for other in pie.each("series")[1:2]:
+        removal = unsafe_fix("remove this series and its values", Remove(other.path))
+        message = f"a {pie.raw['chart']} draws only its first series, so this one is left out"
+        yield MISLEADING_CHART.at(Place(other.path, "head"), message, "use a bar chart, or one chart each", removal)
+
+
 def _misleading_pie(node: CardNode, place: NodeContext) -> Iterator[Finding]:
-    kind, (first, *others) = node.raw["chart"], node.each("series")
-    if others:
-        removal = unsafe_fix("remove this series and its values", Remove(others[0].path))
-        message = f"a {kind} draws only its first series, so this one is left out"
-        yield MISLEADING_CHART.at(Place(others[0].path, "head"), message, "use a bar chart, or one chart each", removal)
+    yield from extra_series(node)
+    kind, first = node.raw["chart"], node.each("series")[0]
     drawn = []
     for index, value in enumerate(first.values.get("values", ())[:_MOST_SLICES]):
         if not isinstance(value, float) or value > 0:
@@ -175,7 +179,7 @@ def _all_zero(node: CardNode, values: list[float]) -> Iterator[Finding]:
         yield MISLEADING_CHART.at(node.path_of("chart"), message, help)
 
 
-def _fractions(node: CardNode, grid: list[list[float]], fixed: dict[JsonPath, float]) -> Finding | None:
+def fractions(node: CardNode, grid: list[list[float]], fixed: dict[JsonPath, float]) -> Finding | None:
     numbers = [number for row in grid for number in row]
     if not (all(0 <= number <= 1 for number in numbers) and any(number % 1 for number in numbers)):
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import Card
-from dsh_lsp.lints.context import Surroundings
+from dsh_lsp.lints.context import Contexts
 from dsh_lsp.lints.probe import EQUALITIES, Probe, constant
 from dsh_lsp.lints.trials import Trial, Trials
 from dsh_lsp.model.findings import Finding, Rule, TextFinding, text_example
@@ -30,7 +30,7 @@ CHECKLIST_EQUALS = Rule(
     right=text_example("{= extras == 'wrap' || extras == 'wrap,card' ? 'Wrapped' : 'Plain' }", _EXTRAS),
 )
 
-_STANDS_ALONE = re.compile(r"none|no|nothing|无|都不\w*|没有", re.IGNORECASE)
+STANDS_ALONE = re.compile(r"none|no|nothing|无|都不\w*|没有", re.IGNORECASE)
 _MOST_EXPRESSIONS = 200
 
 
@@ -40,7 +40,7 @@ class OptionsAlone(NamedTuple):
     comparisons: dict[Term, str]  # Each with its option.
 
 
-def checklist_equals(card: Card, surroundings: Surroundings) -> Iterator[Finding]:
+def checklist_equals(card: Card, contexts: Contexts) -> Iterator[Finding]:
     for name, node in card.controls.items():
         if not isinstance(node.takes, Subset) or len(node.takes.choices) < 2:
             continue
@@ -50,7 +50,7 @@ def checklist_equals(card: Card, surroundings: Surroundings) -> Iterator[Finding
         if any("," in text for text in compared):  # The author knows how the value is made.
             continue
         for site, embed in uses:
-            context = surroundings.of(card.owner_of(site)).context(site.rich, site.shape)
+            context = contexts.of(card.owner_of(site)).context(site.rich, site.shape)
             if context.can_try(embed.expression):
                 found = _options_alone(Probe(embed, site.rich, context), context.domains[name])
                 yield from (each.finding(site.path, embed.offset) for each in found)
@@ -63,7 +63,7 @@ def _compared_text(term: Term, name: str) -> str:
 
 
 def _options_alone(probe: Probe, domain: Domain) -> Iterator[TextFinding]:
-    options = [choice for choice in domain.takes.choices if not _STANDS_ALONE.fullmatch(choice)]
+    options = [choice for choice in domain.takes.choices if not STANDS_ALONE.fullmatch(choice)]
     comparisons = {term: text for term in probe.terms if (text := _compared_text(term, domain.name)) in options}
     trials = Trials(probe)
     for term, option in comparisons.items():

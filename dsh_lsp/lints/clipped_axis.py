@@ -7,9 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from dsh_lsp.compiler.checked import CardNode, Site
-from dsh_lsp.lints.context import NodeContext
+from dsh_lsp.lints.context import NodeContext, plain_typing
 from dsh_lsp.lints.probe import written
-from dsh_lsp.lints.proofs import bounds_of
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.wording import quoted, series
@@ -54,7 +53,7 @@ class _Clipping(NamedTuple):
 
 
 def clipped_axis(node: CardNode, place: NodeContext) -> Iterator[Finding]:
-    if place.has_formulas or not (entries := _plotted_on_axis(node)):
+    if not (entries := _plotted_on_axis(node)):
         return
     value_format = node.get("valueFormat")
     if node.has("valueFormat") and value_format is None:
@@ -119,7 +118,10 @@ def _surely_fits(fixed: list[float], texts: list[RichText], domains: list[Domain
     if not all(len(rich.parts) == len(rich.embeds) == 1 for rich in texts):
         return False
     by_name = {domain.name: domain for domain in domains}
-    ends = [0.0, *fixed, *(end for rich in texts for end in bounds_of(rich.embeds[0].expression.root, by_name))]
+    values = [plain_typing(rich.embeds[0].expression, by_name, {}).result for rich in texts]
+    if any(str in value.kinds for value in values):
+        return False
+    ends = [0.0, *fixed, *(end for value in values for end in (value.numbers.low, value.numbers.high))]
     largest = max(map(abs, ends))
     if largest > _LONGEST_FIT:
         return False

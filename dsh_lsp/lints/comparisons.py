@@ -6,11 +6,12 @@ from typing import NamedTuple
 from dsh_lsp.catalog.values import OneOption, Range
 from dsh_lsp.lints.probe import COMPARISONS, EQUALITIES, Probe, constant, written
 from dsh_lsp.lints.type_faults import YEARS
-from dsh_lsp.lints.types import TEXT
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code, codes, quoted
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.host import BINARY, show
+from dsh_lsp.semantics.operations import MIRRORED
+from dsh_lsp.semantics.types import TEXT
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.expression_writer import literal
 
@@ -27,7 +28,6 @@ IMPOSSIBLE_COMPARISON = Rule(
 )
 
 _SOUNDS_FALSE = ("false", "0", "no", "off")
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _JOINS = {"||": "==", "&&": "!="}  # As in "is a or b", and "is neither a nor b".
 
 
@@ -48,11 +48,17 @@ def impossible_comparisons(probe: Probe) -> Iterator[TextFinding]:
             domain, value = probe.domain(name), constant(other)
             if domain is None or not value:  # Testing for 0 or for empty text is mere caution.
                 continue
-            if isinstance(value, str) and domain.takes.choices and term.op in EQUALITIES:
+            if isinstance(value, str) and domain.takes.choices and term.op in EQUALITIES and str in probe.type(name):
                 if value not in domain.takes.choices and value not in (domain.every_value or ()):
                     strange.setdefault((domain, value), []).append(other)
+            elif isinstance(value, float) and float in probe.type(name) and domain.takes.choices:
+                if term.op in EQUALITIES and value not in domain.takes.reachable():
+                    message = f"{code(domain.name)} is never {show(value)}, so this is always {show(term.op == '!=')}"
+                    yield probe.finding(
+                        IMPOSSIBLE_COMPARISON, term, message, f"it can be {codes(domain.takes.choices)}"
+                    )
             elif isinstance(value, float) and domain.range and not domain.is_typed:
-                op = term.op if name is term.operands[0] else _MIRRORED.get(term.op, term.op)
+                op = term.op if name is term.operands[0] else MIRRORED[term.op]
                 yield from _out_of_reach(probe, term, domain, domain.range, op, value)
     for (domain, value), literals in strange.items():
         term = probe.terms[literals[0].parent]
@@ -109,8 +115,9 @@ def always_true_options(probe: Probe) -> Iterator[TextFinding]:
         if domain and isinstance(domain.takes, OneOption) and not domain.takes.may_be_empty and probe.is_tested(term):
             tests.setdefault(domain, []).append(term)
     for domain, terms in tests.items():
-        if falsy := [choice for choice in domain.takes.choices if choice.lower() in _SOUNDS_FALSE]:
-            source = f"{domain.name} != {literal(falsy[0])}"
+        texts = [choice for choice in domain.takes.reachable() if isinstance(choice, str)]
+        if falsy := [choice for choice in texts if choice.lower() in _SOUNDS_FALSE]:
+            source = f"{probe.source(terms[0])} != {literal(falsy[0])}"
             negated = [term for term in terms if (parent := probe.parent(term)) and parent.op == "!"]
             sources = {term: probe.enclosed(term, source) if term in negated else source for term in terms}
             fix = probe.rewrite(f"write {code(source)}", sources)

@@ -1,14 +1,18 @@
 """All that the findings about one string depend on, in a form that they can be cached by."""
 
+from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import cached_property
 from typing import NamedTuple
 
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.lints.domains import Rows, domain_of, rows_of
-from dsh_lsp.lints.types import Type, type_of
 from dsh_lsp.model.caches import cached
+from dsh_lsp.semantics.checker import Typing, check
 from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.steps import deep_recursion
+from dsh_lsp.semantics.types import SCALAR, Kinds, TypeInfo, kinds_of, type_of_control
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
@@ -16,6 +20,7 @@ from dsh_lsp.syntax.rich_text import RichText
 # How many terms a search may evaluate. It is a count and not a time, so that results repeat.
 _EFFORT_PER_EXPRESSION = 200_000
 _EFFORT_PER_CARD = 8_000_000
+_SHALLOW = 100  # So many terms fit Python's usual recursion limit.
 
 
 class NodeContext(NamedTuple):
@@ -24,7 +29,6 @@ class NodeContext(NamedTuple):
     guards: tuple[RichText, ...]  # The conditions above it. Its own comes last.
     domains: tuple[Domain, ...]
     effort: int
-    has_formulas: bool
     rows: Rows | None = None
     frozen_field: str | None = None  # The item's field from which the row's control starts.
     hidden_with_it: frozenset[str] = frozenset()  # Controls that the node's own condition both reads and hides.
@@ -39,6 +43,8 @@ class NodeContext(NamedTuple):
 class StringContext:
     """A string's field, the conditions above it, and the controls and rows that either of them reads."""
 
+    has_formulas = False
+
     def __init__(self, shape: Shape, node: NodeContext):
         self.shape = shape
         self.is_condition = isinstance(shape, Condition)
@@ -46,15 +52,14 @@ class StringContext:
         self.is_text = not (self.is_condition or self.is_plotted)
         self.guards = [guard.embeds[0].expression for guard in node.guards]
         self.effort = node.effort
-        self.has_formulas = node.has_formulas
         self.rows = node.rows
         self.frozen_field = node.frozen_field
         self.hidden_with_it = node.hidden_with_it
         self.domains: dict[str, Domain] = {}
-        self.types: dict[str, Type] = {}
+        self.types: dict[str, Kinds] = {}
         self.has_fractions = False
         for domain in node.domains:
-            self.domains[domain.name], self.types[domain.name] = domain, type_of(domain.start)
+            self.domains[domain.name], self.types[domain.name] = domain, kinds_of(domain.start)
             self.has_fractions = self.has_fractions or bool(domain.fractions)
         if self.rows:
             self.types |= self.rows.types
@@ -77,10 +82,20 @@ class StringContext:
 _shared_context = cached(StringContext)
 
 
-class Surroundings:
-    def __init__(self, card: Card, has_formulas: bool) -> None:
+def plain_typing(expression: Expression, domains: Mapping[str, Domain], kinds: Mapping[str, Kinds]) -> Typing:
+    """`kinds` gives the types of the names that are no control's."""
+    names = [
+        (n, type_of_control(domains[n]) if n in domains else TypeInfo(kinds.get(n, SCALAR))) for n in expression.names
+    ]
+    with deep_recursion() if len(expression.terms) > _SHALLOW else nullcontext():
+        return check(expression, tuple(names), is_plain=True)
+
+
+class Contexts:
+    """Makes the context of each node of a plain card."""
+
+    def __init__(self, card: Card) -> None:
         self._card = card
-        self._has_formulas = has_formulas
         self._domains = tuple(filter(None, map(domain_of, card.controls.values())))
         self._rows = {node: rows_of(node) for node in card.nodes if node.nearest_list is node}
         # Shared out by powers of two, so that adding an expression seldom outdates the findings of the others.
@@ -90,13 +105,13 @@ class Surroundings:
     def of(self, node: CardNode | None) -> NodeContext:
         """None stands for the card itself."""
         if node is None:
-            return NodeContext((), self._domains, self._effort, self._has_formulas)
+            return NodeContext((), self._domains, self._effort)
         rows = frozen_field = None
         if node.in_list:
             rows, control = self._rows[node.in_list], self._card.row_control_of(node.in_list)
             frozen_field = f"{node.in_list.item_name}.{control.id}" if control else None
         hidden = self._hidden_with(node)
-        return NodeContext(node.guards, self._domains, self._effort, self._has_formulas, rows, frozen_field, hidden)
+        return NodeContext(node.guards, self._domains, self._effort, rows, frozen_field, hidden)
 
     def _hidden_with(self, node: CardNode) -> frozenset[str]:
         condition = node.values.get("visibleWhen")

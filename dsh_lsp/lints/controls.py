@@ -1,9 +1,9 @@
 """Controls that do not start, block or report as their author expects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from dsh_lsp.catalog.values import Range, Subset
+from dsh_lsp.catalog.values import Range, Subset, TypedNumber
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.compiler.facts import BadStart
 from dsh_lsp.model.findings import SEATS, Finding, Rule, example, text_example
@@ -51,7 +51,7 @@ INEFFECTIVE_REQUIRED = Rule(
     """`required` never blocks a submit here.
 
     It counts only on an ask card. A slider, stepper, select, radio, choice or number box always passes, even a
-    cleared number box.""",
+    cleared number box. In a card with formulas, a box can be empty, and so can options that start with no value.""",
     wrong=example(SEATS[:-1] + ', "required": true}', ask=True),
     right=example(SEATS, ask=True),
 )
@@ -76,6 +76,7 @@ def cannot_submit(card: Card, controls: list[CardNode]) -> Iterator[Finding]:
         card.ask
         and card.nodes
         and not controls
+        and not card.ask.has("results")
         and card.ask.get("allowNote") is False
         and all(n.kind for n in card.nodes)
     ):
@@ -83,7 +84,7 @@ def cannot_submit(card: Card, controls: list[CardNode]) -> Iterator[Finding]:
         yield CANNOT_SUBMIT.at(card.ask.path_of("allowNote"), message, "add a control, allow the note, or drop `ask`")
     for node in controls:
         for option in node.each("options") if isinstance(node.takes, Subset) else ():
-            if (value := option.get("value")) and Subset.parts(value) != [value]:
+            if isinstance(value := option.get("value"), str) and value and Subset.parts(value) != [value]:
                 what = "a comma" if "," in value else "outer blanks"
                 message = f"a {node.kind}'s value cannot hold {what}: it never counts as ticked"
                 fact = Untickable(value, node.takes.choices)
@@ -97,7 +98,7 @@ def bad_starting_value(card: Card, node: CardNode) -> Iterator[Finding]:
         message = f"a step of {show(takes.step)} is more than the range of {ends}, so the {node.kind} cannot move"
         yield BAD_STARTING_VALUE.at(node.path_of("step"), message, "give it a smaller `step`")
     if node.in_list:
-        yield from _row_starts(node, node.in_list)
+        yield from (_live_row_starts if card.has_formulas else _row_starts)(node, node.in_list)
     elif card.spec and name in card.state:
         stated, initial = card.state[name], node.get("initial")
         if stated is not None and initial is not None and json_text(stated) != json_text(initial):
@@ -118,24 +119,49 @@ def _row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
             yield BAD_STARTING_VALUE.at(path, f"the row's control {code(node.id or '')} {objection}", help, fact=fact)
 
 
-def unused_controls(card: Card) -> Iterator[Finding]:
-    if card.has_ask or card.is_fragment:
-        return
+def _live_row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
+    """In a card with formulas. A box keeps a number that is outside its ends, and says so itself."""
+    items = owner.values.get("items")
+    for index, item in enumerate(items if isinstance(items, list) else ()):
+        seed = item.get(node.id) if isinstance(item, dict) else None
+        if not isinstance(seed, float | str | bool) or not (objection := node.takes.objection_to(seed)):
+            continue
+        is_number = isinstance(seed, float) and isinstance(node.takes, Range)
+        if node.takes.objection_to_move(seed) or not (is_number or isinstance(seed, node.takes.value_type)):
+            path = (*owner.path_of("items"), index, node.id or "")
+            help = f"this row {'starts at the end of the range' if is_number else 'ignores the field'}"
+            fact = None if isinstance(seed, node.takes.value_type) else BadStart(node, seed)
+            yield BAD_STARTING_VALUE.at(path, f"the row's control {code(node.id or '')} {objection}", help, fact=fact)
+
+
+def names_read(card: Card) -> set[str] | None:
+    """Of a plain card. None if a broken expression or a misspelt name may hide a use."""
     used = set[str]().union(*(site.rich.names for site in card.sites + card.stray_sites))
-    # A broken expression or a misspelt name may be the use.
     is_broken = any(not embed.expression.terms for site in card.sites for embed in site.rich.embeds)
     is_broken = is_broken or any(site.rich.problems for site in card.sites)
-    if is_broken or any("." not in name for name in used - card.controls.keys()):
+    return None if is_broken or any("." not in name for name in used - card.controls.keys()) else used
+
+
+def unused_controls(card: Card, used: set[str] | None) -> Iterator[Finding]:
+    if card.has_ask or card.is_fragment or used is None:
         return
     for name, node in card.controls.items():
-        if name not in used and node.kind:
+        if name not in used and node.kind and not node.is_list:
             help = "use it in an expression, or add `ask` to have it submitted"
             yield UNUSED_CONTROL.at(node.path_of("id"), f"nothing reads {code(name)}", help)
 
 
+def _can_be_empty(card: Card, node: CardNode) -> bool:
+    """With formulas, a box can be cleared, and an option can start unchosen."""
+    may_lack_a_value = isinstance(node.takes, TypedNumber) or node.start is None or node.in_list is not None
+    is_nullable = card.has_formulas and "initial" in node.record.model.nullable
+    starts_unchosen = node.has("initial") and node.written("initial") is None
+    return not node.takes.is_always_filled or (is_nullable and (may_lack_a_value or starts_unchosen))
+
+
 def ineffective_required(card: Card, node: CardNode) -> Iterator[Finding]:
     is_display_only = not (card.has_ask or card.is_fragment)
-    if node.get("required") and (is_display_only or node.takes.is_always_filled):
+    if node.get("required") is True and (is_display_only or not _can_be_empty(card, node)):
         why = (
             "a card without `ask` is never submitted" if is_display_only else f"{node.noun} always counts as filled in"
         )
@@ -144,24 +170,37 @@ def ineffective_required(card: Card, node: CardNode) -> Iterator[Finding]:
         yield INEFFECTIVE_REQUIRED.at(Place(path, "key"), f"`required` has no effect: {why}", fix=fix)
 
 
-def confusing_message(controls: list[CardNode]) -> Iterator[Finding]:
+class Line(NamedTuple):
+    """What tells a control's line in the submitted message from the others."""
+
+    control: CardNode
+    label: str
+    guards: tuple[str, ...]  # Controls behind different conditions may never be sent together.
+    rows: list[str]  # What its list's rows are called, unless the label itself tells them apart.
+
+
+def line_of(node: CardNode) -> Line:
+    """Of a plain card's control."""
+    label, owner, rows = node.get("label"), node.in_list, []
+    if label and owner and not any(name.startswith(f"{owner.item_name}.") for name in label.rich.names):
+        rows = row_labels(owner.each("items"), owner.get("itemLabel"))
+    return Line(node, trim(label.rich.text) if label else "", tuple(guard.text for guard in node.guards), rows)
+
+
+def confusing_message(lines: Iterable[Line]) -> Iterator[Finding]:
     seen: set[object] = set()
-    for node in controls:
+    for node, text, guards, rows in lines:
         label = node.get("label")
-        text = trim(label.rich.text) if label else ""
         if not text and (label or not node.has("label")):
             message = f"with no label, the submitted message calls this {quoted(stand_in_label(node))}"
             yield CONFUSING_MESSAGE.at(Place(node.path, "head"), message, "add a `label`")
         elif label and node.in_list:
-            names = row_labels(node.in_list.each("items"), node.in_list.get("itemLabel"))
-            varies = any(name.startswith(f"{node.in_list.item_name}.") for name in label.rich.names)
-            if not varies and (len(set(names)) < len(names) or (len(names) > 1 and "[0]" in names)):
+            if len(set(rows)) < len(rows) or (len(rows) > 1 and "[0]" in rows):
                 message = "the submitted message does not give these rows distinct names"
                 help = "set `itemLabel` to a field that differs from row to row"
                 yield CONFUSING_MESSAGE.at(Place(node.in_list.path, "head"), message, help)
         elif label:
-            # Controls behind different conditions may never be sent together.
-            if (key := (text, tuple(guard.text for guard in node.guards))) in seen:
+            if (text, guards) in seen:
                 message = f"another control is also submitted as {quoted(text)}"
-                yield CONFUSING_MESSAGE.at(label.path, message, "section titles and tab names are not sent")
-            seen.add(key)
+                yield CONFUSING_MESSAGE.at(node.path_of("label"), message, "section titles and tab names are not sent")
+            seen.add((text, guards))

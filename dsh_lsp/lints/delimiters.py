@@ -9,7 +9,7 @@ from dsh_lsp.model.findings import SEATS, Finding, Rule, TextFinding, example, t
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.expression import parse_expression
-from dsh_lsp.syntax.expression_habits import ForeignCall
+from dsh_lsp.syntax.formula_habits import ForeignCall
 from dsh_lsp.syntax.markup import Styled, parse_markup
 from dsh_lsp.syntax.rich_text import RichText, Run, parse_rich_text
 
@@ -19,7 +19,8 @@ LITERAL_EXPRESSION = Rule(
     """An expression stands in a plain field, where it is shown raw.
 
     The title, table headers, chart categories, series names, placeholders, code, option values, list items, addresses
-    and the texts of `ask` are plain.""",
+    and the texts of `ask` are plain. In a card with formulas they are all live, but the strings of constant data in
+    `let` are not, and code is shown as it stands if one of its formulas has a mistake.""",
     wrong=example(SEATS, '{"kind": "table", "columns": ["For {= seats }"], "rows": [["$9"]]}'),
     right=example(SEATS, '{"kind": "table", "columns": ["Price"], "rows": [["$9 for {= seats }"]]}'),
 )
@@ -47,7 +48,7 @@ _LOOKALIKE = re.compile(r"\$?[{｛](?:\s*[=＝])?(?P<braced>[^{}｛｝]{1,300})[
 _PATH = re.compile(r"(?<![\w}])/[\w./{}-]*[A-Za-z}]/$")
 
 
-def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
+def lookalikes(rich: RichText, *, has_formulas: bool = False) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
     """Each is a mistake if its names turn out to be in scope."""
     for run in rich.parts:
         if not isinstance(run, Run) or not ("{" in run.text or "<" in run.text or "｛" in run.text):
@@ -58,7 +59,7 @@ def lookalikes(rich: RichText) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
             if is_in_path or any(span.start < match.start() < span.end for span in samples[:20]):
                 continue
             for body, end in _readings(match):
-                expression = parse_expression(body)
+                expression = parse_expression(body, formulas=has_formulas)
                 if expression.names and not expression.problems:
                     start, end, new = run.start + match.start(), run.start + end, f"{{= {body} }}"
                     fix = replacement(f"write {code(new)}", start, end, new, safe=False)
@@ -104,6 +105,8 @@ def literal_expression(card: Card, plain: PlainText) -> Iterator[Finding]:
             "an address" if isinstance(shape, Url) else code(str(next(s for s in reversed(path) if isinstance(s, str))))
         )
         help = "only rich text takes expressions; move it to a label, a `text` node or the card's `description`"
+        if not isinstance(shape, Url) and path[-1] not in ("value", "initial") and not is_legacy:
+            help += ", or make this a `*.dshx.json` card, which takes it here"
         message = f"{what} is plain text, so this expression is shown raw"
         yield TextFinding(LITERAL_EXPRESSION, embed.start, embed.end, message, help).finding(path)
         return

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from dsh_lsp.lints.decimals import is_rounded, is_whole_throughout, most_decimals
 from dsh_lsp.lints.probe import HOLE, Probe, constant
-from dsh_lsp.lints.proofs import is_rounded, is_whole_throughout, most_decimals
 from dsh_lsp.lints.trials import Test, Trials
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.semantics.host import show
@@ -47,16 +47,26 @@ UNPADDED_TIME = Rule(
     wrong=text_example("Starts at 9:{= minutes }", _MINUTES),
     right=text_example("Starts at 9:{= minutes < 10 ? '0' : '' }{= minutes }", _MINUTES),
 )
+NEGATIVE_REMAINDER = Rule(
+    "negative-remainder",
+    "warning",
+    """A remainder that goes round a clock, a week or a circle is shown below 0, as in `-3:00`.
 
-_MOST_DECIMALS = 6
-_CENTS = 2
+    `%` keeps the sign of its left side, and `mod` takes that of its right side.""",
+    wrong=text_example("{= (seats - 5) % 24 }:00"),
+    right=text_example("{= mod(seats - 5, 24) }:00"),
+    formulas=True,
+)
+
+MOST_DECIMALS = 6
+CENTS = 2
 _FINEST = 12
 _NOISE = 1e-6  # As a share of a typical value. What is smaller is left over from the likes of `0.1 + 0.2 - 0.3`.
 _CURRENCY_BEFORE = re.compile(r"(?:[$¥￥€£]|\b(?:USD|EUR|GBP|CNY|RMB)) ?$")
 _CURRENCY_AFTER = re.compile(r" ?(?:[美欧港日]?元(?![素件组])|块钱|[€£]|(?:USD|EUR|GBP|CNY|RMB|dollars|euros|yuan)\b)")
 _SCALE = re.compile(r" ?(?:[千万亿]|百万|(?:[kmbt]|bn|mn|thousand|[mb]illion|trillion)\b)", re.IGNORECASE)
 _RATE = re.compile(r"[/每]|\b(?:per|an?|each|rate)\b|单价|汇率", re.IGNORECASE)
-_HOURS = re.compile(rf"[\d{HOLE}][:：]$")
+HOURS = re.compile(rf"[\d{HOLE}][:：]$")
 _COLON_BEFORE_VALUE = re.compile(r"""[:：](?:\{[={]|['"])""")
 
 
@@ -83,34 +93,34 @@ def unrounded(probe: Probe) -> Iterator[TextFinding]:
     trials = Trials(probe)
     for term in probe.shown:
         # A bare name or number is shown as someone typed it.
-        if (len(term.meant.operands) < 2 and term.meant.op != "call") or float not in probe.type(term):
+        if len(term.operands) < 2 or float not in probe.type(term):
             continue
-        if (decimals := most_decimals(term, probe)) <= _CENTS or is_rounded(term, probe):
+        if (decimals := most_decimals(term, probe)) <= CENTS or is_rounded(term, probe):
             continue
-        least_amount = _least_amount(term, probe)
-        if decimals > _MOST_DECIMALS and (trial := trials.find(term, _has_more_decimals(_MOST_DECIMALS))):
+        least_amount = least_amount_between(*probe.text_around(term))
+        if decimals > MOST_DECIMALS and (trial := trials.find(term, _has_more_decimals(MOST_DECIMALS))):
             rule, message = UNROUNDED_NUMBER, f"this number is shown in full, as in {show(trial.value)}"
-        elif least_amount and (trial := trials.find(term, _has_more_decimals(_CENTS, least_amount))):
+        elif least_amount and (trial := trials.find(term, _has_more_decimals(CENTS, least_amount))):
             rule, message = UNROUNDED_MONEY, f"this amount is shown with fractions of a cent, as in {show(trial.value)}"
         else:
             continue
         values = trials.numbers(term, trials.simple_tables()) or trials.numbers(term, trials.tables())
-        fact = Unrounded(probe, term, _deserved_decimals(values), least_amount is not None)
+        fact = Unrounded(probe, term, deserved_decimals(values), least_amount is not None)
         help = f"{trial.evidence()}; {probe.advice(_formula(fact), 'round it')}"
         yield probe.finding(rule, term, message, help, fact=fact)
 
 
-def _deserved_decimals(values: set[float]) -> int:
+def deserved_decimals(values: set[float]) -> int:
     """Two; but where values are typically below 1, enough for two digits of the smallest."""
     sizes = sorted(abs(value) for value in values if abs(value) > 10.0**-_FINEST)
     if not sizes or (typical := sizes[len(sizes) // 2]) >= 1:
-        return _CENTS
+        return CENTS
     smallest = min(size for size in sizes if size > typical * _NOISE)
-    return min(max(1 - math.floor(math.log10(smallest) + _NOISE), _CENTS), _FINEST)
+    return min(max(1 - math.floor(math.log10(smallest) + _NOISE), CENTS), _FINEST)
 
 
 def _formula(fact: Unrounded) -> str:
-    sign = fact.probe.text_around(fact.term)[0][-1:] if fact.is_money and fact.decimals == _CENTS else ""
+    sign = fact.probe.text_around(fact.term)[0][-1:] if fact.is_money and fact.decimals == CENTS else ""
     return f"money(…, '{sign}')" if _CURRENCY_BEFORE.search(sign) else f"{fact.function}(…, {fact.decimals})"
 
 
@@ -127,9 +137,8 @@ def _has_more_decimals(most: int, least_size: float = 0) -> Test:
     return test
 
 
-def _least_amount(term: Term, probe: Probe) -> float | None:
-    """From what size on fractions of a cent look wrong. None if the term is no plain amount of money."""
-    before, after = probe.text_around(term)
+def least_amount_between(before: str, after: str) -> float | None:
+    """From what size on fractions of a cent look wrong. None if the number is no plain amount of money."""
     if not (_CURRENCY_BEFORE.search(before) or _CURRENCY_AFTER.match(after)) or _SCALE.match(after):
         return None
     return 10.0 if _RATE.search(f"{before} {after}") else 1.0
@@ -140,10 +149,10 @@ def unpadded_time(probe: Probe) -> Iterator[TextFinding]:
         return
     trials = Trials(probe)
     for term in probe.shown:
-        if float not in probe.type(term) or not _HOURS.search(probe.text_around(term)[0]):
+        if float not in probe.type(term) or not HOURS.search(probe.text_around(term)[0]):
             continue
         trial = trials.find(term, lambda value: isinstance(value, float) and value.is_integer() and 0 <= value < 10)
-        is_remainder = term.meant.op == "%" and constant(term.meant.operands[1]) == 60
+        is_remainder = term.op == "%" and constant(term.operands[1]) == 60
         if trial and (is_remainder or _fill_the_hour(sorted(trials.numbers(term, trials.tables())))):
             message = f"this is shown as {show(trial.value)} where a clock has 0{show(trial.value)}"
             help = f"{trial.evidence()}; {probe.advice('pad(…, 2)', 'add the zero')}"

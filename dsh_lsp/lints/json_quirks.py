@@ -28,7 +28,8 @@ SPLIT_NUMBER = Rule(
     "warning",
     """A number in an array has a thousands separator, so JSON reads it as several numbers.
 
-    It is reported where some of the array's commas have a blank after them, and all the others have three digits.""",
+    It is reported where some of the array's commas have a blank after them, and all the others have three digits. A
+    formula's lists and arguments are read alike: `min(x, 2,500)` is at most 2.""",
     wrong=example('{"kind": "sparkline", "values": [1,200, 3,400]}'),
     right=example('{"kind": "sparkline", "values": [1200, 3400]}'),
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dsh_lsp.catalog.shapes import Code, Scalar, Url
 from dsh_lsp.compiler.checked import PlainText
 from dsh_lsp.lints.probe import HOLE, Probe
-from dsh_lsp.lints.trials import Trials
+from dsh_lsp.lints.trials import evidence_finder
 from dsh_lsp.model.findings import Finding, Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextEdit, TextFix, replacement
 from dsh_lsp.model.wording import code, quoted
@@ -18,8 +18,8 @@ BROKEN_MARKUP = Rule(
     "warning",
     """Markup does not come out as it was meant.
 
-    Rich text has `**bold**`, `*italic*`, code in backticks and http(s) links, and nothing else. Each run of text
-    between expressions is parsed alone, so markup cannot span an expression, and the value of one is never parsed.
+    Rich text has `**bold**`, `*italic*`, code in backticks and http(s) links, and nothing else. In a plain card, markup
+    cannot span an expression. An expression's value is never parsed, and a link's address cannot follow a control.
     Asterisks need no word boundary: `2*3*4` has an italic 3.""",
     wrong=text_example("**{= seats } seats**"),
     right=text_example("{= seats } **seats**"),
@@ -85,27 +85,27 @@ def _without_markers(span: Styled) -> TextFix | None:
     return None if span.kind == "link" else TextFix("remove the markers", False, edits)
 
 
-def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[TextFinding]:
+def markup_in_text(rich: RichText, *, is_parsed: bool, has_formulas: bool = False) -> Iterator[TextFinding]:
     if not any([MARKERS.search(part.text) for part in rich.parts if isinstance(part, Run)]):
         return
     text = "".join(part.text if isinstance(part, Run) else HOLE * (part.end - part.start) for part in rich.parts)
     if not is_parsed:
-        yield from _unparsed(text, "a select's option")
+        yield from _unparsed(text, "this field" if has_formulas else "a select's option")
         return
     spans = list(_styled(parse_markup(text)))
     fences = text.startswith("```") or "\n```" in text
     for span in spans if not fences else ():
-        if HOLE in text[span.start : span.end]:
+        if HOLE in text[span.start : span.end] and not has_formulas:
             if not _is_accidental(text, span) and (span.kind != "em" or not text[span.start + 1].isspace()):
                 message = f"{_NOUNS[span.kind]} cannot span an expression, so the reader sees the markers"
                 help = "put the markup beside the expression; a `stat` or `badge` makes a value stand out"
                 yield TextFinding(BROKEN_MARKUP, span.start, span.end, message, help, _without_markers(span))
         elif _is_accidental(text, span):
             inner = text[span.inner_start : span.inner_end]
-            message = f"these asterisks vanish, and put {code(inner)} in italics"
+            message = f"these asterisks vanish, and put {code(rich.text[span.inner_start : span.inner_end])} in italics"
             fix = (
                 None
-                if inner[0] == "."
+                if inner[0] == "." or HOLE in inner
                 else replacement("put blanks around them", span.start, span.end, f" * {inner} * ", safe=False)
             )
             yield TextFinding(
@@ -122,7 +122,7 @@ def markup_in_text(rich: RichText, *, is_parsed: bool) -> Iterator[TextFinding]:
             yield _unsupported(match, what)
             if what == "fences":
                 return
-    for match in re.finditer(rf"\[[^\]\[]{{1,200}}\]\({HOLE}+\)", text):
+    for match in re.finditer(rf"\[[^\]\[]{{1,200}}\]\({HOLE}+\)", "" if has_formulas else text):
         message = "a link's target cannot be an expression, so the reader sees the brackets"
         yield TextFinding(
             BROKEN_MARKUP, *match.span(), message, "use a `link` node for each address, with `visibleWhen`"
@@ -165,14 +165,16 @@ def markup_in_values(probe: Probe) -> Iterator[TextFinding]:
     context = probe.context
     if not context.is_text or not (context.rows or str in probe.types[-1]):
         return
-    trials = Trials(probe)
+    evidence_for = evidence_finder(probe)
     for term in probe.shown:
         if term.op == "ref" and context.rows:
             values = [scope.get(str(term.value)) for scope in context.rows.scopes]
+        elif context.has_formulas:
+            values = [*sorted(probe.info(term).texts or ())]
         else:
             values = [term.value] if term.op == "lit" else []
         marked = next((v for v in values if isinstance(v, str) and MARKERS.search(v) and _intended(v)), None)
-        if marked is not None and trials.find(term):
+        if marked is not None and evidence_for(term, None) is not None:
             message = f"a value is never parsed for markup, so the reader sees {quoted(marked)}"
             help = "remove the markers, or use one node for each case, with `visibleWhen`"
             yield probe.finding(BROKEN_MARKUP, term, message, help)

@@ -1,17 +1,19 @@
 """One expression in its string: what can be told about it without trying values, and how to speak of its terms."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 
-from dsh_lsp.lints.context import StringContext
-from dsh_lsp.lints.types import NUMBER, UNDEFINED, Type, infer
+from dsh_lsp.lints.context import StringContext, plain_typing
 from dsh_lsp.model.findings import Rule, TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix
 from dsh_lsp.model.wording import code, quoted
+from dsh_lsp.semantics.checker import Typing, kinds_of_terms
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.host import show
+from dsh_lsp.semantics.types import Kinds, TypeInfo
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.javascript import length
@@ -48,16 +50,29 @@ def gate_of(parent: Term, term: Term) -> bool | None:
 
 
 class Probe:
+    unreached: Collection[Term] = ()  # The terms that are known never to count. In a plain card, trials tell.
+
     def __init__(self, embed: Embed, rich: RichText, context: StringContext) -> None:
         self.embed = embed
         self.rich = rich
         self.context = context
         self.expression = embed.expression
         self.terms = embed.expression.terms
-        self.types = infer(embed.expression, context.types)
+        self.types = self._kinds()
         self.operators = {term.op for term in self.terms}
 
-    def type(self, term: Term) -> Type:
+    def _kinds(self) -> list[Kinds]:
+        return kinds_of_terms(self.expression, self.context.types)
+
+    def info(self, term: Term) -> TypeInfo:
+        """Its range, and all else that the checker can prove. That takes longer than `type`."""
+        return self.typing.types[term.index]
+
+    @cached_property
+    def typing(self) -> Typing:
+        return plain_typing(self.expression, self.context.domains, self.context.types)
+
+    def type(self, term: Term) -> Kinds:
         return self.types[term.index]
 
     def domain(self, term: Term) -> Domain | None:
@@ -94,8 +109,6 @@ class Probe:
             term = stack.pop()
             if term.op == "?:" or self._joins(term):
                 stack += (term.operands[-1], term.operands[-2])
-            elif term.op == "let" and self.type(term) - UNDEFINED != NUMBER:  # A number is rounded where it is shown.
-                stack += term.operands
             else:
                 found.append(term)
         return found
@@ -126,19 +139,17 @@ class Probe:
     def _pieces(self, term: Term, direction: int) -> Iterator[str]:
         stack = [term]
         while stack:
-            if self._joins(term := stack.pop().meant):
+            if self._joins(term := stack.pop()):
                 stack += term.operands[::-direction]
             else:
                 yield show(term.value) if term.op == "lit" else HOLE
 
-    # Lints and their fixes reach the author's text only through the methods below.
-
     def source(self, term: Term) -> str:
         """With its parentheses, so it can stand wherever it stood."""
-        return (term.origin or self.expression).text[term.outer_start : term.outer_end]
+        return self.expression.text[term.outer_start : term.outer_end]
 
     def bare_source(self, term: Term) -> str:
-        return (term.origin or self.expression).text[term.start : term.end]
+        return self.expression.text[term.start : term.end]
 
     def has_parentheses(self, term: Term) -> bool:
         return term.outer_start < term.start
@@ -146,7 +157,7 @@ class Probe:
     def finding(
         self, rule: Rule, term: Term, message: str, help: str, fix: TextFix | None = None, fact: object = None
     ) -> TextFinding:
-        return TextFinding(rule, term.start, term.end, message, help, fix, fact, term.origin and term.origin.path)
+        return TextFinding(rule, term.start, term.end, message, help, fix, fact)
 
     def advice(self, formula: str, by_hand: str) -> str:
         """To write a formula, which a plain card cannot do."""
@@ -157,19 +168,18 @@ class Probe:
     def enclosed(self, term: Term, source: str) -> str:
         """A source of any precedence, as it has to be written in the term's place."""
         parent = self.parent(term)
-        if parent is None or parent.op == "let" or (parent.op == "?:" and term is parent.operands[2]):
+        if parent is None or (parent.op == "?:" and term is parent.operands[2]):
             return source
-        is_argument = parent.op == "call" and parent.value != "**"
+        is_argument = parent.op in ("call", "list", "entry")
         return source if is_argument or self.has_parentheses(term) else f"({source})"
 
     def rewrite(self, title: str, sources: Mapping[Term, str]) -> TextFix | None:
-        """Replaces the first term, and the others that are in the same string, unless the host has no room.
+        """Replaces the terms, unless the host has no room.
 
         The fix is unsafe, since it changes what the card shows.
         """
-        origin = next(iter(sources)).origin
-        edits = (TextEdit(term.start, term.end, source) for term, source in sources.items() if term.origin == origin)
-        return self.if_it_fits(TextFix(title, False, tuple(dict.fromkeys(edits)), origin and origin.path))
+        edits = (TextEdit(term.start, term.end, source) for term, source in sources.items())
+        return self.if_it_fits(TextFix(title, False, tuple(dict.fromkeys(edits))))
 
     def if_it_fits(self, fix: TextFix) -> TextFix | None:
         if self.context.has_formulas:

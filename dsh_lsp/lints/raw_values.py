@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from dsh_lsp.catalog.values import OneOption
 from dsh_lsp.lints.probe import Probe
-from dsh_lsp.lints.trials import Trials
-from dsh_lsp.lints.types import BOOLEAN, NUMBER
+from dsh_lsp.lints.trials import evidence_finder
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code
 from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.types import BOOLEAN, NUMBER
 from dsh_lsp.syntax.expression_tree import Term
 
 _LEAVE = """{"kind": "radio", "id": "leave", "label": "类型", "options": [
@@ -39,21 +39,21 @@ def count_chinese(text: str) -> int:
 def raw_values(probe: Probe) -> Iterator[TextFinding]:
     if not probe.context.is_text or probe.types[-1] == NUMBER:
         return
-    trials = Trials(probe)
+    evidence_for = evidence_finder(probe)
     for term in probe.shown:
         domain = probe.domain(term)
         if domain and (codes := _code_words(domain)):
-            trial = trials.find(term, codes.__contains__)
+            evidence = evidence_for(term, codes.__contains__)
             message = f"{code(domain.name)} is shown as its option's value, not its label"
-            advice = probe.advice(f"label({domain.name})", "choose the label with `? :`")
+            advice = probe.advice(f"label({probe.bare_source(term)})", "choose the label with `? :`")
         # `||` and `&&` have a rule of their own.
         elif probe.type(term) == BOOLEAN and term.op not in ("||", "&&") and _is_amid_chinese(term, probe):
-            trial = trials.find(term)
+            evidence = evidence_for(term, None)
             message, advice = "this is shown as `true` or `false`", "choose the words with `? :`"
         else:
             continue
-        if trial:
-            yield probe.finding(RAW_VALUE, term, message, f"{trial.evidence()}; {advice}", fact=RawValue(probe, term))
+        if evidence is not None:
+            yield probe.finding(RAW_VALUE, term, message, evidence + advice, fact=RawValue(probe, term))
 
 
 def _code_words(domain: Domain) -> list[str]:

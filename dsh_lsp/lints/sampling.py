@@ -41,7 +41,7 @@ class Sampler:
     def literals(self) -> list[Value]:
         """Those that something is compared with: values at which the outcome may turn."""
         terms = (term for each in self.related for term in each.terms if term.op in COMPARISONS)
-        values = (constant(operand.meant) for term in terms for operand in term.operands)
+        values = (constant(operand) for term in terms for operand in term.operands)
         return list(dict.fromkeys(value for value in values if value is not None and not isinstance(value, bool)))
 
     @property

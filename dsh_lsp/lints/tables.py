@@ -25,8 +25,6 @@ _OPERATIONS: dict[str, Callable[..., Value]] = {
 
 
 def _apply(term: Term, operands: list[Column]) -> Column:
-    if term.apply:
-        return operands[0] if term.op == "let" else list(map(term.apply, *operands))
     return on_numbers(term.op, operands) or list(map(_OPERATIONS[term.op], *operands))
 
 

@@ -97,3 +97,14 @@ class Trials:
         """Those that the term has where it counts."""
         values = (table.column(term)[line] for table in among for line in table.lines_that_reach(term))
         return {value for value in values if isinstance(value, float)}
+
+
+def evidence_finder(probe: Probe) -> Callable[[Term, Test | None], str | None]:
+    """Gives the start of a help that shows a term counting and passing a test, or None if it never does.
+
+    In a card with formulas the checker tells, and the help names no values, since the fault is there for all of them.
+    """
+    if probe.context.has_formulas:
+        return lambda term, test: None if term in probe.unreached else ""
+    trials = Trials(probe)
+    return lambda term, test: f"{trial.evidence()}; " if (trial := trials.find(term, test)) else None

@@ -1,19 +1,19 @@
 """Operations on values of the wrong type. The host converts nothing and says nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import TypedNumber
 from dsh_lsp.lints.probe import COMPARISONS, EQUALITIES, ORDERINGS, Probe, constant
-from dsh_lsp.lints.trials import Trial, Trials
-from dsh_lsp.lints.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, describe_type, type_of
+from dsh_lsp.lints.trials import Trials, evidence_finder
 from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.fixes import TextFix
 from dsh_lsp.model.wording import code
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.host import show, trace
+from dsh_lsp.semantics.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, describe_kinds, kinds_of
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.javascript import parse_number
@@ -29,14 +29,16 @@ TYPE_MISMATCH = Rule(
 
     Arithmetic takes numbers only, and a comparison takes two values of the same type. The value of a `select`,
     `radio` or `choice` is text even where it looks like a number; a `*.dshx.json` card has `number(id)`. `a < b < c`
-    compares a boolean with `c`.""",
+    compares a boolean with `c`. With formulas, this also covers a function's arguments and a field's value.""",
     wrong=text_example("{= years * 12 } payments", YEARS),
     right=text_example("{= (years == '20' ? 20 : 30) * 12 } payments", YEARS),
 )
 STRING_ADDITION = Rule(
     "string-addition",
     "warning",
-    "`+` joins a number to a control whose options look like numbers, where it was meant to add them.",
+    """`+` joins a number to a control whose options look like numbers, where it was meant to add them.
+
+    In a card with formulas it can also join one to a date, or to a figure such as `money(x, '$')`, which are text.""",
     wrong=text_example("Paid off in {= 2026 + years }", YEARS),
     right=text_example("Paid off in {= 2026 + (years == '20' ? 20 : 30) }", YEARS),
 )
@@ -49,6 +51,7 @@ BOOLEAN_AS_TEXT = Rule(
 )
 
 _MOST_TRACED = 8
+_ARITHMETIC = ("neg", "+", "-", "*", "/", "%", "**")
 _TRUTH = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 
@@ -59,7 +62,7 @@ class OptionsAsNumbers(NamedTuple):
     domains: list[Domain]
 
 
-class _Fault(NamedTuple):
+class Fault(NamedTuple):
     culprit: Term  # Faults whose culprits read the same are one finding.
     message: str
     advice: str
@@ -68,75 +71,76 @@ class _Fault(NamedTuple):
     rule: Rule = TYPE_MISMATCH
 
 
-def wrong_types(probe: Probe) -> Iterator[TextFinding]:
+Diagnosis = Callable[[Probe, Term], Fault | None]
+
+
+def wrong_types(probe: Probe, diagnose: Diagnosis | None = None) -> Iterator[TextFinding]:
+    """`diagnose` knows the operations that only formulas have."""
     if set(probe.types) <= {NUMBER, BOOLEAN}:
         return
-    trials = Trials(probe)
+    evidence_for = evidence_finder(probe)
     spoilt: set[Term] = set()  # Their type is wrong because of a fault in them, which is reported there.
-    by_culprit: dict[str, list[tuple[Term, Trial, _Fault]]] = {}
+    by_culprit: dict[str, list[tuple[Term, str, Fault]]] = {}
     for term in probe.terms:
         if term.op != "+" and (NoneType not in probe.type(term) or term.op == "?:"):
             continue
         if not spoilt.isdisjoint(term.operands):
             spoilt.add(term)
-        elif fault := _string_addition(probe, term) or _mismatch(probe, term):
+        elif fault := (diagnose and diagnose(probe, term)) or _string_addition(probe, term) or _mismatch(probe, term):
             spoilt.add(term)
-            if trial := trials.find(term):
-                by_culprit.setdefault(probe.bare_source(fault.culprit), []).append((term, trial, fault))
-        elif found := _mismatch_in_a_branch(trials, term):
+            if (evidence := evidence_for(term, None)) is not None:
+                by_culprit.setdefault(probe.bare_source(fault.culprit), []).append((term, evidence, fault))
+        elif not probe.context.has_formulas and (found := _mismatch_in_a_branch(probe, term)):
             spoilt.add(term)
             by_culprit.setdefault(probe.bare_source(found[1].culprit), []).append((term, *found))
     for uses in by_culprit.values():
-        term, trial, fault = next((use for use in uses if use[2].fact), uses[0])
+        term, evidence, fault = next((use for use in uses if use[2].fact), uses[0])
         fix = None if fault.fact else _merged([use[2].fix for use in uses], probe)
-        yield probe.finding(fault.rule, term, fault.message, f"{trial.evidence()}; {fault.advice}", fix, fault.fact)
+        yield probe.finding(fault.rule, term, fault.message, evidence + fault.advice, fix, fault.fact)
 
 
 def _merged(fixes: list[TextFix | None], probe: Probe) -> TextFix | None:
     if (first := fixes[0]) is None:
         return None
-    known = [fix for fix in fixes if fix and fix.path == first.path]
-    edits = tuple(sorted({edit for fix in known for edit in fix.edits}))
+    edits = tuple(sorted({edit for fix in fixes if fix for edit in fix.edits}))
     return probe.if_it_fits(first._replace(edits=edits))
 
 
-def _string_addition(probe: Probe, term: Term) -> _Fault | None:
+def _string_addition(probe: Probe, term: Term) -> Fault | None:
     if term.op != "+" or probe.type(term) != TEXT:
         return None
     texts = [operand for operand in term.operands if probe.type(operand) != NUMBER]
-    domains = [domain for operand in texts if (domain := probe.domain(operand.meant)) and domain.looks_numeric]
+    domains = [domain for operand in texts if (domain := probe.domain(operand)) and domain.looks_numeric]
     if len(domains) < len(texts):
         return None
-    message = f"{code(domains[0].name)} is text, so `+` joins instead of adding"
-    advice = _how_to_get_a_number(probe, domains[0])
-    return _Fault(texts[0], message, advice, fact=OptionsAsNumbers(probe, domains), rule=STRING_ADDITION)
+    message = f"{code(probe.source(texts[0]))} is text, so `+` joins instead of adding"
+    return _options_as_numbers(probe, dict(zip(texts, domains, strict=True)), message)._replace(rule=STRING_ADDITION)
 
 
-def _mismatch(probe: Probe, term: Term) -> _Fault | None:
+def _mismatch(probe: Probe, term: Term) -> Fault | None:
     if probe.type(term) != UNDEFINED or not term.operands or UNDEFINED in map(probe.type, term.operands):
         return None
     if term.op not in COMPARISONS:
-        return _bad_arithmetic(probe, term)
+        return bad_arithmetic(probe, term) if term.op in _ARITHMETIC else None
     return None if _asks_if_cleared(probe, term) else _bad_comparison(probe, term)
 
 
-def _mismatch_in_a_branch(trials: Trials, term: Term) -> tuple[Trial, _Fault] | None:
+def _mismatch_in_a_branch(probe: Probe, term: Term) -> tuple[str, Fault] | None:
     """As in `(on ? 5 : 'none') * 2`, where an operand has the wrong type for some readers only."""
-    probe = trials.probe
     mixed = next((operand for operand in term.operands if len(probe.type(operand) - UNDEFINED) > 1), None)
     if mixed is None or NoneType not in probe.type(term) or not probe.shows_if_undefined(term):
         return None
-    for trial in islice(trials.each(term, lambda value: value is None), _MOST_TRACED):
+    for trial in islice(Trials(probe).each(term, lambda value: value is None), _MOST_TRACED):
         values = trace(probe.expression, trial.scope)
         types = {type(values[operand.index]) for operand in term.operands}
         if NoneType not in types and types != {float}:
-            kind = describe_type(type_of(values[mixed.index]))
-            message = f"{code(probe.source(mixed))} can be {kind}, and then {_operator(term)} gives no value"
-            return trial, _Fault(mixed, message, "give every branch or row the same type")
+            kind = describe_kinds(kinds_of(values[mixed.index]))
+            message = f"{code(probe.source(mixed))} can be {kind}, and then {operator_of(term)} gives no value"
+            return f"{trial.evidence()}; ", Fault(mixed, message, "give every branch or row the same type")
     return None
 
 
-def _operator(term: Term) -> str:
+def operator_of(term: Term) -> str:
     return code(str(term.value) if term.op == "call" else "-" if term.op == "neg" else term.op)
 
 
@@ -146,41 +150,47 @@ def _asks_if_cleared(probe: Probe, term: Term) -> bool:
     return term.op == "==" and has_box and "" in map(constant, term.operands)
 
 
-def _is(probe: Probe, term: Term) -> str:
-    return f"{code(probe.source(term))} is {describe_type(probe.type(term) - UNDEFINED)}"
+def what_it_is(probe: Probe, term: Term) -> str:
+    return f"{code(probe.source(term))} is {describe_kinds(probe.type(term) - UNDEFINED)}"
 
 
-def _bad_arithmetic(probe: Probe, term: Term) -> _Fault:
-    culprit = next((operand for operand in term.operands if float not in probe.type(operand)), term.operands[0])
-    message = f"{_is(probe, culprit)}, so {_operator(term)} gives no value"
+def bad_arithmetic(probe: Probe, term: Term, culprit: Term | None = None) -> Fault:
+    culprit = culprit or next(
+        (operand for operand in term.operands if float not in probe.type(operand)), term.operands[0]
+    )
+    message = f"{what_it_is(probe, culprit)}, so {operator_of(term)} gives no value"
     if probe.type(culprit) != BOOLEAN:
         return _text_as_number(probe, culprit, message)
     number = f"{probe.source(culprit)} ? 1 : 0"
     if culprit.op == "||" and all(float in probe.type(operand) for operand in culprit.operands):
-        first, fallback = map(probe.source, culprit.operands)
-        number = f"{first} ? {first} : {fallback}"
+        number = _as_conditional(probe, culprit)
     number = probe.enclosed(culprit, number)
-    return _Fault(culprit, message, f"write {code(number)}", probe.rewrite("make it a number", {culprit: number}))
+    return Fault(culprit, message, f"write {code(number)}", probe.rewrite("make it a number", {culprit: number}))
 
 
-def _text_as_number(probe: Probe, culprit: Term, message: str) -> _Fault:
-    domain, text = probe.domain(culprit.meant), constant(culprit)
+def _text_as_number(probe: Probe, culprit: Term, message: str) -> Fault:
+    domain, text = probe.domain(culprit), constant(culprit)
     if domain and domain.takes.choices:
-        fact = OptionsAsNumbers(probe, [domain]) if domain.looks_numeric else None
-        return _Fault(culprit, message, _how_to_get_a_number(probe, domain), fact=fact)
+        return _options_as_numbers(probe, {culprit: domain}, message)
     fix = None
     if isinstance(text, str) and (number := parse_number(text)) is not None:
         fix = probe.rewrite("remove the quotes", {culprit: literal(number)})
-    return _Fault(culprit, message, "use a `number` control" if domain else "text is never converted to a number", fix)
+    return Fault(culprit, message, "use a `number` control" if domain else "text is never converted to a number", fix)
 
 
-def _how_to_get_a_number(probe: Probe, domain: Domain) -> str:
-    by_hand = "turn it into a number with `? :`"
-    advice = probe.advice(f"number({domain.name})", by_hand) if domain.looks_numeric else by_hand
-    return f"a {domain.noun}'s value is always text, so {advice}"
+def _options_as_numbers(probe: Probe, uses: dict[Term, Domain], message: str) -> Fault:
+    (culprit, domain), by_hand = next(iter(uses.items())), "turn it into a number with `? :`"
+    if not domain.looks_numeric:
+        return Fault(culprit, message, f"this {domain.noun}'s value is text, so {by_hand}")
+    advice = probe.advice(f"number({probe.bare_source(culprit)})", by_hand)
+    if not probe.context.has_formulas:
+        fact = OptionsAsNumbers(probe, list(uses.values()))
+        return Fault(culprit, message, f"a {domain.noun}'s value is always text, so {advice}", fact=fact)
+    fix = probe.rewrite("turn it into a number", {term: f"number({probe.bare_source(term)})" for term in uses})
+    return Fault(culprit, message, f"{advice}, or give the options numbers as their values", fix)
 
 
-def _bad_comparison(probe: Probe, term: Term) -> _Fault:
+def _bad_comparison(probe: Probe, term: Term) -> Fault:
     left, right = term.operands
     if left.op in ORDERINGS and term.op in ORDERINGS and not probe.has_parentheses(left):
         source = f"{probe.source(left)} && {probe.source(left.operands[1])} {term.op} {probe.source(right)}"
@@ -188,18 +198,18 @@ def _bad_comparison(probe: Probe, term: Term) -> _Fault:
         parent = probe.parent(term)
         keeps_its_grouping = parent is None or parent.op in ("&&", "||", "?:") or probe.has_parentheses(term)
         message = "comparisons do not chain: the first gives a boolean"
-        return _Fault(term, message, f"write {code(source)}", fix if keeps_its_grouping else None)
-    message = f"{_is(probe, left)} and {_is(probe, right)}, so {code(term.op)} gives no value"
+        return Fault(term, message, f"write {code(source)}", fix if keeps_its_grouping else None)
+    message = f"{what_it_is(probe, left)} and {what_it_is(probe, right)}, so {code(term.op)} gives no value"
     for subject, other in ((left, right), (right, left)):
         if (meant := _retyped(probe, subject, term.op, constant(other))) is not None:
             advice = f"write {code(literal(meant))}"
-            return _Fault(subject, message, advice, probe.rewrite(advice, {other: literal(meant)}))
-        if (domain := probe.domain(subject.meant)) and domain.looks_numeric and float in probe.type(other):
+            return Fault(subject, message, advice, probe.rewrite(advice, {other: literal(meant)}))
+        if (domain := probe.domain(subject)) and domain.looks_numeric and float in probe.type(other):
             return _text_as_number(probe, subject, message)
     if left.op == "!":
-        return _Fault(term, message, "`!` applies only to what follows it at once; put the comparison in parentheses")
+        return Fault(term, message, "`!` applies only to what follows it at once; put the comparison in parentheses")
     advice = "booleans have no order" if probe.type(left) == probe.type(right) else "compare like with like"
-    return _Fault(term, message, advice)
+    return Fault(term, message, advice)
 
 
 def _retyped(probe: Probe, subject: Term, op: str, value: Value) -> Value:
@@ -219,18 +229,20 @@ def _retyped(probe: Probe, subject: Term, op: str, value: Value) -> Value:
 def boolean_as_text(probe: Probe) -> Iterator[TextFinding]:
     if probe.context.is_condition or probe.operators.isdisjoint(("||", "&&")):
         return
-    trials = Trials(probe)
+    evidence_for = evidence_finder(probe)
     for term in probe.shown:
         if term.op not in ("||", "&&"):
             continue
         left, right = term.operands
         # `a && b` over two names may be meant as a truth value; a fallback or a message is not.
-        is_choice = right.op != "ref" or (term.op == "||" and bool not in probe.type(left))
-        if is_choice and probe.type(right) & (NUMBER | TEXT) and (trial := trials.find(term)):
+        is_choice = right.op not in ("ref", "field") or (term.op == "||" and bool not in probe.type(left))
+        if not probe.context.is_text and probe.context.has_formulas:  # A named formula may well be a test.
+            is_choice = constant(right) is not None
+        if is_choice and probe.type(right) & (NUMBER | TEXT) and (evidence := evidence_for(term, None)) is not None:
             source = _as_conditional(probe, term)
-            fix = probe.rewrite("choose with `? :`", {term: source})
+            fix = probe.rewrite(f"choose with {code('??' if '??' in source else '? :')}", {term: source})
             message = f"{code(term.op)} gives `true` or `false`, never one of its operands"
-            yield probe.finding(BOOLEAN_AS_TEXT, term, message, f"{trial.evidence()}; write {code(source)}", fix)
+            yield probe.finding(BOOLEAN_AS_TEXT, term, message, f"{evidence}write {code(source)}", fix)
 
 
 def _as_conditional(probe: Probe, term: Term) -> str:
@@ -238,6 +250,8 @@ def _as_conditional(probe: Probe, term: Term) -> str:
     first, last = map(probe.source, term.operands)
     if term.op == "&&":
         return f"{first} ? {last} : ''"
+    if probe.context.has_formulas and left.op not in ("&&", "||") and probe.info(left).may_have_no_value:
+        return f"{first} ?? {last}"
     if left.op not in ("&&", "||"):
         return f"{first} ? {first} : {last}"
     test, middle = map(probe.source, left.operands)

@@ -56,7 +56,7 @@ def _factors(divisor: Term) -> Iterator[Term]:
     """The terms of which one has to be 0."""
     stack = [divisor]
     while stack:
-        term = stack.pop().meant
+        term = stack.pop()
         if term.op in ("*", "neg", "?:"):
             stack += term.operands[-2:]
         elif term.op == "/":

@@ -30,6 +30,7 @@ class Bound(NamedTuple):
     code: Code
     problems: tuple[TextFinding, ...] = ()
     controls: tuple[tuple[Term, Function | None, str], ...] = ()  # Arguments that must be a control, with its key.
+    terms: tuple[Any, ...] = ()  # The code of each term, by its index.
 
 
 def bind(expression: Expression, around: Mapping[str, Local | Round], functions: Mapping[str, Signature]) -> Bound:
@@ -45,7 +46,8 @@ def _bind(
     binder = _Binder(expression, dict(meanings), {signature.name: signature for signature in signatures})
     json = binder.code()
     is_sound = expression.terms and not (binder.problems or expression.problems)
-    return Bound(Code(json) if is_sound else NOTHING, tuple(binder.problems), tuple(binder.controls))
+    whole = Code(json) if is_sound else NOTHING
+    return Bound(whole, tuple(binder.problems), tuple(binder.controls), tuple(binder.codes))
 
 
 @cache
@@ -78,12 +80,12 @@ class _Binder:
         self._around = around
         self._functions = functions
         self._is_library = is_library
-        self._codes: list[Any] = []
+        self.codes: list[Any] = []
 
     def code(self) -> Any:
         for term in self._expression.terms:
-            self._codes.append(self._term(term, [self._codes[operand.index] for operand in term.operands]))
-        return self._codes[-1] if self._codes else None
+            self.codes.append(self._term(term, [self.codes[operand.index] for operand in term.operands]))
+        return self.codes[-1] if self.codes else None
 
     def _term(self, term: Term, operands: list[Any]) -> Any:
         match term.op:
@@ -145,7 +147,7 @@ class _Binder:
         if isinstance(meaning, Local) and meaning.is_parameter:
             return ["local", tables.key_parameter(meaning.name)]
         if term.op == "call" and term.value == "value" and "value" not in self._functions and term.operands:
-            return self._codes[term.operands[0].index]
+            return self.codes[term.operands[0].index]
         if term.op == "ref" and meaning is None:
             key = str(term.value)
         elif term.op == "field":

@@ -61,12 +61,17 @@ class Typing:
 
     expression: Expression
     types: list[TypeInfo]
+    callees: Mapping[str, Callee]
     unreached: set[Term] = field(default_factory=set)  # In a branch that is never taken.
     calls: list[tuple[Callee, "Typing"]] = field(default_factory=list)  # Each body, with that call's arguments.
 
     @property
     def result(self) -> TypeInfo:
         return self.types[-1] if self.types else UNKNOWN
+
+    def function_of(self, term: Term) -> Function | None:
+        """The record of what a term calls, unless that is one of the card's own functions."""
+        return function_named(str(term.value)) if term.op == "call" and term.value not in self.callees else None
 
 
 @cached
@@ -145,8 +150,7 @@ def _tests_for_empty(comparison: Term) -> bool:
 
 class _Checker:
     def __init__(self, expression: Expression, functions: Mapping[str, Callee], is_plain: bool) -> None:
-        self.typing = Typing(expression, [NEVER] * len(expression.terms))
-        self._functions = functions
+        self.typing = Typing(expression, [NEVER] * len(expression.terms), functions)
         self._is_plain = is_plain
         self._is_reached = True
 
@@ -252,7 +256,7 @@ class _Checker:
         return join(list_of(item if most else NEVER, fewest, most), gaps)
 
     def _call(self, name: str, arguments: list[TypeInfo]) -> TypeInfo:
-        callee = self._functions.get(name)
+        callee = self.typing.callees.get(name)
         if callee is None:
             return result_of_call(name, *arguments)
         if callee.expression is None or len(arguments) != len(callee.parameters):
@@ -293,7 +297,7 @@ def result_of_call(name: str, *given: TypeInfo) -> TypeInfo:
     for index, argument in enumerate([*given, *defaults]):
         kinds = argument.kinds.intersection(TYPES[function.parameter(index).type])
         if not (kinds and fits(function, index, argument)):
-            return NO_VALUE if argument.kinds else NEVER
+            return NO_VALUE.or_no_value(argument.risks) if argument.kinds else NEVER
         if kinds != argument.kinds:
             gaps = gaps.or_no_value(argument.risks | (HERE if argument.kinds - kinds != UNDEFINED else frozenset()))
             argument = argument._replace(kinds=kinds, risks=frozenset())
@@ -303,7 +307,8 @@ def result_of_call(name: str, *given: TypeInfo) -> TypeInfo:
 
 def _result_for(function: Function, arguments: list[TypeInfo]) -> TypeInfo:
     if function.gives:
-        return function.gives(*arguments)
+        declared: TypeInfo = function.gives(*arguments)
+        return declared
     if isinstance(function.body, str) and not function.takes_more:
         expression, constants = _body_of(function)
         names = zip((parameter.name for parameter in function.parameters), arguments, strict=False)

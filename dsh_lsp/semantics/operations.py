@@ -9,6 +9,7 @@ from dsh_lsp.semantics.types import (
     EITHER,
     FAILURE,
     HERE,
+    LIST,
     NEVER,
     NO_VALUE,
     NUMBER,
@@ -36,7 +37,7 @@ def binary(op: str, a: TypeInfo, b: TypeInfo, *, is_plain: bool = False) -> Type
     else:
         kinds = kinds_of_result(op, a.kinds, b.kinds, is_plain)
         if kinds <= UNDEFINED:
-            return TypeInfo(kinds)
+            return TypeInfo(kinds, risks=risks)
         may_fail = NoneType in kinds_of_result(op, a.kinds - UNDEFINED, b.kinds - UNDEFINED, is_plain)
     if op in OPPOSITE:
         return TypeInfo(kinds, truths=_outcomes(op, a, b), risks=risks | HERE if may_fail else risks)
@@ -110,9 +111,9 @@ def item_of(container: TypeInfo, key: TypeInfo) -> TypeInfo:
     if dict in container.kinds and not key.kinds.isdisjoint((str, float)):
         found = join(found, _field(container, key))
     if not found.kinds:
-        return NO_VALUE
+        return NO_VALUE.or_no_value(container.risks | key.risks)
     fits = (container.kinds - UNDEFINED, key.kinds - UNDEFINED)
-    if not ((fits[0] == {dict} and fits[1] <= {str, float}) or fits == ({list}, {float})):
+    if not ((fits[0] == {dict} and fits[1] <= {str, float}) or fits == (LIST, NUMBER)):
         found = found.or_no_value(HERE)
     has_gaps = container.may_have_no_value or key.may_have_no_value
     return found.or_no_value(container.risks | key.risks) if has_gaps else found

@@ -86,7 +86,11 @@ def rounded(x: TypeInfo, digits: TypeInfo) -> TypeInfo:
 
 
 def figure(least_digits: int) -> Rule:
-    return lambda x, digits, *rest: _unless(not _are_digits(digits, least_digits), ANY_TEXT)
+    return lambda x, digits, *rest: _unless(not _are_digits(digits, least_digits), TypeInfo(TEXT, is_figure=True))
+
+
+def padded(x: TypeInfo, width: TypeInfo) -> TypeInfo:
+    return _unless(not _are_digits(width, 0), ANY_TEXT)
 
 
 def size(x: TypeInfo) -> TypeInfo:

@@ -48,7 +48,7 @@ NOT_CONSTANT = Rule(
     Ids, option values, a control's `min`, `max`, `step` and `initial`, and the rows that a reader can change are fixed
     before the card runs. So is every URL, so that no card can send what a reader types to another site.""",
     wrong=example(SEATS, _LINK % "seats"),
-    right=example(SEATS, _LINK % "2 ** 3"),
+    right=example(_LINK % "2 ** 3"),
     formulas=True,
 )
 INVALID_USE = Rule(

@@ -39,6 +39,7 @@ class TypeInfo(NamedTuple):
     texts: frozenset[str] | None = None  # None if it can be any text.
     truths: frozenset[bool] = EITHER
     is_date: bool = False
+    is_figure: bool = False  # A number that has been formatted for the reader.
     joined_decimals: float = 0  # The most decimals of a bare number that has been joined into the text.
     item: "TypeInfo | None" = None  # None if nothing is known of a list's items.
     length: Interval = Interval(0.0, INF, 0, 1.0)
@@ -182,7 +183,7 @@ def join(a: TypeInfo, b: TypeInfo) -> TypeInfo:
     if str in both:
         known = a.texts | b.texts if a.texts is not None and b.texts is not None else None
         texts = TypeInfo(TEXT, texts=known if known and len(known) <= _MOST_TEXTS else None)
-        texts = texts._replace(is_date=a.is_date and b.is_date)
+        texts = texts._replace(is_date=a.is_date and b.is_date, is_figure=a.is_figure and b.is_figure)
     if list in both:
         length = intervals.union(a.length, b.length)
         lists = list_of(join(a.items, b.items), length.low, length.high)
@@ -195,6 +196,7 @@ def join(a: TypeInfo, b: TypeInfo) -> TypeInfo:
         texts.texts,
         a.truths | b.truths if bool in both else truths.truths,
         texts.is_date,
+        texts.is_figure,
         max(a.joined_decimals, b.joined_decimals),
         lists.item,
         lists.length,

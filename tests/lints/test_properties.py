@@ -53,7 +53,7 @@ def test_a_finding_is_true_and_a_blank_has_a_finding():
 def test_a_table_gives_what_single_trials_do(source):
     expression = parse_expression(source)
     scopes = [*SCOPES[::7], *({**SCOPES[0], "n": n} for n in (-7.5, 1e308, 1e-320))]
-    context = StringContext(RichString(), NodeContext((), (), effort=0, has_formulas=False))
+    context = StringContext(RichString(), NodeContext((), (), effort=0))
     table = Table(expression, context, {name: [scope[name] for scope in scopes] for name in scopes[0]})
     lines = zip(*map(table.column, expression.terms), strict=True)
     assert [repr(list(line)) for line in lines] == [repr(trace(expression, scope)) for scope in scopes]

@@ -1,7 +1,5 @@
 """Showing a dash where a figure has no value. Any number in its place would be an invented one."""
 
-from itertools import takewhile
-
 from dsh_lsp.fixes.scene import Fixer
 from dsh_lsp.fixes.warnings.expressions import in_expression
 from dsh_lsp.lints.blanks import Blank
@@ -16,22 +14,14 @@ def _guard(blank: Blank) -> TextFix | None:
     tests: dict[Term, list[str]] = {}
     for term in blank.terms:
         figure, gates = _figure_around(term, probe)
-        if not _can_be_tested_at(figure, term, probe):
-            return None
         tests.setdefault(figure, []).append(" && ".join([*gates, _has_no_value(term, probe)]))
-    is_dash = not probe.context.is_plotted and any(str not in probe.type(each) or each.op == "call" for each in tests)
+    is_dash = not probe.context.is_plotted and any(str not in probe.type(each) for each in tests)
     stand_in = "'–'" if is_dash else "''"
     sources = {
         figure: probe.enclosed(figure, f"{' || '.join(dict.fromkeys(each))} ? {stand_in} : {probe.bare_source(figure)}")
         for figure, each in tests.items()
     }
     return probe.rewrite(f"show {'a dash' if is_dash else 'nothing'} where there is no value", sources)
-
-
-def _can_be_tested_at(figure: Term, term: Term, probe: Probe) -> bool:
-    """A term that uses a parameter cannot be tested outside the formula that has that parameter."""
-    within = takewhile(lambda step: step is not figure, (operand for _, operand in probe.ancestry(term)))
-    return all(step.origin == figure.origin or not (step.origin and step.origin.has_parameters) for step in within)
 
 
 def _figure_around(term: Term, probe: Probe) -> tuple[Term, list[str]]:

@@ -15,7 +15,4 @@ def in_expression(write: Callable[[Any], TextFix | None]) -> Fixer:
 
 
 def placed(fix: TextFix | None, finding: Finding, probe: Probe, scene: Scene) -> Fix | None:
-    path = finding.place.path
-    if path not in scene.sites:  # The finding is in a formula of `let`, which the expression uses.
-        path = next(site.path for site in scene.card.sites if site.rich is probe.rich)
-    return TextFinding(finding.rule, 0, 0, "", fix=fix).finding(path, probe.embed.offset).fix
+    return TextFinding(finding.rule, 0, 0, "", fix=fix).finding(finding.place.path, probe.embed.offset).fix

@@ -13,11 +13,12 @@ from dsh_lsp.lints.controls import Untickable
 from dsh_lsp.lints.probe import COMPARISONS, Probe
 from dsh_lsp.lints.raw_values import RawValue
 from dsh_lsp.lints.type_faults import OptionsAsNumbers
-from dsh_lsp.lints.types import BOOLEAN, NUMBER, Type, infer
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, SetValue, TextFix, unsafe_fix
 from dsh_lsp.model.wording import code, codes, nearest, quoted
+from dsh_lsp.semantics.checker import kinds_of_terms
 from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.types import BOOLEAN, NUMBER, Kinds
 from dsh_lsp.syntax.expression_tree import Term, Value
 from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.javascript import parse_number
@@ -37,15 +38,13 @@ def _as_numbers(fact: OptionsAsNumbers) -> TextFix | None:
     probe = fact.probe
     if any("" in (domain.every_value or ()) for domain in fact.domains):  # Nothing picked is no number.
         return None
-    types = infer(probe.expression, probe.context.types | {domain.name: NUMBER for domain in fact.domains})
+    types = kinds_of_terms(probe.expression, probe.context.types | {domain.name: NUMBER for domain in fact.domains})
     uses = {
         term: domain
         for term in probe.terms
         if (domain := probe.domain(term)) in fact.domains and domain and _wants_a_number(probe, term, types)
     }
     title = f"turn {codes([domain.name for domain in fact.domains], 'and')} into a number"
-    if uses and probe.context.has_formulas:
-        return probe.rewrite(title, {term: f"number({domain.name})" for term, domain in uses.items()})
     # Without blanks, a third more fits into an expression.
     fixes = (
         probe.rewrite(title, {term: _number_of(domain, gap) for term, domain in uses.items()}) for gap in (" ", "")
@@ -53,13 +52,11 @@ def _as_numbers(fact: OptionsAsNumbers) -> TextFix | None:
     return next(filter(None, fixes), None) if uses else None
 
 
-def _wants_a_number(probe: Probe, term: Term, types: list[Type]) -> bool:
+def _wants_a_number(probe: Probe, term: Term, types: list[Kinds]) -> bool:
     """`types` are those that the terms would have if the options were numbers."""
-    user = next((parent for parent, _ in probe.ancestry(term) if parent.op != "let"), None)
+    user = probe.parent(term)
     if user is None or user.op == "?:":
         return False
-    if user.op == "call":
-        return user.value not in ("number", "label")
     return types[user.index] == (BOOLEAN if user.op in COMPARISONS else NUMBER)
 
 
@@ -74,7 +71,7 @@ def _as_words(fact: RawValue) -> TextFix | None:
         source = f"{probe.bare_source(term)} ? '是' : '否'"
         return probe.rewrite("show 是 or 否", {term: probe.enclosed(term, source)})
     if probe.context.has_formulas:
-        return probe.rewrite("show the label", {term: f"label({domain.name})"})
+        return probe.rewrite("show the label", {term: f"label({probe.bare_source(term)})"})
     if any(re.search(r"\{[={]|[*`\[]", label) for label in domain.option_labels):  # They would be shown raw.
         return None
     source = _by_option(domain.name, domain.takes.choices, domain.option_labels)
@@ -98,10 +95,6 @@ def _right_option(fact: NoSuchOption) -> TextFix | None:
 
 def _every_combination(fact: OptionsAlone) -> TextFix | None:
     probe, name, sources = fact.probe, fact.domain.name, {}
-    if probe.context.has_formulas:
-        tests = {term: f"has({name}, {literal(option)})" for term, option in fact.comparisons.items()}
-        sources = {term: test if term.op == "==" else f"!{test}" for term, test in tests.items()}
-        return probe.rewrite("ask whether it is ticked", sources)
     for term, option in fact.comparisons.items():
         with_option = [value for value in fact.domain.every_value or () if option in Subset.parts(value)]
         joiner = " || " if term.op == "==" else " && "

@@ -1,0 +1,1 @@
+"""The lints of a card with formulas. They share what they can with those of a plain card."""
