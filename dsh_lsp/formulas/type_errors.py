@@ -42,7 +42,7 @@ def mistyped_expressions(card: FormulaCard) -> Iterator[tuple[Site, int, tuple[T
     uses: dict[tuple[JsonPath, int], tuple[Site, list[Typing]]] = {}
     for site, typings in card.types.typings.items():
         for index, typing in enumerate(typings):
-            if _has_calls_or_fields(typing.expression) and site not in card.quoted:
+            if _has_calls_or_fields(typing.expression) and site not in card.quoted and site not in card.types.shared:
                 uses.setdefault((site.path, index), (site, []))[1].extend(card.types.typings_of(site, index))
     for (_, index), (site, all_typings) in uses.items():
         if errors := _errors_in(tuple(dict.fromkeys(all_typings))):

@@ -43,6 +43,7 @@ def _lint(card: FormulaCard, request: Request) -> Iterator[Finding]:
     yield from text.formulas_in_data(card)
     refused = {site.path for site, _, _ in mistyped_expressions(card)}
     sites = [site for site, typings in card.types.typings.items() if typings and not site.rich.problems]
+    sites = [site for site in sites if site not in card.types.shared]
     sites = [site for site in sites if not (site.path in refused or site in card.types.hidden or site in card.quoted)]
     yield from (certain := list(_lint_formulas(card, sites)))
     yield from _try_values(searches, sites, refused, certain)
@@ -156,7 +157,13 @@ def _names_read(searches: Searches) -> set[str] | None:
     card = searches.card
     sites = [site for site in card.sites if site.rich.embeds and site not in card.quoted]
     codes = [bound.code for site in sites for bound in card.bound(site)]
-    if NOTHING in codes or card.stray_sites or card.has_gaps or any(site.rich.problems for site in sites):
+    if (
+        NOTHING in codes
+        or card.stray_sites
+        or card.has_gaps
+        or card.lacks_names
+        or any(site.rich.problems for site in sites)
+    ):
         return None
     references = set().union(*[code.references for code in codes])
     references |= {

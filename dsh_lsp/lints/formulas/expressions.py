@@ -217,7 +217,8 @@ def checklist_comparisons(
     rich: RichText, index: int, shape: Shape, typing: Typing
 ) -> list[tuple[Domain, TextFinding | None]]:
     """Each checklist that is compared with an option. None stands for a sign that the author means just that."""
-    probe, found = FormulaProbe(rich.embeds[index], rich, shape, typing), []
+    probe = FormulaProbe(rich.embeds[index], rich, shape, typing)
+    found: list[tuple[Domain, TextFinding | None]] = []
     compared: dict[Domain, dict[Term, tuple[Term, str]]] = {}
     for term in probe.terms:
         for name, other in (term.operands, term.operands[::-1]) if term.op in EQUALITIES else ():

@@ -108,6 +108,7 @@ def _objection(shape: Shape, value: Any) -> tuple[Rule, Value, str, str] | None:
             return TYPE_MISMATCH, value, f"this gives {kind}, where {wanted} is wanted", f"give it {wanted}"
         if isinstance(shape, ListOf):
             return next(filter(None, (_objection(shape.item, item) for item in value[:MAX_ITEMS])), None)
+        assert isinstance(value, dict)
         if lacking := [name for name, field in shape.fields.items() if field.required and name not in value]:
             message = f"this gives a record that has no {code(lacking[0])}"
             return TYPE_MISMATCH, value, message, f"its fields are {codes(shape.fields, 'and')}"

@@ -17,7 +17,7 @@ from dsh_lsp.lints.type_faults import TYPE_MISMATCH
 from dsh_lsp.model.wording import code, count, quoted, series
 from dsh_lsp.semantics.code import Code, free_locals
 from dsh_lsp.semantics.function import TYPES
-from dsh_lsp.semantics.types import HERE, all_risks, describe_kinds, kinds_of
+from dsh_lsp.semantics.types import HERE, UNDEFINED, all_risks, describe_kinds, kinds_of
 from dsh_lsp.semantics.values import NO_VALUE, Value, show
 
 _MOST_LOOKED_AT = 5_000  # Items of one value.
@@ -43,7 +43,8 @@ class LostValues:
         if isinstance(site.shape, OneOf) or site.path[-1] == "highlight":  # No value asks for the default.
             return
         for index, typing in enumerate(card.types.typings[site]):
-            if not (risks := all_risks(typing.result)):
+            # What never has a value has a certain fault, but that may lie in a shared file, which is not linted here.
+            if not (risks := HERE if typing.result.kinds == UNDEFINED else all_risks(typing.result)):
                 continue
             witnesses = tuple([each for name in sorted(risks - HERE) for each in self._witnesses_for(name)])
             if witnesses or risks >= HERE:

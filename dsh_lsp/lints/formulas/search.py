@@ -81,7 +81,7 @@ class Search:
 
     def trials(self, states: Iterable[Moves] | None = None, effort: int = USUAL_EFFORT) -> Iterator[Trial]:
         """Ends when the effort is spent. That includes what the caller works out on each trial's machine."""
-        used, seen = 0, set()
+        used, seen = 0, set[object]()
         for moves in chain(self.states.simple(), self.states.further()) if states is None else states:
             cost = _STATE_COST + len(moves)
             if (key := frozenset(moves.items())) not in seen:
@@ -137,9 +137,7 @@ class Searches:
         self._reach: dict[Reference, set[Reference]] = {}
         self._prints: dict[Reference, Hashable] = {}
 
-    def run(
-        self, site: Site, codes: Sequence[Code], work: Callable[..., Iterable[Result]], *more: Hashable
-    ) -> list[Result]:
+    def run(self, site: Site, codes: Sequence[Code], work: Callable[..., Iterable[Result]], *more: Any) -> list[Result]:
         """All that `work(search, *more)` gives before its effort is spent. It must keep nothing of the card."""
         if self._spent > _EFFORT_PER_CARD:
             return []

@@ -117,7 +117,7 @@ class States:
 
     def _values_of(self, knob: Knob, near: list[Any]) -> list[Value]:
         if (domain := knob.domain) is None:
-            return ["added", "first"][: 1 + (len(self._rows(knob.name)) > 1)]
+            return ["added", "first"] if len(self._rows(knob.name)) > 1 else ["added"]
         if isinstance(domain.takes, FreeText):  # What the reader will type cannot be known.
             return []
         values = [*domain.samples[1:5], *domain.around(near), *domain.samples[5:], domain.start]

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.compiler.checked import Site
 from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.lets import Let
 from dsh_lsp.lints.formulas.search import Trial
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, Rule, TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix
+from dsh_lsp.model.wording import code
 from dsh_lsp.semantics.code import Code
 from dsh_lsp.semantics.function import Function
 from dsh_lsp.semantics.functions import FUNCTIONS
@@ -29,7 +31,7 @@ class Traced(NamedTuple):
     """A finding in one of the formulas that a site uses."""
 
     home: Home
-    index: int  # Of the expression in its string.
+    embed: int  # The index of the expression in its string, or -1 for the whole string.
     found: TextFinding
 
     def site_for(self, card: FormulaCard, tried: Site) -> Site:
@@ -39,7 +41,7 @@ class Traced(NamedTuple):
 
     def finding(self, card: FormulaCard, tried: Site) -> Finding:
         site = self.site_for(card, tried)
-        return self.found.finding(site.path, site.rich.embeds[self.index].offset if self.index >= 0 else 0)
+        return self.found.finding(site.path, site.rich.embeds[self.embed].offset if self.embed >= 0 else 0)
 
 
 def _sources_at(site: Site) -> dict[Home, Site]:
@@ -61,11 +63,12 @@ class Spot(NamedTuple):
     term: Term
     locals: Locals
     origins: Mapping[str, "Spot"]  # For a parameter its argument, and for a variable its list.
+    way_in: "Spot | None" = None  # In a shared file: the card's own name or call that leads there.
 
     @staticmethod
     def of(trial: Trial, index: int) -> "Spot":
         """One of the expressions of the site that is being tried."""
-        site, origins = trial.search.site, {}
+        site, origins = trial.search.site, dict[str, Spot]()
         for home, source in _sources_at(site).items():
             name = home[1] or (site.in_list.item_name if site.in_list else "")
             origins[name] = Spot(
@@ -123,19 +126,26 @@ class Spot(NamedTuple):
             yield from self.operands
 
     def _meanings(self, name: str) -> Iterator["Spot"]:
-        let, json = self.card.lets.get(name), self.code.json
+        json = self.code.json
         if type(json) is list and json[0] == "local" and name in self.origins:
             yield self.origins[name]
-        elif type(json) is list and json[0] == "name" and let and let.site:
-            yield Spot(self.trial, ("name", name), let.site, 0, let.site.rich.embeds[0].expression.root, {}, {})
+        elif type(json) is list and json[0] == "name" and name in self.card.lets:
+            yield from self._inside(self.card.lets[name], {}, {})
 
     def _body(self, name: str) -> Iterator["Spot"]:
-        let, parameters = self.card.functions[name], self.card.function(name).parameters
+        parameters = self.card.function(name).parameters
+        arguments: Any = self.trial.value(Code(["list", *self.code.json[2:]]), self.locals)
+        locals_, origins = dict(zip(parameters, arguments, strict=False)), zip(parameters, self.operands, strict=False)
+        yield from self._inside(self.card.functions[name], locals_, dict(origins))
+
+    def _inside(self, let: Let, locals_: Locals, origins: Mapping[str, "Spot"]) -> Iterator["Spot"]:
         if let.site:
-            arguments: Any = self.trial.value(Code(["list", *self.code.json[2:]]), self.locals)
-            locals_, origins = (dict(zip(parameters, each, strict=False)) for each in (arguments, self.operands))
+            home, root = (
+                ("name" if let.parameters is None else "call", let.name),
+                let.site.rich.embeds[0].expression.root,
+            )
             yield Spot(
-                self.trial, ("call", name), let.site, 0, let.site.rich.embeds[0].expression.root, locals_, origins
+                self.trial, home, let.site, 0, root, locals_, origins, (self.way_in or self) if let.file else None
             )
 
     def _rounds(self, clauses: tuple[Term, ...]) -> Iterator["Spot"]:
@@ -156,6 +166,8 @@ class Spot(NamedTuple):
 
     def finding(self, rule: Rule, message: str, help: str, fix: tuple[str, str] | None = None) -> Traced:
         """`fix` is a title, and what is to stand in the term's place."""
+        if self.way_in:
+            return self.way_in.finding(rule, f"in {code(self.home[1])}, {message}", help)
         start, end = self.term.start, self.term.end
         edit = TextFix(fix[0], False, (TextEdit(start, end, fix[1]),)) if fix else None
         return Traced(self.home, self.embed, TextFinding(rule, start, end, message, help, edit))
