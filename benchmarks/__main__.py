@@ -59,6 +59,7 @@ def benchmarks(folder):
         "formulas/figure": formulas.figure(servers(formula_schema)),
         "formulas/named": formulas.named(servers(formula_schema)),
         "formulas/mortgage": formulas.mortgage(servers(formula_schema)),
+        "formulas/rich": formulas.rich(servers(formula_schema)),
         "formulas/schedule": schedule.schedule(),
         "queue/lines": queued.lines(server),
         "queue/fences": queued.fences(server),

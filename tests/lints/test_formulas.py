@@ -188,7 +188,7 @@ def test_rows_are_live_and_can_be_added_and_removed():
     [
         (chart(["a", "b", "c"], "{= seq(1, max(n, 3)) }"), "/series/0/values"),
         (table([loop("k", "{= k }", "seq(1, n)")], loop("b", ["a", "b", "c"], "banks")), "/rows/0/each"),
-        (table(["a", "b", "c"], ["a", "b", "c"]) | {"rows": "{= [seq(1, n) for b in banks] }"}, "/rows"),
+        (table(["a", "b", "c"], ["a", "b", "c"]) | {"rows": "{= [seq(1, max(n, 3)) for b in banks] }"}, "/rows"),
     ],
 )
 def test_lengths_that_the_reader_can_make_differ(node, pointer):
