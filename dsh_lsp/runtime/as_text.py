@@ -13,7 +13,7 @@ _CUT = "(the rest is left out: it is too long)"
 def card_text(session: Session, view: View) -> str:
     printer = _Printer(session)
     lines = [view["title"], *filter(None, [printer.text(view, "description")]), ""]
-    lines += printer.nodes(view["nodes"], None)
+    lines += printer.nodes(view["nodes"], None) + ([_CUT] if view.get("isCut") else [])
     return "\n".join([*lines, "", view["ask"]["prompt"]] if "ask" in view else lines)
 
 

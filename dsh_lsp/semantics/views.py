@@ -41,8 +41,10 @@ class Viewer:
             return self._typed(template, locals_)
         if kind is Array:
             return self._array(template, locals_)
-        if kind is dict:
-            return self._visible_node(template, locals_) if "kind" in template else self._fill({}, template, locals_)
+        if kind is dict and "kind" in template:
+            return self._visible_node(template, locals_)
+        if kind is dict:  # Outside every node, the whole view is what says that it was cut.
+            return self._fill(self._node if "nodes" in template else {}, template, locals_)
         if kind is str:
             self._take_room_for(template)
         return template

@@ -335,6 +335,10 @@ def test_a_long_text_that_loops_repeat():
     )
 
 
+def test_a_reader_is_told_of_what_is_left_out():
+    assert "left out" in last_line(spec(BOX, loop(text("a"), to="x")), x=601)
+
+
 def test_past_a_limit_at_run_time_only_that_figure_has_no_value():
     card = spec(BOX, text("{= count(seq(1, x)) ?? 0 } {= x }"), let={"shared": "t(90)"} | SHARED)
     assert last_line(card, x=1e6) == "– 1000000"
