@@ -13,6 +13,7 @@ from dsh_lsp.compiler.card_walk import DEEPEST_PATH
 from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.compiler.symbols import Symbol
 from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.card_tests import CardTest
 from dsh_lsp.formulas.loops import is_loop
 from dsh_lsp.formulas.meanings import item_of, meanings_in, symbol_of
 from dsh_lsp.model.places import JsonPath, Place, Span
@@ -102,7 +103,8 @@ class Records:
         self._named: dict[Symbol, Group] = defaultdict(Group)
         self._at: dict[JsonPath, Group] = defaultdict(Group)  # By the path of a site.
         sites = [site for site in card.sites_by_path.values() if site.rich.embeds and site not in card.quoted]
-        for site in sites:
+        used = [let.site for let in (*card.lets.values(), *card.functions.values()) if let.file and let.site]
+        for site in (*sites, *used, *card.test_sites):
             for embed in site.rich.embeds:
                 if (result := self.follow(site, embed)) and site.rich.is_one_expression:
                     self._at[site.path].join(result)
@@ -117,6 +119,8 @@ class Records:
                 values.item.join(self._named[loop])
         for node in card.nodes:
             self._follow_node(node)
+        for test in card.tests:
+            self._follow_test(test)
 
     def group_of(self, symbol: Symbol) -> Group:
         return self._named[symbol]
@@ -207,14 +211,14 @@ class Records:
             self.uses.append(FieldUse(records, name, _place_of(term, site, embed), term.op == "entry"))
         return records.field(name)
 
-    def _follow_data(self, data: object, path: JsonPath, group: Group) -> None:
+    def _follow_data(self, data: object, path: JsonPath, group: Group, *, declares: bool = True) -> None:
         waiting = [(data, path, group)]
         while waiting:
             value, path, group = waiting.pop()
             if len(path) > DEEPEST_PATH:
                 self.is_complete = False
             elif isinstance(value, dict):
-                self.uses += [FieldUse(group, key, Place((*path, key), "key"), True, value[key]) for key in value]
+                self.uses += [FieldUse(group, key, Place((*path, key), "key"), declares, value[key]) for key in value]
                 waiting += [(value[key], (*path, key), group.field(key)) for key in reversed(value)]
             elif isinstance(value, list):
                 waiting += [(value[index], (*path, index), group.item) for index in reversed(range(len(value)))]
@@ -239,6 +243,18 @@ class Records:
             self._follow_data(item, here, rows)
         if isinstance(label := node.values.get("itemLabel"), str):
             self.uses.append(FieldUse(rows, label, Place(node.path_of("itemLabel"))))
+
+    def _follow_test(self, test: CardTest) -> None:
+        for path, site, expected in test.expectations:
+            self._follow_data(expected, path, self._at[site.path], declares=False)
+        for path, value in test.values.items():
+            name, bracket, _ = str(path[-1]).partition("[")
+            if not bracket:
+                self._follow_data(value, path, self._named[Symbol("control", name)], declares=False)
+                continue
+            # `qty[0]` sets that control in every list that has one.
+            rows = [self.rows_of(node.in_list) for node in self._card.nodes if node.in_list and node.id == name]
+            self.uses.append(FieldUse(_join_all(Group(), rows), name, Place(path, "key", Span(0, len(name)))))
 
 
 def written_at(card: FormulaCard, path: JsonPath) -> Any:

@@ -10,7 +10,7 @@ from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.lets import SIGNATURE, Let
 from dsh_lsp.formulas.meanings import item_of, meanings_in, symbol_of
 from dsh_lsp.formulas.records import Group, Records
-from dsh_lsp.model.places import Place, Span
+from dsh_lsp.model.places import JsonPath, Place, Span
 from dsh_lsp.model.wording import code
 from dsh_lsp.semantics.functions import public_functions
 from dsh_lsp.semantics.names import Parameter
@@ -36,17 +36,26 @@ class FormulaSymbols(Symbols):
         card = self.card
         found = [*self._in_nodes(), *in_state(card)]
         for let in (*card.lets.values(), *card.functions.values()):
-            found += _declared_by(let)
+            found += () if let.file else _declared_by(let)
+        for path in (path for test in card.tests for path in test.values if "[" not in str(path[-1])):
+            found.append(Occurrence(Symbol("control", str(path[-1])), Place(path, "key")))
         for site in self._sites:
             found += self._in_site(site) if site not in card.quoted else ()
         for records, name, place, declares, _ in self.records.uses:
             found.append(Occurrence(Symbol("field", name, scope=records.leader), place, declares))
         found += [Occurrence(Symbol("control", text), place) for text, place in self.records.control_uses if place]
-        return list(dict.fromkeys(found))
+        return [each for each in dict.fromkeys(found) if not self._is_in_used_file(each.place)]
+
+    def _is_in_used_file(self, place: Place) -> bool:
+        return bool(self._used_paths) and place.path[: len(self._used_paths[0])] in self._used_paths
+
+    @cached_property
+    def _used_paths(self) -> list[JsonPath]:
+        return [let.path for let in (*self.card.lets.values(), *self.card.functions.values()) if let.file]
 
     @cached_property
     def _sites(self) -> list[Site]:
-        return [*self.card.sites_by_path.values(), *self.card.stray_sites]
+        return [*self.card.sites_by_path.values(), *self.card.stray_sites, *self.card.test_sites]
 
     def _in_nodes(self) -> Iterator[Occurrence]:
         for node in self.card.nodes:
@@ -104,6 +113,9 @@ class FormulaSymbols(Symbols):
         if any(symbol.kind == "field" or symbol.name in expression.text for expression in broken):
             return f"mend the formulas that cannot be read first: until then, not every use of {old} can be found"
         if isinstance(records := symbol.scope, Group):
+            uses = (use for use in self.records.uses if use.name == symbol.name and use.records.leader is records)
+            if card.lacks_names or not card.nodes or any(self._is_in_used_file(use.place) for use in uses):
+                return f"other files may read the field {old} too, so it cannot be renamed"
             if symbol.name in records.fixed:
                 return f"a node reads {old} from these records by that name, so it cannot be renamed"
             if records.is_looked_up or not self.records.is_complete:

@@ -53,7 +53,7 @@ def roundings(analysis: Analysis, offset: int) -> Iterator[OfferedEdit]:
         return
     site, embed, content, _ = cursor.in_expression
     expression = embed.expression
-    if isinstance(site.shape, Condition) or expression.problems or not expression.terms:
+    if isinstance(site.shape, Condition) or cursor.part == "key" or expression.problems or not expression.terms:
         return
     outcome = starting_state(card).outcome(site, embed, expression.root)
     if outcome is None or not outcome.is_number or expression.root.value == "round":

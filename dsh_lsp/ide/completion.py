@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.tools import BY_CALL, TOOLS
-from dsh_lsp.catalog.additions import ADDED_NODES
+from dsh_lsp.catalog.additions import ADDED_NODES, Members
 from dsh_lsp.catalog.card import KIND_DOC, MAX_LEVELS, NODES
 from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS, SELECTION_FIELDS, CategoryChart
 from dsh_lsp.catalog.controls import Control
@@ -15,6 +15,7 @@ from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, OneOf
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.ide import docs, loop_completion, snippets
 from dsh_lsp.ide.cursor import Cursor, cursor_at
 from dsh_lsp.ide.expression_completion import complete_in_expression, option_values
@@ -181,7 +182,11 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
             if name not in present and name not in hidden:
                 sample = snippets.sample_to_match(cursor.node, name) or snippets.field_sample(field)
                 yield key(name, sample, "required" if field.required else "", docs.field_doc(field))
-    elif isinstance(shape, MapOf) and card and cursor.container_path[-1] == "state":
+    elif isinstance(shape, Members) and isinstance(card, FormulaCard) and cursor.container_path[-1] == "expect":
+        yield from (
+            key(name, "«»", "formula", docs.let_doc(let)) for name, let in card.lets.items() if name not in present
+        )
+    elif isinstance(shape, MapOf | Members) and card and cursor.container_path[-1] in ("state", "set"):
         for name, node in card.controls.items():
             if name not in present and not node.is_list:
                 value = _STATE_SAMPLES.get(node.takes.value_type, '"«»"')
@@ -217,8 +222,8 @@ def _values(cursor: Cursor) -> Iterator[Offer]:
     elif node and cursor.is_in_node_itself and cursor.step in ("initial", "itemLabel"):
         yield from (_value(key, docs.item_field_doc(node, key)) for key in node.shared_fields)
         yield from _control_values(node, cursor)
-    elif isinstance(container, MapOf):
-        if card and cursor.container_path[-1] == "state":
+    elif isinstance(container, MapOf | Members):
+        if card and cursor.container_path[-1] in ("state", "set"):
             yield from _control_values(card.controls.get(str(cursor.step)), cursor)
         elif card and node:
             control = next((each for each in card.descendants_of(node) if each.id == cursor.step), None)

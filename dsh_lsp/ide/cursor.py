@@ -13,8 +13,9 @@ from dsh_lsp.catalog.shapes import AnyNode, Shape
 from dsh_lsp.compiler.card import is_bare_spec
 from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.compiler.kinds import model_of
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.loops import is_loop
-from dsh_lsp.model.places import JsonPath
+from dsh_lsp.model.places import IN_KEY, JsonPath
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_tree import CLOSING_QUOTES, Entry, JsonNode
@@ -106,7 +107,7 @@ class Cursor:
 
     @cached_property
     def in_expression(self) -> InExpression | None:
-        if not (self.part == "value" and self.token and (site := self._site(self.token.value))):
+        if not (self.token and (site := self._site(self.token.value))):
             return None
         content = self.document.content_of(self.token)
         at = content.from_file(self.file_offset)
@@ -118,8 +119,10 @@ class Cursor:
 
     def _site(self, text: object) -> Site | None:
         """Of the copies that a loop makes, the first."""
-        card, path = self.payload.card, self.path
-        sites = (card.sites + card.stray_sites if self.has_formulas else card.sites) if card else ()
+        card, path = self.payload.card, self.path if self.part == "value" else (*self.path, IN_KEY)
+        sites = card.sites if card else []
+        if isinstance(card, FormulaCard):
+            sites = sites + card.stray_sites + card.test_sites
         return next((site for site in sites if site.path == path and site.rich.text == text), None)
 
     def _value_at(self, path: JsonPath) -> object:

@@ -124,7 +124,7 @@ def signature_of(let: Let) -> str:
 
 def let_doc(let: Let) -> str:
     body = let.site.rich.text if let.site else "?" if let.data is None else formula_value(let.data)
-    return literally(f"{signature_of(let)} = {body}")
+    return literally(f"{signature_of(let)} = {body}") + (f"\n\nFrom {literally(let.file)}" if let.file else "")
 
 
 def function_doc(function: Function) -> str:

@@ -24,7 +24,13 @@ def extraction(cursor: Cursor, selection_end: int) -> list[TextEdit]:
     site, embed, content, start = cursor.in_expression
     term = _selected(embed, start - embed.offset, content.from_file(selection_end) - embed.offset)
     is_whole_let = term and term.parent < 0 and site.path[:-1] == card.spec.path_of("let")
-    if term is None or is_whole_let or site in card.quoted or not isinstance(card.spec.raw.get("let", {}), dict):
+    if (
+        term is None
+        or is_whole_let
+        or site in card.quoted
+        or cursor.part == "key"
+        or not isinstance(card.spec.raw.get("let", {}), dict)
+    ):
         return []
     parameters = _locals_in(term, card, site, embed)
     name = _free_name(card) + (f"({', '.join(parameters)})" if parameters else "")

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.catalog.shapes import Condition
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.ide.docs import MOST_LISTED
 from dsh_lsp.ide.passages import Passage
 from dsh_lsp.ide.starting_state import PlainState
+from dsh_lsp.model.places import IN_KEY
 from dsh_lsp.model.wording import shorten
 
 _LONGEST_LABEL = 32
@@ -23,6 +25,8 @@ class Hint(NamedTuple):
 def inlay_hints(passage: Passage) -> Iterator[Hint]:
     """In a loop, a hint lists the values of the first rounds."""
     for path, copies in passage.by_path().items():
+        if path[-1] == IN_KEY:
+            continue  # A test has values of its own.
         content = passage.payload.document.find(path).content
         for index, embed in enumerate(copies[0].rich.embeds):
             terms = embed.expression.terms
@@ -38,6 +42,15 @@ def inlay_hints(passage: Passage) -> Iterator[Hint]:
 
 def hints_depend_on(payload: Payload) -> Hashable:
     """All that a passage's hints take from the rest of its payload. It is kept with each, so it has to be small."""
-    if payload.card is None or payload.card.has_formulas:
-        return sha256(payload.request.document.text.encode("utf-8", "surrogatepass")).digest()
+    if payload.card is None:
+        return None
+    if isinstance(payload.card, FormulaCard):
+        text = payload.request.document.text + _from_elsewhere(payload.card)
+        return sha256(text.encode("utf-8", "surrogatepass")).digest()
     return repr(PlainState(payload.card).controls)  # As text, since Python holds that 1 is true and 0 is -0.
+
+
+def _from_elsewhere(card: FormulaCard) -> str:
+    """The date, and the names that `use` brings."""
+    used = (let for let in (*card.lets.values(), *card.functions.values()) if let.file)
+    return card.today + repr([(let.path, let.site.rich.text if let.site else let.data) for let in used])

@@ -15,7 +15,7 @@ from dsh_lsp.formulas.symbols import symbols_of
 from dsh_lsp.ide.cursor import Cursor, cursor_at
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.fixes import TextEdit
-from dsh_lsp.model.places import Place, Span
+from dsh_lsp.model.places import IN_KEY, Place, Span
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.expression import parse_expression
@@ -42,7 +42,7 @@ class Target(NamedTuple):
     def mentions(self) -> list[Mention]:
         document = self.payload.document
         return sorted(
-            {Mention(_name_span(document, each.place), each.declares) for each in self.symbols.of(self.symbol)}
+            {Mention(name_span(document, each.place), each.declares) for each in self.symbols.of(self.symbol)}
         )
 
     def definition(self) -> Span | None:
@@ -61,16 +61,16 @@ def target_under(cursor: Cursor) -> Target | None:
     if cursor.token is None or (card := cursor.payload.card) is None:
         return None
     symbols, path = symbols_of(card), cursor.path
-    here = (each for each in symbols.occurrences if each.place.path == path)
+    here = (each for each in symbols.occurrences if each.place.path in (path, (*path, IN_KEY)))
     targets = (
-        Target(cursor.payload, symbols, symbol, _name_span(cursor.payload.document, place)) for symbol, place, _ in here
+        Target(cursor.payload, symbols, symbol, name_span(cursor.payload.document, place)) for symbol, place, _ in here
     )
     # An id that a formula makes has that formula's names within it.
     found = [target for target in targets if target.span.holds(cursor.file_offset)]
     return min(found, key=lambda target: target.span.end - target.span.start, default=None)
 
 
-def _name_span(document: Document, place: Place) -> Span:
+def name_span(document: Document, place: Place) -> Span:
     """Without the quotes of a key or a whole string."""
     if place.part == "string":
         return document.span_of(place)
@@ -85,15 +85,20 @@ def rename(target: Target, name: str) -> list[TextEdit]:
     if name == symbol.name:
         return []
     if target.definition() is None:
-        raise DshError(f"{code(symbol.name)} is not declared, so it cannot be renamed")
-    if objection := _objection_to_spelling(target, name) or symbols.objection_to_renaming(symbol, name):
+        raise DshError(f"{code(symbol.name)} is not declared in this file, so it cannot be renamed")
+    if objection := objection_to_rename(target, name):
         raise DshError(objection)
-    if name in symbols.taken_names(symbol):
-        raise DshError(f"{code(name)} is already in use in this card")
     edits = sorted(set(text_edits(target.payload.document, symbols.renaming(symbol, name))))
     if target.payload.compiles and not _still_compiles(target.payload, edits):
         raise DshError(f"with {code(name)} the card would not compile: it may be too long for an expression or a text")
     return edits
+
+
+def objection_to_rename(target: Target, name: str) -> str | None:
+    symbol, symbols = target.symbol, target.symbols
+    if objection := _objection_to_spelling(target, name) or symbols.objection_to_renaming(symbol, name):
+        return objection
+    return f"{code(name)} is already in use in this card" if name in symbols.taken_names(symbol) else None
 
 
 def _objection_to_spelling(target: Target, name: str) -> str | None:

@@ -43,7 +43,7 @@ def outline(analysis: Analysis) -> list[Heading]:
 
 
 def _let_headings(document: Document, card: FormulaCard) -> Iterator[Heading]:
-    for let in (*card.lets.values(), *card.functions.values()):
+    for let in (let for let in (*card.lets.values(), *card.functions.values()) if not let.file):
         key, value = document.span_of(Place(let.path, "key")), document.span_of(Place(let.path))
         yield Heading(
             signature_of(let),

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.compiler.checked import Site
+from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.ide.starting_state import StartingState, starting_state
-from dsh_lsp.model.places import JsonPath, Place, Span
+from dsh_lsp.model.places import IN_KEY, JsonPath, Place, Span
 
 _LONG_PAYLOAD = 8000  # Characters.
 
@@ -47,7 +48,8 @@ def passages(analysis: Analysis) -> Iterator[Passage]:
         span, card = payload.span, payload.card
         if card is None:
             continue
-        whole = Passage(span, payload, starting_state(card), [site for site in card.sites if site.rich.embeds])
+        sites = card.sites + card.test_sites if isinstance(card, FormulaCard) else card.sites
+        whole = Passage(span, payload, starting_state(card), [site for site in sites if site.rich.embeds])
         if span.end - span.start < _LONG_PAYLOAD or not card.spec:
             yield whole
         else:
@@ -57,7 +59,8 @@ def passages(analysis: Analysis) -> Iterator[Passage]:
 def _grouped(strings: Sequence[Site], depth: int | None) -> dict[JsonPath, list[Site]]:
     groups: dict[JsonPath, list[Site]] = {}
     for string in strings:
-        groups.setdefault(string.path[:depth], []).append(string)
+        is_own_key = string.path[depth:] == (IN_KEY,)  # It lies outside its member's value.
+        groups.setdefault(string.path if is_own_key else string.path[:depth], []).append(string)
     return groups
 
 

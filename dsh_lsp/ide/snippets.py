@@ -17,6 +17,9 @@ _BY_NAME = {
     "visibleWhen": '"«true»"',
     "itemName": '"«item»"',
     "state": "{«»}",
+    "use": '["«tables.dshx.json»"]',
+    "set": "{«»}",
+    "expect": '{ "«1 + 1»": «2» }',
     "let": '{ "«total»": "«1 + 1»" }',
 }
 _PLAIN_CARD = """{
@@ -95,7 +98,7 @@ def sample(shape: Shape, name: str, number: str = "") -> str:
     if isinstance(shape, Record):
         return f"{{ {members(shape, number)} }}"
     if isinstance(shape, ListOf):
-        size = 1 if isinstance(shape.item, AnyNode) or name in ("series", "questions") else 2
+        size = 1 if isinstance(shape.item, AnyNode) or name in ("series", "questions", "tests") else 2
         return f"[{', '.join(sample(shape.item, name, str(index + 1)) for index in range(size))}]"
     if isinstance(shape, MapOf):
         return f'{{ "name": "«Item {number}»" }}'

@@ -97,7 +97,7 @@ def test_a_field_of_records(helix, project):
     terminal.wait_for("NOR")
     terminal.press("Space", "k")
     terminal.wait_for("in turn:")
-    terminal.press("Escape", "Space", "r")
+    terminal.press("C-c", "Space", "r")
     terminal.wait_for("rename-to:")
     terminal.press("C-u", "cost", "Enter")
     terminal.wait_for("b.cost")

@@ -21,6 +21,7 @@ from dsh_lsp.model.places import Span
 from tests.cards import PLAN, SLIDER, card, in_source, listing, text
 
 LET = '"half": "n / 2", "tax(x, rate)": "x * rate"'
+BANKS = '"banks": [{"name": "N", "fee": 3, "a b": 1}], "plans": {"free": {"price": 0}}'
 in_both_forms = pytest.mark.parametrize("wrap", [str, in_source])
 
 
@@ -64,6 +65,24 @@ def shown(source):
         (spec('{"for": "y", "each": ' + text("{= $0 }") + "}"), ["y", "n", "half", "PI"]),
         (spec('{"kind": "table", "columns": [' + loop('"Year {= $0 }"') + "]}"), ["y", "n", "half", "PI"]),
         (spec(loop(listing(text("{= item.$0 }")))), ["name", "qty"]),
+        (spec(text("{= [$0 for a in [1] for b in [2]] }"), let=""), ["b", "a", "n", "PI"]),
+        (spec(text("{= [1 for a in $0] }"), let=""), ["n", "PI"]),
+        (spec(text("{= sum(a for a in [1]) + $0 }"), let=""), ["n", "PI"]),
+        (spec(text("{= [1 for $0] }")), []),
+        (spec(text("{= {a: 1, $0} }")), []),
+        (spec(listing(text("{= $0 }")), let=""), ["item", "itemIndex", "n", "PI"]),
+        (spec(text("{= min(b.$0 for b in banks) }"), let=BANKS), ["name", "fee"]),
+        (spec(text("{= n > 1 ? round(first(sort(banks, 'fee')).$0"), let=BANKS), ["name", "fee"]),
+        (spec(text("{= plans[k].$0 }"), let=BANKS), ["price"]),
+        (spec(text("{= sum(b.$0"), let=BANKS), ["name", "fee", "free", "price"]),
+        (spec(text("{= sort(banks, '$0') }"), let=BANKS), ["name", "fee", "a b"]),
+        (spec(text("{= f(banks[0]) }"), let=BANKS + ', "f(bank)": "bank.f$0"'), ["name", "fee"]),
+        (spec(text("{= n.$0 }"), let=BANKS), []),
+        (spec(text("{= value('$0') }")), ["n"]),
+        (spec(text("{= 'a$0' }")), []),
+        (spec(loop(text("a"), '"ha$0"')), ["n", "half", "PI"]),
+        (spec()[:-1] + ', "tests": [{"set": {$0}}]}', ["n"]),
+        (spec()[:-1] + ', "tests": [{"expect": {"1 + $0": 1}}]}', ["n", "half", "PI"]),
         (spec('{"for": "y", $0}'), ["in", "from", "to", "step", "each"]),
         (spec('{"for": "y", "from": 1, "$0"}'), ["to", "step", "each"]),
         (spec(loop('{"kind": "quote", $0}')), ["text", "cite", "visibleWhen"]),
@@ -81,10 +100,32 @@ def test_functions_and_their_arguments():
     assert labels(spec(PLAN.replace("select", "checklist"), text("{= has(plan, '$0') }"))) == ["free", "pro"]
 
 
+def test_the_words_of_a_comprehension():
+    assert labels(spec(text("{= sum(n $0) }"))) == ["for"]
+    assert labels(spec(text("{= [n for x $0"))) == ["in"]
+    assert labels(spec(text("{= [n for x in [1] i$0] }"))) == ["if", "for"]
+
+
+def test_kinds_fields_and_values_that_only_formulas_have():
+    numbers = PLAN.replace('"free"', "10").replace('"pro"', "20")
+    assert "date" in labels(spec('{"kind": "$0"}'))
+    assert "unit" in labels(spec(SLIDER.replace("}", ", $0}")))
+    assert "stepper" in labels(spec(listing('{"kind": "row", "children": [' + PLAN + ", $0]}")))
+    assert accept(spec(numbers, text("{= plan == $0 }")), "20") == spec(numbers, text("{= plan == 20 }"))
+    assert accept(spec(numbers[:-1] + ', "initial": $0}'), "20") == spec(numbers[:-1] + ', "initial": 20}')
+
+
+def test_a_runaway_card_gives_no_values_and_no_hang():
+    runaway = '"f(k)": "f(k + 1) + f(k + 2)", "w(k)": "k < 1 ? [] : [w(k - 1), w(k - 1)]", "wide": "w(200)"'
+    analysis, offset = at_cursor(spec(text("{= $0wide }"), *[text(f"{{= f({k}) }}") for k in range(30)], let=runaway))
+    assert "At the start: `[[[[…], […]]" in hover(analysis, offset).markdown
+    assert [label[:5] for passage in passages(analysis) for _, label in inlay_hints(passage)] == ["= [[["] * 2
+
+
 def test_a_plain_card_is_offered_none_of_it():
     for marked in (card(text("{= $0 }")), card("$0"), card("{$0}"), card(extra="$0 "), "$0"):
         offers = complete(analyse(marked.replace("$0", ""), dsh_lsp.Settings()), marked.index("$0")).offers
-        assert {offer.label for offer in offers}.isdisjoint({"round", "for", "let", "formula card"})
+        assert {offer.label for offer in offers}.isdisjoint({"round", "for", "let", "date", "formula card"})
 
 
 @pytest.mark.parametrize(
@@ -93,6 +134,8 @@ def test_a_plain_card_is_offered_none_of_it():
         ("$0", "formula card"),
         (card(text("a"), extra="$0 "), "let"),
         (spec("$0"), "for"),
+        (spec("$0"), "date"),
+        (card(text("a"), extra="$0 "), "tests"),
         (spec('{"kind": "table", "columns": ["a", "b"], "rows": [$0]}'), "for"),
         (spec('{"for": "y", "in": [1], $0}'), "each"),
     ],
@@ -110,6 +153,7 @@ def test_a_snippet_compiles(marked, label):
         ("money(n, '(,$0') }", ("money", "symbol")),
         ("tax(1, (n + $0", ("tax", "rate")),
         ("min(1, 2, 3, $0", ("min", "…")),
+        ("sort([1, {a: 1, b: 2}, $0", ("sort", "xs")),
         ("round(n) $0 }", None),
     ],
 )
@@ -134,6 +178,18 @@ def test_signature_help(formula, expected, wrap):
         (spec(loop(text("{= $0y }"))), "At the start, in turn: `1`, `2`"),
         (spec(loop(text("{= y $0* n }"))), "At the start, in turn: `3`, `6`"),
         (spec(loop(text("{= y * $0n }"))), "Runs from 0 to 10"),
+        (spec(text("{= $0xs }"), let='"xs": "seq(1, 30)"'), "At the start: `[1, 2, 3, 4, 5, 6, …]`"),
+        (
+            spec(text("{= [$0x * 2 for x in seq(1, 4) if x > n] }")),
+            "a loop's variable, a number\n\nAt the start, in turn: `4`",
+        ),
+        (
+            spec(text("{= sum(b.f$0ee for b in banks) }"), let=BANKS),
+            "`fee`: a field, a number\n\nAt the start, in turn: `3`",
+        ),
+        (spec(let=BANKS.replace("fee", "f$0ee")), "In the data: `3`"),
+        (spec(text("{= 1 $0/ (n - 3) }")), "a number or no value\n\nAt the start: `no value`"),
+        (spec(loop(text("{= y }"), name="$0y")), "in turn: `1`, `2`"),
         (spec().replace('"let"', '"l$0et"'), "Named formulas"),
         (spec(loop(text("a"))).replace('"each"', '"ea$0ch"'), "once for each value"),
     ],

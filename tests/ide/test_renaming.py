@@ -150,3 +150,12 @@ def test_no_rename_changes_what_a_card_shows(formulas, name):
         except dsh_lsp.DshError:
             continue
         assert shown(apply_edits(source, edits)).replace(f"[{name} =", "[n =") == before
+
+
+def test_a_rename_reaches_the_tests():
+    tests = '[{"set": {"«n»": 4, "rows": [{"‹qty›": 1}, {}], "‹qty›[1]": 5}, "expect": {"«n» + rows[1].‹qty›": 9}}]'
+    marked = spec(ROWS.replace("qty", "‹qty›"), let="").replace('"n"', '"«n»"')[:-1] + f', "tests": {tests}}}'
+    for opener, closer in ("«»", "‹›"):
+        source = re.sub("[«»‹›]", "", "$0".join(marked.rsplit(opener, 1)))
+        assert renamed(source) == re.sub("[«»‹›]", "", re.sub(f"{opener}.*?{closer}", "zz", marked))
+        assert dsh_lsp.compile(renamed(source), formulas=True).ok
