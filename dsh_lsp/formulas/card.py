@@ -9,7 +9,9 @@ from typing import Any
 from dsh_lsp.compiler.checked import Card, CardNode, Loop, Site
 from dsh_lsp.formulas.card_tests import CardTest
 from dsh_lsp.formulas.lets import Let
+from dsh_lsp.formulas.type_errors import type_errors
 from dsh_lsp.formulas.types import CardTypes
+from dsh_lsp.model.findings import Finding
 from dsh_lsp.semantics import tables
 from dsh_lsp.semantics.binder import Bound, bind, definition_of
 from dsh_lsp.semantics.code import NOTHING, Code, Definition, Reference, constant
@@ -283,6 +285,10 @@ class FormulaCard(Card):
     @cached_property
     def types(self) -> CardTypes:
         return CardTypes(self)
+
+    @cached_property
+    def type_errors(self) -> list[Finding]:
+        return [] if self.has_gaps else list(type_errors(self.types, self.quoted))
 
     @cached_property
     def sites_by_path(self) -> dict[tuple[str | int, ...], Site]:

@@ -13,7 +13,6 @@ from dsh_lsp.formulas.references import check_formulas
 from dsh_lsp.formulas.shared_files import Opener
 from dsh_lsp.formulas.sizes import check_sizes
 from dsh_lsp.formulas.state import name_lists, settle_option_types, settle_state
-from dsh_lsp.formulas.type_errors import type_errors
 from dsh_lsp.formulas.used_names import clashes_with_controls
 from dsh_lsp.formulas.walk import FormulaWalk
 from dsh_lsp.model.findings import Finding
@@ -32,7 +31,7 @@ def check_formula_card(request: Request, open_file: Opener) -> tuple[FormulaCard
     findings += check_formulas(card, walk.constants.needed_names, is_shared_file=request.is_shared_file)
     findings += settle_state(card, walk.constants)
     findings += walk.constants.findings()
-    findings += type_errors(card)
+    findings += card.type_errors
     if not (card.is_oversized or card.has_gaps):
         findings += check_sizes(card, request.settings)
     return card, once_each(findings)

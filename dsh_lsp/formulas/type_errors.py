@@ -1,12 +1,12 @@
 """The errors that types reveal: a field that no record has, and an argument that its function can never take."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import OneOption, Subset
 from dsh_lsp.compiler.checked import Site
 from dsh_lsp.compiler.references import UNKNOWN_NAME
-from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.types import CardTypes
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, TextFinding
 from dsh_lsp.model.fixes import TextEdit, TextFix
@@ -30,23 +30,16 @@ class UnknownField(NamedTuple):
     known: tuple[str, ...]
 
 
-def type_errors(card: FormulaCard) -> Iterator[Finding]:
-    for site, index, errors in mistyped_expressions(card):
-        yield from (error.finding(site.path, site.rich.embeds[index].offset) for error in errors)
-
-
-def mistyped_expressions(card: FormulaCard) -> Iterator[tuple[Site, int, tuple[TextFinding, ...]]]:
+def type_errors(types: CardTypes, quoted_code: Collection[Site]) -> Iterator[Finding]:
     """It is an error only if it is one for every call of a function, and in every copy that a loop makes."""
-    if card.has_gaps:
-        return
     uses: dict[tuple[JsonPath, int], tuple[Site, list[Typing]]] = {}
-    for site, typings in card.types.typings.items():
+    for site, typings in types.typings.items():
         for index, typing in enumerate(typings):
-            if _has_calls_or_fields(typing.expression) and site not in card.quoted and site not in card.types.shared:
-                uses.setdefault((site.path, index), (site, []))[1].extend(card.types.typings_of(site, index))
-    for (_, index), (site, all_typings) in uses.items():
-        if errors := _errors_in(tuple(dict.fromkeys(all_typings))):
-            yield site, index, errors
+            if _has_calls_or_fields(typing.expression) and site not in quoted_code and site not in types.shared:
+                uses.setdefault((site.path, index), (site, []))[1].extend(types.typings_of(site, index))
+    for (path, index), (site, all_typings) in uses.items():
+        for error in _errors_in(tuple(dict.fromkeys(all_typings))):
+            yield error.finding(path, site.rich.embeds[index].offset)
 
 
 def _has_calls_or_fields(expression: Expression) -> bool:

@@ -8,10 +8,10 @@ from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.formulas.domains import domain_of
 from dsh_lsp.model.caches import cached
 from dsh_lsp.semantics import results
-from dsh_lsp.semantics.checker import Callee, Pairs, Typing, check, check_call, facts_from
+from dsh_lsp.semantics.checker import Callee, Pairs, Typing, check, facts_from
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.functions import CONSTANTS
-from dsh_lsp.semantics.intervals import interval
+from dsh_lsp.semantics.intervals import ANY_NUMBER, interval
 from dsh_lsp.semantics.names import Local, LoopVariable, Round
 from dsh_lsp.semantics.scopes import scoping_of
 from dsh_lsp.semantics.steps import deep_recursion
@@ -152,7 +152,10 @@ class _Inference:
             self._callees[name], self._weights[name] = callee, (weight, depth + 1)
             self._spent += weight
             if self._spent <= _HEAVIEST_CARD:
-                self._found.typings[site] = (check_call(callee, [UNKNOWN] * len(parameters)),)
+                # Without the ranges of named formulas, this stays cached while their numbers are edited.
+                loose = [(n, each if each.domain else each._replace(numbers=ANY_NUMBER)) for n, each in names]
+                loose += [(parameter, UNKNOWN) for parameter in parameters]
+                self._found.typings[site] = (check(expression, tuple(loose), callee.functions),)
 
     def _weight(self, expression: Expression) -> tuple[int, int]:
         calls = [self._weights[name] for name in _calls_in(expression) if name in self._weights]

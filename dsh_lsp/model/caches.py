@@ -52,9 +52,11 @@ _in_use: ContextVar[Cache | None] = ContextVar("cache", default=None)
 
 
 def _size(value: object) -> int:
-    if isinstance(value, tuple):
-        return sum(map(_size, value))
-    return len(value) if isinstance(value, str) else 1
+    """A value that knows better than a count of its members says so as `cache_size`."""
+    if isinstance(value, str):
+        return len(value)
+    size: int | None = None if type(value) is tuple else getattr(value, "cache_size", None)
+    return size or (sum(map(_size, value)) if isinstance(value, tuple) else 1)
 
 
 def cached(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

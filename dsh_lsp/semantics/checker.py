@@ -6,7 +6,7 @@ expression needs `deep_recursion`.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType
 
 from dsh_lsp.model.caches import cached
@@ -41,7 +41,8 @@ Facts = Mapping[str, TypeInfo]  # What tests have proved, by the source of the t
 Pairs = tuple[tuple[str, TypeInfo], ...]
 
 _ZERO = type_of(0.0)
-_type_of_literal = cached(lambda value, kind: type_of(value))  # To Python, `True` equals 1.
+_MINUS_ONE = type_of(-1.0)
+_type_of_literal = lru_cache(maxsize=1024, typed=True)(type_of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +70,13 @@ class Typing:
     def result(self) -> TypeInfo:
         return self.types[-1] if self.types else UNKNOWN
 
+    @property
+    def cache_size(self) -> int:
+        return len(self.types)
+
     def function_of(self, term: Term) -> Function | None:
         """The record of what a term calls, unless that is one of the card's own functions."""
-        return function_named(str(term.value)) if term.op == "call" and term.value not in self.callees else None
+        return _our_functions().get(str(term.value)) if term.op == "call" and term.value not in self.callees else None
 
 
 @cached
@@ -133,12 +138,18 @@ def facts_from(typing: Typing, test: Term, truth: bool, *, is_plain: bool = Fals
         for a, relation, b in ((left, op, right), (right, MIRRORED[op], left)):
             if a.op != "lit":
                 facts[source(a)] = operations.narrowed(types[a.index], relation, types[b.index])
-            if a.op != "lit" and types[a.index].kinds == types[b.index].kinds == NUMBER:
-                difference = operations.binary("-", types[a.index], types[b.index], is_plain=is_plain)
-                spelt = " - ".join(typing.expression.text[each.outer_start : each.outer_end] for each in (a, b))
-                is_strict = relation in ("<", ">", "!=")
-                facts |= {spelt: operations.narrowed(difference, relation, _ZERO)} if is_strict else {}
+            if relation in ("<", ">", "!=") and a.op != "lit" and types[b.index].numbers.peak:
+                facts |= _difference(typing, a, relation, b, is_plain)
     return facts
+
+
+def _difference(typing: Typing, a: Term, relation: str, b: Term, is_plain: bool) -> dict[str, TypeInfo]:
+    """`price > cost` guards a division by `price - cost`."""
+    left, right, text = typing.types[a.index], typing.types[b.index], typing.expression.text
+    if not left.kinds == right.kinds == NUMBER:
+        return {}
+    source = f"{text[a.outer_start : a.outer_end]} - {text[b.outer_start : b.outer_end]}"
+    return {source: operations.narrowed(operations.binary("-", left, right, is_plain=is_plain), relation, _ZERO)}
 
 
 def _tests_for_empty(comparison: Term) -> bool:
@@ -157,7 +168,7 @@ class _Checker:
     def visit(self, term: Term, names: Names, facts: Facts) -> TypeInfo:
         op = term.op
         if op == "lit":
-            found = _type_of_literal(term.value, type(term.value))
+            found = _type_of_literal(term.value)
         elif op == "ref":
             found = names.get(str(term.value), UNKNOWN)
         elif op == "?:":
@@ -185,12 +196,12 @@ class _Checker:
             case "call":
                 return self._call(str(term.value), operands)
             case "neg":
-                return operations.binary("*", operands[0], _type_of_literal(-1.0, float), is_plain=self._is_plain)
+                return operations.binary("*", operands[0], _MINUS_ONE, is_plain=self._is_plain)
             case "!":
                 outcomes = self._outcomes(operands[0])
                 return _boolean({None if truth is None else not truth for truth in outcomes}, operands[0].risks)
             case "field":
-                return operations.item_of(operands[0], _type_of_literal(term.value, str))
+                return operations.item_of(operands[0], _type_of_literal(term.value))
             case "index":
                 return operations.item_of(*operands)
             case "list":
@@ -272,10 +283,11 @@ def _boolean(outcomes: set[bool | None], risks: frozenset[str]) -> TypeInfo:
     return TypeInfo(Kinds(map(type, outcomes)), truths=truths, risks=risks if None in outcomes else frozenset())
 
 
-def function_named(name: str) -> Function | None:
+@cache
+def _our_functions() -> Mapping[str, Function]:
     from dsh_lsp.semantics.functions import FUNCTIONS  # A plain card does not pay for the import.
 
-    return FUNCTIONS.get(name)
+    return FUNCTIONS
 
 
 def fits(function: Function, index: int, argument: TypeInfo) -> bool:
@@ -287,9 +299,8 @@ def fits(function: Function, index: int, argument: TypeInfo) -> bool:
     return not (declared == "numbers" and items and float not in items)
 
 
-@cached
 def result_of_call(name: str, *given: TypeInfo) -> TypeInfo:
-    function = function_named(name)
+    function = _our_functions().get(name)
     if function is None or not function.takes(len(given)):
         return UNKNOWN
     defaults = [type_of(each.default) for each in function.parameters[len(given) :] if each.default is not None]

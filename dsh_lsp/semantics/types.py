@@ -50,6 +50,10 @@ class TypeInfo(NamedTuple):
     parts: int = 1
 
     @property
+    def cache_size(self) -> int:
+        return self.parts
+
+    @property
     def may_have_no_value(self) -> bool:
         return NoneType in self.kinds
 

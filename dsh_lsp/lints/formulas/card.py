@@ -8,7 +8,6 @@ from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.formulas.card import FormulaCard
-from dsh_lsp.formulas.type_errors import mistyped_expressions
 from dsh_lsp.lints import controls
 from dsh_lsp.lints.card import may_hide_a_use
 from dsh_lsp.lints.formulas import charts, expressions, fields, figures, text
@@ -41,7 +40,7 @@ def _lint(card: FormulaCard, request: Request) -> Iterator[Finding]:
     yield from (in_strings := [finding for site in card.sites for finding in text.lint_string(card, site)])
     yield from (in_texts := [finding for plain in card.plain_texts for finding in text.lint_constant_text(card, plain)])
     yield from text.formulas_in_data(card)
-    refused = {site.path for site, _, _ in mistyped_expressions(card)}
+    refused = {finding.path for finding in card.type_errors}
     sites = [site for site, typings in card.types.typings.items() if typings and not site.rich.problems]
     sites = [site for site in sites if site not in card.types.shared]
     sites = [site for site in sites if not (site.path in refused or site in card.types.hidden or site in card.quoted)]

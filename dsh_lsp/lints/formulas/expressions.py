@@ -24,7 +24,7 @@ from dsh_lsp.model.wording import code
 from dsh_lsp.semantics.checker import Typing, fits
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.function import TYPES
-from dsh_lsp.semantics.types import NUMBER, TEXT, UNDEFINED, Kinds, describe_kinds
+from dsh_lsp.semantics.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, Kinds, describe_kinds
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.rich_text import Embed, RichText
@@ -85,6 +85,8 @@ def lint_formula(rich: RichText, index: int, shape: Shape, typing: Typing) -> tu
 @cached
 def lint_call(rich: RichText, shape: Shape, typing: Typing) -> tuple[TextFinding, ...]:
     """A function's body, with the arguments of one call. It may test for values that this call never gives it."""
+    if all([info.kinds == NUMBER or info.kinds == BOOLEAN for info in typing.types]):
+        return ()
     return tuple(_wrong_types(FormulaProbe(rich.embeds[0], rich, shape, typing)))
 
 
