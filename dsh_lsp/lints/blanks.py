@@ -10,6 +10,7 @@ from dsh_lsp.lints.trials import Trial, Trials
 from dsh_lsp.lints.zeros import zeros_of
 from dsh_lsp.model.findings import Rule, TextFinding, example, text_example
 from dsh_lsp.model.wording import code, shorten
+from dsh_lsp.semantics.checker import rough_range
 from dsh_lsp.syntax.expression_tree import Term, Value
 
 _LIST = '{"kind": "list", "items": [{"name": "Tea", "note": "hot"}, {"name": "Juice"}],\n    "template": '
@@ -94,7 +95,7 @@ def division_by_zero(probe: Probe) -> Iterator[TextFinding]:
 
 def _is_suspect(division: Term, probe: Probe) -> bool:
     return (
-        not constant(division.operands[1])
+        rough_range(division.operands[1], probe.context.domains).may_be_zero
         and float in probe.type(division)
         and probe.shows_if_undefined(division)
         and not is_blank_on_purpose(division)

@@ -7,11 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from dsh_lsp.compiler.checked import CardNode, Site
-from dsh_lsp.lints.context import NodeContext, plain_typing
+from dsh_lsp.lints.context import NodeContext
 from dsh_lsp.lints.probe import written
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.wording import quoted, series
+from dsh_lsp.semantics.checker import rough_range
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.host import Scope, holds, render
 from dsh_lsp.syntax.expression_tree import Value
@@ -118,10 +119,8 @@ def _surely_fits(fixed: list[float], texts: list[RichText], domains: list[Domain
     if not all(len(rich.parts) == len(rich.embeds) == 1 for rich in texts):
         return False
     by_name = {domain.name: domain for domain in domains}
-    values = [plain_typing(rich.embeds[0].expression, by_name, {}).result for rich in texts]
-    if any(str in value.kinds for value in values):
-        return False
-    ends = [0.0, *fixed, *(end for value in values for end in (value.numbers.low, value.numbers.high))]
+    ranges = [rough_range(rich.embeds[0].expression.root, by_name) for rich in texts]
+    ends = [0.0, *fixed, *[end for numbers in ranges for end in (numbers.low, numbers.high)]]
     largest = max(map(abs, ends))
     if largest > _LONGEST_FIT:
         return False

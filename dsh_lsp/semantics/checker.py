@@ -11,7 +11,9 @@ from types import NoneType
 
 from dsh_lsp.model.caches import cached
 from dsh_lsp.semantics import intervals, operations
+from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.function import TYPES, Function
+from dsh_lsp.semantics.intervals import ANY_NUMBER, Interval
 from dsh_lsp.semantics.operations import MIRRORED, OPPOSITE
 from dsh_lsp.semantics.types import (
     BOOLEAN,
@@ -110,6 +112,21 @@ def kinds_of_terms(expression: Expression, names: Mapping[str, Kinds]) -> list[K
         else:
             found.append(kinds_of_result("-" if op == "neg" else op, found[operands[0].index], found[-1], True))
     return found
+
+
+def rough_range(term: Term, domains: Mapping[str, Domain], depth: int = 8) -> Interval:
+    """Only the range, of a term in a plain card. It heeds no test and no type, which makes it much quicker."""
+    op, operands = term.op, term.operands
+    if op == "ref":
+        return domain.numbers if (domain := domains.get(str(term.value))) else ANY_NUMBER
+    if op == "lit":
+        return _type_of_literal(term.value).numbers
+    if not depth or not (op in intervals.OPERATORS or op in ("?:", "neg")):
+        return ANY_NUMBER
+    last = rough_range(operands[-1], domains, depth - 1)
+    if op == "neg":
+        return intervals.negated(last)
+    return intervals.OPERATORS.get(op, intervals.union)(rough_range(operands[-2], domains, depth - 1), last)
 
 
 def check_call(callee: Callee, arguments: list[TypeInfo]) -> Typing:

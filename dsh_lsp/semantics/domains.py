@@ -8,6 +8,7 @@ from random import Random
 
 from dsh_lsp.catalog.values import ControlValues, FreeText, OneOption, Range, Subset
 from dsh_lsp.model.caches import cached
+from dsh_lsp.semantics.intervals import ANY_NUMBER, Interval, decimals_of, interval
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.javascript import parse_number
 
@@ -47,6 +48,13 @@ class Domain:
         numbers = self.range
         given = (self.start, numbers.low, numbers.high, numbers.step) if numbers else ()
         return [number for number in given if isinstance(number, float) and number % 1]
+
+    @cached_property
+    def numbers(self) -> Interval:
+        if not isinstance(self.takes, Range):
+            return ANY_NUMBER
+        decimals = max(map(decimals_of, self.fractions), default=0)
+        return interval(self.takes.lowest, self.takes.highest, decimals, 10.0**-decimals)
 
     @cached_property
     def samples(self) -> tuple[Value, ...]:

@@ -85,8 +85,8 @@ def rounded(x: TypeInfo, digits: TypeInfo) -> TypeInfo:
     return _on_ends(lambda end: numbers.rounded(end, count), x.numbers, min(max(count, 0), x.numbers.decimals))
 
 
-def figure(least_digits: int) -> Rule:
-    return lambda x, digits, *rest: _unless(not _are_digits(digits, least_digits), TypeInfo(TEXT, is_figure=True))
+def figure(least_digits: int = -numbers.MAX_DIGITS, digits_at: int = 1) -> Rule:
+    return lambda *given: _unless(not _are_digits(given[digits_at], least_digits), TypeInfo(TEXT, is_figure=True))
 
 
 def padded(x: TypeInfo, width: TypeInfo) -> TypeInfo:

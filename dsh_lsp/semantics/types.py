@@ -162,18 +162,13 @@ def type_of_control(domain: Domain, *, is_confined: bool = True) -> TypeInfo:
     takes = domain.takes
     is_typed = domain.is_typed and isinstance(takes, Range | Dates)
     if isinstance(takes, Range):
-        found = number_in(ANY_NUMBER if is_typed and not is_confined else _interval_of_range(takes, domain))
+        found = number_in(ANY_NUMBER if is_typed and not is_confined else domain.numbers)
     elif isinstance(takes, OneOption) and takes.is_known:
         found = type_of_values(list(takes.reachable()))
     else:
         found = DATE if isinstance(takes, Dates) else TypeInfo(_KINDS_OF[takes.value_type])
     may_be_empty = domain.starts_empty or (is_typed and not is_confined)
     return found._replace(kinds=found.kinds | UNDEFINED if may_be_empty else found.kinds, domain=domain)
-
-
-def _interval_of_range(takes: Range, domain: Domain) -> Interval:
-    decimals = max(map(intervals.decimals_of, domain.fractions), default=0)
-    return interval(takes.lowest, takes.highest, decimals, 10.0**-decimals)
 
 
 def join(a: TypeInfo, b: TypeInfo) -> TypeInfo:
