@@ -121,7 +121,7 @@ def build_parser() -> ArgumentParser:
         reader.add_argument("--payload", type=_number_or_call_id, metavar="N|ID", help=help)
     for writer in (compile, expand, preview):
         _add_switch(writer, "--force", "replace a file even if dsh-lsp did not write it")
-    for runner in (check, run):
+    for runner in (check, run, preview):
         runner.add_argument("--today", type=_date, metavar="DATE", help="the date that formulas see, as 2026-01-31")
     return parser
 

@@ -150,7 +150,7 @@ class FormulaWalk(CardWalk):
         site = self.site(shape, text, path)
         if slot.owner.record.model is Codeblock and slot.field.name == "code" and site.rich.problems:
             return self.read(shape, text, path)  # It quotes something that only looks like a formula.
-        is_options = isinstance(shape, ListOf) and loops.makes_controls(None, shape.item)
+        is_options = loops.makes_controls(None, shape.item if isinstance(shape, ListOf) else shape)
         is_container = isinstance(shape, ListOf | Record | MapOf)
         if _holds_nodes(shape) or slot.field.name in ("spec", "ask", "let") or shape is _state_of(slot):
             return self.refuse(slot, text, path)
@@ -170,7 +170,9 @@ class FormulaWalk(CardWalk):
             return None
         self.card.constants[site] = value
         if isinstance(shape, ListOf):
-            return self._computed_options(slot, shape, value, path)
+            return self._computed_options(shape.item, value, path)
+        if is_options:  # The formula is one item of `options`.
+            return (self._computed_options(shape, [value], path) or [None])[0]
         is_text = isinstance(shape, Text) and not isinstance(shape, OptionValue) and isinstance(value, float | bool)
         return self._computed(slot, show(value) if is_text else value, path)
 
@@ -181,8 +183,7 @@ class FormulaWalk(CardWalk):
         del self.card.plain_texts[written_texts:]
         return checked
 
-    def _computed_options(self, slot: Slot, shape: ListOf, options: Any, path: JsonPath) -> list[Fields] | None:
-        record = shape.item
+    def _computed_options(self, record: Shape, options: Any, path: JsonPath) -> list[Fields] | None:
         assert isinstance(record, Record)
         is_sound = isinstance(options, list) and all(
             isinstance(option, dict)

@@ -31,6 +31,7 @@ def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, A
         "tool": payload.tool.name if payload.tool and program else None,
         "program": program,
         "draft": not (payload.has_program or _fails_only_tests(payload)),
+        "today": settings.today,
         "takesTests": takes_tests(payload),
         "notice": _notice_about(payload),
         "pointers": pointers,

@@ -51,7 +51,7 @@ def standalone_page(view: View) -> str:
 
 
 def embedded_page(view: View) -> str:
-    """The page for a VS Code webview: it takes `view` messages, and posts `ready`, `pick` and `reveal`."""
+    """The page for a VS Code webview: it takes `view` messages, and posts `ready`, `pick`, `reveal` and `test`."""
     return _page("embedded", embedded_update(view))
 
 

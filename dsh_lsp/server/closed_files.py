@@ -18,6 +18,7 @@ class Question(TypedDict):
     overrides: dict[str, Any]  # The editor's settings.
     encoding: str
     open_uris: list[str]
+    buffers: dict[str, str]  # The texts of the open files that cards may use, by their real paths.
     result_ids: dict[str, str]  # Of the reports that the client has, by URI.
     file_events: int  # How often the client has told of changes on disk.
 

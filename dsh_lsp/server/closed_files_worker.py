@@ -5,22 +5,18 @@ import json
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.server.closed_files import Answer, Question
 from dsh_lsp.server.documents import path_of_uri
 from dsh_lsp.server.plain_json import Json, diagnostics_json, file_error_json
 from dsh_lsp.server.saved_files import SavedFile, read_saved_file
-from dsh_lsp.server.settings import WorkspaceSettings
-from dsh_lsp.sources.forms import MARKDOWN
+from dsh_lsp.server.settings import ProjectsWithMarkdown, WorkspaceSettings
 from dsh_lsp.workspace.discovery import is_ours, search
 from dsh_lsp.workspace.files import stamp
-from dsh_lsp.workspace.project import Project, Projects
 
 _MOST_DIAGNOSTICS = 1000  # Of one file. VS Code shows no more.
 _SLOW_SEARCH = 0.25  # Seconds. Editors ask again every few seconds, so a slower search is not repeated at once.
@@ -29,21 +25,9 @@ _REST_AFTER_SLOW_SEARCH = 30  # Times as long as it took.
 
 class _Checked(NamedTuple):
     saved: SavedFile
-    with_media: Analysis | None  # Kept only if its findings depend on other files.
     result_id: str | None  # None if there is nothing to report, as for Markdown without a card.
     items: list[Json]
-
-
-class _WithMarkdown(Projects):
-    """Makes a search find all Markdown. Open Markdown is always checked, and closing it must not hide its findings."""
-
-    def __init__(self, settings: WorkspaceSettings) -> None:
-        super().__init__()
-        self._settings = settings
-
-    def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
-        project = self._settings.for_folder(folder)
-        return replace(project, include=(*(f"*{ending}" for ending in MARKDOWN.endings), *project.include))
+    is_current: Callable[[], bool] = lambda: True  # Whether the other files that its findings depend on are unchanged.
 
 
 class Workspace:
@@ -53,6 +37,7 @@ class Workspace:
         self._paths: list[Path] = []
         self._search_again_at = 0.0
         self._file_events = 0
+        self._buffers: dict[Path, str] = {}  # Always the same object, since the checked files' readers hold it.
 
     def answer(self, question: Question) -> Answer:
         self._catch_up(question)
@@ -76,6 +61,8 @@ class Workspace:
                 yield {"uri": uri, "version": None, "kind": "full", "items": []}
 
     def _catch_up(self, question: Question) -> None:
+        self._buffers.clear()
+        self._buffers.update({Path(path): text for path, text in question["buffers"].items()})
         folders = [Path(folder) for folder in question["folders"]]
         settings = self._settings.replaced(folders, question["overrides"])
         if is_new := settings is not self._settings or settings.forget_if_changed():
@@ -90,37 +77,32 @@ class Workspace:
 
     def _search(self, folder: Path) -> Iterator[Path]:
         """The files that `check` finds, and Markdown. Session logs are left out, since nobody can mend them."""
-        projects = _WithMarkdown(self._settings)
+        projects = ProjectsWithMarkdown(self._settings)
         for found in search(folder, projects):
             if isinstance(found, Path) and is_ours(found, projects.for_folder(found.parent)):
                 yield found
 
     def _checked_now(self, path: Path, encoding: str) -> _Checked:
         project, checked = self._settings.for_file(path), self._checked.get(path)
-        if (
-            checked
-            and checked.saved.is_current(project)
-            and (not checked.with_media or checked.with_media.is_current())
-        ):
+        if checked and checked.saved.is_current(project) and checked.is_current():
             return checked
         try:
             checked = self._check(path, encoding)
         except Exception as error:  # A fault in one file's check must not hide the findings of the others.
             items = [file_error_json(f"internal fault: {error}")]
-            checked = _Checked(SavedFile(project, {path: stamp(path)}), None, _result_id(items), items)
+            checked = _Checked(SavedFile(project, {path: stamp(path)}), _result_id(items), items)
         self._checked[path] = checked
         return checked
 
     def _check(self, path: Path, encoding: str) -> _Checked:
-        saved, document = read_saved_file(path.as_uri(), path, encoding, self._settings)
+        saved, document = read_saved_file(path.as_uri(), path, encoding, self._settings, self._buffers)
         if document is None:
             # Nothing says that unreadable Markdown holds a card, unless the settings include it.
             items = [file_error_json(saved.read_error)] if saved.read_error and is_ours(path, saved.project) else []
-            return _Checked(saved, None, _result_id(items) if items else None, items)
+            return _Checked(saved, _result_id(items) if items else None, items)
         analysis = document.analysis
         items = diagnostics_json(analysis, document.lines)[:_MOST_DIAGNOSTICS]
-        has_media = any(each.tool and each.checked and each.tool.media(each.checked) for each in analysis.payloads)
-        return _Checked(saved, analysis if has_media else None, _result_id(items) if analysis.payloads else None, items)
+        return _Checked(saved, _result_id(items) if analysis.payloads else None, items, analysis.currency_test())
 
 
 def _result_id(items: list[Json]) -> str:

@@ -2,14 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from lsprotocol import types
 
+from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.edits.fix_all import fix_all
+from dsh_lsp.edits.new_tests import new_test_edits, takes_tests
 from dsh_lsp.ide import actions
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.fixes import TextEdit
+from dsh_lsp.model.places import Place, Span
 from dsh_lsp.server.accepting import acceptances
 from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.plain_json import Json, diagnostic_json
@@ -99,6 +103,7 @@ def _actions(document: OpenDocument, params: types.CodeActionParams) -> Iterator
     if not is_unasked:
         yield from of_kind("refactor.rewrite", actions.roundings(analysis, span.start))
     yield from of_kind("refactor.rewrite", actions.conversions(analysis, span, only_at_key=is_unasked))
+    yield from of_kind("refactor.rewrite", _new_tests(analysis, span, only_in_tests=is_unasked))
     if _is_among(FIX_ALL, only) and not is_unasked:
         fixed = fix_all(analysis, document.analyse).analysis.text
         if edits := document.edits_to(fixed):
@@ -106,6 +111,18 @@ def _actions(document: OpenDocument, params: types.CodeActionParams) -> Iterator
     if _is_among("quickfix", only):
         for title, command, warning in acceptances(document, span):
             yield _Action(title, "quickfix", warning, command=command)
+
+
+def _new_tests(analysis: Analysis, span: Span, *, only_in_tests: bool) -> Iterator[actions.OfferedEdit]:
+    payload = analysis.payload_at(span.start)
+    if not (payload and takes_tests(payload) and payload.card and (spec := payload.card.spec)):
+        return
+    if only_in_tests:
+        key, value = (payload.document.span_of(Place(spec.path_of("tests"), part)) for part in ("key", "value"))
+        if not (spec.has("tests") and key.start <= span.start <= value.end):
+            return
+    with suppress(DshError):  # There is nothing to test, or the card has this test already.
+        yield actions.OfferedEdit("Add a test from the starting values", new_test_edits(payload, {}))
 
 
 def apply_edits(ls: Server, *arguments: Any) -> None:

@@ -18,6 +18,7 @@ from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.plain_json import Json, diagnostics_json
 from dsh_lsp.server.programs import write_program
 from dsh_lsp.server.state import Server
+from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 
 _OPENING_FENCE = re.compile("```|~~~")
@@ -83,7 +84,9 @@ def compile_document(ls: Server, *arguments: Any) -> Json:
     program = payload.program if payload else None
     result = {"program": json.loads(json_text(program)), **report}  # With whole numbers as such, and no infinity.
     if options.get("write"):
-        if program is None:
+        if payload and payload.compiles and payload.request.is_shared_file:
+            ls.tell(f"{document.name} holds shared names, so it has no program of its own", types.MessageType.Info)
+        elif program is None:
             reason = "has errors" if payload else "holds no card"
             ls.tell(f"{document.name} {reason}, so no program was written", types.MessageType.Error)
         else:
@@ -117,8 +120,19 @@ def view(ls: Server, *arguments: Any) -> Json:
 
 
 def payload_at(ls: Server, *arguments: Any) -> int | None:
+    """0 for a shared file. A preview then stays on its card, whose figures follow the edits to that file."""
     call = document, _ = _call(ls, arguments)
-    return call.payload_number(document.analysis) if document.analysis.payloads else None
+    if not document.analysis.payloads:
+        return None
+    return 0 if document.is_shared_file and document.form.is_one_json else call.payload_number(document.analysis)
+
+
+def add_test(ls: Server, *arguments: Any) -> None:
+    call = document, options = _call(ls, arguments)
+    if not isinstance(values := options.get("values", {}), dict):
+        raise DshError("`values` must be an object, by control id")
+    # Through our own parser, every number becomes a double, as a card holds it.
+    ls.add_test(document.uri, parse_json(json.dumps(values)).root.value, call.payload_number(document.analysis))
 
 
 def close_preview(ls: Server, *arguments: Any) -> None:

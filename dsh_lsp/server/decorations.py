@@ -16,6 +16,10 @@ class Decorations:
         self._analysis: Analysis | None = None
         self._passages: list[Passage] = []  # Of that analysis.
 
+    def forget_values(self) -> None:
+        """Hints are remembered by the document's own text, but they also depend on the files that it uses."""
+        self.hints = Hints()
+
     def passages(self, analysis: Analysis) -> list[Passage]:
         if analysis is not self._analysis:
             self._analysis, self._passages = analysis, list(passages(analysis))

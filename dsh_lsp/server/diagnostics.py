@@ -41,6 +41,18 @@ def push(server: Server, uri: str) -> None:
     server.protocol.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
 
+def ask_to_pull(server: Server) -> None:
+    if server.client.pulls_diagnostics and server.client.supports("workspace.diagnostics.refresh_support"):
+        server.workspace_diagnostic_refresh(None)
+
+
+def ask_to_redraw_hints(server: Server) -> None:
+    if server.client.supports("workspace.semantic_tokens.refresh_support"):
+        server.workspace_semantic_tokens_refresh(None)
+    if server.client.supports("workspace.inlay_hint.refresh_support"):
+        server.workspace_inlay_hint_refresh(None)
+
+
 def pull(ls: Server, params: types.DocumentDiagnosticParams) -> Json:
     """For a closed document, it gives the findings of the file on disk."""
     uri = params.text_document.uri
@@ -53,7 +65,9 @@ def pull(ls: Server, params: types.DocumentDiagnosticParams) -> Json:
 def _diagnostics_of_file(server: Server, uri: str, path: Path) -> list[Json]:
     project = server.settings.for_file(path)
     try:
-        return diagnostics_for(server, OpenDocument.of_file(uri, path, server.encoding, project, language=""))
+        return diagnostics_for(
+            server, OpenDocument.of_file(uri, path, server.encoding, server.settings, server.buffers, language="")
+        )
     except DshError as error:
         is_reported = stamp(path) and is_ours(path, project) and not project.excludes(path)
         return [file_error_json(str(error))] if is_reported else []
@@ -81,6 +95,7 @@ def pull_workspace(ls: Server, params: types.WorkspaceDiagnosticParams) -> Gener
         overrides=dict(ls.settings.overrides),
         encoding=ls.encoding,
         open_uris=list(ls.documents),
+        buffers={str(path): text for path, text in ls.buffers.items()},
         result_ids=known | dict.fromkeys(closed, "closed"),
         file_events=ls.closed_files.file_events,
     )

@@ -1,6 +1,7 @@
 """An open document: our own copy of its text, and one analysis for each version of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import copy
 from pathlib import Path
 
 from lsprotocol import types
@@ -13,11 +14,13 @@ from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.model.places import Span
 from dsh_lsp.server.decorations import Decorations
+from dsh_lsp.server.settings import WorkspaceSettings
 from dsh_lsp.sources.forms import LINES, MARKDOWN, form_of, has_formulas
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.lines import Lines
 from dsh_lsp.workspace.discovery import is_ours
 from dsh_lsp.workspace.files import probe_media, read_text
+from dsh_lsp.workspace.neighbours import neighbours_of, real_path, used_files
 from dsh_lsp.workspace.project import Project
 
 # VS Code gives skills, prompts and agents' instructions languages of their own.
@@ -39,14 +42,19 @@ class OpenDocument:
 
     def __init__(self, item: types.TextDocumentItem, encoding: str) -> None:
         self.uri = item.uri
-        self.version = item.version
+        self.version = self.opening_version = item.version
         self.language = item.language_id
         self.lines = Lines(item.text, encoding)
         self.path = path_of_uri(item.uri)
         self.name = self.path.name if self.path else item.uri.partition("?")[0].rpartition("/")[2]
         self.form = _FORM_BY_LANGUAGE.get(item.language_id) or form_of(self.name)
         self.project = Project()
+        # The name by which a `use` would know this file, and those of the files that its last analysis used.
+        self.usable_as = real_path(self.path) if self.path and has_formulas(self.name) else None
+        self.used: frozenset[Path] = frozenset()
         self.decorations = Decorations()
+        self._folders: list[Path] = []  # Those of the workspace that hold it.
+        self._buffers: Mapping[Path, str] = {}
         self._has_formulas = item.language_id.startswith("dshx") or has_formulas(self.name)
         self._is_declared_ours = item.language_id.startswith("dsh")
         self._encoding = encoding
@@ -55,10 +63,17 @@ class OpenDocument:
         self.cache = Cache()
 
     @staticmethod
-    def of_file(uri: str, path: Path, encoding: str, project: Project, language: str = "dsh") -> "OpenDocument":
+    def of_file(
+        uri: str,
+        path: Path,
+        encoding: str,
+        settings: WorkspaceSettings,
+        buffers: Mapping[Path, str] | None = None,
+        language: str = "dsh",
+    ) -> "OpenDocument":
         text = read_text(path).removeprefix("\ufeff")  # Editors hide a BOM, and give it no column.
         document = OpenDocument(types.TextDocumentItem(uri, language, 0, text), encoding)
-        document.use(project)
+        document.use(settings, {} if buffers is None else buffers)
         return document
 
     @property
@@ -73,23 +88,46 @@ class OpenDocument:
                 self.lines = Lines(change.text, self._encoding)
         self.version, self._analysis = params.text_document.version, None
 
-    def use(self, project: Project) -> None:
-        if project is not self.project:
-            self.project, self._analysis = project, None
+    def use(self, settings: WorkspaceSettings, buffers: Mapping[Path, str]) -> None:
+        """A file that it uses is read from `buffers` if it is there, and otherwise from the disk."""
+        project, folders = settings.for_file(self.path), settings.folders_around(self.path)
+        if project is not self.project or folders != self._folders:
+            self._analysis = None
+        self.project, self._folders, self._buffers = project, folders, buffers
 
-    def media_changed(self) -> bool:
-        """Whether a media file that the text names has appeared or vanished. If so, the analysis is discarded."""
+    def with_saved_neighbours(self) -> "OpenDocument":
+        """The same text, with the files that it uses as they are on disk. Program files are made from that."""
+        if not self.analysis.used_texts or self.used.isdisjoint(self._buffers):
+            return self
+        twin = copy(self)
+        twin._buffers, twin._analysis, twin._latest, twin.decorations = {}, None, None, Decorations()
+        return twin
+
+    def forget_analysis(self) -> None:
+        self._analysis = None
+
+    def other_files_changed(self) -> bool:
+        """Whether a used file has changed, or a media file has come or gone. If so, the analysis is discarded."""
         if changed := self._analysis is not None and not self._analysis.is_current():
             self._analysis = None
         return changed
 
     @property
+    def is_shared_file(self) -> bool:
+        """As of its last analysis, so that an edit need not wait for the next."""
+        return self._latest is not None and any(each.request.is_shared_file for each in self._latest.payloads[:1])
+
+    @property
     def analysis(self) -> Analysis:
         """The analysis of this version. For a document that is not a card and holds none, it has no payloads."""
         if self._analysis is None:
+            used_before = self._latest.used_texts if self._latest else {}
             self._analysis = self._latest = (
                 self.analyse(self.text) if self._is_ours() else Analysis(self.text, self.form)
             )
+            self.used = frozenset(map(real_path, used_files(self._analysis)))
+            if self._analysis.used_texts != used_before:
+                self.decorations.forget_values()
         return self._analysis
 
     @property
@@ -98,9 +136,19 @@ class OpenDocument:
 
     def analyse(self, text: str) -> Analysis:
         settings = self.project.settings_for(self.path) if self.path else self.project.settings
+        neighbours = None
+        if self.path and (self._has_formulas or self.form is MARKDOWN):
+            neighbours = neighbours_of(self.path, self.project, *self._folders, unsaved=self._buffers)
         with self.cache.in_use():
             return analyse(
-                text, settings, self.form, None, probe_media, formulas=self._has_formulas, previous=self._latest
+                text,
+                settings,
+                self.form,
+                None,
+                probe_media,
+                formulas=self._has_formulas,
+                neighbours=neighbours,
+                previous=self._latest,
             )
 
     def _is_ours(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lsprotocol import types
 
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.server import diagnostics
+from dsh_lsp.server import diagnostics, users
 from dsh_lsp.server.accepted_files import move_acceptances
 from dsh_lsp.server.client import Client
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
@@ -84,21 +84,13 @@ def _use_settings(server: Server, settings: WorkspaceSettings) -> None:
 
 def _settings_changed(server: Server) -> None:
     for document in server.documents.values():
-        document.use(server.settings.for_file(document.path))
+        document.use(server.settings, server.buffers)
     server.changed.update(server.documents, server.previews.uris)
-    _ask_to_pull(server)
+    diagnostics.ask_to_pull(server)
     # `include` and `exclude` decide which documents have these at all.
-    if server.client.supports("workspace.semantic_tokens.refresh_support"):
-        server.workspace_semantic_tokens_refresh(None)
-    if server.client.supports("workspace.inlay_hint.refresh_support"):
-        server.workspace_inlay_hint_refresh(None)
+    diagnostics.ask_to_redraw_hints(server)
     if server.client.supports("workspace.code_lens.refresh_support"):
         server.workspace_code_lens_refresh(None)
-
-
-def _ask_to_pull(server: Server) -> None:
-    if server.client.pulls_diagnostics and server.client.supports("workspace.diagnostics.refresh_support"):
-        server.workspace_diagnostic_refresh(None)
 
 
 def look_at_disk(server: Server) -> None:
@@ -106,9 +98,9 @@ def look_at_disk(server: Server) -> None:
     _look_at_settings(server)
     for document in server.documents.values():
         _look_at_saved_file(server, document)
-    if with_new_media := [uri for uri, document in server.documents.items() if document.media_changed()]:
-        server.changed.update(with_new_media)
-        _ask_to_pull(server)
+    if outdated := [uri for uri, document in server.documents.items() if document.other_files_changed()]:
+        server.changed.update(outdated)
+        diagnostics.ask_to_pull(server)
     server.changed.update(server.previews.changed_on_disk(server.documents))
 
 
@@ -121,12 +113,12 @@ def _look_at_saved_file(server: Server, document: OpenDocument) -> None:
     known = server.saved_files.get(document.uri)
     if document.path is None or (known and known.is_current(document.project)):
         return
-    saved, _ = read_saved_file(document.uri, document.path, server.encoding, server.settings, document)
+    saved, _ = read_saved_file(document.uri, document.path, server.encoding, server.settings, server.buffers, document)
     server.saved_files[document.uri] = saved
     note_status(server, document.path, saved.stale_program)
     if saved.read_error != (known.read_error if known else None):
         server.changed.add(document.uri)
-        _ask_to_pull(server)
+        diagnostics.ask_to_pull(server)
 
 
 def catch_up(server: Server) -> None:
@@ -142,7 +134,7 @@ def files_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None
     look_at_disk(ls)
     if any(change.uri not in ls.documents for change in params.changes):
         ls.closed_files.file_events += 1
-        _ask_to_pull(ls)
+        diagnostics.ask_to_pull(ls)
 
 
 def files_renamed(ls: Server, params: types.RenameFilesParams) -> None:
@@ -160,7 +152,8 @@ def files_renamed(ls: Server, params: types.RenameFilesParams) -> None:
 def opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     look_at_disk(ls)
     document = ls.documents[params.text_document.uri] = OpenDocument(params.text_document, ls.encoding)
-    document.use(ls.settings.for_file(document.path))
+    document.use(ls.settings, ls.buffers)
+    users.buffer_changed(ls, document)
     ls.changed.add(document.uri)
     _look_at_saved_file(ls, document)
 
@@ -168,17 +161,21 @@ def opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
 def changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     if document := ls.documents.get(params.text_document.uri):
         document.change(params)
+        ls.background.hold_off()
+        users.buffer_changed(ls, document)
         ls.changed.add(document.uri)
         _look_at_settings(ls)
 
 
 def saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
     _look_at_settings(ls)
-    compile_on_save(ls, ls.document(params.text_document.uri))
+    compile_on_save(ls, document := ls.document(params.text_document.uri))
+    users.compile_users_on_save(ls, document)
     look_at_disk(ls)
 
 
 def closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    ls.documents.pop(params.text_document.uri, None)
+    if document := ls.documents.pop(params.text_document.uri, None):
+        users.buffer_changed(ls, document)
     ls.saved_files.pop(params.text_document.uri, None)
     ls.changed.add(params.text_document.uri)

@@ -26,6 +26,7 @@ def run(server: Server) -> None:
         is_edit = isinstance(item, dict) and item.get("method") == types.TEXT_DOCUMENT_DID_CHANGE
         patience = _WAIT_FOR_PULL if is_edit and server.client.pulls_diagnostics else 0.0
     _catch_up(server)
+    _finish_background_work(server)
 
 
 def _next_item(server: Server, patience: float) -> Item:
@@ -33,6 +34,10 @@ def _next_item(server: Server, patience: float) -> Item:
     if (item := server.inbox.take(patience)) is not None:
         return item
     _catch_up(server)
+    while server.background.has_work:
+        if (item := server.inbox.take(server.background.seconds_to_wait)) is not None:
+            return item
+        _do_background_step(server)
     while (item := server.inbox.take(_WHILE_IDLE)) is None:
         if server.client_process and not is_alive(server.client_process):
             return Signal.END
@@ -62,7 +67,22 @@ def _answer(server: Server, request: Message) -> None:
         return
     if request["method"] not in _URGENT:
         _catch_up(server)
+    if request["method"] == types.SHUTDOWN:
+        _finish_background_work(server)
     server.protocol.receive(request)
+
+
+def _do_background_step(server: Server) -> None:
+    with _surviving_faults(server):
+        server.background.step()
+    _catch_up(server)
+
+
+def _finish_background_work(server: Server) -> None:
+    """An editor may quit right after a save, and the programs that the save calls for must still be written."""
+    server.behind.clear()
+    while server.background.has_work:
+        _do_background_step(server)
 
 
 def _catch_up(server: Server) -> None:

@@ -59,6 +59,7 @@ COMMANDS: dict[str, Handler] = {
     "dsh-lsp.view": commands.view,
     "dsh-lsp.closePreview": commands.close_preview,
     "dsh-lsp.payloadAt": commands.payload_at,
+    "dsh-lsp.addTest": commands.add_test,
     "dsh-lsp.locate": commands.locate,
     code_actions.APPLY_EDITS: code_actions.apply_edits,
     accepting.ACCEPT_WARNING: accepting.accept_warning,

@@ -1,6 +1,6 @@
 """Previews that follow a document, saved or not: in a browser, or in a panel of the editor."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -22,6 +22,7 @@ class _Preview:
     file_stamp: object
     panel: View | None = None  # What the editor's panel shows, if there is one.
     address: str | None = None  # The key of its page in a browser, if there is one. It outlasts a rename.
+    is_current: Callable[[], bool] = lambda: True  # Whether the files that the card uses are as they were.
     cache: Cache = field(default_factory=Cache)
 
 
@@ -31,9 +32,10 @@ class Previews:
         read: Callable[[str], OpenDocument],
         notify: Callable[[str, object], None],
         on_click: Callable[[str, str, int], None],
+        on_test: Callable[[str, Mapping[str, object], int], str],
     ) -> None:
-        """`read` gives a URI's buffer or file. `on_click` takes a URI, a JSON Pointer and a payload's number."""
-        self._read, self._notify, self._on_click = read, notify, on_click
+        """`read` gives a URI's buffer or file. The last two are those of `PreviewServer.show`, with a URI first."""
+        self._read, self._notify, self._on_click, self._on_test = read, notify, on_click, on_test
         self._http: PreviewServer | None = None
         self._by_uri: dict[str, _Preview] = {}
 
@@ -68,7 +70,7 @@ class Previews:
 
     def changed_on_disk(self, open_uris: Container[str]) -> list[str]:
         closed = ((uri, preview) for uri, preview in self._by_uri.items() if uri not in open_uris)
-        return [uri for uri, preview in closed if _stamp_of(uri) != preview.file_stamp]
+        return [uri for uri, preview in closed if _stamp_of(uri) != preview.file_stamp or not preview.is_current()]
 
     def update(self, uri: str) -> None:
         if (preview := self._by_uri.get(uri)) is None:
@@ -78,7 +80,9 @@ class Previews:
             document = self._read(uri)
         except DshError as error:
             view = in_panel = notice_view(str(error), preview.name, uri)
+            preview.is_current = lambda: True
         else:
+            preview.is_current = document.analysis.currency_test()
             payload = preview.panel.following(document.analysis).payload if preview.panel else 1
             view = build_view(document.analysis, document.name, preview.address or uri)
             in_panel = build_view(document.analysis, document.name, uri, payload)
@@ -91,7 +95,9 @@ class Previews:
             self._notify("dsh-lsp/previewChanged", {"uri": uri, "view": update})
 
     def _preview_of(self, document: OpenDocument) -> _Preview:
-        return self._by_uri.setdefault(document.uri, _Preview(document.name, _stamp_of(document.uri)))
+        preview = self._by_uri.setdefault(document.uri, _Preview(document.name, _stamp_of(document.uri)))
+        preview.is_current = document.analysis.currency_test()
+        return preview
 
     def _show(self, uri: str, address: str, view: View) -> str:
         if self._http is None:
@@ -100,7 +106,7 @@ class Previews:
             with explained("listen on", "the loopback address"):
                 self._http = PreviewServer()
 
-        return self._http.show(address, view, on_click=partial(self._on_click, uri))
+        return self._http.show(address, view, partial(self._on_click, uri), partial(self._on_test, uri))
 
 
 def _stamp_of(uri: str) -> object:

@@ -29,19 +29,25 @@ def write_program(server: Server, document: OpenDocument, program: Program) -> P
 
 def compile_on_save(server: Server, document: OpenDocument) -> None:
     """A card with errors leaves the last good program in place."""
+    if document.project.compile_on_save:
+        document = document.with_saved_neighbours()
     try:
         if own_payload(document) and server.settings.overrides.get("compile-on-save") is not False:
             _require_settings(server, document)
         if (payload := payload_compiled_on_save(document)) is None:
             return
-        if document.path and server.settings.output_root(document.path) is None and server.settings.folders:
-            raise DshError(f"{document.name} is outside the workspace, so its program was not written")
         if payload.program:
-            write_program(server, document, payload.program)
+            write_program_on_save(server, document, payload.program)
         elif not server.client.supports(_SHOWS_STATUS):
             _tell_of_errors(server, document)
     except DshError as error:
         server.tell(str(error), types.MessageType.Error)
+
+
+def write_program_on_save(server: Server, document: OpenDocument, program: Program) -> None:
+    if document.path and server.settings.output_root(document.path) is None and server.settings.folders:
+        raise DshError(f"{document.name} is outside the workspace, so its program was not written")
+    write_program(server, document, program)
 
 
 def _require_settings(server: Server, document: OpenDocument) -> None:

@@ -141,5 +141,5 @@ def lenses(ls: Server, params: types.CodeLensParams) -> list[Json]:
     return [
         {"range": range_json(document.lines, budget.span), "command": command(number, budget.text)}
         for number, budget in budgets
-        if budget
+        if budget and not document.analysis.payloads[number - 1].request.is_shared_file
     ]

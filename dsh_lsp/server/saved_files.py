@@ -1,5 +1,6 @@
 """What is true of a document's file on disk, whatever its buffer holds: can it be read, and is its program stale?"""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypedDict
@@ -24,7 +25,7 @@ class ProgramStatus(TypedDict):
 
 class SavedFile(NamedTuple):
     project: Project
-    stamps: dict[Path, object]  # Of the file and of its program.
+    stamps: dict[Path, object]  # Of the file, and of its program and all that goes into that.
     read_error: str | None = None
     stale_program: ProgramStatus | None = None
 
@@ -33,18 +34,25 @@ class SavedFile(NamedTuple):
 
 
 def read_saved_file(
-    uri: str, path: Path, encoding: str, settings: WorkspaceSettings, buffer: OpenDocument | None = None
+    uri: str,
+    path: Path,
+    encoding: str,
+    settings: WorkspaceSettings,
+    buffers: Mapping[Path, str],
+    buffer: OpenDocument | None = None,
 ) -> tuple[SavedFile, OpenDocument | None]:
     """Also gives the file as a document, if it can be read. That is `buffer`, if the two have the same text."""
     project, stamps = settings.for_file(path), dict[Path, object]({path: stamp(path)})
     try:
-        document = OpenDocument.of_file(uri, path, encoding, project, buffer.language if buffer else "dsh")
+        document = OpenDocument.of_file(uri, path, encoding, settings, buffers, buffer.language if buffer else "dsh")
     except DshError as error:
         return SavedFile(project, stamps, read_error=str(error) if stamps[path] else None), None
     if buffer and buffer.text == document.text:
         document = buffer
     status = None
-    if payload := payload_compiled_on_save(document):
+    on_disk = document.with_saved_neighbours() if project.compile_on_save else document
+    if payload := payload_compiled_on_save(on_disk):
+        stamps |= {used: stamp(used) for used in on_disk.used}
         with suppress(DshError):  # A save reports why a card can have no program file.
             program_file, _ = destination(document, settings)
             stamps[program_file] = stamp(program_file)
@@ -55,13 +63,15 @@ def read_saved_file(
 def _status_if_stale(document: OpenDocument, payload: Payload, path: Path) -> ProgramStatus | None:
     if (payload.program and is_current(path, payload.program)) or not holds_program(path):
         return None
-    reason = "has changed; save it to compile" if payload.program else "has errors"
+    changed = "or a file that it uses has changed" if document.used else "has changed"
+    reason = f"{changed}; save it to compile" if payload.program else "has errors"
     message = f"{path.name} is stale: {document.name} {reason}"
     return ProgramStatus(uri=document.uri, path=str(path), stale=True, message=message)
 
 
 def payload_compiled_on_save(document: OpenDocument) -> Payload | None:
-    return own_payload(document) if document.project.compile_on_save else None
+    payload = own_payload(document) if document.project.compile_on_save else None
+    return None if payload and payload.request.is_shared_file else payload
 
 
 def own_payload(document: OpenDocument) -> Payload | None:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import code
+from dsh_lsp.sources.forms import MARKDOWN
 from dsh_lsp.workspace.project import Project, Projects
 
 _DEFAULTS = Project()
@@ -67,6 +69,10 @@ class WorkspaceSettings:
             return self._workspace_folder(path.parent)
         return self.for_file(path).root
 
+    def folders_around(self, path: Path | None) -> list[Path]:
+        """The workspace folder that holds a file, if one does."""
+        return [folder] if path and (folder := self._workspace_folder(path.parent)) else []
+
     def _read(self, folder: Path | None) -> Project:
         root = self._workspace_folder(folder)
         if root not in self._projects:
@@ -96,3 +102,15 @@ class WorkspaceSettings:
             if note not in self._told:
                 self._told.add(note)
                 self._tell(note)
+
+
+class ProjectsWithMarkdown(Projects):
+    """Makes a search find all Markdown. Open Markdown is always checked, and closing it must not hide its findings."""
+
+    def __init__(self, settings: WorkspaceSettings) -> None:
+        super().__init__()
+        self._settings = settings
+
+    def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
+        project = self._settings.for_folder(folder)
+        return replace(project, include=(*(f"*{ending}" for ending in MARKDOWN.endings), *project.include))

@@ -1,6 +1,7 @@
 """The server object: the open documents, and the settings that apply to each."""
 
 import logging
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,10 @@ from pygls.exceptions import JsonRpcException, JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
 from dsh_lsp import __version__
+from dsh_lsp.edits.new_tests import new_test_edits
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.preview.view import span_of_pointer
+from dsh_lsp.server.background import Background
 from dsh_lsp.server.client import Client, is_alive
 from dsh_lsp.server.closed_files import ClosedFiles
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
@@ -36,11 +39,14 @@ class Server(LanguageServer):
         self.initial_settings: dict[str, Any] = {}
         self.documents: dict[str, OpenDocument] = {}
         self.changed: set[str] = set()  # The URIs whose pushed diagnostics and previews are behind.
+        self.behind: dict[str, None] = {}  # In order, the URIs to check again in the background.
+        self.buffers: dict[Path, str] = {}  # The texts of the open files that a card could use, by their real paths.
+        self.background = Background()
         self.reported: set[str] = set()  # The URIs whose findings the client may be showing.
         self.saved_files: dict[str, SavedFile] = {}  # Of the open documents, by URI.
         self.stale_programs: dict[Path, ProgramStatus] = {}  # As the client was told, by the path of their card.
         self.told_of_errors: set[str] = set()  # The URIs of cards whose last save wrote no program, and said so.
-        self.previews = Previews(self.buffer_or_file, self.protocol.notify, self._clicked)
+        self.previews = Previews(self.buffer_or_file, self.protocol.notify, self._clicked, self._asked_for_test)
         self.closed_files = ClosedFiles()
 
     def end_with(self, process_id: int | None) -> None:
@@ -80,7 +86,21 @@ class Server(LanguageServer):
             return document
         if (path := path_of_uri(uri)) is None:
             raise DshError(f"{uri} is not open")
-        return OpenDocument.of_file(uri, path, self.encoding, self.settings.for_file(path))
+        return OpenDocument.of_file(uri, path, self.encoding, self.settings, self.buffers)
+
+    def add_test(self, uri: str, values: Mapping[str, object], payload: int) -> None:
+        """Has the editor add the test, so that it can be undone."""
+        document = self.buffer_or_file(uri)
+        if not 1 <= payload <= len(document.analysis.payloads):
+            raise DshError(f"{document.name} has no such card")
+        if not self.client.supports("workspace.apply_edit"):
+            raise DshError("this editor does not let the server edit a document")
+        edits = new_test_edits(document.analysis.payloads[payload - 1], values)
+        self.workspace_apply_edit(types.ApplyWorkspaceEditParams(document.workspace_edit(edits), "Add a test"))
+
+    def _asked_for_test(self, uri: str, values: Mapping[str, object], payload: int) -> str:
+        self.inbox.post(partial(self.add_test, uri, values, payload))
+        return "The values were sent to the editor, which adds the test."
 
     def _clicked(self, uri: str, pointer: str, payload: int) -> None:
         """A click in a browser's preview comes on a thread of the HTTP server."""

@@ -357,3 +357,11 @@ def test_the_take_home_pay_example_adds_up():
     # By hand: 20,000 less 17.5% and 6,500 is 10,000 a month, and 120,000 is taxed 10% less 2,520.
     assert run(source).named["yearTax"] == 9480
     assert re.search(r" 4 月 +\| ¥580.00 +\| ¥15,920.00", run(source).text)
+
+
+def test_one_option_can_be_a_formula():
+    select = {"kind": "select", "id": "pick", "label": "Pick", "options": [loop("{= i }", over="rows"), "{= extra }"]}
+    data = {"rows": [{"value": "a", "label": "A"}], "extra": {"value": "b", "label": "B"}}
+    assert last_line(spec(select, text("{= label(pick) }"), let=data), pick="b") == "B"
+    assert errors(spec(select, let=data | {"extra": 3})) == [("wrong-type", '"{= extra }"')]
+    assert errors(spec(N, select, let=data | {"extra": "{value: n, label: 'N'}"})) == [("not-constant", '"{= extra }"')]

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from dsh_lsp.model.settings import Settings
 from dsh_lsp.preview.view import span_of_pointer
 from tests.preview.views import card, control, text, view_of
 
@@ -47,3 +48,26 @@ def test_only_a_fence_that_is_tagged_dshx_has_formulas(show):
     page = show(source, name="SKILL.md")
     expect(page.locator(".card:not(.draft) .text").first).to_have_text("Year 1: $3.33")
     expect(page.locator("#findings h3")).to_have_text("Payload 2 T")
+
+
+def test_a_card_whose_test_fails_can_be_tried_and_given_another(show):
+    tested = card(PRICE, text("{= round(third) }"), let={"third": "price / 3"}, tests=[{"expect": {"third": 5}}])
+    page = show(tested, name=NAME)
+    expect(page.locator("#findings")).to_contain_text("third is 3.33, not 5")
+    page.get_by_label("Price").press("ArrowRight")
+    page.get_by_role("button", name="Add as a test").click()
+    assert page.evaluate("posted") == [{"type": "test", "values": {"price": 11}, "payload": 1}]
+    expect(show(card(PRICE, text("{= price }"))).get_by_role("button", name="Add as a test")).to_have_count(0)
+
+
+def test_a_served_page_says_what_became_of_a_test(server, visit):
+    page = visit(server.show("test", view_of(SPEC, name=NAME), on_test=lambda values, _: f"Added {values['price']}"))
+    page.get_by_role("button", name="Add as a test").click()
+    expect(page.locator("#values")).to_contain_text("Added 10")
+    page.get_by_label("Price").press("ArrowRight")
+    expect(page.locator("#values")).not_to_contain_text("Added")
+
+
+def test_the_day_can_be_fixed(show):
+    page = show(card(text("It is {= today() }")), name=NAME, settings=Settings(today="2031-02-03"))
+    expect(page.get_by_text("It is 2031-02-03")).to_be_visible()

@@ -29,6 +29,10 @@ export interface PayloadSummary {
 export type Drawable = {
   /** A card that has errors, and holds only its finished nodes. */
   draft: boolean;
+  /** Whether it is a whole card with formulas, to which a test can be added. */
+  takesTests: boolean;
+  /** The date that formulas see, if it is not the reader's own. */
+  today: string | null;
   /** A line for the author, above the card. */
   notice: string | null;
   /** Where in the source each top-level node, reply, option or question is. */

@@ -52,7 +52,7 @@ export function provideOutputs(server: Server): Disposable {
 }
 
 export async function showOutput(server: Server, card: Card, output: Output): Promise<void> {
-  const payload = (await server.payloadNumber(card)) ?? 1;
+  const payload = (await server.payloadNumber(card)) || 1;
   const document = await openOutput({ source: card.source, payload }, output);
   await window.showTextDocument(document, { viewColumn: ViewColumn.Beside, preserveFocus: true, preview: false });
 }

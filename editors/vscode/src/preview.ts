@@ -23,7 +23,10 @@ const VIEW_TYPE = "dsh.preview";
 const PAGE_OPTIONS = { enableScripts: true, localResourceRoots: [] };
 
 type PageMessage =
-  { type: "ready" } | { type: "pick"; payload: number } | { type: "reveal"; pointer: string; payload: number };
+  | { type: "ready" }
+  | { type: "pick"; payload: number }
+  | { type: "reveal"; pointer: string; payload: number }
+  | { type: "test"; values: object; payload: number };
 
 /** What the page stores for VS Code to hand back after the window is reloaded. */
 type PageState = { uri?: string; payload?: number } | undefined;
@@ -65,7 +68,7 @@ export class Preview {
   }
 
   async open(chosen: Card): Promise<void> {
-    const card = { source: chosen.source, payload: await this.#server.payloadNumber(chosen) };
+    const card = { source: chosen.source, payload: (await this.#server.payloadNumber(chosen)) || undefined };
     await this.#inTurn(async () => {
       if (this.#shown) this.#shown.panel.reveal(undefined, true);
       else this.#adopt(createPanel(), card);
@@ -133,6 +136,7 @@ export class Preview {
     void this.#inTurn(async () => {
       if (place !== this.#cursorPlace) return; // The cursor has moved on meanwhile.
       const payload = await this.#server.payloadNumber(cardAtCursor(editor));
+      if (payload === 0) return; // The card stays, so that its figures follow what is typed into its table.
       if (payload !== undefined || isCard(editor.document)) await this.#show({ source, payload });
     });
   }
@@ -150,6 +154,8 @@ export class Preview {
       if (this.#view) this.#post(this.#view);
     } else if (message.type === "pick") {
       await this.#show({ source: card.source, payload: message.payload });
+    } else if (message.type === "test") {
+      await this.#server.addTest({ source: card.source, payload: message.payload }, message.values);
     } else {
       const range = await this.#server.locate({ source: card.source, payload: message.payload }, message.pointer);
       if (range) await reveal(card.source, range, panel);

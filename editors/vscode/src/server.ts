@@ -82,7 +82,7 @@ export class Server {
     await client.dispose().catch((error) => this.#output.appendLine(String(error)));
   }
 
-  /** Nothing if the document holds no payload. */
+  /** Nothing if the document holds no payload, and 0 if it only holds names for other cards. */
   async payloadNumber(card: Card): Promise<number | undefined> {
     return card.payload ?? (await this.#ask<number | null>("payloadAt", card)) ?? undefined;
   }
@@ -107,6 +107,11 @@ export class Server {
 
   async closePreview(source: Uri): Promise<void> {
     await this.#execute("closePreview", source);
+  }
+
+  /** The server edits the document, or refuses with the reason. */
+  async addTest(card: Card, values: object): Promise<void> {
+    await this.#ask("addTest", card, { values });
   }
 
   async locate({ source, payload }: Card, pointer: string): Promise<Range | undefined> {

@@ -19,6 +19,7 @@ const preview = new Preview({
     set: (key, value) => remember(state.stored, { [key]: value }),
   },
   reveal: (pointer, payload) => editor.postMessage({ type: "reveal", pointer, ...(payload > 1 && { payload }) }),
+  addTest: (values, payload) => void editor.postMessage({ type: "test", values, payload }),
   ask: (payload) => editor.postMessage({ type: "pick", payload }),
   onShown: ({ key, payload }) => remember(state, { uri: key, payload }),
 });

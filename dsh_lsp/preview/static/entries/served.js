@@ -17,6 +17,10 @@ const preview = new Preview({
     const post = fetch(`reveal?payload=${payload}`, { method: "POST", body: pointer });
     post.catch(() => preview.setConnection("disconnected"));
   },
+  addTest: (values, payload) =>
+    fetch(`test?payload=${payload}`, { method: "POST", body: JSON.stringify(values) })
+      .then((response) => response.text())
+      .catch(() => "No test was added: the preview has stopped."),
   ask(payload) {
     putInAddress(payload);
     listenWhileVisible();

@@ -65,13 +65,17 @@ export function drawHostNotes(notes) {
 /**
  * Values are shown as JSON, so that the text "30" can be told from the number.
  * @param {Report["namedValues"]} values
+ * @param {{ add(): void, outcome: string | null } | null} test null if the page cannot add a test to this card
  */
-export function drawValues(values) {
+export function drawValues(values, test) {
   const rows = values.flatMap(([key, value]) => [
     h("dt", {}, key),
     h("dd", { "data-type": typeof value }, JSON.stringify(value)),
   ]);
-  return panel("values", "Values", h("dl", {}, rows));
+  const title = "Add a test to the card: these values must go on giving the figures that it shows now";
+  const add = test && h("button", { class: "button quiet", title, onclick: test.add }, "Add as a test");
+  const outcome = test?.outcome ? h("p", { class: "muted", role: "status" }, withCode(test.outcome)) : null;
+  return panel("values", "Values", h("div", {}, h("dl", {}, rows), outcome), add);
 }
 
 /**

@@ -12,6 +12,7 @@ import { drawPicker, drawToolbar } from "./toolbar.js";
  * @typedef {object} Surroundings What differs between a served, an embedded and an exported page.
  * @property {Store} store
  * @property {(pointer: string, payload: number) => void} [reveal] has the editor show a place in the source
+ * @property {(values: object, payload: number) => Promise<string> | undefined} [addTest] may say how it went
  * @property {(payload: number) => void} [ask] for an update that shows this payload
  * @property {(view: View) => void} [onShown] told of each update
  */
@@ -29,6 +30,8 @@ export class Preview {
   #connection = null;
   /** Whether the last drawing had something to say about a submit. */
   #hadOutcome = false;
+  /** @type {{ values: string, outcome: string } | null} The last test that was asked for, with its values as JSON. */
+  #lastTest = null;
   #surroundings;
   /** An exported page keeps its pick under this, so that an export of another payload starts there. */
   #pickKey = `${this.#view.key} pick from ${this.#view.payload}`;
@@ -118,6 +121,21 @@ export class Preview {
     };
   }
 
+  /** What became of a test stays on show until a value changes. */
+  #testOffer() {
+    const { addTest } = this.#surroundings;
+    const { payload, drawables } = this.#view;
+    const state = this.#stage.report?.state;
+    if (!addTest || !state || !drawables[payload]?.takesTests || drawables[payload].draft) return null;
+    const values = JSON.stringify([payload, state]);
+    const add = async () => {
+      const outcome = await addTest(state, payload);
+      this.#lastTest = outcome ? { values, outcome } : null;
+      this.#draw();
+    };
+    return { add, outcome: this.#lastTest?.values === values ? this.#lastTest.outcome : null };
+  }
+
   #draw() {
     const { view, media } = this.#update;
     const stage = this.#stage;
@@ -148,7 +166,7 @@ export class Preview {
           stage.sends && drawSent(stage, blockers),
           notes.length > 0 && drawHostNotes(notes),
           drawable && drawFindings(view, (finding) => this.#onFindingClick(finding)),
-          namedValues.length > 0 && drawValues(namedValues),
+          namedValues.length > 0 && drawValues(namedValues, this.#testOffer()),
         ),
       ),
     ];

@@ -61,7 +61,7 @@ export class Stage {
     this.report = null;
     if (drawable?.tool !== "card") return this.#redraw();
     this.#host.classList.toggle("reveals", reveals);
-    const content = { program: withPointers(drawable), draft: drawable.draft };
+    const content = { program: withPointers(drawable), draft: drawable.draft, today: drawable.today ?? undefined };
     if (this.#card) this.#card.update(content);
     else this.#card = this.#mount(content);
   }
@@ -99,7 +99,7 @@ export class Stage {
     if (this.#host.parentNode !== holder) holder.append(this.#host);
   };
 
-  /** @param {{ program: unknown, draft: boolean }} content */
+  /** @param {{ program: unknown, draft: boolean, today?: string }} content */
   #mount(content) {
     const identities = new Identities(this.#store, `${this.#key} identities`);
     return mountCard(this.#host, {
