@@ -5,7 +5,6 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from dsh_lsp.model.settings import Settings
 from dsh_lsp.preview.view import span_of_pointer
 from tests.preview.views import card, control, text, view_of
 
@@ -69,5 +68,5 @@ def test_a_served_page_says_what_became_of_a_test(server, visit):
 
 
 def test_the_day_can_be_fixed(show):
-    page = show(card(text("It is {= today() }")), name=NAME, settings=Settings(today="2031-02-03"))
+    page = show(card(text("It is {= today() }")), name=NAME, today="2031-02-03")
     expect(page.get_by_text("It is 2031-02-03")).to_be_visible()
