@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import dsh_lsp
-from benchmarks import cards, checking, editing, formulas, hostile, memory, plugin, queued, schedule
+from benchmarks import cards, checking, editing, formulas, hostile, memory, plugin, queued, schedule, tables
 from benchmarks.report import HEADER
 
 HERE = Path(__file__).parent
@@ -60,6 +60,7 @@ def benchmarks(folder):
         "formulas/named": formulas.named(servers(formula_schema)),
         "formulas/mortgage": formulas.mortgage(servers(formula_schema)),
         "formulas/rich": formulas.rich(servers(formula_schema)),
+        "formulas/table": tables.table(servers(formula_schema), folder / "skill"),
         "formulas/schedule": schedule.schedule(),
         "queue/lines": queued.lines(server),
         "queue/fences": queued.fences(server),

@@ -21,6 +21,7 @@ class Client:
     def __init__(self, command, settings=None, capabilities=PULLING):
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.ids = count(1)
+        self.unawaited = {}  # By id, the results of the requests that were sent with `notify`.
         params = {"processId": None, "rootUri": None, "capabilities": capabilities}
         self.offers = self.request("initialize", params)["capabilities"]
         self.notify("initialized", {})
@@ -54,7 +55,9 @@ class Client:
             self.notify(method, requests[method], id=asked)
         while len(results) < len(requests) + len(notifications):
             message = self.receive()
-            if "method" not in message:
+            if "method" not in message and message["id"] not in methods:
+                self.unawaited[message["id"]] = message["result"]
+            elif "method" not in message:
                 results[methods[message["id"]]] = message["result"]
             elif message["method"] in notifications:
                 results[message["method"]] = message["params"]

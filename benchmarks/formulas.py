@@ -49,7 +49,9 @@ def figure(servers):
 
 def named(servers):
     times = on_a_typical_card(servers, edit_a_named_formula)
-    yield Row("Edit to diagnostics, a typical formula card: a named formula, which figures use", PEER, *times, "ms", 2.0)
+    yield Row(
+        "Edit to diagnostics, a typical formula card: a named formula, which figures use", PEER, *times, "ms", 2.0
+    )
 
 
 def rich(servers):

@@ -63,13 +63,13 @@ class Symbols:
 
     def renaming(self, symbol: Symbol, name: str) -> list[Change]:
         """The changes that give a symbol a new name everywhere."""
-        changes = [_renamed(occurrence.place, name) for occurrence in self.of(symbol)]
+        changes = [renamed(occurrence.place, name) for occurrence in self.of(symbol)]
         if symbol.kind == "item" and symbol.list and not symbol.list.has("itemName"):
             changes.append(SetValue(symbol.list.path_of("itemName"), name))
         return changes
 
 
-def _renamed(place: Place, name: str) -> Change:
+def renamed(place: Place, name: str) -> Change:
     if place.part == "string":
         return Splice(place, name)
     if place.part != "key":

@@ -25,6 +25,7 @@ def symbols_of(card: Card) -> Symbols:
 
 class FormulaSymbols(Symbols):
     card: FormulaCard
+    knows_other_files = False  # Set by a caller who renames in the files that use this one too.
 
     @cached_property
     def records(self) -> Records:
@@ -114,7 +115,8 @@ class FormulaSymbols(Symbols):
             return f"mend the formulas that cannot be read first: until then, not every use of {old} can be found"
         if isinstance(records := symbol.scope, Group):
             uses = (use for use in self.records.uses if use.name == symbol.name and use.records.leader is records)
-            if card.lacks_names or not card.nodes or any(self._is_in_used_file(use.place) for use in uses):
+            is_shared = not (card.nodes or self.knows_other_files)
+            if card.lacks_names or is_shared or any(self._is_in_used_file(use.place) for use in uses):
                 return f"other files may read the field {old} too, so it cannot be renamed"
             if symbol.name in records.fixed:
                 return f"a node reads {old} from these records by that name, so it cannot be renamed"

@@ -172,7 +172,7 @@ class FormulaWalk(CardWalk):
         if isinstance(shape, ListOf):
             return self._computed_options(shape.item, value, path)
         if is_options:  # The formula is one item of `options`.
-            return (self._computed_options(shape, [value], path) or [None])[0]
+            return next(iter(self._computed_options(shape, [value], path) or ()), None)
         is_text = isinstance(shape, Text) and not isinstance(shape, OptionValue) and isinstance(value, float | bool)
         return self._computed(slot, show(value) if is_text else value, path)
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from lsprotocol import types
 from pygls.io_ import StdoutWriter
 
-from dsh_lsp.server import accepting, code_actions, commands, diagnostics, lifecycle, loop, reading, writing
+from dsh_lsp.server import accepting, code_actions, commands, diagnostics, lifecycle, loop, navigation, reading, writing
 from dsh_lsp.server.protocol import Handler, for_pygls
 from dsh_lsp.server.state import Server
 
@@ -27,9 +27,9 @@ FEATURES: dict[str, Handler] = {
     types.WORKSPACE_DIAGNOSTIC: diagnostics.pull_workspace,
     types.TEXT_DOCUMENT_HOVER: reading.show_hover,
     types.TEXT_DOCUMENT_SIGNATURE_HELP: reading.signature_help,
-    types.TEXT_DOCUMENT_DEFINITION: reading.definition,
-    types.TEXT_DOCUMENT_REFERENCES: reading.references,
-    types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: reading.highlights,
+    types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
+    types.TEXT_DOCUMENT_REFERENCES: navigation.references,
+    types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT: navigation.highlights,
     types.TEXT_DOCUMENT_INLAY_HINT: reading.hints,
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: reading.tokens,
     types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA: reading.tokens,
@@ -38,8 +38,8 @@ FEATURES: dict[str, Handler] = {
     types.TEXT_DOCUMENT_FOLDING_RANGE: reading.folding,
     types.TEXT_DOCUMENT_CODE_LENS: reading.lenses,
     types.TEXT_DOCUMENT_COMPLETION: writing.completion,
-    types.TEXT_DOCUMENT_PREPARE_RENAME: writing.prepare_rename,
-    types.TEXT_DOCUMENT_RENAME: writing.rename,
+    types.TEXT_DOCUMENT_PREPARE_RENAME: navigation.prepare_rename,
+    types.TEXT_DOCUMENT_RENAME: navigation.rename,
     types.TEXT_DOCUMENT_FORMATTING: writing.formatting,
     types.TEXT_DOCUMENT_CODE_ACTION: code_actions.code_actions,
 }

@@ -6,9 +6,8 @@ from itertools import islice
 
 from lsprotocol import types
 
-from dsh_lsp.ide import hover, navigation, outline
+from dsh_lsp.ide import hover, outline
 from dsh_lsp.ide.signatures import signature_at
-from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.plain_json import Json, range_json
 from dsh_lsp.server.state import Server
 from dsh_lsp.syntax.javascript import length
@@ -41,32 +40,6 @@ def signature_help(ls: Server, params: types.SignatureHelpParams) -> types.Signa
     doc = ls.client.documentation(f"{capabilities}.documentation_format", found.doc)
     signature = types.SignatureInformation(f"{found.name}({', '.join(found.parameters)})", doc, parameters)
     return types.SignatureHelp([signature], active_signature=0, active_parameter=found.active)
-
-
-def target_of(server: Server, uri: str, position: types.Position) -> tuple[OpenDocument, navigation.Target | None]:
-    document = server.document(uri)
-    return document, navigation.target_at(document.analysis, document.offset(position))
-
-
-def definition(ls: Server, params: types.DefinitionParams) -> types.Location | None:
-    document, target = target_of(ls, params.text_document.uri, params.position)
-    span = target.definition() if target else None
-    return types.Location(document.uri, document.range(span)) if span else None
-
-
-def references(ls: Server, params: types.ReferenceParams) -> list[types.Location]:
-    document, target = target_of(ls, params.text_document.uri, params.position)
-    mentions = [m for m in target.mentions() if params.context.include_declaration or not m.declares] if target else []
-    return [types.Location(document.uri, document.range(mention.span)) for mention in mentions]
-
-
-def highlights(ls: Server, params: types.DocumentHighlightParams) -> list[types.DocumentHighlight]:
-    document, target = target_of(ls, params.text_document.uri, params.position)
-    kinds = types.DocumentHighlightKind.Read, types.DocumentHighlightKind.Write
-    return [
-        types.DocumentHighlight(document.range(m.span), kinds[m.declares])
-        for m in (target.mentions() if target else [])
-    ]
 
 
 def hints(ls: Server, params: types.InlayHintParams) -> list[Json]:

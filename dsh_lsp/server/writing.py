@@ -3,11 +3,9 @@
 from lsprotocol import types
 
 from dsh_lsp.edits.layout import format_text
-from dsh_lsp.ide import navigation
 from dsh_lsp.ide.completion import complete
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.server.plain_json import Json, range_json
-from dsh_lsp.server.reading import target_of
 from dsh_lsp.server.state import Server
 
 _SHOW_SIGNATURE = {"title": "Show the signature", "command": "editor.action.triggerParameterHints"}
@@ -50,16 +48,6 @@ def completion(ls: Server, params: types.CompletionParams) -> Json:
         }
         items.append({name: value for name, value in item.items() if value or name == "label"})
     return {"isIncomplete": False, "items": items}
-
-
-def prepare_rename(ls: Server, params: types.PrepareRenameParams) -> types.PrepareRenamePlaceholder | None:
-    document, target = target_of(ls, params.text_document.uri, params.position)
-    return types.PrepareRenamePlaceholder(document.range(target.span), target.symbol.name) if target else None
-
-
-def rename(ls: Server, params: types.RenameParams) -> types.WorkspaceEdit | None:
-    document, target = target_of(ls, params.text_document.uri, params.position)
-    return document.workspace_edit(navigation.rename(target, params.new_name)) if target else None
 
 
 def formatting(ls: Server, params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:

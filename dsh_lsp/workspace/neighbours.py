@@ -71,7 +71,11 @@ def neighbours_of(
 
 def used_files(analysis: Analysis) -> dict[Path, bool]:
     """The files that its cards use, directly or not, each with whether it could be read."""
+    return {used_file(analysis, path): isinstance(text, str) for path, text in analysis.used_texts.items()}
+
+
+def used_file(analysis: Analysis, path: str) -> Path:
+    """For one of the `used_texts` of an analysis that was made with `neighbours_of`."""
     neighbours = analysis.options and analysis.options.neighbours
-    if not (neighbours and isinstance(neighbours.read, FolderReader)):
-        return {}
-    return {neighbours.read.top / path: isinstance(text, str) for path, text in analysis.used_texts.items()}
+    assert neighbours and isinstance(neighbours.read, FolderReader)
+    return neighbours.read.top / path

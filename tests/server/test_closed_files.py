@@ -25,7 +25,7 @@ class Problems:
 
 def write(editor, name, content):
     (path := editor.folder / name).parent.mkdir(exist_ok=True)
-    path.write_text(content, encoding="utf-8")
+    path.write_bytes(content.encode())
 
 
 def only_report(editor):

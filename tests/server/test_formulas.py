@@ -27,7 +27,7 @@ def test_every_feature_wherever_the_card_is(editor, form, place):
     assert {"half", "money"} <= {item["label"] for item in editor.ask("completion", position=at)["items"]}
     signature = editor.ask("signatureHelp", position=editor.after("* 3, "))
     assert (signature["signatures"][0]["label"], signature["activeParameter"]) == ("fixed(x, digits)", 1)
-    assert "At the start: 1.5\n\nExpanded: " in editor.ask("hover", position=at)["contents"]["value"]
+    assert "At the start: 1.5" in editor.ask("hover", position=at)["contents"]["value"]
     assert editor.ask("definition", position=at)["range"]["start"] == editor.after('"let": {"')
     assert len(editor.ask("references", position=at, context={"includeDeclaration": True})) == 2
     assert editor.applied({"edit": editor.ask("rename", position=at, newName="part")}) == editor.text.replace(
@@ -45,12 +45,12 @@ def test_a_plain_fence_beside_one_with_formulas_gains_nothing(editor):
     assert editor.command("dsh-lsp.expand", editor.uri, {"payload": 2})["text"] is None
 
 
-def test_saving_writes_the_program_of_the_expanded_card(editor):
+def test_saving_writes_our_own_program(editor):
     (editor.folder / "dsh-lsp.toml").write_text("compile-on-save = true\n")
     editor.open(CARD, "card.dshx.json")
     editor.save()
     editor.replace("n / 2", "half")
     editor.save()
     program = json.loads((editor.folder / "card.program.json").read_bytes())
-    assert program == dsh_lsp.compile(dsh_lsp.expand(CARD)).program
+    assert program == dsh_lsp.compile(CARD, formulas=True).program
     assert editor.told == ["dsh-lsp: card.program.json is stale: card.dshx.json has errors"]

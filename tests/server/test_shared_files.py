@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from tests.server.editor import PATIENCE, Refused
+from dsh_lsp.server.documents import path_of_uri
+from tests.server.editor import PATIENCE, Editor, Refused
 from tests.server.test_closed_files import Problems, write
 
 TAX = '{"let": {"bands": [{"rate": 0.1}], "tax(x)": "x * bands[0].rate"}}'
@@ -129,3 +130,72 @@ def test_a_command_adds_a_test_from_any_values(start):
     assert json.loads(editor.applied(asked))["tests"][1] == {"set": {"pay": 25}, "expect": {"net": 22.5}}
     with pytest.raises(Refused, match="`pay`"):
         editor.command("dsh-lsp.addTest", editor.uri, {"values": {"pay": "much"}})
+
+
+def places(found):
+    """Each location as its file's name and the text there."""
+    for location in found:
+        path = path_of_uri(location["uri"])
+        start, end = location["range"]["start"], location["range"]["end"]
+        yield path.name, path.read_text().splitlines()[start["line"]][start["character"] : end["character"]]
+
+
+def renamed(editor, at, name, **unsaved):
+    """The new text of each file that changes, by its name."""
+    changes, texts = editor.ask("rename", position=editor.after(at), newName=name)["changes"], {}
+    for uri, edits in changes.items():
+        path, other = path_of_uri(uri), Editor(editor.connection, editor.folder)
+        other.text = unsaved.get(path.name.partition(".")[0]) or path.read_bytes().decode().removeprefix("\ufeff")
+        texts[path.name] = other.edited(edits)
+    return texts
+
+
+@pytest.mark.parametrize(("at", "marked"), [("- ta", "tax"), ("(ban", "bands"), ("].ra", "rate"), ('"../t', "")])
+def test_a_definition_is_found_in_the_table(editor, at, marked):
+    with_files(editor).open(PAY, "cards/pay.dshx.json")
+    assert list(places([editor.ask("definition", position=editor.after(at))])) == [("tax.dshx.json", marked)]
+
+
+def test_references_cross_files_and_fences_but_not_to_another_table(editor):
+    elsewhere = {"other/tax.dshx.json": TAX, "other/own.dshx.json": PAY.replace("../", "")}
+    with_files(editor, **elsewhere, **{"cards/SKETCH.md": f"```dshx\n{PAY}```\n"}).open(TAX, "tax.dshx.json")
+    found = editor.ask("references", position=editor.after('"ta'), context={"includeDeclaration": True})
+    assert sorted(places(found)) == [
+        *[("SKETCH.md", "tax")] * 2,
+        *[("pay.dshx.json", "tax")] * 2,
+        ("tax.dshx.json", "tax"),
+    ]
+
+
+@pytest.mark.parametrize(("old", "new"), [("tax(", "levy("), ("bands", "档"), ("rate", "share")])
+@pytest.mark.parametrize(("text", "name"), [(TAX, "tax.dshx.json"), (PAY, "cards/pay.dshx.json")], ids=["tax", "pay"])
+def test_a_rename_reaches_every_file(editor, text, name, old, new):
+    middle = '{"use": ["tax.dshx.json"], "let": {"twice(x)": "tax(x) + x * first(bands).rate"}}'
+    far = PAY.replace("../tax", "../middle").replace("\n", "\r\n")
+    files = {"middle.dshx.json": middle, "cards/far.dshx.json": "\ufeff" + far}
+    with_files(editor, **files).open(text, name)
+    before = {"tax.dshx.json": TAX, "pay.dshx.json": PAY, "middle.dshx.json": middle, "far.dshx.json": far}
+    at = text[: text.index(old) + 1]
+    assert renamed(editor, at, new.rstrip("(")) == {file: own.replace(old, new) for file, own in before.items()}
+
+
+def test_a_rename_takes_unsaved_text(editor):
+    with_files(editor).open(unsaved := PAY.replace("round(net)", "tax(1)"), "cards/pay.dshx.json")
+    editor.open(TAX, "tax.dshx.json")
+    assert renamed(editor, '"ta', "levy", pay=unsaved)["pay.dshx.json"] == unsaved.replace("tax(", "levy(")
+
+
+@pytest.mark.parametrize(
+    ("at", "name", "card", "reason"),
+    [
+        ('"ban', "pay", PAY, "in pay.dshx.json: `pay` is already in use"),
+        ('"ta', "round", PAY, "already in use"),
+        ('"ra', "share", PAY.replace(".rate", "['ra' + 'te']"), "works out which field"),
+        ('"ta', "levy", PAY.replace('json"]', 'json", "gone.dshx.json"]'), "error in its `use`"),
+        ('"ta', "levy", PAY.replace("round(net)", "tax(net"), "cannot be read"),
+    ],
+)
+def test_a_rename_that_could_change_a_card_is_refused(editor, at, name, card, reason):
+    with_files(editor, **{"cards/pay.dshx.json": card}).open(TAX, "tax.dshx.json")
+    with pytest.raises(Refused, match=reason):
+        renamed(editor, at, name)
