@@ -66,8 +66,6 @@ class Blank(NamedTuple):
 
 
 def division_by_zero(probe: Probe) -> Iterator[TextFinding]:
-    if probe.operators.isdisjoint(("/", "%")):
-        return
     suspects = [term for term in probe.terms if term.op in ("/", "%") and _is_suspect(term, probe)]
     if not suspects:
         return

@@ -1,14 +1,16 @@
 """Running every lint on a plain card. The findings about a node or a string are cached by all that they depend on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
+from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.catalog.card import MAX_NODES
 from dsh_lsp.catalog.charts import Chart
-from dsh_lsp.catalog.shapes import RichString, Shape
+from dsh_lsp.catalog.shapes import Plotted, RichString, Shape
 from dsh_lsp.compiler.checked import Card, PlainText, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.lints import blanks, charts, comparisons, controls, delimiters, figures, markup, type_faults
@@ -17,28 +19,32 @@ from dsh_lsp.lints.clipped_axis import clipped_axis
 from dsh_lsp.lints.context import Contexts, NodeContext, StringContext
 from dsh_lsp.lints.host_bugs import host_bugs
 from dsh_lsp.lints.json_quirks import json_texts
-from dsh_lsp.lints.probe import Probe
+from dsh_lsp.lints.probe import COMPARISONS, Probe
 from dsh_lsp.lints.raw_values import raw_values
 from dsh_lsp.lints.stray_characters import accidental_escapes, stray_braces
 from dsh_lsp.lints.visibility import never_visible
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, TextFinding
+from dsh_lsp.semantics.types import Kinds
 from dsh_lsp.syntax.rich_text import RichText
 
-EXPRESSION_LINTS = (
-    type_faults.wrong_types,
-    type_faults.boolean_as_text,
-    comparisons.impossible_comparisons,
-    comparisons.always_true_options,
-    comparisons.lone_alternatives,
-    blanks.division_by_zero,
-    blanks.missing_field,
-    blanks.frozen_field,
-    figures.unrounded,
-    figures.unpadded_time,
-    raw_values,
-    markup.markup_in_values,
-)
+Lint = Callable[[Probe], Iterable[TextFinding]]
+
+# Each lint, with the operators and types of which an expression must have one for the lint to find anything.
+EXPRESSION_LINTS: dict[Lint, tuple[object, ...]] = {
+    type_faults.wrong_types: (str, NoneType),
+    type_faults.boolean_as_text: ("&&", "||"),
+    comparisons.impossible_comparisons: COMPARISONS,
+    comparisons.always_true_options: (str,),
+    comparisons.lone_alternatives: ("&&", "||"),
+    blanks.division_by_zero: ("/", "%"),
+    blanks.missing_field: (NoneType,),
+    blanks.frozen_field: ("ref",),
+    figures.unrounded: ("+", "-", "*", "/", "%"),
+    figures.unpadded_time: (float,),
+    raw_values: (str, bool),
+    markup.markup_in_values: (str,),
+}
 MAX_EXPRESSIONS = 2000  # Later nodes are compiled but not linted. A large real card has a few hundred.
 
 
@@ -126,13 +132,29 @@ def _lint_node(
         spent += len(rich.embeds)
         if not rich.embeds:
             verdict = _lint_text(rich, shape, [], [])
-        elif place and spent <= MAX_EXPRESSIONS:
+        elif place and spent <= MAX_EXPRESSIONS and not _is_surely_sound(rich, shape, place):
             verdict = _lint_expressions(rich, place.context(rich, shape))
         else:
             continue
         if verdict is not _CLEAN:
             verdicts.append((index, verdict))
     return verdicts, spent
+
+
+def _is_surely_sound(rich: RichText, shape: Shape, place: NodeContext) -> bool:
+    """A number after a colon may be a clock's minutes."""
+    if isinstance(shape, Plotted):
+        is_simple = rich.is_one_expression and rich.text.startswith("{=")
+    else:
+        is_simple = is_plain_words(rich, shape) and ":{" not in rich.text and "：{" not in rich.text
+    screen = place.screen
+    return is_simple and screen is not None and all([screen.passes(embed.expression) for embed in rich.embeds])
+
+
+@lru_cache(maxsize=1024)
+def _lints_for(operators: frozenset[str], types: frozenset[Kinds]) -> list[Lint]:
+    signs = set[object](operators).union(*types)
+    return [lint for lint, needs in EXPRESSION_LINTS.items() if not signs.isdisjoint(needs)]
 
 
 @cached
@@ -147,7 +169,8 @@ def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
         end = embed.end
         if context.can_try(embed.expression):
             probes.append(probe := Probe(embed, rich, context))
-            if new := [each for lint in EXPRESSION_LINTS for each in lint(probe) if each.message not in said]:
+            lints = _lints_for(probe.operators, frozenset(probe.types))
+            if new := [each for lint in lints for each in lint(probe) if each.message not in said]:
                 found += [(embed.offset, each) for each in new]
                 said.update(each.message for each in new)
     if not context.is_condition:

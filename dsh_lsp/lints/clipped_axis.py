@@ -119,8 +119,9 @@ def _surely_fits(fixed: list[float], texts: list[RichText], domains: list[Domain
     if not all(len(rich.parts) == len(rich.embeds) == 1 for rich in texts):
         return False
     by_name = {domain.name: domain for domain in domains}
-    ranges = [rough_range(rich.embeds[0].expression.root, by_name) for rich in texts]
-    ends = [0.0, *fixed, *[end for numbers in ranges for end in (numbers.low, numbers.high)]]
+    ends = [0.0, *fixed]
+    for rich in texts:
+        ends += rough_range(rich.embeds[0].expression.root, by_name)[:2]
     largest = max(map(abs, ends))
     if largest > _LONGEST_FIT:
         return False

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.lints.domains import Rows, domain_of, rows_of
+from dsh_lsp.lints.screening import Screen
 from dsh_lsp.model.caches import cached
 from dsh_lsp.semantics.checker import Typing, check
 from dsh_lsp.semantics.domains import Domain
@@ -32,12 +33,13 @@ class NodeContext(NamedTuple):
     rows: Rows | None = None
     frozen_field: str | None = None  # The item's field from which the row's control starts.
     hidden_with_it: frozenset[str] = frozenset()  # Controls that the node's own condition both reads and hides.
+    screen: Screen | None = None  # It is made from all the card's controls, so a string's context leaves it out.
 
     def context(self, rich: RichText, shape: Shape) -> "StringContext":
         guards = self.guards[:-1] if isinstance(shape, Condition) else self.guards
         names = rich.names.union(*[guard.names for guard in guards]) if guards else rich.names
         domains = tuple([domain for domain in self.domains if domain.name in names])
-        return _shared_context(shape, self._replace(guards=guards, domains=domains))
+        return _shared_context(shape, NodeContext(guards, domains, *self[2:-1]))
 
 
 class StringContext:
@@ -50,7 +52,7 @@ class StringContext:
         self.is_condition = isinstance(shape, Condition)
         self.is_plotted = isinstance(shape, Plotted)
         self.is_text = not (self.is_condition or self.is_plotted)
-        self.guards = [guard.embeds[0].expression for guard in node.guards]
+        self.guards = [guard.embeds[0].expression for guard in node.guards] if node.guards else []
         self.effort = node.effort
         self.rows = node.rows
         self.frozen_field = node.frozen_field
@@ -64,7 +66,7 @@ class StringContext:
         if self.rows:
             self.types |= self.rows.types
         # Under a guard that cannot be read, anything might be ruled out.
-        self._is_readable = all(map(self._knows, self.guards))
+        self._is_readable = not self.guards or all(map(self._knows, self.guards))
 
     @cached_property
     def start(self) -> dict[str, Value]:
@@ -80,6 +82,7 @@ class StringContext:
 
 # Equal contexts are one object, so an edit elsewhere in the card leaves a string's findings cached.
 _shared_context = cached(StringContext)
+_shared_screen = cached(Screen)
 
 
 def plain_typing(expression: Expression, domains: Mapping[str, Domain], kinds: Mapping[str, Kinds]) -> Typing:
@@ -97,6 +100,7 @@ class Contexts:
     def __init__(self, card: Card) -> None:
         self._card = card
         self._domains = tuple(filter(None, map(domain_of, card.controls.values())))
+        self._screen = _shared_screen(self._domains)
         self._rows = {node: rows_of(node) for node in card.nodes if node.nearest_list is node}
         # Shared out by powers of two, so that adding an expression seldom outdates the findings of the others.
         expressions = sum([len(site.rich.embeds) for site in card.sites])
@@ -105,13 +109,13 @@ class Contexts:
     def of(self, node: CardNode | None) -> NodeContext:
         """None stands for the card itself."""
         if node is None:
-            return NodeContext((), self._domains, self._effort)
+            return NodeContext((), self._domains, self._effort, screen=self._screen)
         rows = frozen_field = None
         if node.in_list:
             rows, control = self._rows[node.in_list], self._card.row_control_of(node.in_list)
             frozen_field = f"{node.in_list.item_name}.{control.id}" if control else None
         hidden = self._hidden_with(node)
-        return NodeContext(node.guards, self._domains, self._effort, rows, frozen_field, hidden)
+        return NodeContext(node.guards, self._domains, self._effort, rows, frozen_field, hidden, self._screen)
 
     def _hidden_with(self, node: CardNode) -> frozenset[str]:
         condition = node.values.get("visibleWhen")

@@ -59,7 +59,7 @@ class Probe:
         self.expression = embed.expression
         self.terms = embed.expression.terms
         self.types = self._kinds()
-        self.operators = {term.op for term in self.terms}
+        self.operators = frozenset([term.op for term in self.terms])
 
     def _kinds(self) -> list[Kinds]:
         return kinds_of_terms(self.expression, self.context.types)

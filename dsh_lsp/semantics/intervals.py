@@ -100,8 +100,10 @@ def subtract(a: Interval, b: Interval) -> Interval:
 
 
 def multiply(a: Interval, b: Interval) -> Interval:
-    # An infinite end is never reached, so its product with 0 is 0.
-    ends = [x * y if x and y else 0.0 for x in (a.low, a.high) for y in (b.low, b.high)]
+    if a.low >= 0 and b.low >= 0 and a.high and b.high:
+        ends = [a.low * b.low, a.high * b.high]
+    else:  # An infinite end is never reached, so its product with 0 is 0.
+        ends = [x * y if x and y else 0.0 for x in (a.low, a.high) for y in (b.low, b.high)]
     least = min(a.least * b.least, _LARGEST)
     return interval(min(ends), max(ends), a.decimals + b.decimals, least, a.may_be_zero or b.may_be_zero)
 

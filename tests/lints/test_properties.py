@@ -1,16 +1,18 @@
 """What must hold for the lints of any expression."""
 
 from collections import Counter
+from random import Random
 
 from hypothesis import given, settings
 
 import dsh_lsp
 from dsh_lsp.catalog.shapes import RichString
 from dsh_lsp.lints.context import NodeContext, StringContext
+from dsh_lsp.lints.screening import Screen
 from dsh_lsp.lints.tables import Table
 from dsh_lsp.semantics.host import evaluate, trace
 from dsh_lsp.syntax.expression import parse_expression
-from tests.cards import NAME, SLIDER, SWITCH, YEARS, card, text
+from tests.cards import BOX, NAME, SLIDER, SWITCH, YEARS, card, text
 from tests.strategies import SCOPES, expressions, seeded
 
 CAUSES_OF_BLANKS = {"type-mismatch", "string-addition", "division-by-zero"}
@@ -46,6 +48,26 @@ def test_a_finding_is_true_and_a_blank_has_a_finding():
 
     holds()
     assert min(seen[code] for code in ("type-mismatch", "division-by-zero", "never-visible")) > 0
+
+
+def test_an_expression_that_passes_the_screen_has_no_finding(monkeypatch):
+    random, passes, screened = Random(0), Screen.passes, []
+
+    def made(depth):
+        if not depth:
+            return random.choice(["n", "n", "box", "box", "on", "0", "3", "10", "2.5", "name"])
+        form = random.choice(["{} + {}", "{} * {}", "{} % {}", "{} > {}", "{} <= {}", "-{}", "{} ? {} : {}", "{} / {}"])
+        return "(" + form.format(*(made(random.randrange(depth)) for _ in range(3))) + ")"
+
+    def note(screen, expression):
+        screened.append(passes(screen, expression))
+        return False
+
+    monkeypatch.setattr(Screen, "passes", note)
+    for _ in range(600):
+        found = dsh_lsp.check(card(SLIDER, SWITCH, NAME, BOX, text(f"共 {{= {made(3)} }}")))
+        assert not screened[-1] or {each.code for each in found} <= {"unused-control"}
+    assert sum(screened) > 40
 
 
 @given(expressions)
