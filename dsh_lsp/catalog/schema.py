@@ -34,6 +34,7 @@ class Dialect(NamedTuple):
     extensions: Mapping[type[Model], type[Model]] = {}  # By the host's model, whose place each one takes.
     added_nodes: Mapping[str, type[Model]] = {}
     loosened: Callable[[JsonSchema], JsonSchema] = dict  # Applied to the schema of each part of a card.
+    shared_keys: tuple[str, ...] = ()  # A file with one of these needs no title and no nodes, if it has neither.
 
 
 HOST = Dialect()
@@ -49,7 +50,7 @@ def json_schema(tools: Sequence[ToolEntry], call: str | None = None, dialect: Di
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": f"Arguments of {call}" if call else "DSH interaction payload",
         "type": "object",
-        "allOf": [_reference(models[0].__name__) if call else _any_payload(tools, definitions["Spec"])],
+        "allOf": [_reference(models[0].__name__) if call else _any_payload(tools, definitions["Spec"], dialect)],
         "definitions": definitions,
     }
 
@@ -121,9 +122,14 @@ def _when(field: str, values: Sequence[str], then: JsonSchema) -> JsonSchema:
     return {"if": {"properties": {field: {"enum": list(values)}}, "required": [field]}, "then": then}
 
 
-def _any_payload(tools: Sequence[ToolEntry], spec: JsonSchema) -> JsonSchema:
+def _any_payload(tools: Sequence[ToolEntry], spec: JsonSchema, dialect: Dialect) -> JsonSchema:
     """A call, else the first tool that one of the keys belongs to, else a bare spec."""
     bare_spec = spec | {"properties": spec["properties"] | {"$schema": {"type": "string"}}}
+    if dialect.shared_keys:
+        whole = {"required": bare_spec.pop("required")}
+        of_cards = [{"required": [key]} for key in (*whole["required"], "state")]
+        is_shared = {"anyOf": [{"required": [key]} for key in dialect.shared_keys], "not": {"anyOf": of_cards}}
+        bare_spec |= {"if": is_shared, "else": whole}
     schema, calls = bare_spec, []
     for tool in reversed(tools):
         arguments = _reference(tool.arguments.__name__)

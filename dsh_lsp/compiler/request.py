@@ -10,7 +10,7 @@ from dsh_lsp.syntax.document import Document
 # The core does no I/O, so a front end lends it this: what is wrong with the media file at a path, if anything.
 MediaProbe = Callable[[str], str | None]
 
-_SHARED_KEYS = ("let", "use", "tests")
+SHARED_KEYS = ("let", "use", "tests")
 _CARD_KEYS = ("title", "controls", "state", "spec", "source", "ask", "kind", "arguments")
 
 
@@ -33,7 +33,7 @@ def holds_only_names(value: object) -> bool:
     """Whether this is the JSON of a shared file, which holds names for cards to use."""
     if not isinstance(value, dict):
         return False
-    return any(key in value for key in _SHARED_KEYS) and not any(key in value for key in _CARD_KEYS)
+    return any(key in value for key in SHARED_KEYS) and not any(key in value for key in _CARD_KEYS)
 
 
 class Request(NamedTuple):

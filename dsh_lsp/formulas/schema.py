@@ -5,6 +5,7 @@ from typing import Any
 from dsh_lsp.catalog.additions import ADDED_NODES, LOOP_KEYS, WITH_FORMULAS
 from dsh_lsp.catalog.schema import Dialect
 from dsh_lsp.catalog.shapes import JsonSchema
+from dsh_lsp.compiler.request import SHARED_KEYS
 
 _FORMULA = {"type": "string", "pattern": r"\{="}
 _LOOP = {"type": "object", "required": ["for", "each"]}
@@ -54,4 +55,4 @@ def _loop(item: JsonSchema) -> JsonSchema:
     }
 
 
-FORMULAS = Dialect(WITH_FORMULAS, ADDED_NODES, _loosened)
+FORMULAS = Dialect(WITH_FORMULAS, ADDED_NODES, _loosened, SHARED_KEYS)

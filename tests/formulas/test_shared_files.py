@@ -4,8 +4,12 @@ import json
 import os
 
 import pytest
+from jsonschema import Draft7Validator
 
 import dsh_lsp
+from dsh_lsp.analysis.tools import TOOLS
+from dsh_lsp.catalog.schema import json_schema
+from dsh_lsp.formulas.schema import FORMULAS
 from tests.cli.shell import posix_only
 
 PAY = {"kind": "number", "id": "pay", "label": "Pay", "min": 0, "max": 9000, "initial": 1000}
@@ -196,6 +200,13 @@ def test_a_card_cannot_change_what_a_shared_formula_means(project):
     ):
         [(_, message)] = project.errors(content)
         assert "would replace the built-in one" in message
+
+
+def test_the_schema_takes_shared_files_and_tests():
+    is_valid = Draft7Validator(json_schema(TOOLS, None, FORMULAS)).is_valid
+    tests = {"tests": [{"set": {"x[0]": None}, "today": "2027-01-01", "expect": {"tax(1) + 1": [1]}}]}
+    assert all(map(is_valid, (TAX, TAX | tests, card("a.dshx.json", **tests))))
+    assert not any(map(is_valid, ({}, TAX | {"title": "T"}, {"spec": TAX}, {"use": "a"}, {"tests": [{"set": {}}]})))
 
 
 def test_only_a_file_can_hold_names_alone():
