@@ -1,4 +1,4 @@
-"""Typing in a table that 300 cards use, beside VS Code's JSON server, which knows nothing of those cards."""
+"""Typing in a table that 300 cards use, beside VS Code's JSON server, and beside a server of ours without them."""
 
 import re
 from contextlib import ExitStack
@@ -24,10 +24,10 @@ def table(servers, folder):
     for user in users:
         user.write_text(card, encoding="utf-8")
     with ExitStack() as stack:
-        clients = ours, _ = [stack.enter_context(server()) for server in servers]
+        clients = ours, peer, _ = [stack.enter_context(server()) for server in (*servers, servers[0])]
         added = [{"uri": folder.as_uri(), "name": folder.name}]
         ours.notify("workspace/didChangeWorkspaceFolders", {"event": {"added": added, "removed": []}})
-        for client in clients:
+        for client in (ours, peer):
             for user in users[:OPEN_USERS]:
                 Buffer(client, user.as_uri(), card).diagnostics()
         buffers = [Buffer(client, path.as_uri(), text) for client in clients]
@@ -39,8 +39,10 @@ def table(servers, folder):
         reports = ours.request("workspace/diagnostic", {"previousResultIds": []})["items"]
     failing = [report for report in reports if any(found["code"] == "failed-test" for found in report["items"])]
     assert len(failing) == USERS, "every card's tests must notice the new allowance"
-    times = [1000 * median(each) for each in zip(*rounds[WARM_UP:], strict=True)]
-    yield Row(f"A whole keystroke in a table that {USERS} cards use", PEER, *times, "ms", 1.0)
+    used, in_peer, unused = (1000 * median(each) for each in zip(*rounds[WARM_UP:], strict=True))
+    work = f"A whole keystroke in a table that {USERS} cards use"
+    yield Row(work, "the table alone", used, unused, "ms", 1.5)
+    yield Row(work, PEER, used, in_peer, "ms", 5.0)  # The limit of a card with lists and loops, which the table has.
 
 
 def keystroke(buffer, allowance):

@@ -61,3 +61,25 @@ def titled(title):
 
 def line_of(text, marker):
     return text[: text.index(marker)].count("\n") + 1
+
+
+TABLE = """{
+  "let": {
+    "share": 0.1,
+    "tax(x)": "x * share"
+  }
+}
+"""
+TABLE_USER = """{
+  "title": "工资",
+  "use": ["../tax.dshx.json"],
+  "let": { "net": "pay - tax(pay)" },
+  "controls": [
+    { "kind": "slider", "id": "pay", "label": "月薪", "min": 0, "max": 9000, "initial": 1000 },
+    { "kind": "text", "text": "到手 {= money(net, '¥') }" }
+  ],
+  "tests": [
+    { "set": { "pay": 100 }, "expect": { "net": 90 } }
+  ]
+}
+"""

@@ -559,3 +559,36 @@ def test_the_preview_survives_renaming_changes_on_disk_and_a_reload(vscode):
 
     vscode.reload()
     vscode.shows(vscode.card, "合计 💰 130 元")
+
+
+def test_a_table_is_followed_by_its_cards_and_a_test_is_added_from_the_preview(vscode):
+    table = write(vscode.folder / "skill/tax.dshx.json", cards.TABLE)
+    closed = write(vscode.folder / "skill/cards/closed.dshx.json", cards.TABLE_USER)
+    card = vscode.open("skill/cards/pay.dshx.json", cards.TABLE_USER, before="tax(pay)")
+    vscode.press("Control+k", "v")
+    vscode.shows(vscode.card, "到手 ¥900.00")
+    vscode.press("Control+F12")
+    vscode.wait_for_editor(table.name)
+    vscode.shows(vscode.editor.locator(".active-line-number"), "4")
+
+    vscode.go_to(cards.TABLE, ",")
+    vscode.keyboard.type("5", delay=KEY_BY_KEY)
+    vscode.shows(vscode.card, "到手 ¥850.00")
+    vscode.run("View: Focus Problems")
+    vscode.shows(vscode.page.locator(".markers-panel"), closed.name)
+    vscode.shows(vscode.page.locator(".markers-panel"), "with pay = 100, `net` is 85, not 90")
+    vscode.page.screenshot(path="/tmp/tables_1.png")
+    vscode.focus_editor()
+    vscode.press("Backspace")
+    vscode.shows(vscode.card, "到手 ¥900.00")
+
+    vscode.go_to(cards.TABLE, "tax(x)")
+    vscode.rename("levy")
+    vscode.wait_until(lambda: "levy(pay)" in read(closed) and "levy(pay)" in read(card) and "levy(x)" in read(table))
+
+    vscode.card.get_by_label("月薪").press("ArrowRight")
+    vscode.preview.get_by_role("button", name="Add as a test").click()
+    vscode.open("skill/cards/pay.dshx.json")
+    added = ',\n    { "set": { "pay": 1001 }, "expect": { "net": 900.90 } }\n  ]\n}'
+    vscode.save_and_expect(card, cards.TABLE_USER.replace("tax(", "levy(").replace("\n  ]\n}", added))
+    vscode.page.screenshot(path="/tmp/tables_2.png")
