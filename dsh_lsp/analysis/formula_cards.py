@@ -27,10 +27,10 @@ def _check_and_test(request: Request, open_file: Opener) -> tuple[FormulaCard, l
     return card, [*findings, *run_tests(card, request, findings)]
 
 
-def _expanded(card: FormulaCard, request: Request) -> Any:
-    from dsh_lsp.export import expansion
+def _export(card: FormulaCard, request: Request) -> tuple[Any, list[Finding]]:
+    from dsh_lsp.export.card import export_card  # Only `expand` pays for the import.
 
-    return expansion.check_formula_card(request)[0].arguments
+    return export_card(card, request)
 
 
 FORMULA_CARD = replace(
@@ -39,5 +39,5 @@ FORMULA_CARD = replace(
     lint=lint_formula_card,
     emit=emit_program,
     run=lambda card, given, settings: run_session(FormulaSession(card, settings), given),
-    plain=_expanded,
+    export=_export,
 )

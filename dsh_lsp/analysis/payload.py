@@ -48,6 +48,7 @@ class Payload:
     is_rewritable: bool = True
     accepted: tuple[AcceptedWarning, ...] = ()  # The entries that silenced one of its warnings.
     block: Excerpt | None = None  # Where its block lies in the file.
+    plain: Any = None  # Once `expanded`: the whole payload without formulas. Of a log's event, only the call.
     _unplaced: "Payload | None" = None
 
     def within(self, block: Excerpt) -> "Payload":
@@ -84,18 +85,15 @@ class Payload:
     def program(self) -> Program | None:
         return self.unplaced._program
 
-    @property
-    def plain_arguments(self) -> Any:
-        """What the host is given: the arguments, with any formulas expanded. Meant for a payload that compiles."""
-        return self.tool.plain(self.checked, self.request) if self.tool else self.request.value
-
-    @property
-    def plain(self) -> Any:
-        """The whole payload with those arguments, or None if it has no program. Of a log's event, only the call."""
-        if not self.has_program:
-            return None
-        whole = _with_arguments(self.request.document.root.value, self.request.path, self.plain_arguments)
-        return whole if self.call_id is None else whole[self.request.path[0]]
+    def expanded(self) -> "Payload":
+        """With its `plain` form, or with errors that say why the host cannot show it. This can take seconds."""
+        if not (self.tool and self.has_program):
+            return self
+        arguments, refusals = self.tool.export(self.checked, self.request)
+        if refusals:
+            return replace(self.with_findings(refusals), compiles=False)
+        whole = _with_arguments(self.request.document.root.value, self.request.path, arguments)
+        return replace(self, plain=whole if self.call_id is None else whole[self.request.path[0]])
 
     @property
     def adviser(self) -> "Adviser":

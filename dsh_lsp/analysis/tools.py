@@ -33,7 +33,8 @@ class Tool:
     actions: tuple[str, ...]  # The fields of `ReaderInput` that apply.
     rows: str | None = None  # In a tool without nodes, the list that holds what the reader chooses from.
     media: Callable[[Any], list[str]] = lambda checked: []  # The local files that it shows or plays.
-    plain: Callable[[Any, Request], Any] = lambda checked, request: request.value  # The arguments for the host.
+    # The arguments for the host, or the errors that say why there are none.
+    export: Callable[[Any, Request], tuple[Any, list[Finding]]] = lambda checked, request: (request.value, [])
 
 
 def spec_in(arguments: dict[str, Any]) -> dict[str, Any] | None:

@@ -134,10 +134,13 @@ def expand(
     path: FilePath | None = None,
     payload: int | None = None,
 ) -> str:
-    """The same payload without formulas, as JSON text that the host takes. Raises `CompileError` if it has errors."""
-    chosen = _compiled(_analyse(source, settings, tool, form, formulas, path), payload, path)
-    chosen.whole_tool("expand")
-    return format_text(json_text(chosen.plain))
+    """The same payload without formulas, as JSON text that the host takes.
+
+    Raises `CompileError` if it has errors, or if the host cannot show the same.
+    """
+    analysis = _analyse(source, settings, tool, form, formulas, path)
+    (chosen := _compiled(analysis, payload, path)).whole_tool("expand")
+    return format_text(json_text(_compiled(analysis.only([chosen.expanded()]), None, path).plain))
 
 
 def fix(

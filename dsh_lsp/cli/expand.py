@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.making import Product, make
 from dsh_lsp.model.errors import DshError
@@ -28,5 +29,6 @@ def run(options: Namespace) -> int:
         laid_out=plain_card_text,
         place=lambda source, path: (spec_path(path), source.boundary),
         store=store_plain_card,
+        prepared=Payload.expanded,
     )
     return make(card, options, inputs, sources, to_files=to_files)

@@ -26,6 +26,7 @@ class Product(NamedTuple):
     laid_out: Callable[[Any], str]  # That value as the text of a file.
     place: Callable[[Input, Path], tuple[Path, Path]]  # For a source at a path: the file, and a folder to stay in.
     store: Callable[..., bool]  # A function of `workspace.outputs`.
+    prepared: Callable[[Payload], Payload] = lambda payload: payload  # It may gain errors, which are then printed.
 
 
 def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Input], *, to_files: bool) -> int:
@@ -105,7 +106,8 @@ class _Maker:
     def _checked(self, source: Input) -> Iterator[Analysis]:
         """Yields the source's analyses and prints their findings. Raises if none of them has a payload."""
         has_payload = False
-        for analysis, first_line in self._analyses(source):
+        for checked, first_line in self._analyses(source):
+            analysis = checked.only(list(map(self.product.prepared, checked.payloads)))
             self.output.write(diagnostics_of(analysis, source.name, first_line))
             self.has_errors |= not all(payload.compiles for payload in analysis.payloads)
             has_payload |= bool(analysis.payloads)

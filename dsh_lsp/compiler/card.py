@@ -35,8 +35,8 @@ SPEC_OR_SOURCE = Rule(
 AnyWalk = TypeVar("AnyWalk", bound=CardWalk)
 
 
-def check_card(request: Request, kind: type[CardWalk] = CardWalk) -> tuple[Card, list[Finding]]:
-    walk = walk_card(request, kind)
+def check_card(request: Request) -> tuple[Card, list[Finding]]:
+    walk = walk_card(request, CardWalk)
     card, findings = walk.card, walk.findings
     findings += declare(card)
     findings += check_structure(card)
@@ -149,4 +149,4 @@ def _walk_spec(walk: CardWalk, request: Request, raw: dict[str, Any], path: Json
 
 def _too_large(path: JsonPath, what: str, size: int, limit: int) -> Finding:
     place = Place(path, "key" if path else "head")
-    return CARD_LIMIT.at(place, f"{what} has {size:,} bytes; the most is {limit:,}", "split it into several cards")
+    return CARD_LIMIT.at(place, f"{what} has {size:,} bytes; the most is {limit:,}", "leave some of it out")

@@ -1,73 +1,58 @@
-"""What a formula's value can depend on: a control, or a field of a list's items."""
+"""What an exported expression can read: a control, or a field of a list's item."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
-from dsh_lsp.catalog.values import ControlValues, Range
-from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.model.caches import cached
-from dsh_lsp.runtime.starting import starting_value
-from dsh_lsp.syntax.expression_tree import Value
+from dsh_lsp.catalog.values import ControlValues, TypedNumber
+from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.semantics.domains import Domain
+from dsh_lsp.semantics.types import UNKNOWN, TypeInfo, type_of_control, type_of_values
 from dsh_lsp.syntax.javascript import utf16
 
-MOST_LISTED = 2048
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Variable:
-    """With neither `takes` nor `rows`, nothing is known of it: its declaration is missing or has errors."""
-
-    name: str
-    start: Value = None
+    name: str  # As the host reads it.
+    type: TypeInfo
+    given: Sequence[Any] = ()  # A control's starting value, or all the values of a field.
     takes: ControlValues | None = None
-    rows: tuple[tuple[type, Value], ...] = ()  # With their types, since to Python `true` equals 1.
-    is_confined: bool = False  # A number box that is taken to stay within its `min` and `max`.
+    obstacle: str = ""  # Why the host cannot read it, if it cannot.
 
     @property
-    def is_known(self) -> bool:
-        return bool(self.takes or self.rows)
-
-    @cached_property
-    def is_typed_number(self) -> bool:
-        return isinstance(self.takes, Range) and self.takes.count == math.inf
+    def is_box(self) -> bool:
+        return isinstance(self.takes, TypedNumber)
 
     @property
-    def lacks_an_end(self) -> bool:
-        return isinstance(self.takes, Range) and None in (self.takes.low, self.takes.high)
-
-    def confined(self) -> "Variable":
-        return replace(self, is_confined=True)
-
-    @cached_property
     def count(self) -> float:
-        """About how many values a table over it would list. Infinite if there can be no such table."""
-        if self.takes:
-            return self.takes.count if self.takes.count <= MOST_LISTED else math.inf
-        # The host cannot compare values of different types, or undefined ones.
-        is_comparable = len({kind for kind, _ in self.rows}) == 1 and self.start is not None
-        return len(self.rows) if is_comparable else math.inf
+        """About how many values it has. Infinite for what the reader types."""
+        return math.inf if self.obstacle else self.takes.count if self.takes else len(self.values)
 
     @cached_property
-    def values(self) -> list[Value]:
-        """All of them, in the host's order. Look at `count` first."""
-        found = self.takes.reachable() if self.takes else (value for _, value in self.rows)
-        values = dict.fromkeys([*found, self.start])
-        return sorted(values, key=lambda value: utf16(value) if isinstance(value, str) else value or 0.0)
+    def values(self) -> list[Any]:
+        """Every value, in order. A start that lies between two steps is among them. Look at `count` first."""
+        return in_order([*self.given, *(self.takes.reachable() if self.takes else ())])
 
 
-def variable_of(card: Card, name: str, in_list: CardNode | None) -> Variable:
-    if control := card.controls.get(name):
-        start = starting_value(control)
-        is_sound = start is not None and control.takes.is_known
-        return _shared(Variable(name, start, control.takes)) if is_sound else Variable(name)
-    if in_list and card.knows(name, in_list):
-        values = [item.get(name.partition(".")[2]) for item in in_list.each("items")]
-        return Variable(name, values[0], rows=tuple(dict.fromkeys((type(value), value) for value in values)))
-    return Variable(name)
+def in_order(values: Iterable[Any]) -> list[Any]:
+    """The distinct values, by type and then as the host orders them, with no value last."""
+    distinct = {(type(value), value): value for value in values}.values()
+    return sorted(distinct, key=lambda v: (v is None, type(v).__name__, utf16(v) if type(v) is str else v))
 
 
-@cached
-def _shared(variable: Variable) -> Variable:
-    """The equal one from the last version of the text, which has listed its values already."""
-    return variable
+def variable_of_control(control: CardNode, start: Any) -> Variable:
+    name, takes = control.id or "", control.takes
+    domain = Domain(name, control.kind, takes, start, "", ())
+    return Variable(name, type_of_control(domain, is_confined=False)._replace(domain=None), (start,), takes)
+
+
+def variable_of_field(name: str, values: Sequence[Any]) -> Variable:
+    if any(isinstance(value, list | dict) for value in values):
+        return unreadable(name, "a field of an item that holds a list or a record")
+    return Variable(name, type_of_values(list(values)), values)
+
+
+def unreadable(name: str, obstacle: str) -> Variable:
+    return Variable(name, UNKNOWN, obstacle=obstacle)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cache
 from types import NoneType
 
-from dsh_lsp.export.functions import function_named
 from dsh_lsp.model.wording import series
 from dsh_lsp.semantics.host import BINARY, negate
 from dsh_lsp.syntax.expression import Expression
@@ -36,8 +35,6 @@ def infer(expression: Expression, names: Mapping[str, Type]) -> list[Type]:
             types.append(types[operands[1].index] | types[operands[2].index])
         elif term.op == "let":
             types.append(types[operands[0].index])
-        elif term.op == "call":
-            types.append(_result_of_call(str(term.value), [types[operand.index] for operand in operands]))
         else:
             types.append(_result(term.op, types[operands[0].index], types[operands[-1].index]))
     return types
@@ -49,16 +46,6 @@ def _result(op: str, left: Type, right: Type) -> Type:
     if op in ("!", "neg"):
         return BOOLEAN if op == "!" else frozenset(type(negate(_SPECIMENS[member])) for member in left)
     return frozenset(type(BINARY[op](_SPECIMENS[a], _SPECIMENS[b])) for a in left for b in right)
-
-
-def _result_of_call(name: str, arguments: list[Type]) -> Type:
-    function = function_named(name)
-    assert function  # A formula with a wrong call has no terms.
-    allowed = [function.parameter(index).types for index in range(len(arguments))]
-    may_fit = all(map(frozenset.intersection, arguments, allowed))
-    must_fit = all(map(frozenset.issubset, arguments, allowed))
-    result = frozenset([function.result])
-    return result if must_fit else result | UNDEFINED if may_fit else UNDEFINED
 
 
 def describe_type(members: Type) -> str:

@@ -64,12 +64,15 @@ def _call(server: Server, arguments: Sequence[Any]) -> _Call:
     return _Call(server.buffer_or_file(_uri_in(arguments)), options)
 
 
-def _payload_and_report(call: _Call) -> tuple[Payload | None, Json]:
+def _payload_and_report(call: _Call, *, is_expanded: bool = False) -> tuple[Payload | None, Json]:
     """The chosen payload, and what `compile` and `expand` both say about it."""
     document, options = call
     # A file that is named to a command is read whatever its name, as on the command line.
     analysis = document.analysis if document.analysis.payloads else document.analyse(document.text)
     number = call.payload_number(analysis)
+    if is_expanded:
+        numbered = enumerate(analysis.payloads, 1)
+        analysis = analysis.only([payload.expanded() if at == number else payload for at, payload in numbered])
     chosen = analysis.payloads[number - 1 : number]
     is_picked = options.get("payload") or options.get("position")
     report: Json = {"diagnostics": diagnostics_json(analysis.only(chosen) if is_picked else analysis, document.lines)}
@@ -96,7 +99,7 @@ def compile_document(ls: Server, *arguments: Any) -> Json:
 
 
 def expand(ls: Server, *arguments: Any) -> Json:
-    payload, report = _payload_and_report(_call(ls, arguments))
+    payload, report = _payload_and_report(_call(ls, arguments), is_expanded=True)
     text = format_text(json_text(payload.plain)) if payload and payload.has_program else None
     return {"text": text, **report}
 

@@ -63,13 +63,6 @@ class RichText:
     def is_one_expression(self) -> bool:
         return len(self.parts) == len(self.embeds) == 1
 
-    def with_embeds(self, embeds: list[Embed]) -> "RichText":
-        """The same text, with another reading of each expression."""
-        rest = iter(embeds)
-        parts = tuple(next(rest) if isinstance(part, Embed) else part for part in self.parts)
-        names = frozenset(name for embed in embeds for name in embed.expression.names)
-        return RichText(self.text, parts, tuple(embeds), names, self.problems)
-
 
 def _rich_text(text: str, parts: list[Run | Embed], problems: list[tuple[int, TextFinding]]) -> RichText:
     embeds: list[Embed] = []

@@ -1,173 +1,101 @@
-"""Exact rewrites of the functions of numbers. Each takes an operand as the host will say it, with its true facts."""
+"""Exact rewrites of the functions of numbers. Each takes a lowered operand, with the bounds that are proved of it."""
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
 
-from dsh_lsp.export.facts import Facts
-from dsh_lsp.export.functions import WHOLE_TOLERANCE, nudged_scale
-from dsh_lsp.export.nodes import Node, build, choose, constant
+from dsh_lsp.export.graph import Node
+from dsh_lsp.export.host_expression import Host, all_of, build, choose
+from dsh_lsp.semantics.intervals import Interval
+from dsh_lsp.semantics.numbers import WHOLE_TOLERANCE, units
 
-# Doubles of this size have no fraction. The sum stays among them for anything within ±2e15.
-_NO_FRACTIONS = 7e15
-# Above this, the tolerance is lost in a sum with the number.
-_LARGEST_WITH_TOLERANCE = 4e6
-
-
-class Number(NamedTuple):
-    node: Node
-    facts: Facts
-    is_approximate: bool = False
-    error: float = 0.0  # The most by which an approximation was seen to be off.
-
-    @property
-    def checked(self) -> Node:
-        """The node, made undefined where it is no number, for a rewrite that might pass it on untouched."""
-        return self.node if self.facts.is_number else self.node * 1
-
-    def negated(self) -> "Number":
-        return self._replace(node=-self.node, facts=self.facts._replace(low=-self.facts.high, high=-self.facts.low))
-
-    def magnitude(self) -> "Number":
-        if self.facts.low >= 0:
-            return self._replace(node=self.checked)
-        if self.facts.high <= 0:
-            return self.negated()
-        facts = self.facts._replace(low=0.0, high=self.facts.peak)
-        return self._replace(node=choose(build("<", self.node, 0), -self.node, self.checked), facts=facts)
-
-    def scaled(self, digits: int) -> Node:
-        """In units of the last digit, ready to be rounded to the nearest."""
-        if self.facts.is_whole and digits >= 0:
-            return self.node * 10**digits if digits else self.checked
-        # An approximation can fall further short of a half than one operation does.
-        return self.node * (float(f"1.00000000000002e{digits}") if self.is_approximate else nudged_scale(digits))
-
-    def units(self, digits: int) -> Node:
-        return self.scaled(digits) if self.facts.is_whole and digits >= 0 else nearest_whole(self.scaled(digits))
+_NO_FRACTIONS = 7e15  # Doubles of this size have no fraction, nor has its sum with anything within ±2e15.
+_NEAR_HALF = 1e-6  # What is this close to a half goes away from zero.
+_LAST_DIGITS = 1e-15  # Of a large number, a tolerance that small is lost, and this share of it takes over.
 
 
-def nearest_whole(node: Node) -> Node:
-    """With one copy of the node. A half goes to the even neighbour."""
-    return node + _NO_FRACTIONS - _NO_FRACTIONS
+def nearest_whole(x: Host) -> Host:
+    """With one copy of `x`. A half goes to the even neighbour."""
+    return x + _NO_FRACTIONS - _NO_FRACTIONS
 
 
-def rounded(x: Number, digits: int) -> Node:
-    if x.facts.is_whole and digits >= 0:
-        return x.checked
-    units = x.units(digits)
-    return units if digits == 0 else units / 10**digits if digits > 0 else units * 10**-digits
+def signs_of(bounds: Interval, digits: int) -> list[int]:
+    """The signs that a number can have once it is rounded. Zero counts as positive."""
+    return [1, -1] if bounds.low < -1e300 or (bounds.low < 0 and units(bounds.low, digits)) else [1]
 
 
-def to_whole(x: Number, way: str) -> Node:
-    """`floor`, `ceil` or `trunc`."""
-    if x.facts.is_whole:
-        return x.checked
-    node, low, high = x.node, x.facts.low, x.facts.high
-    # An approximation may fall short of a whole number that the true value reaches.
-    tolerance = max(WHOLE_TOLERANCE, float(f"{min(4 * x.error, 0.01):.1g}"))
-    if way == "trunc":
-        if low < 0 < high:
-            return choose(
-                build("<", node, 0), to_whole(_within(x, low, 0), "ceil"), to_whole(_within(x, 0, high), "floor")
-            )
-        way = "floor" if low >= 0 else "ceil"
-    is_floor, shift = way == "floor", round(0.5 - tolerance, 12)
-    if x.facts.peak > _LARGEST_WITH_TOLERANCE and not x.is_approximate:
-        if low < 0 < high:
-            fraction = ((node + tolerance if is_floor else -node + tolerance) % 1 + 1) % 1
-            return nearest_whole(node - fraction if is_floor else node + fraction)
-        # A large whole number would land on a half. Scaling it by a hair tips it back to itself.
-        node = node * (1.0000000000000004 if is_floor == (low >= 0) else 0.9999999999999996)
-    return nearest_whole(node - shift if is_floor else node + shift)
+def magnitude(x: Host, bounds: Interval) -> Host:
+    return x if bounds.low >= 0 else -x if bounds.high <= 0 else choose(build("<", x, 0), -x, x)
 
 
-def _within(x: Number, low: float, high: float) -> Number:
-    return x._replace(facts=x.facts._replace(low=low, high=high))
+def rounded_units(x: Host, bounds: Interval, digits: int, sign: Host | None = None) -> Host:
+    """How many units of its last digit `x` has. Without a number of its `sign`, a negative half goes the wrong way."""
+    if bounds.is_whole and digits >= 0:
+        return x * 10**digits if digits else x
+    scale = 10.0**digits
+    scale = float(f"{scale * (1 + _LAST_DIGITS):.16g}") if bounds.peak * scale > 1e9 else scale
+    is_negative = build("<", sign, 0) if sign and len(signs_of(bounds, digits)) > 1 else False
+    nudge = choose(is_negative, -_NEAR_HALF, _NEAR_HALF)
+    return nearest_whole((x if scale == 1 else x * scale) + nudge)
 
 
-def clamped(x: Number, low: Number, high: Number) -> Node:
-    upper = choose(build(">", x.node, high.node), high.node, x.checked)
-    return _undefined_with(choose(build("<", x.node, low.node), low.node, upper), [low, high])
+def rounded(x: Host, bounds: Interval, digits: int, sign: Host | None = None) -> Host:
+    if bounds.is_whole and digits >= 0:
+        return x
+    count = rounded_units(x, bounds, digits, sign or x)
+    return count / 10**digits if digits > 0 else count * 10**-digits if digits else count
 
 
-def extreme(arguments: Sequence[Number], way: str) -> Node:
-    """`min` or `max`."""
-    if (envelope := _envelope(arguments, way)) is not None:
-        return envelope
-    # Every comparison with an undefined value fails, so that the last argument is the result.
-    *others, last = sorted(arguments, key=lambda x: (x.facts.may_be_undefined, bool(x.node.variables)))
-    chain, rivals = last.checked, [last]
-    for x in reversed(others):
-        wins = constant(True)
-        for rival in rivals:
-            wins = build("&&", wins, build("<" if way == "min" else ">", x.node, rival.node))
-        chain = choose(wins, x.node, chain)
-        rivals.append(x)
-    return _undefined_with(chain, others)
+def floor(x: Host, bounds: Interval, sign: Host | None = None) -> Host:
+    if bounds.is_whole:
+        return x
+    if bounds.peak * _LAST_DIGITS > WHOLE_TOLERANCE:
+        up, down = 1 + _LAST_DIGITS, 1 - _LAST_DIGITS
+        x = x * (up if bounds.low >= 0 else down if bounds.high <= 0 else choose(build("<", sign or x, 0), down, up))
+    return nearest_whole(x - (0.5 - WHOLE_TOLERANCE))
 
 
-def _undefined_with(node: Node, arguments: Sequence[Number]) -> Node:
-    for x in arguments:
-        if x.facts.may_be_undefined or not x.facts.is_number:
-            node = node + x.node * 0
-    return node
+def power(base: Host, exponent: int) -> Host:
+    product = base if exponent else base * 0 + 1
+    for _ in range(abs(exponent) - 1):
+        product = product * base
+    return 1 / product if exponent < 0 else product
 
 
-def _envelope(arguments: Sequence[Number], way: str) -> Node | None:
-    """For three or more straight lines over one value, as in tax brackets: a test for each bend, not for each pair."""
-    lines = [as_line(x.node) for x in arguments]
-    cores = {line.core for line in lines if line.core.variables}
-    if not 2 < len(lines) <= 40 or len(cores) != 1 or not all(x.facts.is_number for x in arguments):
-        return None
-    core, pick = cores.pop(), min if way == "min" else max
-    slopes = [(line.scale, line.shift) if line.core is core else (0.0, line.core.value) for line in lines]
-    bends = sorted({float(f"{(d - b) / (a - c):.15g}") for (a, b), (c, d) in combinations(slopes, 2) if a != c})
-    if not bends:
-        return None
+def extreme(op: str, arguments: Sequence[Host]) -> Host:
+    """`min` or `max`. A comparison with undefined fails, so if the last argument is undefined, the result is too."""
+    chain = arguments[-1]
+    for index in reversed(range(len(arguments) - 1)):
+        wins = (build("<" if op == "min" else ">", arguments[index], rival) for rival in arguments[index + 1 :])
+        chain = choose(all_of(*wins), arguments[index], chain)
+    return chain
 
-    def winner(at: float) -> Node:
-        return pick(zip(slopes, arguments, strict=True), key=lambda pair: pair[0][0] * at + pair[0][1])[1].node
+
+def as_line(node: Node) -> tuple[Node | None, float, float]:
+    """The node as `core * slope + shift`, but for its last bits. A constant has no core."""
+    if node.op == "lit":
+        return None, 0.0, node.value
+    if node.op in ("+", "-", "*", "/") and node.operands[1].op == "lit":
+        (core, slope, shift), number = as_line(node.operands[0]), node.operands[1].value
+        if node.op in ("+", "-"):
+            return core, slope, shift + (number if node.op == "+" else -number)
+        factor = number if node.op == "*" else 1 / number
+        return core, slope * factor, shift * factor
+    if node.op == "*" and node.operands[0].op == "lit":
+        (core, slope, shift), factor = as_line(node.operands[1]), node.operands[0].value
+        return core, slope * factor, shift * factor
+    return node, 1.0, 0.0
+
+
+def envelope(op: str, core: Host, lines: dict[tuple[float, float], Host]) -> Host:
+    """`min` or `max` of straight lines over one value, as in tax brackets: a test for each bend, not for each pair."""
+    bends = sorted({float(f"{(d - b) / (a - c):.15g}") for (a, b), (c, d) in combinations(lines, 2) if a != c} or {0.0})
+
+    def winner(at: float) -> Host:
+        return lines[(min if op == "min" else max)(lines, key=lambda line: line[0] * at + line[1])]
 
     current = winner(bends[-1] + 1 + abs(bends[-1]))
     chain = current if current.variables else core * 0 + current
     for before, bend in reversed(list(zip([bends[0] - 2 - abs(bends[0]), *bends], bends, strict=False))):
-        if (node := winner((before + bend) / 2)) is not current:
-            chain, current = choose(build("<", core, bend), node, chain), node
+        if (line := winner((before + bend) / 2)) is not current:
+            chain, current = choose(build("<", core, bend), line, chain), line
     return chain
-
-
-class Line(NamedTuple):
-    """`core * scale + shift`, but for the last bits."""
-
-    core: Node
-    scale: float
-    shift: float
-
-
-def as_line(node: Node) -> Line:
-    scale, shift = 1.0, 0.0
-    while node.op in ("neg", "+", "-", "*", "/") and node.facts.is_number:
-        first, last = node.operands[0], node.operands[-1]
-        if last.value == _NO_FRACTIONS:  # It is there to round.
-            break
-        if node.op == "neg":
-            node, scale = first, -scale
-        elif node.op in ("+", "-") and last.op == "lit":
-            node, shift = first, shift + scale * (last.value if node.op == "+" else -last.value)
-        elif node.op in ("+", "-") and first.op == "lit":
-            node, scale, shift = last, scale if node.op == "+" else -scale, shift + scale * first.value
-        elif node.op in ("*", "/") and last.op == "lit" and last.value:
-            node, scale = first, scale * last.value if node.op == "*" else scale / last.value
-        elif node.op == "*" and first.op == "lit" and first.value:
-            node, scale = last, scale * first.value
-        else:
-            break
-    return Line(node, scale, shift)
-
-
-def repeated_product(base: Node, exponent: int) -> Node:
-    product = base * 1 if abs(exponent) == 1 else base if exponent else base * 0 + 1
-    for _ in range(abs(exponent) - 1):
-        product = product * base
-    return 1 / product if exponent < 0 else product

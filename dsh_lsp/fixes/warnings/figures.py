@@ -1,8 +1,6 @@
-"""Rounding and padding numbers. A plain card gets what the formula compiler makes of the call."""
+"""Rounding and padding numbers. A plain card has no functions, so it gets the export's rewrite of the call."""
 
-from dsh_lsp.export.rewriting import changes_for
 from dsh_lsp.fixes.scene import Fixer, Scene
-from dsh_lsp.fixes.warnings.expressions import placed
 from dsh_lsp.lints.figures import Unpadded, Unrounded
 from dsh_lsp.lints.probe import Probe
 from dsh_lsp.model.findings import Finding
@@ -33,9 +31,9 @@ def _pad(finding: Finding, fact: Unpadded, scene: Scene) -> Fix | None:
 
 def _wrap(title: str, calls: dict[Term, tuple[str, int]], finding: Finding, probe: Probe, scene: Scene) -> Fix | None:
     """Puts each term into a call of a function, with its number of digits."""
+    from dsh_lsp.export.rewriting import changes_for  # Only a fix that is asked for pays for the import.
+
     sources = {term: f"{name}({probe.bare_source(term)}, {digits})" for term, (name, digits) in calls.items()}
-    if probe.context.has_formulas:
-        return placed(probe.rewrite(title, sources), finding, probe, scene)
     formula = probe.expression.text
     for term in sorted(sources, key=lambda term: -term.start):
         formula = formula[: term.start] + sources[term] + formula[term.end :]

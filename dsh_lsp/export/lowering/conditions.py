@@ -1,0 +1,127 @@
+"""Tests. The host takes undefined for false, and the card does not, so "is true" and "is false" are lowered apart."""
+
+import operator
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from dsh_lsp.export.graph import Node
+from dsh_lsp.export.host_expression import Host, all_of, any_of, build, choose, host
+from dsh_lsp.export.lowering.arithmetic import magnitude
+from dsh_lsp.export.lowering.noise import sources_of
+from dsh_lsp.export.lowering.tables import keys_of, table
+from dsh_lsp.export.refusal import CannotLower
+from dsh_lsp.semantics.numbers import TOLERANCE
+from dsh_lsp.semantics.operations import MIRRORED, OPPOSITE
+from dsh_lsp.semantics.types import UNDEFINED
+from dsh_lsp.semantics.values import truth_of
+
+if TYPE_CHECKING:
+    from dsh_lsp.export.lowering.values import Lowering
+
+# Each has a value wherever all its operands have one.
+_TOTAL = ("+", "-", "*", "neg", "!", "abs", "min", "max", "floor", "round", "figure", "pad", "join", "list", *OPPOSITE)
+
+
+def holds(lowering: "Lowering", node: Node, wanted: bool) -> Host:
+    """True to the host exactly where the card takes the node to be `wanted`."""
+    if lowering.graph.is_plain:
+        return lowering.value(node) if wanted else build("!", lowering.value(node))
+    truths = [truth_of(value) is wanted for value in lowering.column_if_few(node) or ()]
+
+    def rewritten() -> Host:
+        if node.op in OPPOSITE and node.operands[0].kind is float and truths:
+            as_written = build(node.op if wanted else OPPOSITE[node.op], *map(lowering.number, node.operands))
+            if lowering.agrees(as_written, node, truths, bool):
+                return as_written
+        test = _rewritten(lowering, node, wanted)
+        if truths and not lowering.agrees(test, node, truths, bool):
+            raise CannotLower("the host's arithmetic would decide this comparison otherwise", "round both its sides")
+        return test
+
+    return lowering.shortest(
+        (node, wanted), rewritten, *([lambda: table(keys_of(node.variables), truths)] if truths else [])
+    )
+
+
+def _rewritten(lowering: "Lowering", node: Node, wanted: bool) -> Host:
+    if node.op == "!":
+        return holds(lowering, node.operands[0], not wanted)
+    if node.op in ("&&", "||"):
+        join = all_of if (node.op == "&&") == wanted else any_of
+        return join(*(holds(lowering, operand, wanted) for operand in node.operands))
+    if node.op in OPPOSITE:
+        return _comparison(lowering, node.op if wanted else OPPOSITE[node.op], *node.operands)
+    if node.kind in (float, str):
+        return _comparison(lowering, "!=" if wanted else "==", node, lowering.graph.constant(node.kind()))
+    if node.kind is not bool:
+        raise CannotLower("the host cannot test a value that is not always of one type")
+    value = lowering.value(node)
+    return value if wanted else build("==", value, False) if node.may_lack_value else build("!", value)
+
+
+def _comparison(lowering: "Lowering", op: str, a: Node, b: Node) -> Host:
+    if a.kind is not b.kind or a.kind not in (float, str, bool):
+        raise CannotLower("the host can compare only two numbers, two texts or two booleans")
+    left, right, noise = lowering.number(a), lowering.number(b), lowering.noise
+    if a.kind is not float or (noise.is_clean(a) and noise.is_clean(b)):
+        return build(op, left, right)
+    if (b.op != "lit", right.size) > (a.op != "lit", left.size):  # The right side is repeated more.
+        op, a, b, left, right = MIRRORED[op], b, a, right, left
+    margin = magnitude(right, b.bounds) * TOLERANCE
+    if b.bounds.may_be_zero and (sizes := [_size(lowering, each) for each in (a, b) if noise.has_residue(each)]):
+        is_zero = build("<=", magnitude(right, b.bounds), sizes[-1] * TOLERANCE if noise.has_residue(b) else 0)
+        margin = choose(is_zero, reduce(operator.add, sizes) * TOLERANCE, margin)
+    if margin.value == 0:
+        return build(op, left, right)
+    low, high = (-margin, margin) if right.value == 0 else (right - margin, right + margin)
+    if op == "==":
+        return all_of(build(">=", left, low), build("<=", left, high))
+    if op == "!=":
+        return any_of(build("<", left, low), build(">", left, high))
+    return build(op, left, low if op in ("<", ">=") else high)
+
+
+def _size(lowering: "Lowering", node: Node) -> Host:
+    """Of the terms that can cancel in a number. Its residue is a tiny share of that."""
+    if not lowering.noise.has_residue(node):
+        return magnitude(lowering.number(node), node.bounds)
+    if node.op in ("*", "?:"):
+        a, b = (_size(lowering, each) for each in sources_of(node))
+        return a * b if node.op == "*" else choose(holds(lowering, node.operands[0], True), a, b)
+    if node.op == "/":
+        return _size(lowering, node.operands[0]) / magnitude(lowering.number(node.operands[1]), node.operands[1].bounds)
+    if node.op in ("??", "**"):
+        raise CannotLower("the host cannot tell this number from 0", "round it before it is compared or divided by")
+    sizes = [_size(lowering, each) for each in node.operands if lowering.noise.has_residue(each)]
+    if node.op in ("+", "-") and len(sizes) < 2:  # Terms that cancel are of one size, so the shorter one serves.
+        others = (_size(lowering, each) for each in node.operands if not lowering.noise.has_residue(each))
+        sizes.append(min(others, key=lambda size: size.size))
+    return reduce(operator.add, sizes)
+
+
+def has_value(lowering: "Lowering", node: Node) -> Host:
+    """True to the host exactly where the card has a value for the node."""
+    if node.op == "lit" or not (node.may_lack_value or node.op == "list"):
+        return host(node.op != "lit" or node.value is not None)
+    if node.op == "+" and node.kind is str:  # Text can be joined to no value.
+        return any_of(*(has_value(lowering, each) for each in node.operands if each.kind is str))
+    has_sound_operands = all(len(each.type.kinds - UNDEFINED) == 1 for each in node.operands)
+    if has_sound_operands and node.op in (*_TOTAL, "/", "%"):
+        divisor = (
+            [holds(lowering, node.operands[1], True)]
+            if node.op in ("/", "%") and node.operands[1].bounds.may_be_zero
+            else []
+        )
+        return all_of(*(has_value(lowering, each) for each in node.operands[: 1 if divisor else None]), *divisor)
+    if node.op == "?:":
+        test, *branches = node.operands
+        return all_of(
+            has_value(lowering, test),
+            choose(holds(lowering, test, True), *(has_value(lowering, each) for each in branches)),
+        )
+    if node.op in ("&&", "||"):
+        return any_of(holds(lowering, node, True), holds(lowering, node, False))
+    if column := lowering.column_if_few(node):
+        return table(keys_of(node.variables), [value is not None for value in column])
+    value = lowering.number(node)
+    return build("==", value * 0, 0) if node.kind is float else build("==", value, value)
