@@ -8,7 +8,7 @@ from typing import Any
 
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.plugin.outcomes import outcome_of_call
-from dsh_lsp.plugin.stored_cards import FilesNeeded, StoredCard, outcome_of_stored_card, summary_of
+from dsh_lsp.plugin.stored_cards import FileNeeded, StoredCard, outcome_of_stored_card, summary_of
 from dsh_lsp.plugin.switches import Switches
 from dsh_lsp.plugin.system_prompt import prompt_sections
 from dsh_lsp.syntax.json_writer import json_text
@@ -46,8 +46,8 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
         if request["ask"] == "summary":
             return {"summary": summary_of(card, settings)}
         return outcome_of_stored_card(card, request["tool"], request["arguments"], settings).to_json()
-    except FilesNeeded as needed:
-        return {"needs": needed.paths}
+    except FileNeeded as needed:
+        return {"needs": needed.path}
 
 
 def _settings_of(config: dict[str, Any]) -> Settings:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from dsh_lsp.analysis.analysis import Analysis, analyse
 from dsh_lsp.analysis.tools import spec_in
 from dsh_lsp.compiler.checked import CardNode
+from dsh_lsp.compiler.request import Neighbours, Unreadable
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.feedback import feedback
@@ -22,11 +23,11 @@ _MOST_CONTROLS_LISTED = 10
 _LONGEST_FINDINGS = 600
 
 
-class FilesNeeded(Exception):
-    """The module has to read these files, and ask again."""
+class FileNeeded(Exception):
+    """The module has to read this file, and ask again."""
 
-    def __init__(self, paths: list[str]) -> None:
-        self.paths = paths
+    def __init__(self, path: str) -> None:
+        self.path = path
 
 
 class StoredCard(NamedTuple):
@@ -36,8 +37,14 @@ class StoredCard(NamedTuple):
 
     def analysis(self, text: str, settings: Settings) -> Analysis:
         """Of the card's file, or of a call that is made from it. Only our own program can be given a `state`."""
-        analysis = analyse(text, settings, formulas=True)
+        analysis = analyse(text, settings, formulas=True, neighbours=Neighbours(self.path, self.read))
         return analysis if compiles(analysis) or self.path.endswith(".dshx.json") else analyse(text, settings)
+
+    def read(self, path: str) -> str | Unreadable:
+        if path not in self.files:
+            raise FileNeeded(path)
+        file = self.files[path]
+        return file["text"] if "text" in file else Unreadable(file["problem"])
 
     @property
     def text(self) -> str:
@@ -47,7 +54,7 @@ class StoredCard(NamedTuple):
 def summary_of(card: StoredCard, settings: Settings) -> str | None:
     """The title and the controls, for the model's list. None for a broken card, or a file of shared names."""
     analysis = card.analysis(card.text, settings)
-    if not _is_sound(analysis):
+    if not compiles(analysis):
         return None
     [payload] = analysis.payloads
     assert payload.card is not None
@@ -62,7 +69,9 @@ def summary_of(card: StoredCard, settings: Settings) -> str | None:
 def outcome_of_stored_card(card: StoredCard, tool: str, arguments: dict[str, Any], settings: Settings) -> Outcome:
     """The card's own warnings are for its author, so the model gets none."""
     analysis = card.analysis(card.text, settings)
-    if not _is_sound(analysis):
+    if any(payload.request.is_shared_file for payload in analysis.payloads):
+        return Refused(f"{code(card.name)} is a table that cards use, and no card. Give the name of a listed card.")
+    if not compiles(analysis):
         return Refused(_broken(card, analysis))
     analysis = _as_called(card, analysis, tool, arguments, settings)
     if not compiles(analysis):
@@ -80,11 +89,6 @@ def outcome_of_stored_card(card: StoredCard, tool: str, arguments: dict[str, Any
         return Refused(f"The card was not drawn: {error}. Correct `state`, and call {tool} again.")
 
 
-def _is_sound(analysis: Analysis) -> bool:
-    """A card that fails one of its own tests compiles, but its figures cannot be trusted."""
-    return compiles(analysis) and all(finding.severity != "error" for finding in analysis.payloads[0].findings)
-
-
 def _as_called(
     card: StoredCard, stored: Analysis, tool: str, arguments: dict[str, Any], settings: Settings
 ) -> Analysis:
@@ -95,7 +99,8 @@ def _as_called(
     if is_question == payload.card.has_ask and not (is_question and "ask" in arguments):
         return stored
     spec = spec_in(payload.request.value) or {}
-    call = {"spec": {key: value for key, value in spec.items() if key != "ask"}}
+    # The tests have passed, and their numbers would lose their written digits here.
+    call = {"spec": {key: value for key, value in spec.items() if key not in ("ask", "tests")}}
     if is_question and "ask" in arguments:
         call["ask"] = arguments["ask"]
     return card.analysis(call_text(tool, call), settings)

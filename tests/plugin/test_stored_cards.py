@@ -51,7 +51,11 @@ def script(got, dsh):
     ]
     got.paths = yield [show(name) for name in ("../secret", str(dsh.home / "secret"), "seats.dshx.json", {"a": 1})]
     got.unreadable = yield [show(name) for name in ("link", "pipe", "gbk")]
-    got.broken = yield show("broken")
+    got.broken = yield [show(name) for name in ("broken", "failing", "escaping", "through-link")]
+    got.table = yield show("rates")
+    got.using = yield show("using")
+    write(dsh.home / "cards" / "rates.dshx.json", {"let": {"price": 8}})
+    got.using_edited = yield show("using")
     got.ambiguous = yield show("pay")
     got.qualified = yield show("north:pay")
     yield Call("skill", {"name": "south"})
@@ -81,6 +85,13 @@ def got(new_dsh):
     (cards / "link.dshx.json").symlink_to(dsh.home / "secret.dshx.json")
     os.mkfifo(cards / "pipe.dshx.json")
     (cards / "gbk.dshx.json").write_text(json.dumps(spec("工资"), ensure_ascii=False), encoding="gbk")
+    write(cards / "failing.dshx.json", spec("Failing", tests=[{"expect": {"seats": 2}}]))
+    write(dsh.project / ".dsh" / "names.dshx.json", {"let": {"word": repr(SECRET)}})
+    (cards / "names.dshx.json").symlink_to(dsh.project / ".dsh" / "names.dshx.json")
+    write(cards / "escaping.dshx.json", spec("{= word }", use=["../names.dshx.json"]))
+    write(cards / "through-link.dshx.json", spec("{= word }", use=["names.dshx.json"]))
+    write(dsh.home / "cards" / "rates.dshx.json", {"let": {"price": 7}})
+    write(dsh.home / "cards" / "using.dshx.json", spec("At {= price }", use=["rates.dshx.json"]))
     add_skill(dsh, "north", pay=spec("North"))
     add_skill(dsh, "south", pay=spec("South"))
     (add_skill(dsh, "linked") / "cards").symlink_to(dsh.home)
@@ -105,6 +116,7 @@ def test_the_model_sees_names_titles_and_controls(got):
         '- "south:pay": South. State: seats (Seats: 1 to 9)',
         '- "order": Order (for ask_with_ui). State: seats (Seats: 1 to 9)',
         '- "plain": Plain. State: seats (Seats: 1 to 9)',
+        '- "using": At 7. State: seats (Seats: 1 to 9)',
     ]
 
 
@@ -119,7 +131,9 @@ def test_an_edit_takes_effect_on_the_next_call_and_leaves_the_old_card(got):
 
 
 def test_a_wrong_name_or_value_gets_the_valid_ones(got):
-    for result, part in zip(got.wrong, ('"seats", "north:pay"', "`seats`", "9", "`state`", "object"), strict=True):
+    for result, part in zip(
+        got.wrong, ('one of "seats", "north:pay"', "`seats`", "9", "`state`", "object"), strict=True
+    ):
         assert result.is_error
         assert part in result.text
 
@@ -135,9 +149,16 @@ def test_nothing_outside_the_card_folders_is_read(got):
 
 
 def test_a_broken_card_says_so_and_asks_for_no_mending(got):
-    assert got.broken.is_error
-    assert "`broken` is broken" in got.broken.text
-    assert "Do not mend it" in got.broken.text
+    for result, cause in zip(got.broken, ("`nobody`", "failed-test", "invalid-use", "outside"), strict=True):
+        assert result.is_error
+        assert "is broken, and was not drawn. Do not mend it" in result.text
+        assert cause in result.text
+
+
+def test_a_shared_table_is_no_card_and_an_edit_to_it_reaches_its_users(got):
+    assert "is a table that cards use" in got.table.text
+    assert [program(got, result)["title"] for result in (got.using, got.using_edited)] == ["At 7", "At 8"]
+    assert listed(got.using_edited)[-1].startswith('- "using": At 8')
 
 
 def test_an_ambiguous_name_is_told_apart_by_its_skill(got):

@@ -2,8 +2,10 @@
 
 import json
 import re
+import shutil
 import threading
 from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -17,7 +19,10 @@ pytestmark = [posix_only, pytest.mark.xdist_group("plugin-bundle")]
 SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 NAME = {"kind": "input", "id": "name", "label": "Name"}
 GUESTS = {
-    **{"kind": "list", "id": "guests", "editable": True, "items": [{"guest": "Ana"}]},
+    "kind": "list",
+    "id": "guests",
+    "editable": True,
+    "items": [{"guest": "Ana"}],
     "template": {"kind": "input", "id": "guest", "label": "Guest"},
 }
 PROMPT_ROUTE = "**/api/session/prompt"
@@ -35,6 +40,7 @@ def image(address):
 def dsh_with_bundle(new_dsh, tmp_path_factory):
     dsh = new_dsh()
     dsh.variables["PATH"] = path_without_python(tmp_path_factory.mktemp("bin"))
+    shutil.copytree(Path(__file__).parents[2] / "examples" / "skills", dsh.home / "skills")
     return dsh
 
 
@@ -63,6 +69,15 @@ def test_a_mortgage_is_right_to_the_cent(ui, dsh_with_bundle):
         exact = loan * r / (1 - (1 + r) ** -n) if r else Decimal(loan) / n
         expect(ui.cards.get_by_text(f"¥{exact.quantize(Decimal('0.01'), ROUND_HALF_UP):,}")).to_be_visible()
     assert not dsh_with_bundle.pythons()
+
+
+def test_the_example_skills_card_is_shown_by_name_and_is_right_to_the_cent(ui):
+    [result] = ui.draw("pay", Call("render_ui", {"card": "pay", "state": {"salary": 25000}}))
+    assert '- "pay": 每月到手工资. State: salary (税前月薪' in result.system_prompt
+    expect(ui.cards.get_by_role("spinbutton", name="税前月薪")).to_have_value("25000")
+    # Contributions of 17.5% leave 14,125 a month to be taxed: 169,500 a year, at 20% less 16,920.
+    for figure in ("¥4,375.00", "¥16,980.00", "¥230,520.00"):
+        expect(ui.cards.get_by_text(figure, exact=True)).to_be_visible()
 
 
 def test_every_card_of_a_turn_is_drawn_and_a_corrected_one_replaces_its_draft(ui):

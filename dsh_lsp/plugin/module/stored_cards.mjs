@@ -8,7 +8,6 @@ import { findCardFiles, readWithin } from "./card_files.mjs";
 const MOST_CARDS_DESCRIBED = 20;
 const LONGEST_DESCRIPTIONS = 4000;
 const LONGEST_NAMES = 1500;
-const MOST_FILES_OF_A_CARD = 100;
 const INTRODUCTION = `## Stored cards
 
 These cards are ready and checked. Where one fits, show it by name and do not write your own: call the tool with \
@@ -78,8 +77,11 @@ export class StoredCards {
     const ofLoadedSkills = named.filter(({ owner }) => this.#loadedSkills.get(agent)?.has(owner));
     const [card, rival] = ofLoadedSkills.length === 1 ? ofLoadedSkills : named;
     if (rival) return { refusal: `Several stored cards have that name. Give one of ${namesOf(named, cards)}.` };
-    if (!cards.length) return { refusal: "There are no stored cards here. Give `spec` instead." };
-    if (!card) return { refusal: `No stored card has that name. Give one of ${namesOf(cards, cards)}.` };
+    if (!card) {
+      const valid = cards.filter((each) => this.#summaries.get(keyOf(each))?.summary !== null);
+      const advice = valid.length ? `Give one of ${namesOf(valid, cards)}.` : "Give `spec` instead.";
+      return { refusal: `No stored card has that name. ${advice}` };
+    }
 
     const files = { [card.path]: await readWithin(card.root, card.path) };
     const { problem } = files[card.path];
@@ -97,19 +99,20 @@ export class StoredCards {
    * @returns {Promise<string | null | undefined>} Null if the file holds no sound card; undefined if Python did not say.
    */
   async #summaryOf(card, signal) {
-    const key = `${card.root}/${card.path}`;
-    const known = this.#summaries.get(key);
+    const known = this.#summaries.get(keyOf(card));
     const files = await readAll(card.root, known ? Object.keys(known.files) : [card.path]);
     if (known && JSON.stringify(known.files) === JSON.stringify(files)) return known.summary;
-    if (files[card.path].problem) return null;
-    const answer = await this.#ask({ ask: "summary" }, card, files, signal);
+    const answer = files[card.path].problem
+      ? { summary: null }
+      : await this.#ask({ ask: "summary" }, card, files, signal);
     // A card that ran out of time is remembered too, or it would hold up every step.
-    this.#summaries.set(key, { files, summary: answer?.summary });
+    this.#summaries.set(keyOf(card), { files, summary: answer?.summary });
     return answer?.summary;
   }
 
   /**
-   * Python reads nothing itself. It says which files the card `use`s, and is asked again with those added to `files`.
+   * Python reads nothing itself. It names a file that the card `use`s, and is asked again with that added to `files`.
+   * This ends, because Python allows a card only so many files.
    * @param {object} request
    * @param {CardFile} card
    * @param {Record<string, FileContent>} files
@@ -119,12 +122,14 @@ export class StoredCards {
     for (;;) {
       const answer = await this.#compiler.ask({ ...request, name, path, files }, signal);
       if (!answer?.needs) return answer;
-      if (Object.keys(files).length + answer.needs.length > MOST_FILES_OF_A_CARD) {
-        return { refusal: `The stored card \`${name}\` uses more than ${MOST_FILES_OF_A_CARD} files. Tell the user.` };
-      }
-      Object.assign(files, await readAll(root, answer.needs));
+      files[answer.needs] = await readWithin(root, answer.needs);
     }
   }
+}
+
+/** @param {CardFile} card */
+function keyOf({ root, path }) {
+  return `${root}/${path}`;
 }
 
 /**
