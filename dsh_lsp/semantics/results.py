@@ -60,7 +60,8 @@ def rising(work: Callable[[float], float], start: float = -INF, *, takes_start: 
     def rule(x: TypeInfo) -> TypeInfo:
         low, high = x.numbers.low, x.numbers.high
         may_fail = low < start or (low == start and not takes_start and x.numbers.may_be_zero)
-        return _unless(may_fail, number_in(interval(at(low, -INF), at(high, INF))))
+        overflows = high < INF and at(high, INF) == INF
+        return _unless(may_fail or overflows, number_in(interval(at(low, -INF), at(high, INF))))
 
     return rule
 

@@ -1,5 +1,6 @@
 """In a card with formulas, a fault is found once, at its cause, and what is no fault is left alone."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -97,6 +98,7 @@ def test_a_finding_and_its_fix(node, let, code, fixed):
         ("{= «first(x for x in xs if x > n)» }", None, "no-result", "an empty list"),
         ("{= «addDays('next week', n)» }", None, "no-result", "next week"),
         ("{= «xs[n]» }", None, "index-out-of-range", "no item 3"),
+        ("{= «xs[-1]» }", None, "index-out-of-range", "last(xs)"),
         ("{= at(floor(n / 4) + 1) }", {"at(i)": "«xs[i]»"}, "index-out-of-range", "n = 10"),
         ("{= sum(«xs[i]» for i in seq(1, count(xs))) }", None, "index-out-of-range", "0 to 2"),
         ("{= «rates[size]» }", {"rates": {"4": 1, "6": 2}}, "missing-item-field", "size = 8"),
@@ -147,6 +149,7 @@ def test_a_finding_and_what_it_says(node, let, code, said):
             "{= round(n / later) } {= xs[pick] } {= later == '' ? 'empty' : later } {= rates[name] }",
             {"rates": {"a": 1}},
         ),
+        (chart(["a", "b"], "{= [n > 5 ? gap : 1, n > 5 ? [][0] : 2] }"), {"gap": "0 / 0"}),
         (text("Choose first", "(pick ?? 0) == 0"), None),
         (text("Over our limit", "amount * 1 > 1000"), None),
         (loop("b", text("{= b.note ?? '' } {= b.note == '' ? 1 : 2 }"), "banks"), None),
@@ -167,6 +170,21 @@ def test_a_finding_and_what_it_says(node, let, code, said):
 )
 def test_no_false_alarm(node, let):
     check(card(node, let), formulas=True)
+
+
+def test_one_fault_does_not_hide_another_and_does_not_cascade():
+    check(card("{= banks[0].«fees» + round(«9 / n») }"), "unknown-name", "division-by-zero", formulas=True)
+    check(card("{= daysBetween(«2026-01-05», start) }"), "unquoted-date", formulas=True)
+    check(card(text("x", "long"), {"long": "«years == '40'»"}), "impossible-comparison", formulas=True)
+
+
+def test_a_fault_in_a_shared_formula_is_placed_at_the_call(tmp_path):
+    (tmp_path / "dsh-lsp.toml").touch()
+    (tmp_path / "per.dshx.json").write_text('{"let": {"per(x)": "12 / x"}}')
+    own = json.dumps({"use": ["per.dshx.json"]} | json.loads(source(CONTROLS[0], text("{= round(per(n)) }"))))
+    [found] = dsh_lsp.check(own, path=tmp_path / "card.dshx.json")
+    assert own[found.column - 1 : found.end_column - 1] == "per(n)"
+    assert found.message == "in `per`, `x` can be 0, which gives no value"
 
 
 def test_rows_are_live_and_can_be_added_and_removed():
@@ -238,6 +256,20 @@ REAL_FAULTS = {
 def test_model_written_cards_get_only_real_warnings(path):
     found = dsh_lsp.check(path.read_text(encoding="utf-8"), formulas=True)
     assert {f.code for f in found if f.severity != "hint"} == REAL_FAULTS.get(path.name.split(".")[0], set())
+
+
+@pytest.mark.parametrize(
+    ("content", "let"),
+    [
+        ("{= v0 }", {f"v{i}": f"[v{i + 1}, v{i + 1}, 1 / 3]" for i in range(60)} | {"v60": "1 / n"}),
+        ("{= v0.a.b }", {f"v{i}": f"{{a: v{i + 1}, b: v{i + 1}}}" for i in range(60)} | {"v60": "1 / n"}),
+        ("{= f0(n) }", {f"f{i}(x)": f"x ? f{i + 1}(x) : f{i + 1}(1 / x)" for i in range(99)} | {"f99(x)": "x"}),
+        ("{= " + "1 / (" * 600 + "n / 0" + ")" * 600 + " }", None),
+    ],
+    ids=["lists", "records", "calls", "depth"],
+)
+def test_what_doubles_at_each_step_is_checked_without_writing_it_out(content, let):
+    assert "error" not in {found.severity for found in dsh_lsp.check(card(content, let), formulas=True)}
 
 
 def test_remembered_findings_follow_an_edit():

@@ -4,6 +4,7 @@ import pytest
 
 import dsh_lsp
 from tests.cards import card, text
+from tests.lints import formula_calculators
 from tests.lints.calculators import compare
 from tests.recorded import ACCEPTED, DRAFTS, EXAMPLES, FAULTS, PROMPTED, UNSEEN_DRAFTS
 
@@ -70,3 +71,10 @@ def test_a_zero_among_a_million_positions_is_solved_for(divisor, is_reachable):
     sliders = [f'{{"kind": "slider", "id": "{name}", "label": "L", "min": 0, "max": 1000000}}' for name in "ab"]
     found = dsh_lsp.check(card(*sliders, text(f"{{= 5 % ({divisor}) }}")))
     assert ("division-by-zero" in [each.code for each in found]) == is_reachable
+
+
+def test_a_figure_that_brute_force_leaves_with_no_value_is_found_and_no_other():
+    tally, missed, false_alarms = formula_calculators.compare(count=400, seed=0, most_positions=600)
+    assert min(tally[True], tally[False]) > 40
+    assert len(missed) <= tally[True] / 50
+    assert false_alarms == []

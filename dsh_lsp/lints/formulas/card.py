@@ -1,27 +1,33 @@
 """Running every lint on a card with formulas. Types settle most questions, and trials answer the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from dsh_lsp.catalog.charts import Chart
 from dsh_lsp.catalog.shapes import Condition
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode, Site
+from dsh_lsp.compiler.references import UNKNOWN_NAME
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.lints import controls
 from dsh_lsp.lints.card import may_hide_a_use
+from dsh_lsp.lints.formula_rules import UNQUOTED_DATE
 from dsh_lsp.lints.formulas import charts, expressions, fields, figures, text
 from dsh_lsp.lints.formulas.no_value import LostValues
 from dsh_lsp.lints.formulas.search import Searches
+from dsh_lsp.lints.type_faults import STRING_ADDITION, TYPE_MISMATCH
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.runtime.submission import row_labels
 from dsh_lsp.semantics.code import NOTHING
 from dsh_lsp.semantics.names import Round
+from dsh_lsp.semantics.rules import INVALID_CALL
 from dsh_lsp.semantics.scopes import scoping_of
 from dsh_lsp.semantics.steps import deep_recursion
 from dsh_lsp.semantics.values import show
 from dsh_lsp.syntax.javascript import trim
+
+_CAUSES_OF_NO_VALUE = (TYPE_MISMATCH, STRING_ADDITION, UNQUOTED_DATE, UNKNOWN_NAME, INVALID_CALL)
 
 
 def lint_formula_card(card: FormulaCard, request: Request) -> list[Finding]:
@@ -40,12 +46,13 @@ def _lint(card: FormulaCard, request: Request) -> Iterator[Finding]:
     yield from (in_strings := [finding for site in card.sites for finding in text.lint_string(card, site)])
     yield from (in_texts := [finding for plain in card.plain_texts for finding in text.lint_constant_text(card, plain)])
     yield from text.formulas_in_data(card)
-    refused = {finding.path for finding in card.type_errors}
     sites = [site for site, typings in card.types.typings.items() if typings and not site.rich.problems]
     sites = [site for site in sites if site not in card.types.shared]
-    sites = [site for site in sites if not (site.path in refused or site in card.types.hidden or site in card.quoted)]
-    yield from (certain := list(_lint_formulas(card, sites)))
-    yield from _try_values(searches, sites, refused, certain)
+    sites = [site for site in sites if not (site in card.types.hidden or site in card.quoted)]
+    errors = {error.path for error in card.type_errors}
+    certain = [each for each in _lint_formulas(card, sites) if not (each.path in errors and each.rule is TYPE_MISMATCH)]
+    yield from certain
+    yield from _try_values(searches, sites, certain + card.type_errors)
     yield from _lint_nodes(searches, sites)
     all_controls = [node for node in card.nodes if node.is_control and not node.is_list]
     for node in all_controls:
@@ -77,28 +84,41 @@ def _lint_formulas(card: FormulaCard, sites: list[Site]) -> Iterator[Finding]:
     yield from (finding for domain, finding in compared if finding and domain not in understood)
 
 
-def _try_values(
-    searches: Searches, sites: list[Site], refused: set[JsonPath], certain: list[Finding]
-) -> Iterator[Finding]:
-    """A formula that has a certain fault is not blamed for what follows from it."""
+def _try_values(searches: Searches, sites: list[Site], certain: list[Finding]) -> Iterator[Finding]:
+    """`certain` are the faults that types have shown. What only follows from one of them is left out."""
     card, lost = searches.card, LostValues(searches)
-    faulty = refused | {finding.path for finding in certain if finding.severity != "hint"}
+    by_path: dict[JsonPath, list[Finding]] = {}
+    for finding in certain:
+        by_path.setdefault(finding.path, []).append(finding)
     named = {let.site for let in (*card.lets.values(), *card.functions.values())}
-    shown = [site for site in sites if site not in named and site not in card.constants and site.path not in faulty]
-    shown = [site for site in shown if not _is_fixed_at_compile_time(card, site)]
-    has_remainders = any(
-        figures.has_negative_remainder(typing) for site in sites for typing in card.types.typings_of(site)
-    )
-    guards = []
-    for site in shown:
+    typings = (typing for site in sites for typing in card.types.typings_of(site) if "%" in site.rich.text)
+    has_remainders, guards = any(map(figures.has_negative_remainder, typings)), []
+    for site in sites:
+        if site in named or site in card.constants or _is_fixed_at_compile_time(card, site):
+            continue
         found = [*lost.at(site), *fields.unsuitable_values(searches, site)]
         if figures.is_shown_as_text(site.shape):
             found += figures.unrounded(searches, site)
             found += figures.negative_remainders(searches, site) if has_remainders else ()
-        yield from (finding for each in found if (finding := each.finding(card, site)).path not in faulty)
-        if isinstance(site.shape, Condition) and not found:
+        placed = [each.finding(card, site) for each in found]
+        yield from (each for each in placed if not any(_follows(each, known) for known in by_path.get(each.path, ())))
+        if isinstance(site.shape, Condition) and not (found or (by_path and _uses_any(card, site, by_path))):
             guards.append(site)
     yield from fields.never_visible(searches, guards)
+
+
+def _follows(finding: Finding, known: Finding) -> bool:
+    """One wrong type is one finding, however often its string uses it."""
+    if known.rule not in _CAUSES_OF_NO_VALUE:
+        return False
+    mine, theirs = finding.place.span, known.place.span
+    return finding.rule is TYPE_MISMATCH or (mine.start <= theirs.start and theirs.end <= mine.end)
+
+
+def _uses_any(card: FormulaCard, site: Site, paths: Collection[JsonPath]) -> bool:
+    used = card.reach(card.code_of(site).references)
+    lets = [(card.lets if kind == "name" else card.functions).get(name) for kind, name in used]
+    return site.path in paths or any(let and let.path in paths for let in lets)
 
 
 def _is_fixed_at_compile_time(card: FormulaCard, site: Site) -> bool:

@@ -67,6 +67,8 @@ class FormulaProbe(Probe):
 def lint_formula(rich: RichText, index: int, shape: Shape, typing: Typing) -> tuple[TextFinding, ...]:
     """In a function's body, `typing` takes each parameter to be anything."""
     probe = FormulaProbe(rich.embeds[index], rich, shape, typing)
+    if dates := tuple(_unquoted_dates(probe)):  # The rest would only complain that they are numbers.
+        return dates
     lints = [
         _wrong_types,
         type_faults.boolean_as_text,
@@ -74,7 +76,6 @@ def lint_formula(rich: RichText, index: int, shape: Shape, typing: Typing) -> tu
         comparisons.always_true_options,
         comparisons.lone_alternatives,
         _unpadded_time,
-        _unquoted_dates,
         _split_numbers,
     ]
     if isinstance(shape, RichString):

@@ -25,6 +25,7 @@ _LONG = re.compile(r"-?\d+\.\d{3,}")
 _CYCLES = (7, 12, 24, 60, 360, 1440, 3600, 86400)
 _MOST_STATES = 40  # Long decimals show at nearly every value, if at any.
 _MOST_ITEMS = 50
+_MOST_LOOKED_AT = 5_000  # Items of one value.
 _PASSING_ON = ("ref", "?:", "??", "field", "index", "list", "each", "record")
 
 
@@ -39,7 +40,8 @@ def unrounded(searches: Searches, site: Site) -> Iterator[Traced]:
     for index, typing in enumerate(card.types.typings[site]):
         decimals = shown_decimals(typing.result)
         if decimals > CENTS and not (typing.result.domain or _is_rounded_last(typing)):
-            yield from searches.run(site, [each.code for each in card.bound(site)], _unrounded, index)
+            codes = [card.bound(site)[at].code for at in (index, *_neighbours(site, index))]
+            yield from searches.run(site, codes, _unrounded, index)
 
 
 def _is_rounded_last(typing: Typing) -> bool:
@@ -48,23 +50,28 @@ def _is_rounded_last(typing: Typing) -> bool:
 
 
 def _text(value: Value) -> str:
-    return ", ".join(map(_text, value[:_MOST_ITEMS])) if isinstance(value, list) else show(value)
+    return ", ".join(map(show, value[:_MOST_ITEMS])) if isinstance(value, list) else show(value)
+
+
+def _neighbours(site: Site, index: int) -> range:
+    """The indexes of an expression and of those beside it in its string."""
+    return range(max(index - 1, 0), min(index + 2, len(site.rich.embeds)))
 
 
 def _around(trial: Trial, index: int) -> tuple[str, str]:
-    """What the reader sees before one of a string's expressions, and after it."""
-    parts = trial.search.card.parts_of(trial.search.site)
-    texts = [
-        _text(trial.value(part)) if at % 2 else part for at, part in enumerate(parts) if abs(at - 2 * index - 1) < 6
-    ]
-    own = min(2 * index + 1, 5)
-    return "".join(texts[:own]), "".join(texts[own + 1 :])
+    """What the reader sees just before one of a string's expressions, and just after it."""
+    site, bound = trial.search.site, trial.search.card.bound(trial.search.site)
+    embeds, text, near = site.rich.embeds, site.rich.text, _neighbours(site, index)
+    before = text[embeds[index - 1].end if index else 0 : embeds[index].start]
+    after = text[embeds[index].end : embeds[index + 1].start if index + 1 in near else None]
+    earlier, later = (_text(trial.value(bound[at].code)) if at in near else "" for at in (index - 1, index + 1))
+    return earlier + before, after + later
 
 
 def _unrounded(search: Search, index: int) -> Iterator[Traced]:
     states = islice(chain(search.states.simple(), search.states.further()), _MOST_STATES)
     for trial in search.trials(states):
-        text = _text(trial.value(search.codes[index]))
+        text = _text(trial.value(search.codes[0]))
         for match in islice(_LONG.finditer(text), _MOST_ITEMS):
             before, after = _around(trial, index)
             before, after = before + text[: match.start()], text[match.end() :] + after
@@ -102,11 +109,14 @@ def _chooses_digits(spot: Spot) -> bool:
     return bool(spot.function and any(each.type == "digits" for each in spot.function.parameters))
 
 
-def _holds(value: Value, number: Value, depth: int = 3) -> bool:
-    if isinstance(value, list | dict):
-        inner = list(value.values() if isinstance(value, dict) else value)[: 20 * _MOST_ITEMS]
-        return depth > 0 and any(_holds(each, number, depth - 1) for each in inner)
-    return value == number or (isinstance(value, str) and value == show(number))
+def _holds(value: Value, number: Value) -> bool:
+    found = [value]
+    for part in islice(found, _MOST_LOOKED_AT):
+        if part == number or part == show(number):
+            return True
+        if isinstance(part, list | dict) and len(found) < _MOST_LOOKED_AT:
+            found += part.values() if isinstance(part, dict) else part
+    return False
 
 
 def _is_computed(start: Spot) -> bool:

@@ -19,6 +19,7 @@ from dsh_lsp.semantics.code import Code, free_locals
 from dsh_lsp.semantics.function import TYPES
 from dsh_lsp.semantics.types import HERE, UNDEFINED, all_risks, describe_kinds, kinds_of
 from dsh_lsp.semantics.values import NO_VALUE, Value, show
+from dsh_lsp.syntax.expression_tree import Term
 
 _MOST_LOOKED_AT = 5_000  # Items of one value.
 _MOST_TRACED = 6  # Trials of one expression.
@@ -67,7 +68,7 @@ def _states(search: Search, index: int, first: tuple[Witness, ...] = ()) -> Iter
 def _witnesses(search: Search) -> Iterator[Witness]:
     found = 0
     for trial in search.trials(_states(search, 0)):
-        if _has_gap(trial.value(search.codes[0]), None, in_text=True):
+        if _has_gap(trial.value(search.codes[0]), None, trial, in_text=True):
             yield tuple(trial.moves.items())
             if (found := found + 1) == _MOST_WITNESSES:
                 return
@@ -78,7 +79,7 @@ def _causes(search: Search, index: int, witnesses: tuple[Witness, ...]) -> Itera
     traced, last_moves, places = 0, None, set()
     for trial in search.trials(_states(search, index, witnesses)):
         value = trial.value(search.codes[0])
-        if not _has_gap(value, None, in_text=not is_test) or (trial.moves is last_moves and places):
+        if not _has_gap(value, None, trial, in_text=not is_test) or (trial.moves is last_moves and places):
             continue
         for cause in _trace(Spot.of(trial, index), is_test):
             if _place_of(cause) not in places:
@@ -99,25 +100,26 @@ def _with_fewest_moves(cause: Traced, trial: Trial, index: int, is_test: bool) -
     with suppress(OutOfEffort):
         for knob in list(moves)[:_MOST_PUT_BACK] if len(moves) > 1 else ():
             fewer = {other: value for other, value in moves.items() if other != knob}
-            gaps = (t for t in search.trials([fewer]) if _has_gap(t.value(search.codes[0]), None, in_text=True))
+            gaps = (t for t in search.trials([fewer]) if _has_gap(t.value(search.codes[0]), None, t, in_text=True))
             again = _trace(Spot.of(simpler, index), is_test) if (simpler := next(gaps, None)) else ()
             if same := next((each for each in again if _place_of(each) == _place_of(cause)), None):
                 cause, moves = same, fewer
     return cause
 
 
-def _has_gap(value: Value, field: str | None, *, in_text: bool) -> bool:
+def _has_gap(value: Value, field: str | None, trial: Trial, *, in_text: bool) -> bool:
     """Whether it, or something in it, has no value. Of a record that has `field`, only that counts."""
     stack: list[Any] = [value]
     for _ in range(_MOST_LOOKED_AT):
         if not stack:
             break
+        trial.machine.steps += 1
         if (part := stack.pop()) is None or (in_text and type(part) is str and NO_VALUE in part):
             return True
-        if type(part) is list:
-            stack += part[:_MOST_LOOKED_AT]
-        elif type(part) is dict:
-            stack += [part[field]] if field in part else part.values()
+        if type(part) is dict and field in part:
+            stack.append(part[field])
+        elif type(part) in (list, dict) and len(stack) < _MOST_LOOKED_AT:
+            stack += part.values() if type(part) is dict else part
     return False
 
 
@@ -127,6 +129,8 @@ def _trace(root: Spot, is_test: bool) -> Iterator[Traced]:
     while stack:
         spot, field, matters = stack.pop()
         value, op = spot.value, spot.term.op
+        if _asks_for_no_value(spot.term):
+            continue
         if op in ("field", "index") and value is None and (miss := _missed_key(spot)):
             yield from [miss] if matters else []
             continue
@@ -135,7 +139,7 @@ def _trace(root: Spot, is_test: bool) -> Iterator[Traced]:
             parts, field = iter([spot.operands[keys.index(field)]]), None
         # A function with no result may have needed any field, as `sort` does.
         field = key if isinstance(key, str) else None if value is None and spot.function else field
-        gaps = (part for part in parts if _has_gap(part.value, field, in_text=value is not None))
+        gaps = (part for part in parts if _has_gap(part.value, field, root.trial, in_text=value is not None))
         # One round of a loop stands for all, but both sides of a sum may have causes of their own.
         following = [gap for gap in ([next(gaps, None)] if op == "each" else gaps) if gap]
         matters = matters or op == "!" or (op == "?:" and spot.operands[0].value is None)
@@ -143,6 +147,13 @@ def _trace(root: Spot, is_test: bool) -> Iterator[Traced]:
         is_own = value is None and not following and matters
         if is_own and (fault := _fault_of(spot)) and not (is_test and fault.found.rule is not TYPE_MISMATCH):
             yield fault
+
+
+def _asks_for_no_value(term: Term) -> bool:
+    """The language has no word for it, so authors write `0 / 0`, `[][0]` or `first([])`."""
+    if term.op == "/":
+        return constant(term.operands[0]) == constant(term.operands[1]) == 0
+    return term.op in ("index", "call") and any(each.op == "list" and not each.operands for each in term.operands[:1])
 
 
 def _key_of(spot: Spot) -> Value:
@@ -171,7 +182,9 @@ def _missed_key(spot: Spot) -> Traced | None:
         return spot.finding(MISSING_ITEM_FIELD, message, _help(spot, remedy))
     if isinstance(value, list) and type(key) is float and not (key.is_integer() and 0 <= key < len(value)):
         has = f"its indexes run from 0 to {len(value) - 1}" if value else "it is empty"
-        return spot.finding(INDEX_OUT_OF_RANGE, f"{code(holder.source)} has no item {show(key)}: {has}", _help(spot))
+        remedy = f"write {code(f'last({holder.source})')}" if constant(spot.term.operands[1]) == -1 else _REMEDY
+        message = f"{code(holder.source)} has no item {show(key)}: {has}"
+        return spot.finding(INDEX_OUT_OF_RANGE, message, _help(spot, remedy))
     return None
 
 
@@ -192,8 +205,6 @@ def _fault_of(spot: Spot) -> Traced | None:
         message = f"{code(wrong.source)} can be {kind}, and then {name} gives no value"
         return spot.finding(TYPE_MISMATCH, message, _help(spot, "give every branch or row the same type"))
     if op in ("/", "%") and values[1] == 0:
-        if constant(operands[0].term) == constant(operands[1].term) == 0 and spot.term.parent >= 0:
-            return None  # `0 / 0` is how a formula asks for no value.
         return spot.finding(DIVISION_BY_ZERO, f"{code(operands[1].source)} can be 0, which gives no value", _help(spot))
     message = f"{code(spot.source)} has no result for {series(list(map(_written, values)), 'and')}"
     return spot.finding(NO_RESULT, message, _help(spot))

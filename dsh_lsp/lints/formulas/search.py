@@ -60,13 +60,14 @@ class Search:
     def __init__(self, searches: "Searches", site: Site, codes: Sequence[Code]) -> None:
         card = self.card = searches.card
         self.site = site
-        self.spent = _SEARCH_COST
         self._guards = [card.code_of(guard) for guard in card.guards_of(site)]
         sources = [card.source_of(each) for each in site.bindings if isinstance(each, LoopVariable)]
         self.codes = [*codes, *self._guards, *sources, *([card.rows_of(site.in_list)] if site.in_list else [])]
         self.reach = frozenset[Reference]().union(
             *[searches.reach(each) for code in self.codes for each in code.references]
         )
+
+        self.spent = _SEARCH_COST + _STATE_COST * len(self.reach) + sum([code.size for code in self.codes])
 
     @property
     def reads_the_day(self) -> bool:
@@ -83,7 +84,7 @@ class Search:
         """Ends when the effort is spent. That includes what the caller works out on each trial's machine."""
         used, seen = 0, set[object]()
         for moves in chain(self.states.simple(), self.states.further()) if states is None else states:
-            cost = _STATE_COST + len(moves)
+            cost = _STATE_COST + self.states.cost_of(moves)
             if (key := frozenset(moves.items())) not in seen:
                 machine = self.machine(moves)
                 first = machine.steps
@@ -144,6 +145,7 @@ class Searches:
         search = Search(self, site, codes)
         prints = frozenset([self._fingerprint(each) for each in search.reach])
         if None in prints or NOTHING in search.codes:
+            self._spent += search.spent
             return []
         loops = tuple([(each.name, _texts_in(each.source)) for each in site.bindings if isinstance(each, LoopVariable)])
         rows = site.in_list and (site.in_list.item_name, _texts_in(site.in_list.values.get("items")))

@@ -91,6 +91,10 @@ class States:
             state[knob.name] = rows
         return state
 
+    def cost_of(self, moves: Moves) -> int:
+        """What it takes to choose and to make a state, in the interpreter's steps."""
+        return sum([5 + (len(self._rows(knob.name)) if knob.rows else 0) for knob in (*self._filled, *moves)])
+
     def describe(self, moves: Moves) -> str:
         """`with years = 30 `, ready for what follows from that. It names all that has been moved."""
         moved = {
