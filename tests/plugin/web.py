@@ -107,16 +107,16 @@ class WebUi:
         self.button("New session").last.click()
         expect(self.page.get_by_role("textbox", name="Describe what you want")).to_be_editable()
 
-    def send(self, script, request=""):
+    def send(self, script):
         """Has the model start on a script."""
         self.model.add(**{script.__name__: script})
-        self.page.get_by_role("textbox").last.fill(f"{request} Play {script.__name__}.".strip())
+        self.page.get_by_role("textbox").last.fill(f"Play {script.__name__}.")
         self.button("Send message").click()
 
-    def play(self, script, request=""):
+    def play(self, script):
         """A whole turn, in a new conversation."""
         self.new_conversation()
-        self.send(script, request)
+        self.send(script)
         self.await_turns(1)
 
     def draw(self, name, *steps):
