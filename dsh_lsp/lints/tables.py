@@ -9,7 +9,7 @@ from typing import Any
 from dsh_lsp.lints.context import StringContext
 from dsh_lsp.lints.domains import ROW
 from dsh_lsp.lints.probe import gate_of
-from dsh_lsp.runtime.columns import on_numbers
+from dsh_lsp.semantics.columns import on_numbers
 from dsh_lsp.semantics.host import BINARY, Scope, negate
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Term, Value

@@ -180,12 +180,13 @@ def _text_as_number(probe: Probe, culprit: Term, message: str) -> Fault:
 
 def _options_as_numbers(probe: Probe, uses: dict[Term, Domain], message: str) -> Fault:
     (culprit, domain), by_hand = next(iter(uses.items())), "turn it into a number with `? :`"
+    why = "its options are text" if probe.context.has_formulas else f"a {domain.noun}'s value is always text"
     if not domain.looks_numeric:
-        return Fault(culprit, message, f"this {domain.noun}'s value is text, so {by_hand}")
+        return Fault(culprit, message, f"{why}, so {by_hand}")
     advice = probe.advice(f"number({probe.bare_source(culprit)})", by_hand)
     if not probe.context.has_formulas:
         fact = OptionsAsNumbers(probe, list(uses.values()))
-        return Fault(culprit, message, f"a {domain.noun}'s value is always text, so {advice}", fact=fact)
+        return Fault(culprit, message, f"{why}, so {advice}", fact=fact)
     fix = probe.rewrite("turn it into a number", {term: f"number({probe.bare_source(term)})" for term in uses})
     return Fault(culprit, message, f"{advice}, or give the options numbers as their values", fix)
 

@@ -69,21 +69,18 @@ class TextFinding(NamedTuple):
     help: str | None = None
     fix: TextFix | None = None
     fact: object = None
-    path: JsonPath | None = None  # Of the formula in `let` that it is in, if not in the text itself.
 
     def finding(self, path: JsonPath, shift: int = 0, part: Literal["string", "json"] = "string") -> Finding:
         """The finding, given that the text starts at `shift` in the string at `path`."""
 
-        def place(start: int, end: int, elsewhere: JsonPath | None) -> Place:
-            if elsewhere:
-                return Place(elsewhere, "string", Span(start, end))
+        def place(start: int, end: int) -> Place:
             return Place(path, part, Span(start + shift, end + shift))
 
         fix = None
         if self.fix:
-            splices = tuple(Splice(place(start, end, self.fix.path), text) for start, end, text in self.fix.edits)
+            splices = tuple(Splice(place(start, end), text) for start, end, text in self.fix.edits)
             fix = Fix(self.fix.title, self.fix.safe, splices)
-        return self.rule.at(place(self.start, self.end, self.path), self.message, self.help, fix, fact=self.fact)
+        return self.rule.at(place(self.start, self.end), self.message, self.help, fix, fact=self.fact)
 
 
 def example(*nodes: str, state: str = "", ask: bool = False) -> str:

@@ -112,7 +112,6 @@ class TextFix(NamedTuple):
     title: str
     safe: bool
     edits: tuple[TextEdit, ...]
-    path: JsonPath | None = None  # Of the formula in `let` that the edits are in, if not in the text itself.
 
 
 def replacement(title: str, start: int, end: int, text: str, *, safe: bool) -> TextFix:

@@ -83,8 +83,6 @@ def trace(expression: Expression, scope: Scope) -> list[Value]:
             values.append(term.value)
         elif op == "ref":
             values.append(scope.get(term.value))  # type: ignore[arg-type]
-        elif term.apply:
-            values.append(term.apply(*[values[operand.index] for operand in operands]))
         elif len(operands) == 2:
             values.append(BINARY[op](values[operands[0].index], values[operands[1].index]))
         elif op == "?:":

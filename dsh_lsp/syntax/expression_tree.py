@@ -1,11 +1,8 @@
 """An expression's tokens, and the tree of terms that is built from them."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.expression_grammar import parse_form
 from dsh_lsp.syntax.javascript import plain_decimal
 
@@ -24,14 +21,6 @@ class Token:
 
     def read_as(self, type: str, text: str | None = None) -> "Token":
         return replace(self, type=type, text=text or self.text)
-
-
-class Origin(NamedTuple):
-    """The formula of a `let`, for a term that is written out in the place of its name."""
-
-    path: JsonPath
-    text: str
-    has_parameters: bool
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -53,17 +42,7 @@ class Term:
     outer_end: int
     index: int  # In the expression's `terms`,
     parent: int  # and so is this; the root has -1.
-    apply: Callable[..., Value] | None = None  # What a call gives for its operands' values, once its name is resolved.
-    origin: Origin | None = None  # The text that its spans are in, if that is not the expression's.
     token: Token | None = None  # Its operator, or its name.
-
-    @property
-    def meant(self) -> "Term":
-        """The term itself, or for the name of a formula, a parameter or a loop's variable, what it stands for."""
-        term = self
-        while term.op == "let":
-            term = term.operands[0]
-        return term
 
 
 def build_terms(tokens: list[Token], formulas: bool) -> tuple[Term, ...] | Token | None:

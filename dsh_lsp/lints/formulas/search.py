@@ -200,7 +200,7 @@ class Searches:
         if (code := card.code_behind(reference)) in (None, NOTHING):
             return None
         let = (card.lets if kind == "name" else card.functions).get(name)
-        return (let.parameters, let.site.rich, code) if let and let.site else repr(code and code.json)
+        return (let.parameters, let.file, let.site.rich, code) if let and let.site else repr(code and code.json)
 
 
 def _as_key(code: Code) -> Hashable:

@@ -5,17 +5,14 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-# Python agrees with the host, or with formulas, on these, so long as operands and result are finite numbers.
+# Python agrees with the host on these, so long as operands and result are finite numbers.
 _ON_NUMBERS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
     "%": math.fmod,
-    "**": math.pow,
     "neg": operator.neg,
-    "min": min,
-    "max": max,
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
