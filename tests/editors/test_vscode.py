@@ -577,7 +577,6 @@ def test_a_table_is_followed_by_its_cards_and_a_test_is_added_from_the_preview(v
     vscode.run("View: Focus Problems")
     vscode.shows(vscode.page.locator(".markers-panel"), closed.name)
     vscode.shows(vscode.page.locator(".markers-panel"), "with pay = 100, `net` is 85, not 90")
-    vscode.page.screenshot(path="/tmp/tables_1.png")
     vscode.focus_editor()
     vscode.press("Backspace")
     vscode.shows(vscode.card, "到手 ¥900.00")
@@ -588,7 +587,7 @@ def test_a_table_is_followed_by_its_cards_and_a_test_is_added_from_the_preview(v
 
     vscode.card.get_by_label("月薪").press("ArrowRight")
     vscode.preview.get_by_role("button", name="Add as a test").click()
-    vscode.open("skill/cards/pay.dshx.json")
+    vscode.editor.get_by_role("tab", name=card.name).click()
+    vscode.wait_for_editor(card.name)
     added = ',\n    { "set": { "pay": 1001 }, "expect": { "net": 900.90 } }\n  ]\n}'
     vscode.save_and_expect(card, cards.TABLE_USER.replace("tax(", "levy(").replace("\n  ]\n}", added))
-    vscode.page.screenshot(path="/tmp/tables_2.png")
