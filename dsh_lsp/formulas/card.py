@@ -56,10 +56,11 @@ class FormulaCard(Card):
         """The card at its start, but for these values."""
         return Machine(self, self.start | dict(changes or {}), self.today)
 
-    def on_day(self, today: str) -> "FormulaCard":
-        """The card as it starts on another day."""
-        card, machine = copy(self), Machine(self, {}, today)
-        card.today, card.start = today, {name: machine.evaluate(code) for name, code in self.start_codes.items()}
+    def started_by(self, machine: Machine) -> "FormulaCard":
+        """The card as it starts on that machine's day."""
+        card = copy(self)
+        card.today = machine.today
+        card.start = {name: machine.evaluate(code) for name, code in self.start_codes.items()}
         return card
 
     @property

@@ -16,6 +16,7 @@ from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import code, count, quoted, series, shorten
 from dsh_lsp.runtime.formula_session import FormulaSession
+from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.numbers import MAX_DIGITS, are_equal, decimals_for, figure, rounded
 from dsh_lsp.semantics.rules import FAILED_TEST, FORMULA_LIMIT, INVALID_LET
 from dsh_lsp.semantics.steps import MAX_STATE_STEPS
@@ -29,9 +30,11 @@ _FEWEST_DECIMALS = -308
 
 def run_tests(card: FormulaCard, request: Request, earlier: Sequence[Finding]) -> Iterator[Finding]:
     """`earlier` are the card's other findings. A test that one of them may spoil waits until that is mended."""
-    if not card.tests or card.has_gaps or card.is_oversized or not request.document.is_valid:
+    if not card.tests or card.has_gaps or card.is_oversized:
         return
-    if any(_spoils_every_test(card, finding) for finding in earlier):
+    errors = [finding for finding in earlier if finding.severity == "error"]
+    is_valid_json = request.document.find(card.tests[0].path).document.is_valid
+    if not is_valid_json or any(_spoils_every_test(card, error) for error in errors):
         return
     spent = 0
     for test in card.tests:
@@ -39,13 +42,16 @@ def run_tests(card: FormulaCard, request: Request, earlier: Sequence[Finding]) -
             message = f"the tests before this one take over {MAX_TEST_STEPS:,} steps"
             yield FORMULA_LIMIT.at(Place(test.path, "head"), message, "keep fewer tests, or lighter ones")
             return
-        session = FormulaSession(card.on_day(test.today) if test.today else card, request.settings)
+        starter = Machine(card, {}, test.today or card.today)
+        session = FormulaSession(card.started_by(starter) if test.today else card, request.settings)
+        spent += starter.steps
         yield from (mistakes := list(_set_values(session, test)))
         if mistakes or not test.is_whole:
             continue
         machine, when = session.machine(), _circumstances(test)
         for path, site, expected in test.expectations:
-            if not card.is_sound(formula := card.code_of(site)):
+            formula = card.code_of(site)
+            if errors and not card.is_sound(formula):
                 continue
             value = machine.evaluate(formula)
             if machine.limit_passed:
@@ -58,8 +64,6 @@ def run_tests(card: FormulaCard, request: Request, earlier: Sequence[Finding]) -
 
 def _spoils_every_test(card: FormulaCard, finding: Finding) -> bool:
     """A mistake in a control leaves the starting state in doubt. One in a formula spoils only the tests that use it."""
-    if finding.severity != "error":
-        return False
     node = card.node_at(finding.path)
     is_in_state = card.spec is not None and finding.path[: len(state := card.spec.path_of("state"))] == state
     is_in_control = node is not None and (node.is_control or node.is_list or not node.kind)

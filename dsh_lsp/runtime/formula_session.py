@@ -1,8 +1,11 @@
 """One reader's use of a card with formulas."""
 
 from collections.abc import Mapping
+from math import isfinite
 from typing import Any
 
+from dsh_lsp.catalog.shapes import describe_value
+from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.formulas.card import FormulaCard
@@ -87,6 +90,10 @@ class FormulaSession(Session):
         may_be_empty = "initial" in control.record.model.nullable and (is_box or present is None or self._sets_start)
         if may_be_empty and (given is None or given == ""):
             return None
+        if isinstance(given, dict) or (isinstance(given, list) and any(isinstance(v, list | dict) for v in given)):
+            raise DshError(f"{code(control.id or '')} cannot take {describe_value(given)}")
+        if isinstance(given, list) and isinstance(control.takes, Subset):  # JSON gives the option `1` as `1.0`.
+            given = [number_as_text(each) if type(each) is float and isfinite(each) else each for each in given]
         return accepted(control, given, present, is_start=self._sets_start)
 
     def _accepted_rows(self, a_list: CardNode, given: object) -> list[Any]:

@@ -120,6 +120,15 @@ def test_a_mistake_in_a_test_is_one_finding_at_its_place(test, code, marked):
     assert [found[:2] for found in errors(card(test))] == [(code, marked)]
 
 
+def test_a_checklist_is_set_by_its_values():
+    options = [{"value": value, "label": "x"} for value in (1, 2.5, "a")]
+    ticks = {"kind": "checklist", "id": "ticks", "label": "Ticks", "options": options}
+    test = '{"set": {"ticks": [1, "a"]}, "expect": {"picked(ticks)": [1, "a"]}}'
+    assert errors(card(test, nodes=[ticks])) == []
+    [(_, _, message)] = errors(card(test.replace('[1, "a"]', "[" * 1500 + "]" * 1500), nodes=[ticks]))
+    assert message == "`ticks` cannot take an array"
+
+
 def test_a_fix_reaches_into_the_key():
     assert dsh_lsp.fix(expecting("Net - 0.5", "15230"), formulas=True, unsafe=True) == expecting("net - 0.5", "15230")
 
