@@ -37,7 +37,7 @@ def test_it_is_checked():
     [wrong_count] = dsh_lsp.check(using("hypot(n, 1, 2)"), formulas=True)
     assert (wrong_count.code, wrong_count.help) == ("invalid-call", "write `hypot(a, b = 4)`")
     assert any("hypot" in found.message for found in dsh_lsp.check(using("hypot('a', n)"), formulas=True))
-    assert "{= hypot(n, 1) }" in dsh_lsp.fix(using("Math.hypot(n, 1)"), unsafe=True, formulas=True)
+    assert dsh_lsp.check(using("Math.hypot(n, 1)"), formulas=True)[0].help == "write `hypot(n, 1)`"
     assert "a `*.dshx.json` card takes `hypot(a, b = 4)`" in dsh_lsp.check(using("hypot(n)"))[0].help
 
 

@@ -153,7 +153,7 @@ def test_a_snippet_compiles(marked, label):
         ("money(n, '(,$0') }", ("money", "symbol")),
         ("tax(1, (n + $0", ("tax", "rate")),
         ("min(1, 2, 3, $0", ("min", "…")),
-        ("sort([1, {a: 1, b: 2}, $0", ("sort", "xs")),
+        ("sort([1, {a: 1, b: 2}, $0 }", ("sort", "xs")),
         ("round(n) $0 }", None),
     ],
 )
