@@ -1,7 +1,6 @@
 """In a card with formulas, a fault is found once, at its cause, and what is no fault is left alone."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -12,8 +11,9 @@ from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.settings import Settings
 from tests.cards import check, unmarked
 from tests.lints.formula_cards import box, chart, loop, options, rows, slider, source, text
+from tests.recorded import DATA, RICH, WITH_FORMULAS
 
-DATA = Path(__file__).parent.parent / "data"
+FAULTS = sorted((DATA / "faults" / "formulas").glob("*.dshx.json"))
 CONTROLS = (
     slider("n", 0, 10, initial=3),
     options("years", "20", "30"),
@@ -242,18 +242,24 @@ def test_fractions_as_percentages_are_found_at_the_start():
     assert hints(CONTROLS[0], pie) == ["misleading-chart"]
 
 
-# Each of these was read against its card, and repeated with `run` (model-labelled).
+# Each of these was read against its card (model-labelled).
 REAL_FAULTS = {
     "04-nianzhongjiang": {"division-by-zero"},
     "05-monthly-invest": {"division-by-zero"},
     "06-npv-irr": {"no-result"},
     "13-ab-test": {"division-by-zero"},
     "38-offer-matrix": {"division-by-zero"},
+    "date": {"unquoted-date"},
+    "figure-plus": {"string-addition"},
+    "negative-mod": {"negative-remainder"},
+    "number-of-option": {"no-result"},
+    "ph-blank": {"no-result"},
+    "thousands-in-call": {"split-number"},
 }
 
 
-@pytest.mark.parametrize("path", sorted((DATA / "cards").glob("*/*.dshx.json")), ids=lambda path: path.name)
-def test_model_written_cards_get_only_real_warnings(path):
+@pytest.mark.parametrize("path", [*RICH, *WITH_FORMULAS, *FAULTS], ids=lambda path: path.name)
+def test_recorded_cards_get_only_real_warnings(path):
     found = dsh_lsp.check(path.read_text(encoding="utf-8"), formulas=True)
     assert {f.code for f in found if f.severity != "hint"} == REAL_FAULTS.get(path.name.split(".")[0], set())
 

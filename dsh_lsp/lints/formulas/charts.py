@@ -1,14 +1,14 @@
 """The charts and tables of a card with formulas: lengths that the reader can make differ, and misleading data."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 from dsh_lsp.compiler.checked import CardNode, Fields, Loop, Site
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.lints import charts
 from dsh_lsp.lints.formula_rules import UNEVEN_LENGTHS
-from dsh_lsp.lints.formulas.search import Search, Searches
+from dsh_lsp.lints.formulas.search import Search, Searches, as_key
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.wording import count
@@ -97,7 +97,7 @@ class _Outline:
         self._card = card
         self._with_cells = with_cells
         self.paths: list[JsonPath] = []
-        self.lengths: list[Counter[str] | None] = []
+        self.lengths: list[Counter[Hashable] | None] = []
 
     def rows(self, rows: Any, path: JsonPath) -> Any:
         if not isinstance(rows, Site):
@@ -133,14 +133,14 @@ class _Outline:
     def _joined(self, lists: list[Any]) -> Any:
         return ["library", "concat", ["list", *lists]]
 
-    def length(self, items: Any) -> Counter[str] | None:
+    def length(self, items: Any) -> Counter[Hashable] | None:
         """As a sum: of single items, under "", and of the lists that are run over. Equal sums are equal lengths."""
         if isinstance(items, Site):
             typings = self._card.types.typings.get(items)
             if typings and typings[0].result.length.is_single:
                 return Counter({"": int(typings[0].result.length.low)})
             return self._length_of(self._card.code_of(items))
-        total = Counter[str]()
+        total = Counter[Hashable]()
         for item in items if isinstance(items, list) else [None]:
             if item is None or (isinstance(item, Loop) and isinstance(item.each, Loop)):
                 return None
@@ -148,21 +148,15 @@ class _Outline:
                 total[""] += 1
                 continue
             known = self._card.types.of_loop(item.variable).length
-            part = (
-                Counter({"": int(known.low)})
-                if known.is_single
-                else self._length_of(self._card.source_of(item.variable))
-            )
-            if part is None:
-                return None
-            total += part
+            source = self._card.source_of(item.variable)
+            total += Counter({"": int(known.low)}) if known.is_single else self._length_of(source)
         return total
 
-    def _length_of(self, code: Code) -> Counter[str] | None:
+    def _length_of(self, code: Code) -> Counter[Hashable]:
         json = code.json
         for _ in range(_MOST_FOLLOWED):
             if type(json) is list and json[0] == "name" and json[1] in self._card.lets:
                 json = self._card.code_of_name(json[1]).json
             elif type(json) is list and json[0] == "each" and len(json) == 3:
                 json = json[2][2]
-        return Counter([repr(json)]) if Code(json).height < 50 else None
+        return Counter([as_key(json)])

@@ -28,6 +28,8 @@ _MOST_EFFORT = 150_000  # up to this.
 _EFFORT_PER_CARD = 1_500_000
 _STATE_COST = 30
 _SEARCH_COST = 500
+_DEEPEST_KEY = 100
+_LARGEST_KEY = 50_000
 _TODAY = Reference("primitive", "today")
 _CONTROLS = Reference("name", tables.CONTROLS)
 
@@ -149,7 +151,7 @@ class Searches:
             return []
         loops = tuple([(each.name, _texts_in(each.source)) for each in site.bindings if isinstance(each, LoopVariable)])
         rows = site.in_list and (site.in_list.item_name, _texts_in(site.in_list.values.get("items")))
-        own = (site.rich, site.shape, tuple([_as_key(code) for code in search.codes]), loops, rows)
+        own = (site.rich, site.shape, tuple([as_key(code.json) for code in search.codes]), loops, rows)
         order = tuple([name for name in self.card.start if ("name", name) in search.reach])
         memory = _memory((work, more, own, prints, order, self.card.today))
         if not memory:
@@ -196,16 +198,24 @@ class Searches:
             a_list = next((node for node, key in card.list_ids.items() if key == name), None)
             controls = row_controls(card, a_list).values() if a_list else [card.controls[name]]
             domains = tuple([card.types.domains.get(control) for control in controls])
-            return None if None in domains else (domains, repr(card.start[name]), a_list in card.new_rows)
+            return None if None in domains else (domains, as_key(card.start[name]), a_list in card.new_rows)
         if (code := card.code_behind(reference)) in (None, NOTHING):
             return None
         let = (card.lets if kind == "name" else card.functions).get(name)
-        return (let.parameters, let.file, let.site.rich, code) if let and let.site else repr(code and code.json)
+        return (let.parameters, let.file, let.site.rich, code) if let and let.site else as_key(code and code.json)
 
 
-def _as_key(code: Code) -> Hashable:
-    """Code that is put together from several parts is a new object in each version of a card."""
-    return repr(code.json) if code.height < 200 else code
+def as_key(json: Any) -> Hashable:
+    """Equal for equal JSON. A computed constant can be too large to write out, and then gets a key of its own."""
+    level, size = [json], 0
+    for _ in range(_DEEPEST_KEY):
+        containers = [each for each in level if type(each) in (list, dict)]
+        if (size := size + sum(map(len, containers))) > _LARGEST_KEY:
+            break
+        if not containers:
+            return repr(json)
+        level = [member for each in containers for member in (each.values() if type(each) is dict else each)]
+    return object()
 
 
 def _texts_in(data: Any) -> Hashable:
