@@ -7,7 +7,7 @@ from typing import Any
 from dsh_lsp.catalog.values import Range
 from dsh_lsp.export.graph import Graph, Node
 from dsh_lsp.export.host_expression import Host, host
-from dsh_lsp.export.inlining import Inliner, Locals
+from dsh_lsp.export.inlining import Inliner
 from dsh_lsp.export.lowering.conditions import holds
 from dsh_lsp.export.lowering.rounding import plotted
 from dsh_lsp.export.lowering.text import TextLowering
@@ -19,7 +19,6 @@ from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.state import row_controls
 from dsh_lsp.model.wording import code, quoted
 from dsh_lsp.semantics import host as host_rules
-from dsh_lsp.semantics.code import Code
 from dsh_lsp.semantics.steps import Meter
 from dsh_lsp.semantics.values import show, truth_of
 
@@ -45,9 +44,6 @@ class Formulas:
         if control.kind == "date":
             return self.graph.reference(unreadable(name, f"the date {code(name)}"))
         return self.graph.reference(variable_of_control(control, card.start[name]))
-
-    def graph_of(self, formula: Code, locals_: Locals) -> Node:
-        return self.inliner.graph_of(formula, locals_)
 
     def text(self, node: Node) -> list[Host]:
         pieces = self._text.pieces(node)

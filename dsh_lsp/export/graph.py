@@ -9,6 +9,7 @@ from dsh_lsp.export.host_expression import HOST_OPERATORS
 from dsh_lsp.export.refusal import Budget
 from dsh_lsp.export.states import States, count_of
 from dsh_lsp.export.variables import Variable
+from dsh_lsp.semantics import host as host_rules
 from dsh_lsp.semantics import intervals, operations
 from dsh_lsp.semantics.checker import result_of_call
 from dsh_lsp.semantics.code import Code
@@ -16,6 +17,7 @@ from dsh_lsp.semantics.functions import FUNCTIONS
 from dsh_lsp.semantics.intervals import INF, Interval
 from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.operators import OPERATORS
+from dsh_lsp.semantics.steps import Meter
 from dsh_lsp.semantics.types import BOOLEAN, NO_VALUE, UNDEFINED, UNKNOWN, Kinds, TypeInfo, join, kinds_of, type_of
 
 _WORK_PER_NODE = 400
@@ -25,7 +27,7 @@ _HANDFUL = 20
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """`op` is `lit`, `ref` (with a `Variable` as its value), an operation of `docs/program.md`, or a function's name."""
+    """`op` is `lit`, `ref` (whose value is a `Variable`), an operation of `docs/program.md`, or a function's name."""
 
     op: str
     operands: tuple["Node", ...]
@@ -44,6 +46,11 @@ class Node:
     @property
     def bounds(self) -> Interval:
         return self.type.numbers
+
+    @property
+    def is_flat(self) -> bool:
+        """Of a `list`: whether it holds only numbers, texts and booleans."""
+        return all(item.kind in (float, str, bool) for item in self.operands)
 
     @property
     def may_lack_value(self) -> bool:
@@ -102,6 +109,17 @@ class Graph:
             if len(node.type.kinds) == 1 and node.kind not in (list, dict) and column.count(column[0]) == len(column):
                 return self.constant(column[0])
         return node
+
+    def column_if_few(self, node: Node, work: int = 1) -> list[Any]:
+        """Its value in every state, or nothing if there are many. The caller will spend `work` on each."""
+        if (count := count_of(node.variables)) > self.few:
+            return []
+        self.budget.spend(work * count)
+        return self.states.column(node)
+
+    def text_of(self, value: Any) -> str:
+        """As the reader sees it."""
+        return host_rules.show(value) if self.is_plain else Meter().text_of(value)
 
     def few_values_of(self, node: Node) -> list[Any] | None:
         """Its distinct values, if there are only a handful."""

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from dsh_lsp.export.graph import Graph, Node
-from dsh_lsp.export.refusal import CannotLower
+from dsh_lsp.export.refusal import CannotLower, unknown_date
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.constants import TODAY
 from dsh_lsp.model.wording import code as quoted_code
@@ -40,7 +40,7 @@ class Inliner:
 
     def graph_of(self, code: Code, locals_: Locals) -> Node:
         if TODAY in self._card.reach(code.references):
-            raise CannotLower("the host does not know today's date", "write the date itself")
+            raise unknown_date()
         return self._term(code.json, locals_)
 
     def items_of(self, node: Node) -> Sequence[Node] | None:
@@ -179,6 +179,8 @@ class Inliner:
             return operands[operands[0].may_lack_value]
         if op == "[]" and (item := self._item(*operands)):
             return item
+        if op == "number" and operands[0].kind is float:
+            return operands[0]
         if op in ("min", "max"):
             operands = [item for each in operands for item in self._few_items(each) or [each]]
         if op in ("count", "sum", "product") and operands[0].op == "list":

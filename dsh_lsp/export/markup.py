@@ -47,7 +47,8 @@ def _embedded(piece: Host) -> str:
 def _with_runs_joined(parts: Sequence[Part]) -> list[Part]:
     joined: list[Part] = []
     for is_text, group in groupby(parts, key=lambda part: isinstance(part, str)):
-        joined += ["".join(map(str, group))] if is_text else group
+        members = list(group)
+        joined += ["".join(map(str, members))] if is_text else members
     return [part for part in joined if part != ""]
 
 

@@ -32,10 +32,23 @@ def no_such_function(node: "Node") -> CannotLower:
         return CannotLower(f"the host cannot {task} for whatever is typed into {codes(typed, 'and')}", help)
     names = codes(sorted(variable.name for variable in node.variables), "and")
     help = (
-        "use larger steps or narrower ranges; a power, root or logarithm is approximated only in a chart or a "
+        "use larger steps or narrower ranges; a power or a root is approximated only in a chart or a "
         "rounded figure with up to a million states and no typed number, and never below `floor`, `%` or a comparison"
     )
     return CannotLower(f"the host cannot {task} here, and over {names} it has too many results to list", help)
+
+
+def unknown_date() -> CannotLower:
+    return CannotLower("the host does not know today's date", "write the date itself")
+
+
+def too_many_digits() -> CannotLower:
+    help = "show fewer decimals or a larger unit, or narrow the controls' ranges"
+    return CannotLower("this figure can need more than 14 digits, which the host cannot round", help)
+
+
+def unrounded_number() -> CannotLower:
+    return CannotLower("the host cannot cut this number to the 12 digits that the card shows", "use `round` or `fixed`")
 
 
 class OutOfWork(Exception):

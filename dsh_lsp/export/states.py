@@ -5,10 +5,10 @@ A column has one value for each combination of the variables' values, in the ord
 
 import math
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from itertools import chain, compress
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp.catalog.values.additions import NumberOptions, option_text
@@ -21,7 +21,7 @@ from dsh_lsp.semantics.steps import Meter
 if TYPE_CHECKING:
     from dsh_lsp.export.graph import Node
 
-MOST_CHECKED = 1_000_000  # States of a figure that is approximated.
+_SAMPLES = 12
 _LONGEST_KEPT = 100_000
 _HOST_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
@@ -86,6 +86,14 @@ class States:
             block *= size
         return column
 
+    def samples(self, node: "Node") -> list[tuple[dict[Variable, Any], float]]:
+        """Some states of a number with its value in each: from all over its range, and more near both ends."""
+        column = self.column(node)
+        indexes = sorted((index for index, value in enumerate(column) if value is not None), key=column.__getitem__)
+        near = [round(len(indexes) ** (step / _SAMPLES)) - 1 for step in range(_SAMPLES + 1)] if indexes else []
+        chosen = {*indexes[:: len(indexes) // _SAMPLES + 1], *(indexes[at] for each in near for at in (each, ~each))}
+        return [(state_at(node.variables, index), column[index]) for index in sorted(chosen)]
+
     def _worked_out(self, term: "Node | Host") -> list[Any]:
         if term.op == "ref":
             values: list[Any] = term.value.values
@@ -112,8 +120,3 @@ class States:
         ):
             apply = partial(OPERATORS[term.op], Meter())  # On numbers an operator takes no steps.
         return list(map(apply, *columns))
-
-
-def differences(a: list[Any], b: list[Any], differ: Callable[[Any, Any], Any] = operator.ne) -> list[int]:
-    """The indexes at which two columns differ."""
-    return list(compress(range(len(a)), map(differ, a, b)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from dsh_lsp.catalog.values import ControlValues, TypedNumber
+from dsh_lsp.catalog.values import ControlValues, FreeText, TypedNumber
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.types import UNKNOWN, TypeInfo, type_of_control, type_of_values
@@ -43,7 +43,8 @@ def in_order(values: Iterable[Any]) -> list[Any]:
 
 
 def variable_of_control(control: CardNode, start: Any) -> Variable:
-    name, takes = control.id or "", control.takes
+    # The categories of a chart are not known here if formulas make them.
+    name, takes = control.id or "", control.takes if control.takes.is_known else FreeText()
     domain = Domain(name, control.kind, takes, start, "", ())
     return Variable(name, type_of_control(domain, is_confined=False)._replace(domain=None), (start,), takes)
 

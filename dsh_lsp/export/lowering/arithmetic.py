@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from dsh_lsp.export.graph import Node
 from dsh_lsp.export.host_expression import Host, all_of, build, choose
-from dsh_lsp.semantics.intervals import Interval
+from dsh_lsp.semantics.intervals import Interval, negated
 from dsh_lsp.semantics.numbers import WHOLE_TOLERANCE, units
 
+MOST_UNITS = 1e14  # A figure with more digits than this cannot be rounded with the host's doubles.
 _NO_FRACTIONS = 7e15  # Doubles of this size have no fraction, nor has its sum with anything within ±2e15.
 _NEAR_HALF = 1e-6  # What is this close to a half goes away from zero.
 _LAST_DIGITS = 1e-15  # Of a large number, a tolerance that small is lost, and this share of it takes over.
@@ -27,31 +27,36 @@ def magnitude(x: Host, bounds: Interval) -> Host:
     return x if bounds.low >= 0 else -x if bounds.high <= 0 else choose(build("<", x, 0), -x, x)
 
 
-def rounded_units(x: Host, bounds: Interval, digits: int, sign: Host | None = None) -> Host:
-    """How many units of its last digit `x` has. Without a number of its `sign`, a negative half goes the wrong way."""
+def rounded_units(x: Host, bounds: Interval, digits: int, *, is_signed: bool = False) -> Host:
+    """How many units of its last digit `x` has. Unless `is_signed`, a negative half goes the wrong way."""
     if bounds.is_whole and digits >= 0:
         return x * 10**digits if digits else x
     scale = 10.0**digits
     scale = float(f"{scale * (1 + _LAST_DIGITS):.16g}") if bounds.peak * scale > 1e9 else scale
-    is_negative = build("<", sign, 0) if sign and len(signs_of(bounds, digits)) > 1 else False
+    is_negative = build("<", x, 0) if is_signed and len(signs_of(bounds, digits)) > 1 else False
     nudge = choose(is_negative, -_NEAR_HALF, _NEAR_HALF)
     return nearest_whole((x if scale == 1 else x * scale) + nudge)
 
 
-def rounded(x: Host, bounds: Interval, digits: int, sign: Host | None = None) -> Host:
+def rounded(x: Host, bounds: Interval, digits: int) -> Host:
     if bounds.is_whole and digits >= 0:
         return x
-    count = rounded_units(x, bounds, digits, sign or x)
+    count = rounded_units(x, bounds, digits, is_signed=True)
     return count / 10**digits if digits > 0 else count * 10**-digits if digits else count
 
 
-def floor(x: Host, bounds: Interval, sign: Host | None = None) -> Host:
+def floor(x: Host, bounds: Interval) -> Host:
     if bounds.is_whole:
         return x
     if bounds.peak * _LAST_DIGITS > WHOLE_TOLERANCE:
         up, down = 1 + _LAST_DIGITS, 1 - _LAST_DIGITS
-        x = x * (up if bounds.low >= 0 else down if bounds.high <= 0 else choose(build("<", sign or x, 0), down, up))
+        x = x * (up if bounds.low >= 0 else down if bounds.high <= 0 else choose(build("<", x, 0), down, up))
     return nearest_whole(x - (0.5 - WHOLE_TOLERANCE))
+
+
+def is_whole(x: Host, bounds: Interval) -> Host:
+    """Within the tolerance of `floor`."""
+    return build("==", floor(x, bounds), -floor(-x, negated(bounds)))
 
 
 def power(base: Host, exponent: int) -> Host:
@@ -68,22 +73,6 @@ def extreme(op: str, arguments: Sequence[Host]) -> Host:
         wins = (build("<" if op == "min" else ">", arguments[index], rival) for rival in arguments[index + 1 :])
         chain = choose(all_of(*wins), arguments[index], chain)
     return chain
-
-
-def as_line(node: Node) -> tuple[Node | None, float, float]:
-    """The node as `core * slope + shift`, but for its last bits. A constant has no core."""
-    if node.op == "lit":
-        return None, 0.0, node.value
-    if node.op in ("+", "-", "*", "/") and node.operands[1].op == "lit":
-        (core, slope, shift), number = as_line(node.operands[0]), node.operands[1].value
-        if node.op in ("+", "-"):
-            return core, slope, shift + (number if node.op == "+" else -number)
-        factor = number if node.op == "*" else 1 / number
-        return core, slope * factor, shift * factor
-    if node.op == "*" and node.operands[0].op == "lit":
-        (core, slope, shift), factor = as_line(node.operands[1]), node.operands[0].value
-        return core, slope * factor, shift * factor
-    return node, 1.0, 0.0
 
 
 def envelope(op: str, core: Host, lines: dict[tuple[float, float], Host]) -> Host:

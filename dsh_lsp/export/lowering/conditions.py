@@ -4,11 +4,12 @@ import operator
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from dsh_lsp.export import checking
 from dsh_lsp.export.graph import Node
 from dsh_lsp.export.host_expression import Host, all_of, any_of, build, choose, host
 from dsh_lsp.export.lowering.arithmetic import magnitude
-from dsh_lsp.export.lowering.noise import sources_of
 from dsh_lsp.export.lowering.tables import keys_of, table
+from dsh_lsp.export.noise import sources_of
 from dsh_lsp.export.refusal import CannotLower
 from dsh_lsp.semantics.numbers import TOLERANCE
 from dsh_lsp.semantics.operations import MIRRORED, OPPOSITE
@@ -26,21 +27,20 @@ def holds(lowering: "Lowering", node: Node, wanted: bool) -> Host:
     """True to the host exactly where the card takes the node to be `wanted`."""
     if lowering.graph.is_plain:
         return lowering.value(node) if wanted else build("!", lowering.value(node))
-    truths = [truth_of(value) is wanted for value in lowering.column_if_few(node) or ()]
+    truths = [truth_of(value) is wanted for value in lowering.graph.column_if_few(node) or ()]
 
     def rewritten() -> Host:
         if node.op in OPPOSITE and node.operands[0].kind is float and truths:
             as_written = build(node.op if wanted else OPPOSITE[node.op], *map(lowering.number, node.operands))
-            if lowering.agrees(as_written, node, truths, bool):
+            if checking.gives(lowering.graph, as_written, node, truths, bool):
                 return as_written
         test = _rewritten(lowering, node, wanted)
-        if truths and not lowering.agrees(test, node, truths, bool):
+        if truths and not checking.gives(lowering.graph, test, node, truths, bool):
             raise CannotLower("the host's arithmetic would decide this comparison otherwise", "round both its sides")
         return test
 
-    return lowering.shortest(
-        (node, wanted), rewritten, *([lambda: table(keys_of(node.variables), truths)] if truths else [])
-    )
+    listed = [lambda: table(keys_of(node.variables), truths)] if truths else []
+    return lowering.shortest((node, wanted), rewritten, *listed)
 
 
 def _rewritten(lowering: "Lowering", node: Node, wanted: bool) -> Host:
@@ -107,21 +107,15 @@ def has_value(lowering: "Lowering", node: Node) -> Host:
         return any_of(*(has_value(lowering, each) for each in node.operands if each.kind is str))
     has_sound_operands = all(len(each.type.kinds - UNDEFINED) == 1 for each in node.operands)
     if has_sound_operands and node.op in (*_TOTAL, "/", "%"):
-        divisor = (
-            [holds(lowering, node.operands[1], True)]
-            if node.op in ("/", "%") and node.operands[1].bounds.may_be_zero
-            else []
-        )
-        return all_of(*(has_value(lowering, each) for each in node.operands[: 1 if divisor else None]), *divisor)
+        if node.op in ("/", "%") and node.operands[1].bounds.may_be_zero:
+            return all_of(has_value(lowering, node.operands[0]), holds(lowering, node.operands[1], True))
+        return all_of(*(has_value(lowering, each) for each in node.operands))
     if node.op == "?:":
-        test, *branches = node.operands
-        return all_of(
-            has_value(lowering, test),
-            choose(holds(lowering, test, True), *(has_value(lowering, each) for each in branches)),
-        )
+        test, then, otherwise = (has_value(lowering, each) for each in node.operands)
+        return all_of(test, choose(holds(lowering, node.operands[0], True), then, otherwise))
     if node.op in ("&&", "||"):
         return any_of(holds(lowering, node, True), holds(lowering, node, False))
-    if column := lowering.column_if_few(node):
+    if column := lowering.graph.column_if_few(node):
         return table(keys_of(node.variables), [value is not None for value in column])
     value = lowering.number(node)
     return build("==", value * 0, 0) if node.kind is float else build("==", value, value)

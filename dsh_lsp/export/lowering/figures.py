@@ -6,14 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from dsh_lsp.export.host_expression import Host, all_of, build, choose, host
-from dsh_lsp.export.lowering.arithmetic import nearest_whole, rounded, rounded_units, signs_of
+from dsh_lsp.export.lowering.arithmetic import MOST_UNITS, nearest_whole, rounded, rounded_units, signs_of
 from dsh_lsp.semantics.intervals import Interval, interval
 from dsh_lsp.semantics.numbers import SHOWN_DIGITS, units
 from dsh_lsp.semantics.values import NO_VALUE
 
-MOST_UNITS = 1e14  # A figure with more digits than this cannot be rounded with the host's doubles.
 _MOST_WHOLE_UNITS = 4e15  # A whole number needs no rounding, so it can have this many.
 _SHORT = 24  # An operand of up to this many characters can be repeated freely.
+_LONG = 200
 
 
 class Format(NamedTuple):
@@ -35,14 +35,9 @@ def figure(x: Host, bounds: Interval, form: Format, *, is_limited: bool) -> tupl
     if digits < 0:
         coarse = interval(min(bounds.low * 2, 0), max(bounds.high * 2, 0), 0)
         return figure(rounded(x, bounds, digits), coarse, form._replace(digits=0), is_limited=is_limited)
-    if (
-        not form.is_grouped
-        and (form.symbol.value, form.width, form.minus) == ("", 1, "-")
-        and digits <= 6
-        and not is_limited
-        and x.size < 200
-    ):
-        return _ungrouped(rounded_units(x, bounds, digits, x), digits), None
+    is_bare = (form.is_grouped, form.symbol.value, form.width, form.minus) == (False, "", 1, "-")
+    if is_bare and digits <= 6 and not is_limited and x.size < _LONG:
+        return _ungrouped(rounded_units(x, bounds, digits, is_signed=True), digits), None
     counts = {sign: rounded_units(x if sign > 0 else -x, bounds, digits) for sign in signs}
     if is_limited and x.size <= _SHORT and not bounds.is_whole and digits:
         is_small, limit = build("<", x * x, (MOST_UNITS / 10**digits) ** 2), _MOST_WHOLE_UNITS
@@ -80,10 +75,8 @@ def _signed(
     def zeros(unit: int, width: int) -> Iterator[Host]:
         """Those in front of the group of digits that is below this unit."""
         for place in range(1, width):
-            # The remainder is negative until the unit is reached.
-            is_short = is_within(
-                (count - unit + 0.5) % unit if unit > one else count % unit + 0.5, 0, unit // 10**place
-            )
+            rest = (count - (unit - 0.5)) % unit if unit > one else count % unit + 0.5  # Negative below the unit.
+            is_short = is_within(rest, 0, unit // 10**place)
             yield choose(all_of(reaches(unit), is_short) if limit else is_short, "0", "")
 
     if is_negative or form.symbol.text != "''":

@@ -10,7 +10,7 @@ from dsh_lsp.export.variables import Variable
 from dsh_lsp.syntax.expression import MAX_LENGTH
 from dsh_lsp.syntax.javascript import utf16
 
-_MOST_PIECES = 24
+_MOST_PIECES = 40
 
 
 class Key(NamedTuple):
@@ -58,7 +58,7 @@ def table(keys: Sequence[Key], outcomes: list[Any]) -> Host:
 
 
 def table_in_pieces(keys: Sequence[Key], texts: list[str]) -> list[Host]:
-    """Tables that stand side by side. Each has a stretch of the states, and gives no text in the others."""
+    """Tables that stand side by side, or none if they do not fit. Each has a stretch of the states."""
     pieces: list[Host] = []
     waiting = [(0, len(texts))]
     while waiting:
@@ -67,7 +67,7 @@ def table_in_pieces(keys: Sequence[Key], texts: list[str]) -> list[Host]:
             pieces.append(table(keys, [""] * start + texts[start:end] + [""] * (len(texts) - end)))
         except TooLong:
             if end - start == 1 or len(pieces) + len(waiting) >= _MOST_PIECES:
-                raise
+                return []
             waiting += [((start + end) // 2, end), (start, (start + end) // 2)]
     return pieces
 

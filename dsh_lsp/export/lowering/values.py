@@ -1,38 +1,26 @@
 """One host expression for a node. It is undefined wherever the card has no value."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 from dsh_lsp.catalog.values.additions import NumberOptions
+from dsh_lsp.export import checking, host_expression
 from dsh_lsp.export.graph import Graph, Node
-from dsh_lsp.export.host_expression import (
-    HOST_OPERATORS,
-    Host,
-    all_of,
-    as_number,
-    build,
-    choose,
-    fitting,
-    host,
-    reference,
-)
-from dsh_lsp.export.lowering import arithmetic
+from dsh_lsp.export.host_expression import HOST_OPERATORS, Host, all_of, build, choose, fitting, host
+from dsh_lsp.export.lowering import arithmetic, tables
 from dsh_lsp.export.lowering.approximations import approximated
 from dsh_lsp.export.lowering.conditions import has_value, holds
-from dsh_lsp.export.lowering.noise import Noise
 from dsh_lsp.export.lowering.rounding import digits_of, with_rounded_operand
-from dsh_lsp.export.lowering.tables import Key, keys_of, table
+from dsh_lsp.export.noise import Noise, as_line
 from dsh_lsp.export.refusal import CannotLower, no_such_function
 from dsh_lsp.export.states import count_of
 from dsh_lsp.export.variables import in_order
-from dsh_lsp.semantics import intervals
 from dsh_lsp.semantics.operations import OPPOSITE
 from dsh_lsp.semantics.types import SCALAR
 
 _SHORT_ENOUGH = 80  # No table is sought for an expression of up to this many characters.
 _MOST_FACTORS = 12
-_WORK_PER_NODE = 1000
 
 
 class Lowering:
@@ -47,24 +35,19 @@ class Lowering:
     def value(self, node: Node, precision: float | None = None) -> Host:
         if node.op == "lit" and node.type.kinds <= SCALAR:
             return fitting(host(node.value))
-        ways = [
-            lambda: self._rewritten(node, precision),
-            lambda: self._table(node),
-            lambda: self._table_by_operand(node),
-        ]
-        ways += [lambda: approximated(self, node, precision)] if precision and not self._is_arithmetic(node) else []
-        return self.shortest((node, "value", precision), *ways)
+        listed = (lambda: self._table(node), lambda: self._table_by_operand(node))
+        return self.shortest((node, "value", precision), lambda: self._rewritten(node, precision), *listed)
 
     def number(self, node: Node, precision: float | None = None) -> Host:
         """Undefined for a cleared box, which to the host is text."""
-        value = self.value(node, precision)
-        may_be_text = node.op == "ref" or (self.graph.is_plain and node.op in ("+", "?:"))
-        return as_number(value) if may_be_text and node.kind is float and node.may_lack_value else value
+        value, may_be_text = self.value(node, precision), node.op in ("+", "?:") and self.graph.is_plain
+        is_box = (node.op == "ref" or may_be_text) and node.kind is float and node.may_lack_value
+        return host_expression.as_number(value) if is_box else value
 
     def shortest(self, key: object, first: Callable[[], Host], *others: Callable[[], Host]) -> Host:
         """The result of the first way, unless that is long and another is shorter. If all fail, the first says why."""
         if key not in self._known:
-            self.graph.budget.spend(_WORK_PER_NODE)
+            self.graph.budget.spend(1000)
             try:
                 best: Host | CannotLower = fitting(first())
             except CannotLower as refusal:
@@ -79,45 +62,32 @@ class Lowering:
             raise found.with_traceback(None)
         return found
 
-    def column_if_few(self, node: Node) -> list[Any] | None:
-        if (count := count_of(node.variables)) > self.graph.few:
-            return None
-        self.graph.budget.spend(count)
-        return self.graph.states.column(node)
-
-    def agrees(self, lowered: Host, node: Node, wanted: list[Any], read: Callable[[Any], Any]) -> bool:
-        """Whether it gives what is wanted, in every state of the node."""
-        return list(map(read, self.graph.states.column(lowered, node.variables))) == wanted
-
-    def key_of(self, node: Node) -> Key:
-        return Key(self.number(node), in_order(self.graph.states.column(node)))
-
     def _table(self, node: Node) -> Host:
-        if not (node.type.kinds <= SCALAR and (column := self.column_if_few(node))):
+        if not (node.type.kinds <= SCALAR and (column := self.graph.column_if_few(node))):
             raise no_such_function(node)
-        return table(keys_of(node.variables), column)
+        return tables.table(tables.keys_of(node.variables), column)
 
     def _table_by_operand(self, node: Node) -> Host:
         """For a function of one number that has few values, though its controls have many."""
-        live = [operand for operand in node.operands if operand.variables]
-        if len(live) != 1 or live[0].kind is not float or not node.type.kinds <= SCALAR or not self.column_if_few(node):
+        live, column = [operand for operand in node.operands if operand.variables], self.graph.column_if_few(node)
+        if len(live) != 1 or live[0].kind is not float or node.kind is not float or not column:
             raise no_such_function(node)
-        results = dict(zip(self.graph.states.column(live[0]), self.graph.states.column(node), strict=True))
-        key = self.key_of(live[0])
-        return self._checked(node, table([key], [results[value] for value in key.values]))
+        results = dict(zip(self.graph.states.column(live[0]), column, strict=True))
+        key = tables.Key(self.number(live[0]), in_order(results))
+        return self._checked(node, tables.table([key], [results[value] for value in key.values]))
 
-    def _checked(self, node: Node, lowered: Host) -> Host:
-        if (column := self.column_if_few(node)) and not self.agrees(lowered, node, column, lambda value: value):
-            raise no_such_function(node)
-        return lowered
-
-    def _is_arithmetic(self, node: Node) -> bool:
-        return node.op in (*HOST_OPERATORS, "??", "abs", "min", "max", "floor", "round", "ref")
+    def _checked(self, node: Node, *candidates: Host) -> Host:
+        """The first that is right in every state. If there are too many to try, the last, which is right by itself."""
+        column = self.graph.column_if_few(node)
+        for candidate in candidates if column else candidates[-1:]:
+            if not column or checking.gives(self.graph, candidate, node, column):
+                return candidate
+        raise no_such_function(node)
 
     def _rewritten(self, node: Node, precision: float | None) -> Host:
         op, operands = node.op, node.operands
         if op == "ref" and not (node.value.obstacle or isinstance(node.value.takes, NumberOptions)):
-            return reference(node.value)
+            return host_expression.reference(node.value)
         if self.graph.is_plain and op in HOST_OPERATORS:
             return build(op, *map(self.value, operands))
         if op == "?:":
@@ -131,77 +101,49 @@ class Lowering:
         if op == "+" and all(operand.kind is str and not operand.may_lack_value for operand in operands):
             return self.value(operands[0]) + self.value(operands[1])
         if node.kind is float and operands and all(operand.kind is float for operand in operands):
-            return self._arithmetic(node, precision)
+            return self._arithmetic(node, operands[0], operands[-1], precision)
         raise no_such_function(node)
 
-    def _arithmetic(self, node: Node, precision: float | None) -> Host:
-        op, x, last = node.op, node.operands[0], node.operands[-1]
-        if op in ("+", "-", "*", "/", "neg"):
-            result = build(op, *(self.number(operand, precision) for operand in node.operands))
-            divides_by_residue = (
-                op == "/" and not precision and last not in self.nonzero and self.noise.has_residue(last)
-            )
-            return choose(holds(self, last, True), result, None) if divides_by_residue else result
-        if op == "number":
-            return self.number(x, precision)
-        if op == "abs":
-            return arithmetic.magnitude(self.number(x, precision), x.bounds)
-        if op in ("min", "max"):
-            return self._extreme(node, precision)
-        if op == "**" and last.op == "lit" and last.bounds.is_whole and abs(last.value) <= _MOST_FACTORS:
-            result = arithmetic.power(self.number(x, precision), int(last.value))
-            return (
-                choose(holds(self, x, True), result, None) if last.value < 0 and self.noise.has_residue(x) else result
-            )
-        if op == "round":
-            digits = digits_of(last)
-            return with_rounded_operand(
-                self,
-                x,
-                digits,
-                lambda operand, bounds: fitting(arithmetic.rounded(operand, bounds, digits, self._sign_of(x))),
-            )
-        if op == "floor":
-            return self._checked(node, arithmetic.floor(self.number(x), x.bounds, self._sign_of(x)))
-        if op == "%":
-            return self._remainder(node)
+    def _arithmetic(self, node: Node, a: Node, b: Node, precision: float | None) -> Host:
+        match node.op:
+            case "+" | "-" | "*" | "/" | "neg":
+                result = build(node.op, *(self.number(operand, precision) for operand in node.operands))
+                return self._unless_zero(b, result) if node.op == "/" and not precision else result
+            case "abs":
+                return arithmetic.magnitude(self.number(a, precision), a.bounds)
+            case "min" | "max":
+                return self._extreme(node, precision)
+            case "round":
+                n = digits_of(b)
+                return with_rounded_operand(self, a, n, lambda x, bounds: fitting(arithmetic.rounded(x, bounds, n)))
+            case "floor":
+                return self._checked(node, arithmetic.floor(self.number(a), a.bounds))
+            case "%" if a.bounds.is_whole and b.bounds.is_whole:
+                return self.number(a) % self.number(b)
+            case "%":
+                quotient, plain = self.graph.make("/", a, b), self.number(a) % self.number(b)
+                is_multiple = arithmetic.is_whole(self.number(quotient), quotient.bounds)
+                return self._checked(node, plain, choose(is_multiple, 0, plain))
+            case "**" if b.op == "lit" and b.bounds.is_whole and abs(b.value) <= _MOST_FACTORS:
+                result = arithmetic.power(self.number(a, precision), int(b.value))
+                return self._unless_zero(a, result) if b.value < 0 else result
+            case "**" | "sqrt" | "exp" if precision and count_of(node.variables) <= checking.MOST_CHECKED:
+                base = host(math.e) if node.op == "exp" else self.number(a)
+                exponent = host(0.5) if node.op == "sqrt" else self.number(b)
+                return approximated(self.graph, node, base, exponent, precision)
         raise no_such_function(node)
 
-    def _sign_of(self, node: Node) -> Host | None:
-        """A number that has the node's sign wherever that is not 0, and is often much shorter."""
-        a, b = (node.operands or (node,))[0], (node.operands or (node,))[-1]
-        if node.op in ("floor", "round") or (node.op in ("*", "/") and b.bounds.low >= 0):
-            return self._sign_of(a)
-        if node.op == "*" and a.bounds.low >= 0:
-            return self._sign_of(b)
-        if node.op == "neg":
-            return (sign := self._sign_of(a)) and -sign
-        with suppress(CannotLower):
-            return self.number(node)
-        return None
-
-    def _remainder(self, node: Node) -> Host:
-        a, b = node.operands
-        plain = self.number(a) % self.number(b)
-        if a.bounds.is_whole and b.bounds.is_whole:
-            return plain
-        if (column := self.column_if_few(node)) and self.agrees(plain, node, column, lambda value: value):
-            return plain
-        quotient = self.graph.make("/", a, b)
-        lowered = self.number(quotient)
-        down, up = (
-            arithmetic.floor(lowered, quotient.bounds),
-            -arithmetic.floor(-lowered, intervals.negated(quotient.bounds)),
-        )
-        return self._checked(node, choose(build("==", down, up), 0, plain))
+    def _unless_zero(self, divisor: Node, quotient: Host) -> Host:
+        """The host would divide by a residue, where the card has 0."""
+        is_safe = divisor in self.nonzero or not self.noise.has_residue(divisor)
+        return quotient if is_safe else choose(holds(self, divisor, True), quotient, None)
 
     def _extreme(self, node: Node, precision: float | None) -> Host:
         arguments = {each: self.number(each, precision) for each in node.operands}
-        lines = {each: arithmetic.as_line(each) for each in arguments}
-        cores = {core for core, _, _ in lines.values() if core}
-        if 2 < len(lines) <= 40 and len(cores) == 1:
-            by_line = {lines[each][1:]: lowered for each, lowered in arguments.items()}
-            return arithmetic.envelope(node.op, self.number(cores.pop(), precision), by_line)
+        cores = {core for core, _, _ in map(as_line, arguments) if core}
+        if 2 < len(arguments) <= 40 and len(cores) == 1:
+            lines = {as_line(each)[1:]: lowered for each, lowered in arguments.items()}
+            return arithmetic.envelope(node.op, self.number(cores.pop(), precision), lines)
         *others, last = sorted(arguments, key=lambda each: (each.may_lack_value, -arguments[each].size))
         chain = arithmetic.extreme(node.op, [arguments[each] for each in (*others, last)])
         return choose(all_of(*(has_value(self, each) for each in others)), chain, None)
