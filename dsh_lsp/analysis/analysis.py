@@ -139,10 +139,12 @@ def analyse(
     formulas: bool = False,
     is_declared_ours: bool = True,
     neighbours: Neighbours | None = None,
+    is_linted: bool = True,
     previous: Analysis | None = None,
 ) -> Analysis:
     """`previous`, the analysis of any other text, saves time and never changes the result."""
-    return _analyse(text, form, Options(settings, tool, formulas, probe_media, is_declared_ours, neighbours), previous)
+    options = Options(settings, tool, formulas, probe_media, is_declared_ours, neighbours, is_linted)
+    return _analyse(text, form, options, previous)
 
 
 def _analyse(text: str, form: Form, options: Options, previous: Analysis | None) -> Analysis:

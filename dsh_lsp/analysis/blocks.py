@@ -28,6 +28,7 @@ class Options(NamedTuple):
     probe_media: MediaProbe | None = None
     is_declared_ours: bool = True  # False for a file whose name does not say so.
     neighbours: Neighbours | None = None
+    is_linted: bool = True  # Lints take most of the time, and a caller who shows no findings can do without them.
 
 
 Answer = TypeVar("Answer")
@@ -85,7 +86,9 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
             continue
         # A logged call is of another time, and perhaps of another machine.
         files = (None, None) if location.logged_id else (media, neighbours)
-        payload = check_location(location, marks, options.settings, tool, *files, is_shared_file=is_shared_file)
+        payload = check_location(
+            location, marks, options.settings, tool, *files, is_shared_file=is_shared_file, is_linted=options.is_linted
+        )
         if marks.may_have_formulas and not (payload.compiles or marks.formulas):  # Our plugin tries it in this order.
             payload = check_location(location, marks._replace(formulas=True), options.settings, tool, None)
         if marks.is_template:

@@ -23,6 +23,7 @@ def check_location(
     neighbours: Neighbours | None = None,
     *,
     is_shared_file: bool = False,
+    is_linted: bool = True,
 ) -> Payload:
     request = _request(location, settings, named_tool, probe_media, marks.formulas or location.formulas)
     request = request._replace(neighbours=neighbours, is_shared_file=is_shared_file)
@@ -41,7 +42,7 @@ def check_location(
     elif not findings:
         findings.append(recognition.unknown_payload(request, location.call))
     compiles = not any(finding.severity == "error" for finding in findings)
-    if tool and checked:
+    if tool and checked and is_linted:
         findings += lint_json(request)
         findings += tool.lint(checked, request)
     return Payload(

@@ -58,7 +58,8 @@ def json_schema(tools: Sequence[ToolEntry], call: str | None = None, dialect: Di
 def _card_definitions(dialect: Dialect) -> dict[str, JsonSchema]:
     """An extension goes by the name of the host's model, which is what refers to it."""
     kinds = {**NODES, **dialect.added_nodes}
-    models = [Spec, Ask, *(model for model in kinds.values() if model is not Chart), *dict.fromkeys(CHARTS.values())]
+    models: list[type[Model]] = [Spec, Ask]
+    models += [*(model for model in kinds.values() if model is not Chart), *dict.fromkeys(CHARTS.values())]
     extended = {model: dialect.extensions.get(model, model) for model in models}
     definitions = {name: dialect.loosened(schema) for name, schema in _definitions(list(extended.values())).items()}
     definitions |= {model.__name__: definitions.pop(extension.__name__) for model, extension in extended.items()}

@@ -166,7 +166,9 @@ def _with_texts(file: File, texts: Mapping[Hashable, str]) -> Analysis:
     analysis = file.analysis
     if analysis.options and (old := analysis.options.neighbours):
         new = Neighbours(old.path, lambda path: texts.get(file.identify(path)) or old.read(path))
-        analysis = Analysis(analysis.text, analysis.form, options=analysis.options._replace(neighbours=new))
+        analysis = Analysis(
+            analysis.text, analysis.form, options=analysis.options._replace(neighbours=new, is_linted=False)
+        )
     return analysis.of(texts[file.identity])
 
 

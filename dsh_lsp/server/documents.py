@@ -52,6 +52,7 @@ class OpenDocument:
         # The name by which a `use` would know this file, and those of the files that its last analysis used.
         self.usable_as = real_path(self.path) if self.path and has_formulas(self.name) else None
         self.used: frozenset[Path] = frozenset()
+        self.is_linted = True  # False for a closed file that is read only for its names or its program.
         self.decorations = Decorations()
         self._folders: list[Path] = []  # Those of the workspace that hold it.
         self._buffers: Mapping[Path, str] = {}
@@ -148,6 +149,7 @@ class OpenDocument:
                 probe_media,
                 formulas=self._has_formulas,
                 neighbours=neighbours,
+                is_linted=self.is_linted,
                 previous=self._latest,
             )
 

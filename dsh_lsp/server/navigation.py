@@ -88,7 +88,10 @@ def _related_files(server: Server, start: OpenDocument) -> dict[File, OpenDocume
 
     def document_of(path: Path) -> OpenDocument:
         if (real := real_path(path)) not in documents:
-            documents[real] = server.buffer_or_file(path.as_uri())
+            documents[real] = OpenDocument.of_file(
+                path.as_uri(), path, server.encoding, server.settings, server.buffers
+            )
+            documents[real].is_linted = False
         return documents[real]
 
     on_disk = [document_of(path) for path in files_that_may_use(server, start.path)] if start.path else []

@@ -70,6 +70,7 @@ def _compiling_users(server: Server, shared: OpenDocument, path: Path) -> Iterat
         user = None
         with suppress(DshError):
             user = OpenDocument.of_file(user_path.as_uri(), user_path, server.encoding, server.settings)
+            user.is_linted = False
         if not (user and (payload := payload_compiled_on_save(user)) and shared.usable_as in user.used):
             continue
         try:
