@@ -10,8 +10,9 @@ from dsh_lsp.model.wording import code
 from dsh_lsp.semantics.code import NOTHING, Code, Reference, free_locals
 from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.rules import FORMULA_LIMIT, NOT_CONSTANT
-from dsh_lsp.semantics.values import Value
+from dsh_lsp.semantics.values import Value, written_size
 
+MAX_CONSTANT_ITEMS = 50_000
 TODAY = Reference("primitive", "today")
 
 
@@ -29,6 +30,7 @@ class Constants:
     def __init__(self, card: FormulaCard) -> None:
         self._card = card
         self._machine = Machine(card, {}, card.today)
+        self._room = MAX_CONSTANT_ITEMS
         self._refusals: list[_Refusal] = []
         self._findings: list[Finding] = []
 
@@ -36,7 +38,14 @@ class Constants:
         return not (self._live_names(formula) or free_locals(formula.json))
 
     def value_if_constant(self, formula: Code) -> Value:
-        return self._machine.evaluate(formula) if self.is_constant(formula) else None
+        value = self._machine.evaluate(formula) if self.is_constant(formula) else None
+        return value if self._has_room_for(value) else None
+
+    def _has_room_for(self, value: Value) -> bool:
+        """A constant is written into the program."""
+        size = written_size(value, self._room)
+        self._room -= size or 0
+        return size is not None
 
     def value_of(self, formula: Code, place: Place, subject: str, help: str) -> Value:
         """None if it is not a constant or has no value, which is then among the `findings`."""
@@ -46,6 +55,10 @@ class Constants:
         value = self._machine.evaluate(formula)
         if limit := self._machine.limit_passed:
             self._findings.append(FORMULA_LIMIT.at(place, f"this formula {limit}"))
+        elif not self._has_room_for(value):
+            message = f"with this one, the card's constants have over {MAX_CONSTANT_ITEMS:,} items, or lie too deep"
+            self._findings.append(FORMULA_LIMIT.at(place, message))
+            return None
         elif value is None and formula is not NOTHING and self._card.is_sound(formula):
             self._findings.append(NOT_CONSTANT.at(place, f"{subject} needs a value, and this formula has none"))
         return value

@@ -21,12 +21,11 @@ from dsh_lsp.semantics.code import Code
 from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.numbers import cleaned, number_as_text
 from dsh_lsp.semantics.steps import MAX_LIST
+from dsh_lsp.semantics.values import written_size
 from dsh_lsp.semantics.views import MAX_ITEMS, Viewer
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.markup import parts_without_markup
-
-_DEEPEST_NAMED = 100
 
 
 class FormulaSession(Session):
@@ -49,8 +48,12 @@ class FormulaSession(Session):
         return view
 
     def named(self) -> dict[str, Any]:
-        machine, room = self.machine(), [10 * MAX_LIST]
-        return {name: _exported(machine.evaluate(Code(["name", name])), room) for name in self.card.lets}
+        """A value that is too large to write out is given as no value."""
+        machine, room, named = self.machine(), 10 * MAX_LIST, {}
+        for name in self.card.lets:
+            size = written_size(value := machine.evaluate(Code(["name", name])), room)
+            named[name], room = (None, room) if size is None else (_without_noise(value), room - size)
+        return named
 
     def number_text(self, number: float) -> str:
         return number_as_text(number)
@@ -129,14 +132,9 @@ def started_at(card: FormulaCard, settings: Settings, values: Mapping[str, objec
     return emit_program(card, settings, start={k: v for k, v in session.state.items() if v is not card.start[k]})
 
 
-def _exported(value: Any, room: list[int], depth: int = 0) -> Any:
-    """Numbers lose the noise in their last bits. Lists can share their parts, so the size of the whole is bounded."""
-    if not isinstance(value, list | dict):
-        room[0] -= len(value) // 16 if isinstance(value, str) else 0
-        return None if room[0] < 0 else cleaned(value) if isinstance(value, float) else value
-    room[0] -= len(value)
-    if room[0] < 0 or depth > _DEEPEST_NAMED:
-        return None
+def _without_noise(value: Any) -> Any:
     if isinstance(value, list):
-        return [_exported(item, room, depth + 1) for item in value]
-    return {key: _exported(member, room, depth + 1) for key, member in value.items()}
+        return list(map(_without_noise, value))
+    if isinstance(value, dict):
+        return {key: _without_noise(member) for key, member in value.items()}
+    return cleaned(value) if isinstance(value, float) else value

@@ -8,6 +8,8 @@ Value = float | str | bool | list[Any] | dict[str, Any] | None  # Lists and reco
 
 NO_VALUE = "–"
 
+_DEEPEST_WRITTEN = 100
+
 
 def show(value: Value) -> str:
     """The text of a single value. A list or a record has none of its own."""
@@ -34,3 +36,20 @@ def item_of(container: Value, key: Value) -> Value:
         index = key if key.is_integer() else as_whole(key)
         found = container[int(index)] if index is not None and 0 <= index < len(container) else None
     return found
+
+
+def written_size(value: Value, most: int) -> int | None:
+    """About how many items a value has once it is written out. None past `most`, or past a depth of 100.
+
+    Lists can share their parts, so a value that is quick to make can be far too large to write.
+    """
+    size, level = 0, [value]
+    for _ in range(_DEEPEST_WRITTEN):
+        containers = [each for each in level if isinstance(each, list | dict)]
+        size += sum(map(len, containers)) + sum(len(each) // 16 for each in level if isinstance(each, str))
+        if size > most:
+            return None
+        if not containers:
+            return size
+        level = [item for each in containers for item in (each.values() if isinstance(each, dict) else each)]
+    return None

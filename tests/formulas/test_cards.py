@@ -342,7 +342,12 @@ def test_a_reader_is_told_of_what_is_left_out():
 def test_past_a_limit_at_run_time_only_that_figure_has_no_value():
     card = spec(BOX, text("{= count(seq(1, x)) ?? 0 } {= x }"), let={"shared": "t(90)"} | SHARED)
     assert last_line(card, x=1e6) == "– 1000000"
-    assert len(json.dumps(run(card).named)) < 10**7
+    assert run(card).named == {"shared": None}
+
+
+def test_a_constant_that_is_too_large_to_write_out():
+    assert errors(spec(BILLS | {"items": "{= [{z: t(90)}] }"}, let=SHARED)) == [("formula-limit", '"items"')]
+    assert errors(spec(loop(N, over="[t(90)]"), let=SHARED)) == [("formula-limit", '"[t(90)]"')]
 
 
 def test_a_formula_as_long_as_allowed_runs():
