@@ -4,6 +4,7 @@ import re
 
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import Card, Site
+from dsh_lsp.compiler.references import UNKNOWN_NAME
 from dsh_lsp.fixes.javascript import CardNames, as_formula
 from dsh_lsp.fixes.scene import Advice, Fixer, Scene
 from dsh_lsp.fixes.spelling import correct_name, correct_reference
@@ -166,6 +167,13 @@ def braces_as_text(finding: Finding, scene: Scene) -> Fix | None:
     )
 
 
+def _length_of_text(finding: Finding, fact: None, scene: Scene) -> Fix | None:
+    """The type checker has a fix for the `.length` of a list, but none for `note.length > 0`."""
+    site = scene.sites.get(finding.place.path)
+    is_length = site is not None and site.rich.text[slice(*finding.place.span)] == "length"
+    return rewrite_calls(finding, fact, scene) if is_length and scene.card.has_formulas and not finding.fix else None
+
+
 def _filter_in_loop(finding: Finding, fact: None, scene: Scene) -> Fix | None:
     """Moves a loop's `if` into a comprehension in its `in`."""
     path, key = finding.path[:-1], finding.path[-1]
@@ -195,5 +203,6 @@ FIXERS: dict[type | Rule, Fixer] = {
     ForeignCall: rewrite_calls,
     UnknownFunction: _unknown_function,
     UnknownFormulaName: _unknown_name,
+    UNKNOWN_NAME: _length_of_text,
     INVALID_LOOP: _filter_in_loop,
 }

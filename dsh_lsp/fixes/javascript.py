@@ -28,6 +28,7 @@ _UNTRANSLATED = re.compile(r"\.\.\.|[\w\s(),]*=>|(?:key\s*=\s*)?lambda\s")
 _TEMPLATE_STRING = re.compile(r"`([^`\\]*\$\{[^`\\]*)`")
 _PLACEHOLDER = re.compile(r"\$\{([^{}]+)\}")
 _NO_ADDEND = ("QUESTION", "FALLBACK", "OR", "AND", "EQUALITY", "ORDERING", "STRING")
+_EMPTINESS_TESTS = {">0": "!=", "!=0": "!=", "==0": "=="}  # What follows `.length`, and how to compare the text.
 _MOST_STEPS = 60
 
 
@@ -164,8 +165,9 @@ class _Reader:
             return _Step(first, index, "PI" if names.has_formulas and "PI" not in names.values else repr(math.pi), True)
         if not source and name.upper() == "E":
             return _Step(first, index, repr(math.e), True)
-        if name in ("value", "checked") and names.has_formulas and source in names.single_values:
-            return _Step(first, index, source, False)
+        following = "".join(token.text for token in self.tokens[index + 1 : index + 3])
+        if name == "length" and source in names.single_values and (operator := _EMPTINESS_TESTS.get(following)):
+            return _Step(first, index + 2, f"({source} {operator} '')", False)
         if name == "length" and source and source not in names.single_values and not names.has_length_field:
             return _Step(first, index, f"count({source})", False)
         return None

@@ -18,19 +18,15 @@ _WORD = re.compile(r"\w+")
 
 def loses_a_formula(fix: Fix, scene: Scene) -> bool:
     """Judged by their words, since a fix may make a bare formula of `{= }`, or put one inside another."""
-    lost, kept = Counter[str](), Counter[str]()
+    lost, kept, root = Counter[str](), Counter[str](), scene.request.path
     for change in fix.changes:
         if not isinstance(change, Remove | SetValue | Unwrap | Quote | Wrap):
             kept.update(_words(change.value) if isinstance(change, InsertBeside) else ())
             continue
         found = scene.request.document.find(change.path)
         old = found.node.value if found.exact else None
-        if (
-            isinstance(old, str)
-            and change.path[:-1] == scene.request.path[: len(change.path) - 1]
-            and isinstance(change, SetValue)
-        ):
-            continue  # The payload as JSON text, which is only unwrapped.
+        if isinstance(old, str) and change.path in (root, (*root, "spec"), (*root, "source")):
+            continue  # This is the card as JSON text, which a fix only unwraps.
         if isinstance(change, Wrap) and not _is_computed(change.path, scene):
             continue
         lost.update(_formula_words(old))

@@ -117,13 +117,17 @@ def fixed_and_shown(card):
         ("1 + (1 if k > 2 else 0)", "2", False),
         ("`${k}${k + 1} each`", "34 each", False),
         ("state.k", "3", False),
+        ("ns.length + k.value", "6", False),
+        ("note.length > 0 ? 'some' : 'none'", "none", False),
         ("round(Math.PI * k, 2)", "9.42", True),
         ("xs[0].price.toFixed(1)", "2.0", True),
         ("True", "true", True),
     ],
 )
 def test_a_habit_with_lists(habit, result, is_safe):
-    card = spec(slider("k", 3, 9), text(f"<{{= {habit} }}>"), let=DATA)
+    card = spec(
+        slider("k", 3, 9), {"kind": "input", "id": "note", "label": "Note"}, text(f"<{{= {habit} }}>"), let=DATA
+    )
     assert fixed_and_shown(card)[1].endswith(f"<{result}>")
     assert (dsh_lsp.fix(json.dumps(card), formulas=True) != json.dumps(card)) == is_safe
 

@@ -100,7 +100,7 @@ def test_what_would_change_the_meaning_or_lose_the_data_is_left(node, unsafe):
     assert dsh_lsp.fix(source, unsafe=unsafe) == source
 
 
-@pytest.mark.parametrize("inner", ["nobody", "[1].reduce((a, b) => a + b, 0)"])
+@pytest.mark.parametrize("inner", ["nobody", "[1].reduce((a, b) => a * b, 1)"])
 def test_a_rewrite_does_not_multiply_errors(inner):
     source = json.dumps({"title": "T", "controls": [A | {"text": f"{{= Math.round({inner}) }}"}]})
     assert dsh_lsp.fix(source, unsafe=True) == source
