@@ -269,7 +269,7 @@ class _Checker:
             self.typing.types[clause.index] = given = self.visit(clause.operands[0], names, facts)
             gaps = gaps.or_no_value(given.risks) if given.may_have_no_value else gaps
             if clause.op == "if":
-                fewest, most = 0.0, most if True in possible_truths(given) else 0.0
+                fewest, most = float(self._finds_one(term)), most if True in possible_truths(given) else 0.0
                 facts = {**facts, **facts_from(self.typing, clause.operands[0], True)}
             else:
                 name, length = str(clause.value), given.length
@@ -282,6 +282,24 @@ class _Checker:
         item = self.visit(term.operands[0], names, facts)
         self._is_reached = was_reached
         return join(list_of(item if most else NEVER, fewest, most), gaps)
+
+    def _finds_one(self, each: Term) -> bool:
+        """Whether `… for b in brackets if x <= b.upTo` always has an item, since the table's end covers every `x`."""
+        types, clauses = self.typing.types, each.operands[1:]
+        source, test = clauses[0].operands[0], clauses[-1].operands[0]
+        if len(clauses) != 2 or not types[source.index].is_fixed or test.op not in ("<", "<=", ">", ">="):
+            return False
+        small, large = test.operands if test.op[0] == "<" else test.operands[::-1]
+        if not types[small.index].kinds == types[large.index].kinds == NUMBER:
+            return False
+        a, b = types[small.index].numbers, types[large.index].numbers
+        terms = self.typing.expression.terms[source.index + 1 : test.index]
+        uses = [term for term in terms if term.op == "ref" and term.value == clauses[0].value]
+        for entry, (low, high) in ((large, (a.high, b.high)), (small, (a.low, b.low))):
+            is_entry = uses == [entry] or (entry.op == "field" and uses == list(entry.operands))
+            if is_entry and (low < high or (low == high and "=" in test.op)):
+                return True
+        return False
 
     def _call(self, name: str, arguments: list[TypeInfo]) -> TypeInfo:
         callee = self.typing.callees.get(name)

@@ -48,6 +48,7 @@ class TypeInfo(NamedTuple):
     risks: frozenset[str] = frozenset()
     domain: Domain | None = None  # Set if the value is that of a control, unchanged.
     parts: int = 1
+    is_fixed: bool = False  # One constant list, so the ends of its items' ranges are really among them.
 
     @property
     def cache_size(self) -> int:
@@ -139,7 +140,7 @@ def _type_of_alike(kind: type, values: list[Any], depth: int) -> TypeInfo:
     if kind is list:
         lists = {id(each): each for each in values}.values()  # A computed constant can hold one list very many times.
         items = type_of_values([item for each in lists for item in each], depth + 1)
-        return list_of(items, min(map(len, lists)), max(map(len, lists)))
+        return list_of(items, min(map(len, lists)), max(map(len, lists)))._replace(is_fixed=len(lists) == 1)
     if kind is not dict:
         return NO_VALUE
     records = {id(each): each for each in values}.values()

@@ -40,7 +40,13 @@ FORMS = {
     ],
     "text": ["({text} + {any})", "({boolean} ? {text} : {text})"],
     "date": [],
-    "list": ["[{any}, {number}]", "[x * {number} for x in {list} if x > {number}]", "[{{k: {any}}} for x in {list}]"],
+    "list": [
+        "[r for r in rows if r.k <= {number}]",
+        "[r.k for r in rows if {number} < r.k]",
+        "[{any}, {number}]",
+        "[x * {number} for x in {list} if x > {number}]",
+        "[{{k: {any}}} for x in {list}]",
+    ],
     "boolean": [f"({{{kind}}} {op} {{{kind}}})" for kind in ("number", "any") for op in ("<", ">=", "==", "!=")]
     + ["!{any}", "({any} && {boolean})", "({boolean} || {any})"],
 }
@@ -100,6 +106,16 @@ def test_every_value_fits_its_type(seed):
                 value = machine.evaluate(code)
                 assert fits(value, info) or machine.limit_passed, (site.rich.text, machine.state, value, info)
     assert proved > 50
+
+
+@pytest.mark.parametrize(
+    ("test", "is_proved"),
+    [("p <= r.k", True), ("p < r.k", False), ("a >= r.k", True), ("a <= r.k", False), ("r.k + p <= r.k", False)],
+)
+def test_a_search_in_a_table_finds_a_row_if_the_end_of_the_table_covers_every_value(test, is_proved):
+    text_of_card = source(*CONTROLS, text(f"{{= first(r.k for r in rows if {test}) }}"), let=LET)
+    card = analyse(text_of_card, Settings(), formulas=True).payloads[0].card
+    assert card.types.of_terms(card.sites[-1])[-1].may_have_no_value is not is_proved
 
 
 def test_a_function_proves_what_its_body_does_and_a_primitive_without_a_rule_proves_nothing(monkeypatch):
