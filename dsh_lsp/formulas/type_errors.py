@@ -15,7 +15,7 @@ from dsh_lsp.model.wording import code, codes, quoted
 from dsh_lsp.semantics.checker import Typing, fits
 from dsh_lsp.semantics.function import Function
 from dsh_lsp.semantics.numbers import MAX_DIGITS, as_whole
-from dsh_lsp.semantics.rules import INVALID_CALL
+from dsh_lsp.semantics.rules import INVALID_CALL, MISSING_ITEM_FIELD
 from dsh_lsp.semantics.types import LIST, NUMBER, TEXT, UNDEFINED, TypeInfo, describe_kinds, join_all
 from dsh_lsp.semantics.values import show
 from dsh_lsp.syntax.expression import Expression
@@ -74,7 +74,8 @@ def _unknown_field(term: Term, holder: TypeInfo, expression: Expression) -> list
     source = expression.source(term.operands[0])
     if dict in kinds:
         fact = UnknownField(name, tuple(holder.field_types))
-        return [TextFinding(UNKNOWN_NAME, start, end, f"{code(source)} has no field {code(name)}", fact=fact)]
+        rule = MISSING_ITEM_FIELD if _has_fallback(term, expression) else UNKNOWN_NAME
+        return [TextFinding(rule, start, end, f"{code(source)} has no field {code(name)}", fact=fact)]
     message = f"{code(source)} is {describe_kinds(kinds)}, so it has no field {code(name)}"
     if meant := _meant_by(name, holder, source):
         fix = TextFix(f"write {code(meant)}", False, (TextEdit(term.start, term.end, meant),))
@@ -85,6 +86,16 @@ def _unknown_field(term: Term, holder: TypeInfo, expression: Expression) -> list
     elif kinds == TEXT and name in _SIZES:
         help = "a text's length cannot be read; to ask whether it is empty, compare it with `''`"
     return [TextFinding(UNKNOWN_NAME, start, end, message, help)]
+
+
+def _has_fallback(term: Term, expression: Expression) -> bool:
+    """With `??` after it, the author may know that the field is missing, so it is only a warning."""
+    while term.parent >= 0:
+        parent = expression.terms[term.parent]
+        if parent.op == "??" and parent.operands[0] is term:
+            return True
+        term = parent
+    return False
 
 
 def _meant_by(name: str, holder: TypeInfo, source: str) -> str | None:

@@ -8,12 +8,11 @@ from dsh_lsp.lints.decimals import is_blank_on_purpose
 from dsh_lsp.lints.probe import Probe, constant
 from dsh_lsp.lints.trials import Trial, Trials
 from dsh_lsp.lints.zeros import zeros_of
-from dsh_lsp.model.findings import Rule, TextFinding, example, text_example
+from dsh_lsp.model.findings import Rule, TextFinding, text_example
 from dsh_lsp.model.wording import code, shorten
 from dsh_lsp.semantics.checker import rough_range
+from dsh_lsp.semantics.rules import MISSING_ITEM_FIELD
 from dsh_lsp.syntax.expression_tree import Term, Value
-
-_LIST = '{"kind": "list", "items": [{"name": "Tea", "note": "hot"}, {"name": "Juice"}],\n    "template": '
 
 DIVISION_BY_ZERO = Rule(
     "division-by-zero",
@@ -43,16 +42,6 @@ INDEX_OUT_OF_RANGE = Rule(
     wrong=text_example("{= ['Car', 'Van'][floor(seats / 5)] }"),
     right=text_example("{= ['Car', 'Van', 'Bus'][floor(seats / 5)] }"),
     formulas=True,
-)
-MISSING_ITEM_FIELD = Rule(
-    "missing-item-field",
-    "warning",
-    """A template shows an item's field that some rows lack, or one that only looks live.
-
-    In a plain card, a field named like the row's control is where the control starts, and does not follow the reader.
-    In a card with formulas, this is about any record. A test of a missing field has no value either, so use `??`.""",
-    wrong=example(_LIST + '{"kind": "text", "text": "{= item.name + \': \' + item.note }"}}'),
-    right=example(_LIST + '{"kind": "text", "text": "{= item.note ? item.note : item.name }"}}'),
 )
 
 _MOST_SOLVED = 8

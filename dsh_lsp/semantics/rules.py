@@ -1,8 +1,9 @@
-"""The errors that only a card with formulas can have."""
+"""The rules that the compiler of formulas reports."""
 
 from dsh_lsp.model.findings import SEATS, Rule, example, text_example
 
 _TOTAL = '{"kind": "text", "text": "{= total }"}'
+_LIST = '{"kind": "list", "items": [{"name": "Tea", "note": "hot"}, {"name": "Juice"}],\n    "template": '
 _LINK = '{"kind": "link", "text": "Book", "href": "https://example.com/?seats={= %s }"}'
 
 
@@ -83,4 +84,14 @@ FORMULA_LIMIT = Rule(
     wrong=_with_let('{"total": "fee(seats)", "fee(n)": "9 + fee(n - 1)"}'),
     right=_with_let('{"total": "fee(seats)", "fee(n)": "n == 0 ? 0 : 9 + fee(n - 1)"}'),
     formulas=True,
+)
+MISSING_ITEM_FIELD = Rule(
+    "missing-item-field",
+    "warning",
+    """A template shows an item's field that some rows lack, or one that only looks live.
+
+    In a plain card, a field named like the row's control is where the control starts, and does not follow the reader.
+    In a card with formulas, this is about any record. A test of a missing field has no value either, so use `??`.""",
+    wrong=example(_LIST + '{"kind": "text", "text": "{= item.name + \': \' + item.note }"}}'),
+    right=example(_LIST + '{"kind": "text", "text": "{= item.note ? item.note : item.name }"}}'),
 )

@@ -71,6 +71,7 @@ def table(columns, *cells):
         ("{= banks[0].«fees» }", None, "unknown-name", "banks[0].fee "),
         ("{= cost(banks[1]) }", {"cost(b)": "b.«Fees» * 2"}, "unknown-name", "b.fee * 2"),
         (loop("b", text("{= b.«nmae» }"), "sort(banks, 'fee')"), None, "unknown-name", "b.name"),
+        ("{= banks[0].«fees» ?? 0 }", None, "missing-item-field", "banks[0].fee ?? 0"),
         ("{= xs.«length» }", None, "unknown-name", "{= count(xs) }"),
         ("{= n.«value» + 1 }", None, "unknown-name", "{= n + 1 }"),
         ("{= years.«label» }", None, "unknown-name", "{= label(years) }"),

@@ -8,7 +8,7 @@ from typing import Any
 from dsh_lsp.catalog.shapes import Boolean, Condition, OneOf
 from dsh_lsp.catalog.values import Range
 from dsh_lsp.compiler.checked import Site
-from dsh_lsp.lints.blanks import DIVISION_BY_ZERO, INDEX_OUT_OF_RANGE, MISSING_ITEM_FIELD, NO_RESULT
+from dsh_lsp.lints.blanks import DIVISION_BY_ZERO, INDEX_OUT_OF_RANGE, NO_RESULT
 from dsh_lsp.lints.formulas.search import OutOfEffort, Search, Searches, Trial
 from dsh_lsp.lints.formulas.states import Knob, Moves, is_plausible
 from dsh_lsp.lints.formulas.tracing import Spot, Traced
@@ -17,6 +17,7 @@ from dsh_lsp.lints.type_faults import TYPE_MISMATCH
 from dsh_lsp.model.wording import code, count, quoted, series
 from dsh_lsp.semantics.code import Code, free_locals
 from dsh_lsp.semantics.function import TYPES
+from dsh_lsp.semantics.rules import MISSING_ITEM_FIELD
 from dsh_lsp.semantics.types import HERE, UNDEFINED, all_risks, describe_kinds, kinds_of
 from dsh_lsp.semantics.values import NO_VALUE, Value, show
 from dsh_lsp.syntax.expression_tree import Term
