@@ -87,8 +87,6 @@ def _check_as_plain_card(arguments: Any, request: Request, nodes: NodeExporter, 
     if spec_size(arguments.get("spec", arguments)) > MAX_SPEC_BYTES:
         raise TooLarge
     document = Document(Excerpt(json_text(arguments)))
-    _, findings = check_card(
-        Request(document, (), document.root.value, request.settings, request.tool, request.is_call)
-    )
-    for error in (finding for finding in findings if finding.severity == "error"):
+    plain = Request(document, (), document.root.value, request.settings, request.tool, request.is_call)
+    for error in (finding for finding in check_card(plain)[1] if finding.severity == "error"):
         fields.report(nodes.origin_of(arguments, error.path, request.path), f"in a plain card, {error.message}")

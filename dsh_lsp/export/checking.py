@@ -23,7 +23,7 @@ def shows(graph: Graph, pieces: Sequence[Host], node: Node, texts: list[str]) ->
     return ["".join(map(host_rules.show, row)) for row in zip(*columns, strict=True)] == texts
 
 
-def plots_alike(graph: Graph, lowered: Host, node: Node) -> bool:
+def is_close(graph: Graph, lowered: Host, node: Node) -> bool:
     wanted, found = graph.states.column(node), graph.states.column(lowered, node.variables)
     room = CHART_ERROR * max(abs(value or 0) for value in wanted)
     return all(a is b if a is None or b is None else abs(a - b) <= room for a, b in zip(found, wanted, strict=True))

@@ -22,7 +22,7 @@ from dsh_lsp.semantics import host as host_rules
 from dsh_lsp.semantics.steps import Meter
 from dsh_lsp.semantics.values import show, truth_of
 
-MAX_WORK = 40_000_000  # For a card: several seconds. The mortgage example takes about half of it.
+MAX_WORK = 35_000_000  # For a card: several seconds. The mortgage example takes two thirds of it.
 FEW_STATES = 20_000  # A formula with up to this many is compared with the card in all of them.
 
 

@@ -21,7 +21,7 @@ from dsh_lsp.semantics.steps import Meter
 from dsh_lsp.semantics.types import BOOLEAN, NO_VALUE, UNDEFINED, UNKNOWN, Kinds, TypeInfo, join, kinds_of, type_of
 
 _WORK_PER_NODE = 400
-_WORK_PER_STEP = 2
+_WORK_PER_STEP = 5
 _HANDFUL = 20
 
 

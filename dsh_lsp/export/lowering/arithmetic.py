@@ -27,7 +27,7 @@ def magnitude(x: Host, bounds: Interval) -> Host:
     return x if bounds.low >= 0 else -x if bounds.high <= 0 else choose(build("<", x, 0), -x, x)
 
 
-def rounded_units(x: Host, bounds: Interval, digits: int, *, is_signed: bool = False) -> Host:
+def rounded_units(x: Host, bounds: Interval, digits: int, error: Host | None, *, is_signed: bool = False) -> Host:
     """How many units of its last digit `x` has. Unless `is_signed`, a negative half goes the wrong way."""
     if bounds.is_whole and digits >= 0:
         return x * 10**digits if digits else x
@@ -35,28 +35,30 @@ def rounded_units(x: Host, bounds: Interval, digits: int, *, is_signed: bool = F
     scale = float(f"{scale * (1 + _LAST_DIGITS):.16g}") if bounds.peak * scale > 1e9 else scale
     is_negative = build("<", x, 0) if is_signed and len(signs_of(bounds, digits)) > 1 else False
     nudge = choose(is_negative, -_NEAR_HALF, _NEAR_HALF)
+    nudge = nudge * (error / _NEAR_HALF + 1) if error else nudge
     return nearest_whole((x if scale == 1 else x * scale) + nudge)
 
 
-def rounded(x: Host, bounds: Interval, digits: int) -> Host:
+def rounded(x: Host, bounds: Interval, digits: int, error: Host | None = None) -> Host:
     if bounds.is_whole and digits >= 0:
         return x
-    count = rounded_units(x, bounds, digits, is_signed=True)
+    count = rounded_units(x, bounds, digits, error, is_signed=True)
     return count / 10**digits if digits > 0 else count * 10**-digits if digits else count
 
 
-def floor(x: Host, bounds: Interval) -> Host:
+def floor(x: Host, bounds: Interval, error: Host | None = None) -> Host:
     if bounds.is_whole:
         return x
     if bounds.peak * _LAST_DIGITS > WHOLE_TOLERANCE:
         up, down = 1 + _LAST_DIGITS, 1 - _LAST_DIGITS
         x = x * (up if bounds.low >= 0 else down if bounds.high <= 0 else choose(build("<", x, 0), down, up))
-    return nearest_whole(x - (0.5 - WHOLE_TOLERANCE))
+    return nearest_whole((x + error if error else x) - (0.5 - WHOLE_TOLERANCE))
 
 
 def is_whole(x: Host, bounds: Interval) -> Host:
-    """Within the tolerance of `floor`."""
-    return build("==", floor(x, bounds), -floor(-x, negated(bounds)))
+    """Whether it is a whole number other than 0, within the tolerance of `floor`."""
+    is_near = build("==", floor(x, bounds), -floor(-x, negated(bounds)))
+    return is_near if bounds.least > WHOLE_TOLERANCE else all_of(is_near, build(">", x * x, 0.25))
 
 
 def power(base: Host, exponent: int) -> Host:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from dsh_lsp.export import checking
 from dsh_lsp.export.graph import Node
 from dsh_lsp.export.host_expression import Host, all_of, any_of, build, choose, host
-from dsh_lsp.export.lowering.arithmetic import magnitude
+from dsh_lsp.export.lowering.arithmetic import magnitude, power
 from dsh_lsp.export.lowering.tables import keys_of, table
 from dsh_lsp.export.noise import sources_of
 from dsh_lsp.export.refusal import CannotLower
@@ -19,6 +19,8 @@ from dsh_lsp.semantics.values import truth_of
 if TYPE_CHECKING:
     from dsh_lsp.export.lowering.values import Lowering
 
+_LAST_BITS = 5e-16  # The error of a sum, as a share of its terms.
+_ERROR = 1e-14  # The same, with room for a long formula.
 # Each has a value wherever all its operands have one.
 _TOTAL = ("+", "-", "*", "neg", "!", "abs", "min", "max", "floor", "round", "figure", "pad", "join", "list", *OPPOSITE)
 
@@ -27,7 +29,7 @@ def holds(lowering: "Lowering", node: Node, wanted: bool) -> Host:
     """True to the host exactly where the card takes the node to be `wanted`."""
     if lowering.graph.is_plain:
         return lowering.value(node) if wanted else build("!", lowering.value(node))
-    truths = [truth_of(value) is wanted for value in lowering.graph.column_if_few(node) or ()]
+    truths = [truth_of(value) is wanted for value in lowering.graph.column_if_few(node, work=10)]
 
     def rewritten() -> Host:
         if node.op in OPPOSITE and node.operands[0].kind is float and truths:
@@ -68,9 +70,10 @@ def _comparison(lowering: "Lowering", op: str, a: Node, b: Node) -> Host:
     if (b.op != "lit", right.size) > (a.op != "lit", left.size):  # The right side is repeated more.
         op, a, b, left, right = MIRRORED[op], b, a, right, left
     margin = magnitude(right, b.bounds) * TOLERANCE
-    if b.bounds.may_be_zero and (sizes := [_size(lowering, each) for each in (a, b) if noise.has_residue(each)]):
-        is_zero = build("<=", magnitude(right, b.bounds), sizes[-1] * TOLERANCE if noise.has_residue(b) else 0)
-        margin = choose(is_zero, reduce(operator.add, sizes) * TOLERANCE, margin)
+    is_off = noise.has_residue if right.value == 0 else noise.loses_digits
+    for each in filter(is_off, (a, b)):
+        error = size_of_terms(lowering, each) * _ERROR
+        margin = error if margin.value == 0 else margin + error
     if margin.value == 0:
         return build(op, left, right)
     low, high = (-margin, margin) if right.value == 0 else (right - margin, right + margin)
@@ -81,22 +84,37 @@ def _comparison(lowering: "Lowering", op: str, a: Node, b: Node) -> Host:
     return build(op, left, low if op in ("<", ">=") else high)
 
 
-def _size(lowering: "Lowering", node: Node) -> Host:
-    """Of the terms that can cancel in a number. Its residue is a tiny share of that."""
-    if not lowering.noise.has_residue(node):
-        return magnitude(lowering.number(node), node.bounds)
-    if node.op in ("*", "?:"):
-        a, b = (_size(lowering, each) for each in sources_of(node))
-        return a * b if node.op == "*" else choose(holds(lowering, node.operands[0], True), a, b)
+def size_of_terms(lowering: "Lowering", node: Node) -> Host:
+    """Of those that can cancel in a number. The host's error in the number is a tiny share of that."""
+    noise = lowering.noise
+
+    def size(each: Node) -> Host:
+        return magnitude(lowering.number(each), each.bounds)
+
+    if not noise.loses_digits(node):
+        return size(node)
+    terms = {each: size_of_terms(lowering, each) for each in sources_of(node)}
+    lossy, a, b = list(filter(noise.loses_digits, terms)), sources_of(node)[0], sources_of(node)[-1]
+    if node.op in ("?:", "??"):
+        is_first = holds(lowering, node.operands[0], True) if node.op == "?:" else has_value(lowering, a)
+        return choose(is_first, terms[a], terms[b])
+    if node.op == "*":
+        return reduce(operator.add, (terms[each] * size(b if each is a else a) for each in lossy))
     if node.op == "/":
-        return _size(lowering, node.operands[0]) / magnitude(lowering.number(node.operands[1]), node.operands[1].bounds)
-    if node.op in ("??", "**"):
-        raise CannotLower("the host cannot tell this number from 0", "round it before it is compared or divided by")
-    sizes = [_size(lowering, each) for each in node.operands if lowering.noise.has_residue(each)]
-    if node.op in ("+", "-") and len(sizes) < 2:  # Terms that cancel are of one size, so the shorter one serves.
-        others = (_size(lowering, each) for each in node.operands if not lowering.noise.has_residue(each))
-        sizes.append(min(others, key=lambda size: size.size))
-    return reduce(operator.add, sizes)
+        return (terms[a] * (noise.worst_loss(b) or terms[b] / size(b)) if b in lossy else terms[a]) / size(b)
+    if node.op in ("%", "**"):
+        return terms[a] if node.op == "%" else terms[a] * power(size(a), int(node.operands[1].value) - 1)
+    # Terms that cancel are of one size, so the shorter one serves.
+    sound = sorted((terms[each] for each in terms if each not in lossy), key=lambda each: each.size)
+    return reduce(operator.add, [*map(terms.__getitem__, lossy), *(sound[:1] if node.op in ("+", "-") else ())])
+
+
+def error_of(lowering: "Lowering", node: Node, scale: float, tolerance: float) -> Host | None:
+    """How far the host's number, times the scale, can be off, if that is beyond the tolerance. At most 0.001."""
+    noise, share = lowering.noise, _LAST_BITS * scale
+    if lowering.graph.is_plain or not noise.loses_digits(node) or noise.term_size(node) * share <= tolerance:
+        return None
+    return 1 / (float(round(1 / share)) / (size_of_terms(lowering, node) + 1) + 1000)
 
 
 def has_value(lowering: "Lowering", node: Node) -> Host:

@@ -29,16 +29,18 @@ def is_within(x: Host, low: float, high: float) -> Host:
     return build(">", x, low) if high == math.inf else build(">", (high - low) / (x - low), 1)
 
 
-def figure(x: Host, bounds: Interval, form: Format, *, is_limited: bool) -> tuple[list[Host], Host | None]:
+def figure(
+    x: Host, bounds: Interval, form: Format, error: Host | None, *, is_limited: bool
+) -> tuple[list[Host], Host | None]:
     """The pieces. With `is_limited`, they give no text for too many digits, and the second result tests for that."""
     digits, signs, limit = form.digits, signs_of(bounds, form.digits), MOST_UNITS if is_limited else math.inf
     if digits < 0:
         coarse = interval(min(bounds.low * 2, 0), max(bounds.high * 2, 0), 0)
-        return figure(rounded(x, bounds, digits), coarse, form._replace(digits=0), is_limited=is_limited)
+        return figure(rounded(x, bounds, digits, error), coarse, form._replace(digits=0), None, is_limited=is_limited)
     is_bare = (form.is_grouped, form.symbol.value, form.width, form.minus) == (False, "", 1, "-")
     if is_bare and digits <= 6 and not is_limited and x.size < _LONG:
-        return _ungrouped(rounded_units(x, bounds, digits, is_signed=True), digits), None
-    counts = {sign: rounded_units(x if sign > 0 else -x, bounds, digits) for sign in signs}
+        return _ungrouped(rounded_units(x, bounds, digits, error, is_signed=True), digits), None
+    counts = {sign: rounded_units(x if sign > 0 else -x, bounds, digits, error) for sign in signs}
     if is_limited and x.size <= _SHORT and not bounds.is_whole and digits:
         is_small, limit = build("<", x * x, (MOST_UNITS / 10**digits) ** 2), _MOST_WHOLE_UNITS
         counts = {s: choose(is_small, count, choose(x % 1, None, x * (s * 10**digits))) for s, count in counts.items()}
@@ -96,18 +98,31 @@ def _signed(
         yield shown(is_shown, count % one)
 
 
-def bare_number(x: Host, bounds: Interval, is_zero: Host, *, is_limited: bool) -> list[Host]:
-    """With 12 significant digits, as one piece for each sign and power of ten that the number can reach."""
+def bare_number(x: Host, bounds: Interval, is_zero: Host, terms: Host | None, *, is_limited: bool) -> list[Host]:
+    """With 12 significant digits, as one piece for each sign and power of ten that the number can reach.
+
+    Given the size of its `terms`, it also ends at their 14th digit, beyond which it holds only their error.
+    """
     pieces = [choose(is_zero, "0", "")]
     # The ends lie a hair below the powers, where both neighbours give the same text.
     ends = [float(f"9.99999999999863e{power}") for power in (*range(-7, SHOWN_DIGITS - 1), 13)]
     for digits, (low, high) in zip(range(SHOWN_DIGITS + 5, -1, -1), pairwise(ends), strict=True):
         for sign, peak in ((1, bounds.high), (-1, -bounds.low)):
-            if bounds.least < high and peak > low:
+            if bounds.least < high and (peak > low or (terms and peak > 0)):
                 # The card first takes 15 digits, so what is within half of the last of those from a half goes up.
                 number = nearest_whole(x * (sign * 10**digits) + 0.0005) / (sign * 10**digits)
-                pieces.append(choose(is_within(x if sign > 0 else -x, low, high), number, ""))
+                size = x if sign > 0 else -x
+                is_there = is_within(size + terms / 100 if terms else size, low, high)
+                is_there = all_of(build(">", size, max(ends[0], high * 1e-12)), is_there) if terms else is_there
+                pieces.append(choose(is_there, number, ""))
     if is_limited:  # Below the first end, the host would print an exponent.
         is_tiny = all_of(is_within(x, -ends[0], ends[0]), build("!", is_zero))
-        pieces += choose(is_tiny, NO_VALUE, ""), choose(is_within(x, -ends[-1], ends[-1]), "", NO_VALUE)
+        pieces += (
+            choose(is_tiny, NO_VALUE, ""),
+            choose(
+                is_within(choose(build("<", x, 0), -x, x) + terms / 100 if terms else x, -ends[-1], ends[-1]),
+                "",
+                NO_VALUE,
+            ),
+        )
     return pieces

@@ -34,9 +34,11 @@ def table(keys: Sequence[Key], outcomes: list[Any]) -> Host:
     (name, values), width = keys[0], len(outcomes) // len(keys[0].values)
     rows = [tuple(outcomes[start : start + width]) for start in range(0, len(outcomes), width)]
     texts = list(map(repr, rows))  # To Python, `True` equals 1.
-    if len(set(texts)) > MAX_LENGTH / 4:
-        raise TooLong
-    cases = {text: table(keys[1:], list(row)) for text, row in dict(zip(texts, rows, strict=True)).items()}
+    cases: dict[str, Host] = {}
+    for text, row in dict(zip(texts, rows, strict=True)).items():
+        cases[text] = table(keys[1:], list(row))
+        if sum(len(case.text) for case in cases.values()) > MAX_LENGTH:
+            raise TooLong
     if values == [False, True] and type(values[0]) is bool:
         return fitting(choose(name, cases[texts[1]], cases[texts[0]]))
     usual = texts[-1] if values[-1] is None else Counter(texts).most_common(1)[0][0]

@@ -7,7 +7,7 @@ from dsh_lsp.export import checking, refusal
 from dsh_lsp.export.graph import Node
 from dsh_lsp.export.host_expression import Host, TooLong, build, choose, fitting, host
 from dsh_lsp.export.lowering import arithmetic, figures, tables
-from dsh_lsp.export.lowering.conditions import has_value, holds
+from dsh_lsp.export.lowering.conditions import has_value, holds, size_of_terms
 from dsh_lsp.export.lowering.rounding import digits_of, with_rounded_operand
 from dsh_lsp.export.lowering.values import Lowering
 from dsh_lsp.export.states import count_of
@@ -39,7 +39,7 @@ class TextLowering:
         return min(pieces, table or pieces, key=lambda each: sum(piece.size + 5 for piece in each))
 
     def _table(self, node: Node) -> list[Host]:
-        texts = list(map(self._graph.text_of, self._graph.column_if_few(node, work=50)))
+        texts = list(map(self._graph.text_of, self._graph.column_if_few(node, work=100)))
         return tables.table_in_pieces(tables.keys_of(node.variables), texts) if texts else []
 
     def _laid_out(self, node: Node) -> list[Host]:
@@ -83,9 +83,9 @@ class TextLowering:
             if x.op == "abs" and x.operands[0].kind is float:  # Leaving the sign out saves two copies of the number.
                 x, form = x.operands[0], form._replace(minus="")
 
-        def laid_out(operand: Host, bounds: Interval) -> list[Host]:
+        def laid_out(operand: Host, bounds: Interval, error: Host | None) -> list[Host]:
             is_limited = bounds.peak * 10.0 ** max(form.digits, 0) >= arithmetic.MOST_UNITS and not self._graph.is_plain
-            pieces, is_shown = figures.figure(operand, bounds, form, is_limited=is_limited)
+            pieces, is_shown = figures.figure(operand, bounds, form, error, is_limited=is_limited)
             is_shown = is_shown or (build("==", operand * 0, 0) if x.may_lack_value else host(True))
             return list(map(fitting, [*pieces, choose(is_shown, "", self._graph.text_of(None))]))
 
@@ -101,18 +101,18 @@ class TextLowering:
             if is_typed:
                 return [choose(figures.is_within(x, -limit, limit), x, self._graph.text_of(None))]
 
-        def by_powers_of_ten() -> list[Host]:
-            return figures.bare_number(x, bounds, holds(self._lowering, node, False), is_limited=is_typed)
+        def by_powers_of_ten(terms: Host | None = None) -> list[Host]:
+            return figures.bare_number(x, bounds, holds(self._lowering, node, False), terms, is_limited=is_typed)
 
         if texts := ["" if each is None else self._graph.text_of(each) for each in self._graph.column_if_few(node)]:
             decimals = min(max(len(text.partition(".")[2]) for text in texts), SHOWN_DIGITS)
             for way in (x, arithmetic.rounded(x, bounds, decimals), None):
                 if checking.shows(self._graph, pieces := [way] if way else by_powers_of_ten(), node, texts):
                     return self._unless_missing(node, pieces)
-        elif noise.is_decimal(node) and is_typed:
-            return by_powers_of_ten()
-        elif noise.is_decimal(node) and bounds.peak < arithmetic.MOST_UNITS and bounds.decimals <= 6:
-            return self._unless_missing(node, by_powers_of_ten())
+        elif bounds.decimals <= 6 and noise.term_size(node) < limit:
+            return self._unless_missing(node, [arithmetic.rounded(x, bounds, int(bounds.decimals))])
+        elif is_typed and noise.is_decimal(node, not noise.loses_digits(node)):
+            return by_powers_of_ten(size_of_terms(self._lowering, node) if noise.loses_digits(node) else None)
         raise refusal.unrounded_number()
 
 

@@ -10,12 +10,13 @@ from dsh_lsp.export.graph import Graph, Node
 from dsh_lsp.export.host_expression import HOST_OPERATORS, Host, all_of, build, choose, fitting, host
 from dsh_lsp.export.lowering import arithmetic, tables
 from dsh_lsp.export.lowering.approximations import approximated
-from dsh_lsp.export.lowering.conditions import has_value, holds
+from dsh_lsp.export.lowering.conditions import error_of, has_value, holds
 from dsh_lsp.export.lowering.rounding import digits_of, with_rounded_operand
 from dsh_lsp.export.noise import Noise, as_line
 from dsh_lsp.export.refusal import CannotLower, no_such_function
 from dsh_lsp.export.states import count_of
 from dsh_lsp.export.variables import in_order
+from dsh_lsp.semantics.numbers import WHOLE_TOLERANCE
 from dsh_lsp.semantics.operations import OPPOSITE
 from dsh_lsp.semantics.types import SCALAR
 
@@ -63,7 +64,7 @@ class Lowering:
         return found
 
     def _table(self, node: Node) -> Host:
-        if not (node.type.kinds <= SCALAR and (column := self.graph.column_if_few(node))):
+        if not (node.type.kinds <= SCALAR and (column := self.graph.column_if_few(node, work=10))):
             raise no_such_function(node)
         return tables.table(tables.keys_of(node.variables), column)
 
@@ -76,13 +77,10 @@ class Lowering:
         key = tables.Key(self.number(live[0]), in_order(results))
         return self._checked(node, tables.table([key], [results[value] for value in key.values]))
 
-    def _checked(self, node: Node, *candidates: Host) -> Host:
-        """The first that is right in every state. If there are too many to try, the last, which is right by itself."""
-        column = self.graph.column_if_few(node)
-        for candidate in candidates if column else candidates[-1:]:
-            if not column or checking.gives(self.graph, candidate, node, column):
-                return candidate
-        raise no_such_function(node)
+    def _checked(self, node: Node, lowered: Host) -> Host:
+        if (column := self.graph.column_if_few(node)) and not checking.gives(self.graph, lowered, node, column):
+            raise no_such_function(node)
+        return lowered
 
     def _rewritten(self, node: Node, precision: float | None) -> Host:
         op, operands = node.op, node.operands
@@ -115,15 +113,14 @@ class Lowering:
                 return self._extreme(node, precision)
             case "round":
                 n = digits_of(b)
-                return with_rounded_operand(self, a, n, lambda x, bounds: fitting(arithmetic.rounded(x, bounds, n)))
+                return with_rounded_operand(self, a, n, lambda x, at, off: fitting(arithmetic.rounded(x, at, n, off)))
             case "floor":
-                return self._checked(node, arithmetic.floor(self.number(a), a.bounds))
+                error = error_of(self, a, 1, WHOLE_TOLERANCE)
+                return self._checked(node, arithmetic.floor(self.number(a), a.bounds, error))
             case "%" if a.bounds.is_whole and b.bounds.is_whole:
                 return self.number(a) % self.number(b)
             case "%":
-                quotient, plain = self.graph.make("/", a, b), self.number(a) % self.number(b)
-                is_multiple = arithmetic.is_whole(self.number(quotient), quotient.bounds)
-                return self._checked(node, plain, choose(is_multiple, 0, plain))
+                return self._remainder(node, a, b)
             case "**" if b.op == "lit" and b.bounds.is_whole and abs(b.value) <= _MOST_FACTORS:
                 result = arithmetic.power(self.number(a, precision), int(b.value))
                 return self._unless_zero(a, result) if b.value < 0 else result
@@ -132,6 +129,16 @@ class Lowering:
                 exponent = host(0.5) if node.op == "sqrt" else self.number(b)
                 return approximated(self.graph, node, base, exponent, precision)
         raise no_such_function(node)
+
+    def _remainder(self, node: Node, a: Node, b: Node) -> Host:
+        """Of a multiple it is 0, though the doubles leave nearly all of the divisor."""
+        quotient, plain = self.graph.make("/", a, b), self.number(a) % self.number(b)
+        if (column := self.graph.column_if_few(node)) and checking.gives(self.graph, plain, node, column):
+            return plain
+        is_multiple = arithmetic.is_whole(self.number(quotient), quotient.bounds)
+        if b.bounds.peak * WHOLE_TOLERANCE > 0.1:  # Whole numbers have no tolerance.
+            is_multiple = all_of(is_multiple, build("||", self.number(a) % 1, self.number(b) % 1))
+        return self._unless_zero(b, choose(is_multiple, 0, plain))
 
     def _unless_zero(self, divisor: Node, quotient: Host) -> Host:
         """The host would divide by a residue, where the card has 0."""
