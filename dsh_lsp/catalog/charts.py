@@ -28,7 +28,6 @@ CHART_DOCS = {
     "scatter": "Dots at fixed x and y.",
     "heatmap": "A grid of fixed numbers, shaded from lowest to highest.",
 }
-SELECTION_FIELDS = ("label", "select", "initial", "required")  # Allowed only beside `id`.
 _CATEGORY_NAMES = "labels x xAxis xLabels columns"
 _SERIES_NAMES = "datasets data"
 
@@ -38,6 +37,8 @@ class Chart(Node):
 
     kind: Literal["chart"]
     also = "graph plot"
+    is_chart = True
+    header_field = "categories"
     instead = {
         "stacked stack horizontal orientation": "bars are always upright and grouped",
         "xLabel yLabel xAxis yAxis xTitle yTitle unit": "axes have no titles; name the series, or add a `text` node",
@@ -71,7 +72,8 @@ class Series(NamedSeries):
 class CategoryChart(Chart, ValueHolder):
     """A bar, line, area, pie or donut chart. With an `id` it is a control, whose value is the selected category."""
 
-    unlabelled = "选择"  # In every language.
+    unlabelled = "选择"  # The host says this in every language.
+    needs_id = ("label", "select", "initial", "required")
     categories: Annotated[list[Plain], Count(1, 32)] = required("The labels along the axis.", also=_CATEGORY_NAMES)
     series: Annotated[list[Series], Count(1, 6)] = required("The sets of values.", also=_SERIES_NAMES)
     id: ControlId = optional(f"Lets the reader select a category. {ID_DOC}")
@@ -85,7 +87,7 @@ class CategoryChart(Chart, ValueHolder):
 
     @classmethod
     def refine_json_schema(cls, schema: JsonSchema) -> None:
-        schema["dependencies"] = {name: ["id"] for name in SELECTION_FIELDS}
+        schema["dependencies"] = {name: ["id"] for name in cls.needs_id}
 
 
 class Point(Model):

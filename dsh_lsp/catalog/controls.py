@@ -27,7 +27,7 @@ def _blocks_until(condition: str) -> Any:
 class ValueHolder(Node):
     """A node that is a control if it has an `id`."""
 
-    unlabelled: ClassVar[str] = ""  # What the submitted message calls it if it has no label, if not by its id.
+    can_be_control = True
     constants: ClassVar[tuple[str, ...]] = ("initial", "min", "max", "step")
 
     def values(self) -> ControlValues:
@@ -36,6 +36,7 @@ class ValueHolder(Node):
 
 
 class Control(ValueHolder):
+    is_always_control = True
     instead = {
         "default defaultValue value": "`initial` takes a fixed value of the control's own type",
         "name key": "the `id` names a control",

@@ -76,6 +76,8 @@ class Progress(Node):
     kind: Literal["progress"]
     also = "progressBar meter gauge"
     instead = {"max min total": "the scale is always 0 to 100, so give `value` as a percentage"}
+    instead_of_expression = "a progress bar is fixed; show a live figure in a `stat`"
+    percentages = ("value",)
     value: Annotated[float, Numeric(0, 100)] = required(
         "The percentage. It cannot be an expression; a `stat` can show a live one.", also="percent progress percentage"
     )
@@ -87,6 +89,8 @@ class Table(Node):
 
     kind: Literal["table"]
     also = "dataTable dataGrid"
+    header_field = "columns"
+    has_text_cells = True
     columns: Annotated[list[Plain], Count(1, 8)] = required("The headers.", also="headers header head cols")
     rows: Annotated[list[list[Rich]], Count(1, 100)] = required(
         "The rows, each with one string per column.", also="data items body cells dataSource"
@@ -149,6 +153,7 @@ class Codeblock(Node):
 
     kind: Literal["codeblock"]
     also = "code pre snippet codeSnippet"
+    code_samples = ("code",)
     code: Annotated[str, Code(4000, "not empty")] = required(
         "The code, shown exactly as written.", also="text content value source body codeSnippet"
     )

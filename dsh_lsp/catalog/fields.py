@@ -20,11 +20,17 @@ class Model(BaseModel):
     noun: ClassVar[str] = ""  # With its article, as a message names it.
     instead: ClassVar[Mapping[str, str]] = {}  # Fields that do not exist (space-separated), and what to do instead.
     instead_with_formulas: ClassVar[Mapping[str, str]] = {}  # Where a card with formulas needs other advice.
+    instead_of_expression: ClassVar[str] = ""  # What to do instead of writing an expression in a fixed field.
     ignores_unknown: ClassVar[bool] = False  # The host lets unknown keys pass.
+    needs_id: ClassVar[tuple[str, ...]] = ()  # Fields that are allowed only beside an `id`.
+    percentages: ClassVar[tuple[str, ...]] = ()  # Fields in which 50 stands for 50%.
+    header_field: ClassVar[str] = ""  # The array with a heading for each value of a row or a series.
+    has_text_cells: ClassVar[bool] = False  # Each item of `rows` is an array of texts, and not an object.
     # For cards with formulas:
     extends: ClassVar["type[Model] | None"] = None  # The host's model, whose place this one takes.
     constants: ClassVar[tuple[str, ...]] = ()  # Fields that cannot follow a control, besides names and URLs.
     nullable: ClassVar[tuple[str, ...]] = ()  # Fields in which `null` stands for no value.
+    code_samples: ClassVar[tuple[str, ...]] = ()  # Fields in which a `{=` that does not parse is only quoted text.
 
     @classmethod
     def required_in(cls, raw: Mapping[str, object]) -> tuple[str, ...]:

@@ -28,6 +28,7 @@ class Box(Container):
 
     kind: Literal["box"]
     also = "container card panel stack vstack column col div"
+    only_arranges = True
     instead = {"title label": "use a `section`, or start the box with a `heading` node"}
     padding: Pixels = optional("The space inside the edge, in plain pixels.")
     gap: Pixels = optional(_GAP, also="spacing")
@@ -44,6 +45,7 @@ class Row(Container):
 
     kind: Literal["row"]
     also = "hstack flex inline horizontal"
+    only_arranges = is_side_by_side = True
     gap: Pixels = optional(_GAP, also="spacing")
     align: Annotated[
         str, OneOf({"start": "top left flex-start", "center": "middle", "end": "bottom right flex-end", "stretch": ""})
@@ -56,6 +58,7 @@ class Grid(Container):
     """Equal cells, filled row by row."""
 
     kind: Literal["grid"]
+    only_arranges = is_side_by_side = True
     columns: Annotated[float, whole(2, 4)] = required("How many cells a row has.", also="cols columnCount")
     gap: Pixels = optional(_GAP, also="spacing")
     children: Children = required("One node for each cell.", also=CHILDREN_NAMES + " cells")
@@ -103,6 +106,7 @@ class List(Container):
 
     kind: Literal["list"]
     also = "repeat repeater forEach each"
+    repeats_template = True
     instead = {"id": "a list has no value of its own; the control in its template takes the `id`"}
     items: Annotated[list[Values], Count(1, 50)] = required(
         "The rows' data: flat objects whose keys are names.", also="data rows values source"

@@ -8,6 +8,13 @@ from dsh_lsp.catalog.shapes import Child, Condition, OneOf, whole
 
 class Node(Model):
     also: ClassVar[str] = ""  # Other names that people give the kind.
+    can_be_control: ClassVar[bool] = False  # With an `id`, the node holds a value.
+    is_always_control: ClassVar[bool] = False  # It counts as a control even while its `id` is missing.
+    unlabelled: ClassVar[str] = ""  # Its name in the submitted message if it has no label. By default that is its id.
+    is_chart: ClassVar[bool] = False
+    repeats_template: ClassVar[bool] = False  # It draws its `template` once for each item.
+    only_arranges: ClassVar[bool] = False  # It shows no text of its own, so its `children` can take its place.
+    is_side_by_side: ClassVar[bool] = False  # Its children stand beside each other, and not in a stack.
     instead = {
         "id name": "only a control has an `id`",
         "title label caption heading header": "put a `heading` node before this one",

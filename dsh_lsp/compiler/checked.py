@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
-from dsh_lsp.catalog.controls import Control, ValueHolder
+from dsh_lsp.catalog.controls import ValueHolder
 from dsh_lsp.catalog.fields import ListOf, MapOf, Model, Record
-from dsh_lsp.catalog.layout import List
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import Shape
 from dsh_lsp.catalog.values import ControlValues, FreeText
@@ -98,8 +97,9 @@ class CardNode(Fields):
     def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: "CardNode | None", index: int):
         super().__init__(record, path, raw)
         self.index = index  # In `Card.nodes`.
-        # The host's model, also where a card with formulas extends it.
-        self.model: type[Node] = vars(record.model).get("extends") or record.model  # type: ignore[assignment]
+        self._own_model: type[Node] = record.model  # type: ignore[assignment]
+        # This is the host's model, even where a card with formulas extends it.
+        self.model: type[Node] = vars(record.model).get("extends") or self._own_model
         self.kind: str = record.kind  # Empty if it is not known.
         self.parent = parent
         self.level: int = parent.level + 1 if parent else 1
@@ -114,7 +114,12 @@ class CardNode(Fields):
 
     @property
     def is_list(self) -> bool:
-        return self.model is List
+        return self.model.repeats_template
+
+    @property
+    def is_extended(self) -> bool:
+        """Whether the node is in a card with formulas, and its kind takes more there than the host allows."""
+        return self._own_model is not self.model
 
     @property
     def nearest_list(self) -> "CardNode | None":
@@ -123,9 +128,7 @@ class CardNode(Fields):
 
     @property
     def is_control(self) -> bool:
-        # `issubclass` is several times slower for a pydantic model, and this is asked of every node.
-        bases = self.record.model.__mro__
-        return ValueHolder in bases and (Control in bases or self.has("id"))
+        return self._own_model.is_always_control or (self._own_model.can_be_control and self.has("id"))
 
     @cached_property
     def takes(self) -> ControlValues:

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from dsh_lsp.catalog.card import MAX_LEVELS, MAX_NODES, MAX_SOURCE_BYTES, MAX_SPEC_BYTES
-from dsh_lsp.catalog.charts import SELECTION_FIELDS, CategoryChart, Chart
-from dsh_lsp.catalog.display import Table
 from dsh_lsp.compiler.checked import Card, CardNode, Fields
 from dsh_lsp.compiler.facts import TooDeep, UnknownKey
 from dsh_lsp.compiler.keys import UNKNOWN_FIELD
@@ -87,12 +85,12 @@ def check_structure(card: Card) -> Iterator[Finding]:
             yield CARD_LIMIT.at(Place(children[0].path, "head"), message, help, fact=TooDeep(node))
         if node.in_list:
             yield from _check_template(card, node, node.in_list)
-        if node.model is Table:
+        if node.model.has_text_cells:
             path = node.path_of("rows")
             written = _array_in(node, "rows") or ()
             rows = [_repeated_row((*path, index), row) for index, row in enumerate(written)]
-            yield from check_widths(rows, _array_in(node, "columns"), "row", "cell", "column")
-        elif Chart in node.model.__mro__:
+            yield from check_widths(rows, _array_in(node, node.model.header_field), "row", "cell", "column")
+        elif node.model.is_chart:
             yield from _check_chart(node)
         elif "options" in node.values:
             yield from _check_options(node)
@@ -130,10 +128,10 @@ def check_widths(
 def _check_chart(node: CardNode) -> Iterator[Finding]:
     rows = [(row.path_of("values"), _array_in(row, "values")) for row in node.each("series") + node.each("rows")]
     yield from check_widths(
-        rows, _array_in(node, "categories"), "row" if node.has("rows") else "series", "value", "category"
+        rows, _array_in(node, node.model.header_field), "row" if node.has("rows") else "series", "value", "category"
     )
-    if node.model is CategoryChart and not node.has("id"):
-        for name in [name for name in SELECTION_FIELDS if name in node.values]:
+    if not node.has("id"):
+        for name in [name for name in node.model.needs_id if name in node.values]:
             path, message = node.path_of(name), f"a chart takes {code(name)} only beside an `id`"
             help = "add an `id` to let the reader select a category"
             help += "; for a title, put a `heading` node before it" if name == "label" else ""

@@ -3,7 +3,6 @@
 import math
 import re
 
-from dsh_lsp.catalog.display import Progress
 from dsh_lsp.catalog.fields import Count, MapOf, Record
 from dsh_lsp.catalog.shapes import AnyNode, OneOf, Text, describe_value
 from dsh_lsp.compiler.facts import BadValue, NotAPayload, Slot
@@ -121,8 +120,8 @@ def _complaint(slot: Slot, value: object) -> tuple[Rule, str, str | None]:
 
 
 def _instead_of_expression(slot: Slot) -> str:
-    if slot.owner.record.model is Progress:
-        return "a progress bar is fixed; show a live figure in a `stat`"
+    if advice := slot.owner.record.model.instead_of_expression:
+        return advice
     if list in slot.shape.types:
         return "write the array here; a card has no variables"
     if slot.field.name == "initial":

@@ -5,7 +5,7 @@ from typing import Any
 
 from dsh_lsp.catalog.card import KINDS, CardArguments
 from dsh_lsp.catalog.controls import Option
-from dsh_lsp.catalog.display import Pair, Progress, Table
+from dsh_lsp.catalog.display import Pair
 from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record
 from dsh_lsp.catalog.question_tools import BoardOption
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, Condition, Identifier, Numeric, Plotted, Scalar, Text, Url
@@ -51,7 +51,7 @@ def convert(slot: Slot, path: JsonPath, value: Any, scene: Scene) -> Fix | None:
     if value is None:
         if slot.is_optional_field or isinstance(shape, Scalar):
             return safe_fix("leave it out", Remove(path))
-        is_cell = issubclass(slot.owner.record.model, Table) and slot.field.name == "rows" and isinstance(shape, Text)
+        is_cell = slot.owner.record.model.has_text_cells and slot.field.name == "rows" and isinstance(shape, Text)
         return write(path, "") if is_cell or isinstance(shape, Plotted) else None
     if slot.owner.record.model is CardArguments and slot.field.name in ("spec", "source"):
         return _under_other_key(slot, path, value)
@@ -62,7 +62,7 @@ def convert(slot: Slot, path: JsonPath, value: Any, scene: Scene) -> Fix | None:
     if isinstance(shape, Text | Scalar) and not isinstance(shape, Url | Identifier):
         return _to_text(slot, path, value, scene)
     if isinstance(shape, Numeric | Boolean):
-        is_percentage = issubclass(slot.owner.record.model, Progress)
+        is_percentage = slot.field.name in slot.owner.record.model.percentages
         fix = to_scalar(slot.field._replace(shape=shape), path, value, scene, is_percentage)
         return fix or _to_formula(path, value, scene)
     if isinstance(shape, ListOf) and (fix := _to_formula(path, value, scene)):
@@ -203,7 +203,7 @@ def _to_list(slot: Slot, shape: ListOf, path: JsonPath, value: object, scene: Sc
         return safe_fix("put the loop in an array", Wrap(path, [WRAPPED]))
     if isinstance(item, Text) and (key := next((k for k in _LIST_KEYS if isinstance(value.get(k), list)), None)):
         return _keep_only(key, path, value)
-    if issubclass(slot.owner.record.model, Table) and slot.field.name == "rows":
+    if slot.owner.record.model.has_text_cells and slot.field.name == "rows":
         return row_as_cells(slot.owner, path, value, scene) if isinstance(item, Text) else None
     if isinstance(item, Record) and issubclass(item.model, Option | Pair) and not value.keys() & item.fields.keys():
         return _members_as_items(item, path, value, scene)

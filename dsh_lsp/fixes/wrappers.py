@@ -3,7 +3,6 @@
 from typing import Any
 
 from dsh_lsp.catalog.card import NODES, CardArguments, Spec
-from dsh_lsp.catalog.layout import Box, Grid, Row
 from dsh_lsp.catalog.question_tools import Questions
 from dsh_lsp.compiler.checked import CardNode, Fields
 from dsh_lsp.compiler.facts import (
@@ -137,7 +136,7 @@ def node_as_column(finding: Finding, fact: NodeAsColumn, scene: Scene) -> Fix:
 def one_level_less(finding: Finding, fact: TooDeep, scene: Scene) -> Fix | None:
     """Dissolves the innermost container that only arranges its children."""
     node: CardNode | None = fact.deepest
-    while node and not (node.model in (Box, Row, Grid) and isinstance(node.path[-1], int) and node.each("children")):
+    while node and not (node.model.only_arranges and isinstance(node.path[-1], int) and node.each("children")):
         node = node.parent
     if node is None or node.has("visibleWhen") or node.raw.keys() - node.record.fields.keys() != {"kind"}:
         return None

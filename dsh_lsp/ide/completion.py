@@ -7,7 +7,7 @@ from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.tools import BY_CALL, TOOLS
 from dsh_lsp.catalog.additions import ADDED_NODES, Members
 from dsh_lsp.catalog.card import KIND_DOC, MAX_LEVELS, NODES
-from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS, SELECTION_FIELDS, CategoryChart
+from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS
 from dsh_lsp.catalog.controls import Control
 from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record, record_of
 from dsh_lsp.catalog.layout import Container
@@ -173,10 +173,10 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
             if not present and not has_colon:
                 yield from _nodes(cursor, cursor.node, "{}" if cursor.container.closed else "{}}}")
                 return
-        hidden = set(SELECTION_FIELDS) if issubclass(shape.model, CategoryChart) and "id" not in raw else set()
+        hidden = set(shape.model.needs_id) if "id" not in raw else set()
         if present & {"spec", "source"}:
             hidden |= {"spec", "source"}
-        if issubclass(shape.model, CategoryChart) and _has_other_row_control(cursor, cursor.node, cursor.node):
+        if shape.model.needs_id and _has_other_row_control(cursor, cursor.node, cursor.node):
             hidden.add("id")
         for name, field in shape.fields.items():
             if name not in present and name not in hidden:

@@ -78,7 +78,7 @@ def control_doc(node: CardNode, card: Card) -> str:
 
 def item_field_doc(owner: CardNode, key: str) -> str:
     values = [item.get(key) for item in owner.each("items")]
-    if owner.record.model is not owner.model:  # It is a list in a card with formulas.
+    if owner.is_extended:
         return data_field_doc(key, [value for value in values if not isinstance(value, Site)])
     shown = listed([written(value) for value in values[: MOST_LISTED + 1]])
     name = literally(f"{owner.item_name}.{key}")

@@ -6,7 +6,6 @@ from functools import cache
 from dsh_lsp.catalog.additions import ADDED_NODES, DateText
 from dsh_lsp.catalog.card import NODES
 from dsh_lsp.catalog.charts import CHARTS
-from dsh_lsp.catalog.display import Table
 from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record, record_of
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, Numeric, OneOf, Plotted, Shape, Url, is_identifier
 from dsh_lsp.compiler.checked import CardNode
@@ -128,14 +127,14 @@ def sample_to_match(node: CardNode | None, name: str, *, is_item: bool = False) 
         return None
     if name == "template" and node.item_fields and is_identifier(node.item_name + node.item_fields[0]):
         return f'{{ "kind": "text", "text": "«{{= {node.item_name}.{node.item_fields[0]} }}»" }}'
-    headers = node.get("columns" if node.model is Table else "categories")
+    headers = node.get(node.model.header_field)
     if name not in ("rows", "series", "values") or not isinstance(headers, list) or not 0 < len(headers) <= 32:
         return None
-    cells = ", ".join(f'"«Cell {n}»"' if node.model is Table else f"«{n}»" for n in range(1, len(headers) + 1))
+    cells = ", ".join(f'"«Cell {n}»"' if node.model.has_text_cells else f"«{n}»" for n in range(1, len(headers) + 1))
     if name == "values":
         return None if is_item else f"[{cells}]"
     label = '"label": "«Row»", ' if name == "rows" else ""
-    item = f"[{cells}]" if node.model is Table else f'{{ {label}"values": [{cells}] }}'
+    item = f"[{cells}]" if node.model.has_text_cells else f'{{ {label}"values": [{cells}] }}'
     return item if is_item else f"[{item}]"
 
 

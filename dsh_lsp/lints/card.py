@@ -9,7 +9,6 @@ from types import NoneType
 from typing import NamedTuple
 
 from dsh_lsp.catalog.card import MAX_NODES
-from dsh_lsp.catalog.charts import Chart
 from dsh_lsp.catalog.shapes import Plotted, RichString, Shape
 from dsh_lsp.compiler.checked import Card, PlainText, Site
 from dsh_lsp.compiler.request import Request
@@ -73,7 +72,7 @@ def lint_card(card: Card, request: Request) -> Iterator[Finding]:
         yield from controls.bad_starting_value(card, node)
         yield from controls.ineffective_required(card, node)
     for node in card.nodes:
-        if Chart in node.model.__mro__:
+        if node.model.is_chart:
             yield from charts.misleading_chart(card, node, contexts.of(node))
             yield from clipped_axis(node, contexts.of(node))
     yield from controls.cannot_submit(card, all_controls)

@@ -1,9 +1,8 @@
 """Text in a field that does not exist is moved to where the reader will see it."""
 
 from dsh_lsp.catalog.card import MAX_NODES
-from dsh_lsp.catalog.charts import CategoryChart
 from dsh_lsp.catalog.display import Callout, Stat
-from dsh_lsp.catalog.layout import Box, Grid, Row
+from dsh_lsp.catalog.layout import Box
 from dsh_lsp.compiler.checked import CardNode
 from dsh_lsp.fixes.scene import Scene
 from dsh_lsp.model.fixes import Fix, InsertBeside, Remove, RenameKey, SetValue, unsafe_fix
@@ -21,7 +20,7 @@ def _stray_text(node: CardNode, key: str) -> str | None:
     value = node.raw.get(key)
     is_stray = key not in node.record.fields and key not in node.written_as.values()
     # A chart's `label` is a field only beside an `id`.
-    is_stray = is_stray or (key == "label" and node.model is CategoryChart and not node.has("id"))
+    is_stray = is_stray or (key == "label" and key in node.model.needs_id and not node.has("id"))
     return value if is_stray and isinstance(value, str) and value.strip() else None
 
 
@@ -63,7 +62,7 @@ def into_neighbour(node: CardNode, key: str, scene: Scene) -> Fix | None:
     if anchor is node and isinstance(condition := node.written("visibleWhen"), str):
         new["visibleWhen"] = condition
     parent = anchor.parent
-    is_stacked = isinstance(anchor.path[-1], int) and not (parent and parent.model in (Row, Grid))
+    is_stacked = isinstance(anchor.path[-1], int) and not (parent and parent.model.is_side_by_side)
     has_room = len(card.children_of(parent)) <= _MOST_NEIGHBOURS if parent else len(card.roots) <= _MOST_ROOTS
     if not (is_stacked and has_room and len(card.nodes) <= _MOST_NODES):
         return None
