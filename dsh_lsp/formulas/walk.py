@@ -14,7 +14,6 @@ from dsh_lsp.catalog.additions import (
     Lets,
     OptionValue,
 )
-from dsh_lsp.catalog.display import Codeblock
 from dsh_lsp.catalog.fields import ListOf, MapOf, Model, Record, record_of
 from dsh_lsp.catalog.shapes import AnyNode, Condition, Shape, Text, Url, describe_value
 from dsh_lsp.compiler.card_walk import DEEPEST_PATH, CardWalk
@@ -148,7 +147,7 @@ class FormulaWalk(CardWalk):
     def _field_with_formula(self, slot: Slot, text: str, path: JsonPath) -> Any:
         shape = slot.shape
         site = self.site(shape, text, path)
-        if slot.owner.record.model is Codeblock and slot.field.name == "code" and site.rich.problems:
+        if slot.field.name in slot.owner.record.model.code_samples and site.rich.problems:
             return self.read(shape, text, path)  # It quotes something that only looks like a formula.
         is_options = loops.makes_controls(None, shape.item if isinstance(shape, ListOf) else shape)
         is_container = isinstance(shape, ListOf | Record | MapOf)

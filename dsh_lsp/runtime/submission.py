@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from dsh_lsp.catalog.controls import ValueHolder
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.semantics.host import show
 from dsh_lsp.syntax.javascript import trim
@@ -38,7 +37,7 @@ class ShownControl(NamedTuple):
 
 def stand_in_label(node: CardNode) -> str:
     """What the submitted message calls a control whose label is missing or blank."""
-    return (issubclass(node.model, ValueHolder) and node.model.unlabelled) or node.id or ""
+    return node.model.unlabelled or node.id or ""
 
 
 def row_labels(items: Sequence[Any], item_label: str | None) -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 
-from dsh_lsp.catalog.charts import Chart
 from dsh_lsp.catalog.shapes import Condition
 from dsh_lsp.catalog.values import Subset
 from dsh_lsp.compiler.checked import CardNode, Site
@@ -130,10 +129,9 @@ def _is_fixed_at_compile_time(card: FormulaCard, site: Site) -> bool:
 def _lint_nodes(searches: Searches, sites: list[Site]) -> Iterator[Finding]:
     inside = {site.owner_index: site for site in sites}
     for node in searches.card.nodes:
-        is_chart = Chart in node.model.__mro__
-        if is_chart:
+        if node.model.is_chart:
             yield from charts.lint_chart(searches, node, inside.get(node.index))
-        if (is_chart or node.kind == "table") and node.index in inside:
+        if node.model.header_field and node.index in inside:
             yield from charts.uneven_lengths(searches, node, inside[node.index])
 
 

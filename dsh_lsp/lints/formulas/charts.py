@@ -57,8 +57,8 @@ def _beside(node: CardNode, inside: Site) -> Site:
 
 def uneven_lengths(searches: Searches, node: CardNode, inside: Site) -> Iterator[Finding]:
     """Lengths that differ at the start are an error, which the compiler reports."""
-    is_table = node.kind == "table"
-    headers, key = node.values.get("columns" if is_table else "categories"), "series" if node.has("series") else "rows"
+    is_table = node.model.has_text_cells
+    headers, key = node.values.get(node.model.header_field), "series" if node.has("series") else "rows"
     if headers is None or key not in node.values or _is_written_out(headers, node.values[key]):
         return
     outline = _Outline(searches.card, with_cells=False)
@@ -104,13 +104,13 @@ class _Outline:
             return self._joined([self._repeated(row, (*path, index), self._row) for index, row in enumerate(rows)])
         self.paths.append(path)
         self.lengths.append(None)
-        row, is_table = ["local", "#"], self._card.nodes[rows.owner_index or 0].kind == "table"
+        row, is_table = ["local", "#"], self._card.nodes[rows.owner_index or 0].model.has_text_cells
         cells = row if is_table else ["[]", row, "values"]
         return ["each", ["list", len(self.paths) - 1.0, cells], ["for", "#", self._card.code_of(rows).json]]
 
     def _row(self, row: Any, path: JsonPath) -> Any:
         cells = row.values.get("values") if isinstance(row, Fields) else row
-        is_record = isinstance(row, Site) and self._card.nodes[row.owner_index or 0].kind != "table"
+        is_record = isinstance(row, Site) and not self._card.nodes[row.owner_index or 0].model.has_text_cells
         self.paths.append(row.path_of("values") if isinstance(row, Fields) and cells is not None else path)
         self.lengths.append(None if is_record else self.length(cells))
         return ["list", len(self.paths) - 1.0, ["[]", self.array(cells), "values"] if is_record else self.array(cells)]
