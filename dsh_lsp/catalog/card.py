@@ -83,6 +83,7 @@ class CardArguments(Model):
 
     noun, ignores_unknown = "a card's arguments", True
     instead = {"title description state controls": "move it into `spec`"}
+    instead_of_expression = "write it out, and put expressions only into the strings of the spec"
     spec: Spec = optional("The card. Give either this or `source`.", also="card ui")
     source: Annotated[str, Code()] = optional(f"The spec as strict JSON text, of at most {MAX_SOURCE_BYTES:,} bytes.")
     ask: Ask = optional("Adds a submit button, and makes the call `ask_with_ui`.")

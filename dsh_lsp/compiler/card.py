@@ -14,6 +14,7 @@ from dsh_lsp.compiler.references import check_references
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.compiler.starting_values import settle_starting_values
 from dsh_lsp.compiler.structure import CARD_LIMIT, check_structure, excess_size, utf8_size
+from dsh_lsp.compiler.values import WRONG_TYPE
 from dsh_lsp.model.findings import Finding, Rule, example
 from dsh_lsp.model.places import JsonPath, Place
 from dsh_lsp.model.settings import Settings
@@ -109,7 +110,7 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
     # Under the other's name it has been refused, but its own mistakes are still worth knowing.
     elif isinstance(raw.get("source"), dict):
         _walk_spec(walk, request, raw["source"], (*path, "source"))
-    elif isinstance(spec, str) and spec.lstrip().startswith("{"):
+    elif isinstance(spec, str) and spec.lstrip().startswith("{") and not _starts_with_expression(spec):
         _walk_source(walk, request, spec, (*path, "spec"))
 
 
@@ -119,7 +120,16 @@ def _empty_beside_card(arguments: dict[str, Any]) -> str | None:
     return empty[0] if len(empty) == 1 and "spec" in arguments and "source" in arguments else None
 
 
+def _starts_with_expression(text: str) -> bool:
+    """Such a text also starts with a brace, but reading it as JSON would report one mistake many times over."""
+    return text.lstrip().startswith("{=")
+
+
 def _walk_source(walk: CardWalk, request: Request, source: str, path: JsonPath) -> None:
+    if _starts_with_expression(source):
+        message = "`source` cannot be an expression: it must be the spec as JSON text"
+        walk.findings.append(WRONG_TYPE.at(path, message, CardArguments.instead_of_expression))
+        return
     if (size := utf8_size(source)) > MAX_SOURCE_BYTES:
         walk.findings.append(_too_large(path, "`source`", size, MAX_SOURCE_BYTES))
         if size > 4 * MAX_SOURCE_BYTES:

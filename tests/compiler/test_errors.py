@@ -187,3 +187,12 @@ def test_calls():
 @pytest.mark.parametrize("extra", [{"kind": "text"}, {"source": "wiki"}])
 def test_a_stray_key_at_the_root_does_not_change_the_tool(extra):
     assert [found.code for found in dsh_lsp.check({"replies": ["a"]} | extra)] == ["ignored-field"]
+
+
+@pytest.mark.parametrize("formulas", [False, True])
+@pytest.mark.parametrize("key", ["spec", "source"])
+@pytest.mark.parametrize("value", ["{= 1 + 2 }", ' {= {title: "T", controls: []} }', "{= "])
+def test_an_expression_in_place_of_the_card_is_one_mistake(value, key, formulas):
+    found = dsh_lsp.check({key: value}, formulas=formulas)
+    assert [(each.code, each.pointer) for each in found] == [("wrong-type", f"/{key}")]
+    assert json.loads(dsh_lsp.fix({key: value}, formulas=formulas, unsafe=True)) == {key: value}
