@@ -30,10 +30,13 @@ class Record(NamedTuple):
 
     span: Span
     payloads: Sequence[Payload]
-    value: object = None  # Its JSON. Markdown has none.
+    value: object = None  # The record's parsed JSON, or None for Markdown.
 
     def value_at(self, path: JsonPath) -> object:
-        """None if the record has nothing there. A stream's id and model are in its first chunk."""
+        """Returns the record's value at `path`, or None.
+
+        A stream is read at its first chunk, which has its id and model.
+        """
         value = self.value[0] if isinstance(self.value, list) and is_stream(self.value) else self.value
         for step in path:
             members = {str(index): item for index, item in enumerate(value)} if isinstance(value, list) else value
@@ -76,7 +79,7 @@ class Analysis:
                     told.add(finding.rule)
 
     def payload_at(self, offset: int) -> Payload | None:
-        """A payload that is a whole file has every offset, even that before a BOM."""
+        """Returns the payload at an offset. One that is a whole file covers every offset, even that before a BOM."""
         index = max(bisect_right(self.payloads, offset, key=lambda payload: payload.span.start) - 1, 0)
         for payload in self.payloads[index : index + 1]:
             if payload.span.holds(offset) or (self.form.is_one_json and not payload.prefix):
@@ -106,11 +109,11 @@ class Analysis:
 
     @property
     def used_texts(self) -> dict[str, str | Unreadable]:
-        """By path, the files that `use` has asked for, directly or not."""
+        """The texts of the files that `use` has asked for, directly or not, by their paths."""
         return {k: v for _, checked in self.blocks if checked.used for k, v in checked.used.by_path.items()}
 
     def currency_test(self) -> Callable[[], bool]:
-        """Does what `is_current` does, for a caller who does not keep the whole analysis in memory."""
+        """Returns a function that does what `is_current` does, without keeping the whole analysis in memory."""
         asked = [each for _, checked in self.blocks for each in (checked.media, checked.used) if each and each.by_path]
         return lambda: all(answers.still_hold() for answers in asked)
 
@@ -142,7 +145,10 @@ def analyse(
     is_linted: bool = True,
     previous: Analysis | None = None,
 ) -> Analysis:
-    """`previous`, the analysis of any other text, saves time and never changes the result."""
+    """Analyses a text.
+
+    `previous` may be the analysis of any other text: it saves time, and never changes the result.
+    """
     options = Options(settings, tool, formulas, probe_media, is_declared_ours, neighbours, is_linted)
     return _analyse(text, form, options, previous)
 

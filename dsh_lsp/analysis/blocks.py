@@ -26,7 +26,7 @@ class Options(NamedTuple):
     tool: str | None = None
     formulas: bool = False
     probe_media: MediaProbe | None = None
-    is_declared_ours: bool = True  # False for a file whose name does not say so.
+    is_declared_ours: bool = True  # It is False if the file's name does not mark it as a payload.
     neighbours: Neighbours | None = None
     is_linted: bool = True  # Lints take most of the time, and a caller who shows no findings can do without them.
 
@@ -84,12 +84,13 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
             # If nothing was drawn, the log has neither the card nor its program, so there is nothing to check.
             payloads += [stored_card(location, marks.drawn_program, options.settings)] if marks.drawn_program else []
             continue
-        # A logged call is of another time, and perhaps of another machine.
+        # A logged call was made earlier, and perhaps on another machine, so today's files say nothing about it.
         files = (None, None) if location.logged_id else (media, neighbours)
         payload = check_location(
             location, marks, options.settings, tool, *files, is_shared_file=is_shared_file, is_linted=options.is_linted
         )
-        if marks.may_have_formulas and not (payload.compiles or marks.formulas):  # Our plugin tries it in this order.
+        # Our plugin also tries a plain card first, and then formulas.
+        if marks.may_have_formulas and not (payload.compiles or marks.formulas):
             payload = check_location(location, marks._replace(formulas=True), options.settings, tool, None)
         if marks.is_template:
             payload = without_placeholder_findings(payload)

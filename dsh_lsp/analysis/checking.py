@@ -37,7 +37,7 @@ def check_location(
         tool, findings = None, [foreign]
     elif tool:
         checked, found = tool.check(request)
-        # What a cut-off text lacks follows from the cut.
+        # Fields that are missing only because the text is cut off are not reported.
         findings += [f for f in found if not (cut_off and f.rule is MISSING_FIELD and f.path[:-1] in cut_off)]
     elif not findings:
         findings.append(recognition.unknown_payload(request, location.call))
@@ -85,7 +85,10 @@ def _request(
 
 
 def _read_json(location: Location) -> tuple[list[Finding], set[JsonPath]]:
-    """The mistakes in the JSON, and the containers that it ends in the middle of. Arguments may be JSON text too."""
+    """Returns the JSON errors, and the paths of the containers that are cut off.
+
+    Arguments that are JSON text are read too.
+    """
     call = location.call
     findings: list[Finding] = []
     cut_off: set[JsonPath] = set()

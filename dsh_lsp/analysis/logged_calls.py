@@ -17,7 +17,7 @@ def _refuse_to_run(*_: object) -> NoReturn:
     raise DshError("the log holds only the program of this stored card; preview it, or run the card's own file")
 
 
-# The card's text is not in the log, so what stands for the checked card is the program that DSH drew.
+# The card's text is not in the log, so the program that DSH drew takes the place of the checked card.
 STORED_CARD = replace(CARD, emit=lambda program, settings: program, run=_refuse_to_run)
 
 

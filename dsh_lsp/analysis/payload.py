@@ -34,21 +34,24 @@ _RANK = {"error": 0, "warning": 1, "hint": 2}
 
 @dataclass(frozen=True, eq=False)
 class Payload:
-    """`request.document` counts offsets from the start of the payload's block, and `document` from that of the file."""
+    """A checked payload.
+
+    Offsets in `request.document` count from the start of its block, and those in `document` from the start of the file.
+    """
 
     request: Request
     tool: Tool | None
     checked: Any
-    findings: list[Finding]  # All of them, at the levels that the settings give.
+    findings: list[Finding]  # Every finding, at the level that the settings give it.
     compiles: bool  # The host would take it. Raising a warning to an error does not change that.
-    prefix: JsonPath = ()  # Where it lies in its record, if it is a part of a reply.
+    prefix: JsonPath = ()  # The path to the payload, if it is a part of a reply.
     call_id: str | None = None  # Set in a session log, whose pointers start at the call's arguments.
     is_cut_off: bool = False
     is_template: bool = False
     is_rewritable: bool = True
     accepted: tuple[AcceptedWarning, ...] = ()  # The entries that silenced one of its warnings.
     block: Excerpt | None = None  # Where its block lies in the file.
-    plain: Any = None  # Once `expanded`: the whole payload without formulas. Of a log's event, only the call.
+    plain: Any = None  # `expanded` sets this to the payload without formulas. For a log's event, it is only the call.
     _unplaced: "Payload | None" = None
 
     def within(self, block: Excerpt) -> "Payload":
@@ -59,7 +62,10 @@ class Payload:
 
     @property
     def unplaced(self) -> "Payload":
-        """The same object in every analysis that reuses this payload. It keeps the work that needs no file offsets."""
+        """The payload without its position in the file.
+
+        Every analysis that reuses the payload shares this object, and so the work that is cached on it.
+        """
         return self._unplaced or self
 
     @cached_property
@@ -68,7 +74,7 @@ class Payload:
 
     @property
     def span(self) -> Span:
-        """Of its whole text, in the file."""
+        """The span of the payload's whole text in the file."""
         own = self.request.document
         return self._in_file(own.excerpt.span(0, len(own.text)))
 
@@ -86,7 +92,10 @@ class Payload:
         return self.unplaced._program
 
     def expanded(self) -> "Payload":
-        """With its `plain` form, or with errors that say why the host cannot show it. This can take seconds."""
+        """Returns the payload with its `plain` form, or with errors that say why the host cannot show it.
+
+        This can take seconds.
+        """
         if not (self.tool and self.has_program):
             return self
         arguments, refusals = self.tool.export(self.checked, self.request)
@@ -103,7 +112,7 @@ class Payload:
         return self.adviser.fix_for(finding) if self.is_rewritable else None
 
     def run(self, given: ReaderInput) -> RunResult:
-        """For a payload that compiles."""
+        """Runs the payload with a reader's input. The payload has to compile."""
         tool = self.whole_tool("run")
         for name, value in vars(given).items():
             if name not in tool.actions and value != getattr(ReaderInput(), name):
@@ -161,7 +170,7 @@ class Payload:
 
 
 def _with_arguments(value: Any, path: JsonPath, arguments: Any) -> Any:
-    """Arguments that were JSON text stay text."""
+    """Returns the value with other arguments at `path`. Arguments that were JSON text stay text."""
     if path:
         return value | {path[0]: _with_arguments(value[path[0]], path[1:], arguments)}
     return json_text(arguments) if isinstance(value, str) else arguments

@@ -71,7 +71,7 @@ def tool_by_keys(raw: object) -> Tool | None:
     tools = [tool for tool in TOOLS if any(key in raw for key in tool.keys)]
     if (len(tools) > 1 or "kind" in raw) and (evident := next((t for t in tools if t.is_evident(raw)), None)):
         return evident
-    if "kind" in raw and not raw.keys() & {"spec", "controls"}:  # A lone node's `options` make no board.
+    if "kind" in raw and not raw.keys() & {"spec", "controls"}:  # A single node with `options` is not a board.
         return None
     return tools[0] if tools else CARD if raw.keys() & {"title", "ask", "state"} else None
 
@@ -94,7 +94,10 @@ def _host_tool_for(request: Request) -> Tool | None:
 
 
 def unprefixed_name(call: Call) -> str:
-    """A lone `_` or `-` may be a part of someone else's name, as in `schedule_followup`. Then the arguments decide."""
+    """Returns the call's name without a server's prefix.
+
+    A single `_` or `-` may be part of another tool's name, as in `schedule_followup`, so there the arguments decide.
+    """
     match = _PREFIXED_NAME.search(call.name[-_LONGEST_NAME:])
     if not match:
         return call.name
@@ -104,7 +107,7 @@ def unprefixed_name(call: Call) -> str:
 
 
 def call_meant_by(name: str, arguments: object) -> str | None:
-    """The tool of ours that a name means. A near miss needs arguments to match, since `render_url` may be real."""
+    """Returns our tool that a name stands for. A near miss needs matching arguments, since `render_url` may be real."""
     near = name if name in BY_CALL else nearest(name, BY_CALL)
     if near is None or folded(near) == folded(name):
         return near
@@ -126,7 +129,10 @@ SIGNS = Signs(
 
 
 def is_evidently_ours(value: object, *, is_saved: bool = False) -> bool:
-    """Judges JSON by its content alone. A saved file must hold a card, since many have `questions` or `options`."""
+    """Whether the JSON is ours, by its content alone.
+
+    A saved file has to hold a card, since many others have `questions` or `options`.
+    """
     if call := call_in(value):
         return SIGNS.names_our_tool(call)
     if not is_saved:
@@ -136,7 +142,10 @@ def is_evidently_ours(value: object, *, is_saved: bool = False) -> bool:
 
 
 def may_be_rewritten(payload: Payload, *, is_declared_ours: bool) -> bool:
-    """Someone else's JSON is never written. It may well have a `title`, `options` or `source`, as a payload does."""
+    """Whether the payload is surely ours to write.
+
+    Someone else's JSON may well have a `title`, `options` or `source` too.
+    """
     request = payload.request
     if request.is_call or are_nodes(request.value) or (request.is_shared_file and "let" in request.value):
         return True

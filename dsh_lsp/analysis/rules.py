@@ -15,7 +15,7 @@ _SEVERITIES = ("error", "warning", "hint")
 
 @cache
 def all_rules() -> dict[str, Rule]:
-    """Errors, then warnings, then hints."""
+    """Returns every rule by its code: errors first, then warnings, then hints."""
     packages = [import_module(f"dsh_lsp.{name}") for name in _PACKAGES]
     names = [module.name for p in packages for module in pkgutil.iter_modules(p.__path__, p.__name__ + ".")]
     modules = [import_module(name) for name in names + [f"dsh_lsp.{name}" for name in _MODULES]]

@@ -40,7 +40,7 @@ def rules_named(words: Sequence[str]) -> list[str]:
 
 
 def silenced(payload: Payload, form: Form, ignored: Sequence[str]) -> Payload:
-    """Without the warnings that a comment names or that are accepted, and with the rest at their set levels."""
+    """Drops the warnings that a comment names or that are accepted, and gives the rest their configured levels."""
     settings = payload.request.settings
     if not (ignored or settings.accepted or settings.rules):
         return payload
@@ -96,7 +96,10 @@ _NEVER_ACCEPTED = (STALE_ACCEPTANCE.code, INEFFECTIVE_IGNORE.code, "more-finding
 
 
 def _marked_text(finding: Finding, payload: Payload) -> str:
-    """Decoded, so that it is the same however the JSON is laid out or escaped. A container has none."""
+    """Returns the text that a finding marks, or empty text for a container.
+
+    It is decoded, so it does not depend on how the JSON is laid out or escaped.
+    """
     if finding.place.part not in ("string", "value"):
         return ""
     found = payload.request.document.find(finding.place.path)
@@ -107,7 +110,10 @@ def _marked_text(finding: Finding, payload: Payload) -> str:
 
 
 def entries_in_use(payloads: Sequence[Payload]) -> Counter[AcceptedWarning]:
-    """Every payload of a file has all its entries to draw on."""
+    """Counts the accepted entries that are in use.
+
+    Each payload of a file can use all of them, so the counts are not added.
+    """
     used: Counter[AcceptedWarning] = Counter()
     for payload in payloads:
         used |= Counter(payload.accepted)
@@ -115,7 +121,10 @@ def entries_in_use(payloads: Sequence[Payload]) -> Counter[AcceptedWarning]:
 
 
 def with_stale_entries(payloads: list[Payload], settings: Settings) -> list[Payload]:
-    """Reports them on the first payload. An error may hide a warning, so they wait until there is none."""
+    """Reports the unused entries on the first payload.
+
+    An error may hide a warning, so none is reported while there is one.
+    """
     if not (settings.accepted and payloads and all(payload.compiles for payload in payloads)):
         return payloads
     stale = Counter(settings.accepted) - entries_in_use(payloads)

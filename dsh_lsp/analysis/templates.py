@@ -31,15 +31,16 @@ class _Excuses:
     def __init__(self, payload: Payload) -> None:
         self.payload = payload
         self.texts: dict[JsonPath, str] = {}  # The strings that have a placeholder.
-        self.unknown: set[JsonPath] = set()  # The values that are or have one, and the keys.
+        self.unknown: set[JsonPath] = set()  # The paths of the values and keys that are, or contain, a placeholder.
         self.open_objects: set[JsonPath] = set()
         self._find(payload.request.value, payload.request.path)
         if payload.card and (spec := payload.card.spec) and spec.path not in self.open_objects:
-            self.unknown.discard(spec.path)  # As text in `source`, it has the placeholders of all its parts.
+            # A spec in `source` is one string, which would count as unknown as a whole.
+            self.unknown.discard(spec.path)
             self.texts.pop(spec.path, None)
             self._find(spec.raw, spec.path)
         self.around = {path[:length] for path in self.unknown for length in range(len(path))}
-        self.around.update(payload.request.document.cut_off)  # The parser lists there what holds a `...`.
+        self.around.update(payload.request.document.cut_off)  # The parser lists a container with `...` as cut off.
 
     def _find(self, value: object, path: JsonPath) -> None:
         if value is BROKEN:
@@ -76,11 +77,14 @@ class _Excuses:
         is_incomplete = (node.path if node else path) in self.around
         if rule.severity == "error":
             return rule.code in _ABOUT_A_WHOLE_NODE and is_incomplete
-        # A warning may rest on the values of any control, or on what no node reads.
+        # A warning may depend on the values of any control, or on a control being unused.
         return is_incomplete or self._has_unknown_control() or (rule.severity == "hint" and bool(self.unknown))
 
     def _is_about_placeholder(self, finding: Finding, text: str) -> bool:
-        """Beside a placeholder, an expression's names can still be judged, but not its syntax or its types."""
+        """Whether a placeholder may be the cause.
+
+        Beside one, an expression's names can still be judged, but not its syntax or its types.
+        """
         start, end = finding.place.span
         if finding.rule.code != "unknown-name":
             following = text.find("{=", end)
@@ -88,7 +92,10 @@ class _Excuses:
         return any(found.start() < end and start < found.end() for found in _PLACEHOLDER.finditer(text))
 
     def _may_be_declared(self, finding: Finding) -> bool:
-        """By what is left out. A slip for a name that is there is still reported."""
+        """Whether the name may be declared in a part that the template leaves out.
+
+        A typo of a known name is still reported.
+        """
         card = self.payload.card
         if not (card and any(map(_may_declare, self.unknown | self.payload.request.document.cut_off))):
             return False

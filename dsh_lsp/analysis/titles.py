@@ -1,4 +1,4 @@
-"""What a person would know a payload by."""
+"""The title by which a person recognises a payload."""
 
 from dsh_lsp.analysis.logged_calls import STORED_CARD
 from dsh_lsp.analysis.payload import Payload

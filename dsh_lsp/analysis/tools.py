@@ -24,9 +24,9 @@ class Tool:
     name: str
     calls: tuple[str, ...]  # The names by which a model calls it.
     arguments: type[Model]
-    keys: tuple[str, ...]  # Any of these tells the tool, in a file that is known to be ours.
-    is_evident: Callable[[dict[str, Any]], bool]  # The strong signs, for JSON that might be anything.
-    check: Callable[[Request], tuple[Any, list[Finding]]]  # Its first result is what the next three take.
+    keys: tuple[str, ...]  # Any of these keys identifies the tool, in a file that is known to be ours.
+    is_evident: Callable[[dict[str, Any]], bool]  # Recognises the tool's arguments among JSON that might be anything.
+    check: Callable[[Request], tuple[Any, list[Finding]]]  # The other functions take the first of its results.
     lint: Callable[[Any, Request], Iterable[Finding]]
     emit: Callable[[Any, Settings], Program]
     run: Callable[[Any, ReaderInput, Settings], RunResult]
@@ -38,7 +38,10 @@ class Tool:
 
 
 def spec_in(arguments: dict[str, Any]) -> dict[str, Any] | None:
-    """What is evidently a spec: a `title` beside a `controls` array, at the root or in `spec` or `source`."""
+    """Returns the object that is evidently a spec: it has a `title` and a `controls` array.
+
+    It may be the root, `spec` or `source`.
+    """
     source = arguments.get("source")
     for spec in (arguments, arguments.get("spec"), isinstance(source, str) and parse_json(source).root.value):
         if isinstance(spec, dict) and "title" in spec and isinstance(spec.get("controls"), list):

@@ -79,7 +79,7 @@ def _is_entry(entry: object) -> bool:
 
 
 def checked_input(values: Any, note: Any, pick: Any, answers: Any) -> ReaderInput:
-    """Only the types. The payload's tool judges the values."""
+    """Checks only the types of a reader's input. The payload's tool judges the values."""
     for name, given in (("values", values), ("answers", answers)):
         is_by_id = given is None or (isinstance(given, Mapping) and all(isinstance(key, str) for key in given))
         require(name, is_by_id, "a mapping whose keys are ids", given)
@@ -99,5 +99,5 @@ def _is_row(row: object) -> bool:
 
 
 def _is_writable(value: object) -> bool:
-    """Python refuses to write a very long integer, even into a message."""
+    """Whether the value can be written as text. Python refuses to write a very long integer, even into a message."""
     return isinstance(value, str | float) or (isinstance(value, int) and value.bit_length() < 1024)

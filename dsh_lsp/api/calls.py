@@ -96,7 +96,10 @@ def records(
     formulas: bool = False,
     path: FilePath | None = None,
 ) -> list[RecordResult]:
-    """The verdict on each line of JSON Lines, or on the whole of any other text. It tells no card from a good one."""
+    """The verdict on each line of JSON Lines, or on the whole of any other text.
+
+    Unlike `check`, it distinguishes a reply without a card from one with a good card.
+    """
     return list(record_results(_analyse(source, settings, tool, form, formulas, path)))
 
 
@@ -118,7 +121,8 @@ def compile(
     if not analysis.payloads and payload is None:
         if not analysis.form.is_one_json:
             return CompileResult(None, [])
-        analysis = analyse(analysis.text, checked_settings(settings), CARD_FILE)  # It says why this is no payload.
+        # This reports why it is not a payload.
+        analysis = analyse(analysis.text, checked_settings(settings), CARD_FILE)
     chosen = _chosen(analysis, payload)
     text = None if chosen.program is None else json_text(chosen.program)
     return CompileResult(text, diagnostics_of(analysis.only([chosen]), _name_of(path)))

@@ -27,10 +27,10 @@ from dsh_lsp.catalog.values import ControlValues, OneOption, Subset
 from dsh_lsp.catalog.values.additions import Dates, NumberOptions, Rows, option_text
 from dsh_lsp.syntax.dates import parse_date
 
-MAX_ROWS = 600  # Of a table or a list, and the categories or points of a chart.
+MAX_ROWS = 600  # This limits the rows of a table or a list, and the categories or points of a chart.
 
 Extended = TypeVar("Extended", bound=type[Model])
-WITH_FORMULAS: dict[type[Model], type[Model]] = {}  # By the host's model.
+WITH_FORMULAS: dict[type[Model], type[Model]] = {}  # Maps each of the host's models to its extension.
 
 
 def extension(model: Extended) -> Extended:
@@ -42,7 +42,7 @@ def extension(model: Extended) -> Extended:
 
 
 def changed(model: type[Model], name: str, doc: str | None = None) -> Any:
-    """A field of the host's with another type. It keeps its other names and its default."""
+    """Redeclares a field of the host's model with another type. It keeps its aliases and its default."""
     field = model.model_fields[name]
     also = " ".join(getattr(field.json_schema_extra, "also", ()))
     doc = doc or field.description or ""

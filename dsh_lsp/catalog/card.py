@@ -20,7 +20,8 @@ NODES = {record_of(model).kind: model for family in FAMILIES.values() for model 
 KINDS = OneOf({kind: model.also for kind, model in NODES.items()})
 KIND_DOC = "What sort of node this is."
 KIND_NAMES = ("type", "component", "Kind", "widget", "tag")
-VARIABLE_KEYS = ("let", "computed", "derived", "variables", "constants", "vars")  # Blocks that a spec cannot have.
+# People define variables under these keys.
+VARIABLE_KEYS = ("let", "computed", "derived", "variables", "constants", "vars")
 INSTEAD_OF_KINDS = {
     "button submit actions action": "a card has no buttons; add `ask` beside `spec` for a submit button",
     "date datePicker time timePicker datetime calendar Input.Date": "use an `input` with a placeholder, or a `select`",

@@ -48,7 +48,8 @@ class Chart(Node):
     instead_with_formulas = {
         "stacked stack": "only bar and area charts can be stacked",
         "horizontal orientation": "bars are always upright",
-        "xAxis yAxis xTitle yTitle": "give the axes their titles with `xLabel` and `yLabel`; their ranges are automatic",
+        "xAxis yAxis xTitle yTitle": "give the axes their titles with `xLabel` and `yLabel`; "
+        "their ranges are automatic",
     }
     chart: Annotated[str, CHART_TYPES] = required("The type of chart.", also="type chartType variant")
     height: Annotated[float, whole(120, 400)] = optional("The height, for a width of 320. 180 by default.")

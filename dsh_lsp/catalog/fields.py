@@ -17,7 +17,7 @@ class Model(BaseModel):
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    noun: ClassVar[str] = ""  # With its article, as a message names it.
+    noun: ClassVar[str] = ""  # How a message names the object, with its article.
     instead: ClassVar[Mapping[str, str]] = {}  # Fields that do not exist (space-separated), and what to do instead.
     instead_with_formulas: ClassVar[Mapping[str, str]] = {}  # Where a card with formulas needs other advice.
     instead_of_expression: ClassVar[str] = ""  # What to do instead of writing an expression in a fixed field.
@@ -28,7 +28,7 @@ class Model(BaseModel):
     has_text_cells: ClassVar[bool] = False  # Each item of `rows` is an array of texts, and not an object.
     # For cards with formulas:
     extends: ClassVar["type[Model] | None"] = None  # The host's model, whose place this one takes.
-    constants: ClassVar[tuple[str, ...]] = ()  # Fields that cannot follow a control, besides names and URLs.
+    constants: ClassVar[tuple[str, ...]] = ()  # These fields cannot depend on a control. Names and URLs never can.
     nullable: ClassVar[tuple[str, ...]] = ()  # Fields in which `null` stands for no value.
     code_samples: ClassVar[tuple[str, ...]] = ()  # Fields in which a `{=` that does not parse is only quoted text.
 
@@ -44,7 +44,10 @@ class Model(BaseModel):
 
 @dataclass(frozen=True)
 class FieldNotes:
-    """What pydantic has no place for. It rides in `json_schema_extra`, so pydantic calls it with the field's schema."""
+    """Our own notes on a field.
+
+    They are stored in `json_schema_extra`, so pydantic calls this with the field's schema.
+    """
 
     also: tuple[str, ...]
     unchecked: bool = False
@@ -56,12 +59,15 @@ class FieldNotes:
 
 
 def required(doc: str, *, also: str = "") -> Any:
-    """`also` lists other names that people give the field."""
+    """Declares a required field. `also` lists other names that people give it."""
     return Field(description=doc, json_schema_extra=FieldNotes(tuple(also.split())))
 
 
 def optional(doc: str, *, also: str = "", default: object = None, unchecked: bool = False) -> Any:
-    """`default` is what the host emits when the field is absent. It lets an `unchecked` one have any type."""
+    """Declares an optional field.
+
+    The host emits `default` when it is absent, and lets an `unchecked` one have any type.
+    """
     return Field(default, description=doc, json_schema_extra=FieldNotes(tuple(also.split()), unchecked))
 
 
@@ -123,13 +129,13 @@ class Record(Shape):
 
     @cached_property
     def kind(self) -> str:
-        """Empty for an object that is no node, and for a node of unknown kind."""
+        """The node's kind. It is empty for an object that is not a node, and for a node of unknown kind."""
         field = self.model.model_fields.get("kind")
         return get_args(field.annotation)[0] if field and get_origin(field.annotation) is Literal else ""
 
     @cached_property
     def fields(self) -> dict[str, "FieldSpec"]:
-        """Required fields first. A node's `kind` is not among them: it says which record this is."""
+        """The fields, with the required ones first. A node's `kind` is left out, since it selects the record."""
         fields = [
             FieldSpec(
                 name,
@@ -148,7 +154,7 @@ class Record(Shape):
         return {field.name: field for field in fields}
 
     def validated(self, raw: dict[str, Any]) -> Model | None:
-        """None if anything in the object is wrong. Nodes inside it are not looked at."""
+        """Returns the object as its model, or None if anything in it is wrong. Nodes inside it are not checked."""
         try:
             return self.model.model_validate(raw)
         except ValidationError:
@@ -159,7 +165,7 @@ class Record(Shape):
         return tuple(name for name, field in self.fields.items() if field.required)
 
     def meant_by(self, key: str) -> list["FieldSpec"]:
-        """The fields that `key` is a known other name for."""
+        """Returns the fields that have `key` as their name or as an alias."""
         word = folded(key)
         return [field for field in self.fields.values() if word in map(folded, (field.name, *field.also))]
 

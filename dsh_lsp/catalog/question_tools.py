@@ -41,7 +41,7 @@ class Followup(Lenient):
 
 @cache
 def followup_model(most_replies: int) -> type[Followup]:
-    """The host's settings say how many replies it takes."""
+    """Returns the model of a followup with the limit on replies that the host's settings give."""
     field = record_of(Followup).fields["replies"]
 
     class ConfiguredFollowup(Followup):

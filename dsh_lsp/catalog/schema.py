@@ -29,12 +29,12 @@ class ToolEntry(Protocol):
 
 
 class Dialect(NamedTuple):
-    """What a sort of card adds to the host's."""
+    """What a variant of the card format adds to the host's format."""
 
-    extensions: Mapping[type[Model], type[Model]] = {}  # By the host's model, whose place each one takes.
+    extensions: Mapping[type[Model], type[Model]] = {}  # Maps each of the host's models to its replacement.
     added_nodes: Mapping[str, type[Model]] = {}
     loosened: Callable[[JsonSchema], JsonSchema] = dict  # Applied to the schema of each part of a card.
-    shared_keys: tuple[str, ...] = ()  # A file with one of these needs no title and no nodes, if it has neither.
+    shared_keys: tuple[str, ...] = ()  # A file with one of these keys may omit both title and nodes.
 
 
 HOST = Dialect()
@@ -56,7 +56,10 @@ def json_schema(tools: Sequence[ToolEntry], call: str | None = None, dialect: Di
 
 
 def _card_definitions(dialect: Dialect) -> dict[str, JsonSchema]:
-    """An extension goes by the name of the host's model, which is what refers to it."""
+    """Returns the definitions of a card's parts.
+
+    An extension keeps the name of the host's model, so references hold.
+    """
     kinds = {**NODES, **dialect.added_nodes}
     models: list[type[Model]] = [Spec, Ask]
     models += [*(model for model in kinds.values() if model is not Chart), *dict.fromkeys(CHARTS.values())]
@@ -93,7 +96,7 @@ class _Draft7(GenerateJsonSchema):
         return super().dict_schema(schema) | {"propertyNames": Identifier().json_schema()}
 
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchema:
-        """A default of None stands for none at all: `null` is never a valid value."""
+        """Leaves out a default of None, which means that there is no default: `null` is never a valid value."""
         return self.generate_inner(schema["schema"]) if schema["default"] is None else super().default_schema(schema)
 
     def field_title_should_be_set(self, schema: object) -> bool:
@@ -104,7 +107,7 @@ class _Draft7(GenerateJsonSchema):
 
 
 def _with_plain_references(schema: Any) -> Any:
-    """Draft 7 ignores whatever stands beside a `$ref`, such as a description, so each goes into an `allOf`."""
+    """Wraps each `$ref` in an `allOf`, because Draft 7 ignores whatever stands beside one, such as a description."""
     if isinstance(schema, list):
         return [_with_plain_references(item) for item in schema]
     if not isinstance(schema, dict):
@@ -124,7 +127,7 @@ def _when(field: str, values: Sequence[str], then: JsonSchema) -> JsonSchema:
 
 
 def _any_payload(tools: Sequence[ToolEntry], spec: JsonSchema, dialect: Dialect) -> JsonSchema:
-    """A call, else the first tool that one of the keys belongs to, else a bare spec."""
+    """Returns a schema that tries a call first, then the first tool that owns one of the keys, then a bare spec."""
     bare_spec = spec | {"properties": spec["properties"] | {"$schema": {"type": "string"}}}
     if dialect.shared_keys:
         whole = {"required": bare_spec.pop("required")}

@@ -18,7 +18,7 @@ ANY_NODE = "anyNode"  # Marks where `catalog.schema` refers to the choice among 
 @dataclass(frozen=True, eq=False)
 class Shape:
     noun: ClassVar[str]
-    types: ClassVar[tuple[type, ...]] = (str,)  # As parsed from JSON, where every number is a float.
+    types: ClassVar[tuple[type, ...]] = (str,)  # The types of the parsed JSON, where every number is a float.
     holds_expressions: ClassVar[bool] = False
 
     def describe(self) -> str:
@@ -62,12 +62,14 @@ def refined(schema: CoreSchema, test: Callable[[Any], bool]) -> CoreSchema:
 
 @dataclass(frozen=True, eq=False)
 class Text(Shape):
-    """Lengths are the host's: UTF-16 units, with lone surrogates allowed. pydantic's own limits do neither."""
+    """A string, measured as the host does: in UTF-16 units, with lone surrogates allowed. pydantic's own limits do
+    neither.
+    """
 
     noun = "plain text"
     longest: int | None = None
     least: Literal["anything", "not empty", "not blank"] = "anything"
-    trimmed: bool = False  # Before it is measured.
+    trimmed: bool = False  # The text is trimmed before it is measured.
 
     def is_empty(self, text: str) -> bool:
         return self.least != "anything" and not (trim(text) if self.least == "not blank" else text)
@@ -175,7 +177,7 @@ class Boolean(Shape):
 
 @dataclass(frozen=True, eq=False)
 class OneOf(Shape):
-    """`values` maps each value to the other words that people use for it."""
+    """One of a fixed set of words. `values` maps each to the other words that people use for it."""
 
     values: Mapping[str, str] = field(default_factory=dict)
 

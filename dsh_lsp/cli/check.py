@@ -55,7 +55,7 @@ def _plan(options: Namespace) -> Plan:
 
 
 def check_once(options: Namespace, used: dict[Path, object]) -> int:
-    """Notes in `used` each file that a card uses, with its stamp."""
+    """Runs one check, and returns its exit status. Each file that a card uses is noted in `used`, with its stamp."""
     plan, inputs = _plan(options), Inputs(options)
     format = "json" if plan.output == "records" else options.format
     try:
@@ -116,7 +116,10 @@ def _check_all(
 
 
 def _reports(sources: list[Input], plan: Plan, inputs: Inputs) -> Iterator[Report]:
-    """A card only says that a file which it uses has errors, so that file is checked too. No such extra is fixed."""
+    """Yields the reports of the sources, and then of the used files that may have caused their errors.
+
+    A card only says that such a file has errors. These extra files are never fixed.
+    """
     suspects: list[Path] = []
 
     def check(files: list[Input], plan: Plan) -> Iterator[Report]:
@@ -139,7 +142,7 @@ def _text_printer(plan: Plan) -> Callable[[str, str, str], None]:
 
 
 def _is_first_time(found: Diagnostic, told: set[tuple[str, str]]) -> bool:
-    """Some rules are reported once for a file, but each part of a long file finds them again."""
+    """False for a repeat of a rule that is reported once per file, which each part of a long file finds again."""
     if not any(found.code == rule.code for rule in ONCE_IN_A_FILE):
         return True
     is_first = (found.file, found.code) not in told

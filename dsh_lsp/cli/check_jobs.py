@@ -43,14 +43,17 @@ class Report:
     records: list[dict[str, Any]] = field(default_factory=list)
     without_payloads: list[str] = field(default_factory=list)  # The files that have accepted warnings, but no card.
     used: dict[Path, object] = field(default_factory=dict)  # The files that cards use, with their stamps.
-    suspects: list[Path] = field(default_factory=list)  # Those of them that may be why a card has an error.
+    suspects: list[Path] = field(default_factory=list)  # The used files that may have caused a card's error.
     diagnostics: list[Diagnostic] = field(default_factory=list)
     errors: list[DshError] = field(default_factory=list)
     unwritten: list[tuple[str, str, str]] = field(default_factory=list)  # A name, its text, and the text with fixes.
 
 
 def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
-    """The first file is a job of its own, because the workers wait until the first job is done."""
+    """Splits the inputs into jobs.
+
+    The first file is a job of its own, because the workers wait until the first job is done.
+    """
     job: Job = []
     for source in inputs:
         for part in _parts(source, plan):
@@ -126,7 +129,7 @@ def _to_check(source: Input, part: Part, plan: Plan, report: Report) -> Iterable
 
 
 def _in_batches(source: Input, text: str) -> Iterator[Batch]:
-    """The trees of a long JSON Lines file would not fit in memory together."""
+    """Yields the text in batches, since the trees of a long JSON Lines file would not fit in memory together."""
     if not source.is_streamed:
         yield Batch(1, text, source.form)
         return

@@ -13,7 +13,7 @@ def crash_as_failure(name: str) -> Iterator[None]:
     """Turns an unexpected exception into a failure of the named file, with enough detail for a bug report."""
     try:
         yield
-    except (DshError, OSError):  # An OSError here is of the output stream, and ends the whole run.
+    except (DshError, OSError):  # An OSError here comes from the output stream, and ends the whole run.
         raise
     except Exception as error:
         from traceback import extract_tb

@@ -35,9 +35,9 @@ class DiffPrinter:
 
 
 def _label(name: str) -> str:
-    """git takes no absolute path, no `./` and no link, so this is the way from here to the file itself."""
+    """Returns the relative path to the real file, since git takes no absolute path, no `./` and no link."""
     path = os.path.realpath(name)
-    with suppress(ValueError):  # There is no way to another drive.
+    with suppress(ValueError):  # There is no relative path to another drive.
         path = os.path.relpath(path)
     path = Path(path).as_posix()
     if not path.isprintable() or '"' in path or "\\" in path:
@@ -59,7 +59,7 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[str]:
 
 
 def _range(start: int, end: int) -> str:
-    """Lines count from 1, and an empty range is named by the line before it."""
+    """Writes a hunk's range. Lines count from 1, and an empty range is named by the line before it."""
     return f"{start + 1},{end - start}" if end > start else f"{start},0"
 
 
@@ -78,7 +78,7 @@ class _NearestLines(SequenceMatcher[str]):
         return [*blocks, Match(len(self.old), len(self.new), 0)]
 
     def _next_match(self, old_at: int, new_at: int) -> Match | None:
-        """Reads on in both texts, until one has a line that the other has had."""
+        """Reads ahead in both texts, until it meets a line in one that it has already seen in the other."""
         seen_in_old: dict[str, int] = {}
         seen_in_new: dict[str, int] = {}
         while old_at < len(self.old) or new_at < len(self.new):

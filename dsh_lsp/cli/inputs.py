@@ -32,7 +32,7 @@ class Input:
     settings: Settings
     tool: str | None
     formulas: bool
-    tree: Path  # The folder that was named, or that of the file that was.
+    tree: Path  # The folder that the user named, or the folder of the file that they named.
     is_named: bool
 
     @property
@@ -41,18 +41,21 @@ class Input:
 
     @property
     def is_streamed(self) -> bool:
-        """Whether an accepted warning is stale can only be told from the whole file."""
+        """Whether it is read in batches. Stale accepted warnings can only be found in a file that is read whole."""
         return self.form.is_by_line and (is_compressed(self.name) or not self.settings.accepted)
 
     @property
     def boundary(self) -> Path:
-        """Nothing is written through a link that leaves this folder."""
+        """The folder that writes must stay in, even through a link."""
         root = self.project.root
         return root if root and absolute(self.tree).is_relative_to(root) else self.tree
 
     @property
     def neighbours(self) -> Neighbours | None:
-        """Standard input lies where `--stdin-filename` says, or else in the current folder."""
+        """The files that this input may use.
+
+        Standard input lies where `--stdin-filename` says, or else in the current folder.
+        """
         may_have_formulas = self.formulas or self.form is not CARD_FILE  # Markdown may have a `dshx` fence.
         return neighbours_of(Path(self.name), self.project, Path(), self.tree) if may_have_formulas else None
 
@@ -68,7 +71,7 @@ class Input:
         return read_batches(self.path) if self.path else batches(sys.stdin.buffer, self.name)
 
     def analyses(self) -> Iterator[tuple[Analysis, int]]:
-        """Of each batch, with the line at which it starts. Stops at a line that cannot be read."""
+        """Yields each batch's analysis with the line at which it starts. Raises at a line that cannot be read."""
         for batch in self.batches():
             if isinstance(batch, DshError):
                 raise batch
@@ -125,7 +128,7 @@ def _no_such_payload(name: str, held: int, choice: int | str | None) -> DshError
 
 
 def _with_home(name: str) -> str:
-    """The shells of Windows leave the `~` of `~/.dsh` to the program."""
+    """Expands the `~` of `~/.dsh`, which the shells of Windows leave to the program."""
     return name if os.path.lexists(name) else os.path.expanduser(name)  # noqa: PTH111 (the other raises on `~nobody`)
 
 
@@ -134,7 +137,10 @@ def is_folder(name: str) -> bool:
 
 
 def expanded(name: str) -> list[str]:
-    """The shells of Windows leave wildcards to the program. A name that matches nothing stays, to be reported."""
+    """Expands wildcards, which the shells of Windows leave to the program.
+
+    A name that matches nothing is kept, to be reported.
+    """
     name = _with_home(name)
     if os.path.lexists(name) or glob.escape(name) == name:
         return [name]
@@ -155,15 +161,15 @@ class Inputs:
         return bool(self.failures)
 
     def fail(self, error: DshError) -> None:
-        """One bad path does not stop the rest, but it decides the exit status."""
+        """Reports a bad path. It does not stop the run, but it decides the exit status."""
         complain(error)
         self.failures.append(error)
 
     def all(self) -> list[Input]:
-        """Empty only if `--force-exclude` leaves nothing."""
+        """Returns every input. The list is empty only if `--force-exclude` leaves nothing."""
         given: list[str] = self.options.paths or ["."]
         names = [name for pattern in given for name in expanded(pattern) if not self._is_forced_out(name)]
-        found: dict[str, Input] = {}  # By absolute path, as text, which is far quicker to make than a `Path`.
+        found: dict[str, Input] = {}  # The keys are absolute paths as text, which is far quicker to make than a `Path`.
         for name in names:
             if not is_folder(name):
                 found.setdefault(os.path.abspath(name), self.one(name))  # noqa: PTH100
@@ -188,7 +194,7 @@ class Inputs:
         return self.projects.for_folder(path.parent).excludes(path, is_folder=is_folder(name))
 
     def one(self, name: str) -> Input:
-        if not name:  # As from a variable that is not set.
+        if not name:  # A shell variable that is not set gives an empty name.
             raise DshError("a path is empty")
         if name != "-":
             name = _with_home(name)
@@ -197,7 +203,10 @@ class Inputs:
         return self._input(name, None, Path(name).parent, is_named=True)
 
     def file_or_conversation(self, name: str, choice: int | str | None) -> Input:
-        """A folder stands for the latest conversation in it that has a payload, or that has the chosen call."""
+        """Returns the named input.
+
+        A folder stands for its latest conversation that has a payload, or that has the chosen call.
+        """
         if not is_folder(_with_home(name)):
             return self.one(name)
         call_id = choice if isinstance(choice, str) else None

@@ -56,7 +56,10 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _give_up_on_output(error: OSError) -> None:
-    """Errors of files become a DshError, so this one comes from a standard stream or from the current folder."""
+    """Handles an error of a standard stream or of the current folder.
+
+    Errors of other files become a `DshError` instead.
+    """
     nowhere = os.open(os.devnull, os.O_WRONLY)
     # Python flushes both streams once more on its way out, and would print a traceback.
     os.dup2(nowhere, sys.stdout.fileno())

@@ -22,11 +22,13 @@ from dsh_lsp.workspace.programs import is_current
 
 class Product(NamedTuple):
     noun: str
-    value: Callable[[Payload], object]  # None for a payload that gives nothing.
+    value: Callable[[Payload], object]  # What to make of a payload, or None if it gives nothing.
     laid_out: Callable[[Any], str]  # That value as the text of a file.
-    place: Callable[[Input, Path], tuple[Path, Path]]  # For a source at a path: the file, and a folder to stay in.
+    # Gives a source's output file, and the folder that it must stay in.
+    place: Callable[[Input, Path], tuple[Path, Path]]
     store: Callable[..., bool]  # A function of `workspace.outputs`.
-    prepared: Callable[[Payload], Payload] = lambda payload: payload  # It may gain errors, which are then printed.
+    # Runs first, and may add errors, which are printed.
+    prepared: Callable[[Payload], Payload] = lambda payload: payload
 
 
 def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Input], *, to_files: bool) -> int:
@@ -62,13 +64,13 @@ class _Maker:
         self.inputs = inputs
         self.output = open_format(options.format, sys.stderr, options.color)
         self.source_paths = {os.path.realpath(source.path) for source in sources if source.path}
-        self.owners: dict[str, str] = {}  # By the real path of each file to write, the name of its source.
+        self.owners: dict[str, str] = {}  # Maps the real path of each output file to the name of its source.
         self.has_errors = False
         self.changed = self.current = 0
         self.stale: list[str] = []
 
     def print(self, source: Input) -> None:
-        """A file that can hold many payloads gives a line for each."""
+        """Prints the product of each payload. A file that can hold many gives one line for each."""
         for analysis in self._checked(source):
             is_alone = source.form.is_one_json and len(analysis.payloads) == 1
             for payload in analysis.payloads:

@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
     switches = {name: value for name in Switches._fields if (value := getattr(options, name)) is not None}
     if switches and options.action not in ("install", "patch"):
         raise DshError("--repairs, --formulas and --warnings go with `install` or `patch`")
-    # Not the real path: a virtual environment's Python is a link to one that lacks our package.
+    # The path is not resolved, since a virtual environment's Python is a link to one that lacks our package.
     config = {"python": sys.executable} | switches
     if options.action == "patch":
         print(patch_text(_MODULE, config))
@@ -122,7 +122,7 @@ def _bundle_report(profile: Path, *patches: str) -> _Report:
 
 
 def _profiles(home: Path) -> list[Path]:
-    """DSH makes a profile's folder when it first runs it."""
+    """Returns the folders of the profiles. DSH makes a profile's folder when it first runs that profile."""
     return sorted(manifest.parent for manifest in home.glob("profiles/*/package.json"))
 
 
@@ -148,5 +148,5 @@ def _read(path: Path) -> str | None:
 
 
 def _write(path: Path, text: str, old: str | None) -> None:
-    """The file may be a link into a folder of dotfiles."""
+    """Writes through a link wherever it leads, since the file may be linked into a folder of dotfiles."""
     write_text(path, text, within=Path(os.path.realpath(path)).parent, was=old)

@@ -26,7 +26,7 @@ from dsh_lsp.workspace.files import MAX_BYTES, explained
 from dsh_lsp.workspace.outputs import store_page
 from dsh_lsp.workspace.writing import write_text
 
-# Little of a log is payloads, so it may be far longer than other files.
+# Payloads are a small part of a log, so it may be far longer than other files.
 _LONGEST_LOG = 256 << 20
 
 
@@ -57,7 +57,7 @@ def _write_page(source: Input, options: Namespace) -> int:
 
 
 def _tell_contents(view: View, total: int) -> None:
-    """A page is made to be shared, so its maker has to know all that went into it."""
+    """Says what an exported page holds. It is made to be shared, so its maker has to know all that went into it."""
     files = dict.fromkeys(file.path for file in media_files(local_files(view.payloads)).values())
     held = count(len(view.payloads), "payload")
     if len(view.payloads) < total:
@@ -70,7 +70,7 @@ def _tell_contents(view: View, total: int) -> None:
 
 
 def _has_errors(payload: Payload) -> bool:
-    """As for `check`, a warning that the settings raise to an error counts."""
+    """Whether the payload has errors. As in `check`, a warning that the settings raise to an error counts."""
     return not payload.compiles or any(finding.severity == "error" for finding in payload.findings)
 
 
@@ -97,7 +97,7 @@ def _serve(source: Input, options: Namespace) -> int:
 
         for _ in changes(paths, is_current=is_current):
             try:
-                # A new input, since the settings may be what has changed.
+                # The input is made anew, since it may be the settings that changed.
                 shown = view = view.following(_analysis_of(Inputs(options).one(source.name), view.analysis))
             except DshError as error:
                 complain(error)
@@ -107,7 +107,7 @@ def _serve(source: Input, options: Namespace) -> int:
 
 
 def _add_test(options: Namespace, name: str, values: Mapping[str, object], payload: int) -> str:
-    """The file is read afresh, and written only if nobody changes it meanwhile."""
+    """Adds a test to the card. The file is read afresh, and written only if nobody changes it meanwhile."""
     source = Inputs(options).one(name)
     analysis = source.analyse(text := source.read())
     edits = new_test_edits(analysis.payloads[payload_number(analysis.payloads, payload, name) - 1], values)
@@ -116,23 +116,23 @@ def _add_test(options: Namespace, name: str, values: Mapping[str, object], paylo
 
 
 def _first_view(source: Input, choice: int | str | None) -> View:
-    """A conversation opens at its latest payload, and any other file at its first."""
+    """Returns the view to open with: a conversation's latest payload, or any other file's first."""
     analysis = _analysis_of(source)
     default = len(analysis.payloads) if analysis.payloads[0].call_id else 1
     payload = payload_number(analysis.payloads, choice or default, source.name)
-    name = Path(source.name).name  # Without its folders, since a page may be shared.
+    name = Path(source.name).name  # The folders are left out, since a page may be shared.
     return build_view(analysis, name, name, payload)
 
 
 def _analysis_of(source: Input, previous: Analysis | None = None) -> Analysis:
-    """Of the whole file, even one that is compressed or read by the line."""
+    """Analyses the whole file, even one that is compressed or read by the line."""
     texts, length, form = [], 0, None
     for batch in source.batches():
         if isinstance(batch, DshError):
             raise batch
         texts.append(batch.text)
         length += len(batch.text)
-        form = form or batch.form  # A log's batches lack the header that would show it to be one.
+        form = form or batch.form  # A log's batches lack the header that identifies it as a log.
         if length > (limit := _LONGEST_LOG if batch.form.is_mixed else MAX_BYTES):
             raise DshError(f"{source.name} is too large to preview: the limit is {limit >> 20} MiB")
     analysis = source.analyse("".join(texts), form, previous=previous)

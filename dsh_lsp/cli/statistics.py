@@ -24,7 +24,7 @@ _GROUPS_SIDE_BY_SIDE = 6
 
 @dataclass
 class Groups:
-    """A tally for each file or value, by its JSON text, in the order in which they first came."""
+    """A tally for each file or value of `--by`, keyed by its JSON text, in order of first appearance."""
 
     by: str | None
     tallies: dict[str, Tally] = field(default_factory=dict)
@@ -66,7 +66,10 @@ def _compiling_after_fixes(record: Record, analysis: Analysis) -> int:
 
 
 def _copy_compiles_after_fixes(payload: Payload) -> bool:
-    """A payload in a log, a stream or markup cannot be fixed where it is, but a copy of its own text can."""
+    """Whether a copy of the payload would compile after fixes.
+
+    One in a log, a stream or markup cannot be fixed in place.
+    """
     request, excerpt = payload.request, payload.request.document.excerpt
     was_read_as_mended = not request.document.is_valid and not parse_json(excerpt.text).problems
     text = excerpt.parent.text if was_read_as_mended and excerpt.parent else excerpt.text
@@ -162,7 +165,7 @@ def _comparison(total: Tally, groups: Groups) -> list[list[str]]:
 def _label(key: str) -> str:
     value = json.loads(key)
     text = "(none)" if value is None else value if isinstance(value, str) else key
-    # Prompts and paths may differ at either end.
+    # Prompts and paths may differ at either end, so the middle is cut out.
     return shorten(text if len(text) <= 40 else f"{text[:15]}…{text[-24:]}")
 
 
@@ -194,7 +197,7 @@ def _share_line(part: int, whole: int, noun: str, singular: str, plural: str) ->
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[object]], numbers: range) -> list[str]:
-    """The columns in `numbers` are aligned to the right."""
+    """Lays out a table, with the columns in `numbers` aligned to the right."""
     from wcwidth import wcswidth
 
     cells = [list(map(str, row)) for row in (header, *rows)] if rows else []

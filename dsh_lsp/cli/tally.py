@@ -112,7 +112,7 @@ class Tally:
 
 
 def _field(finding: Finding, payload: Payload) -> str:
-    """Such as `slider.unit`. A node of unknown kind goes by the kind that was written."""
+    """Names a finding's field, such as `slider.unit`. A node of unknown kind goes by the kind that was written."""
     if finding.rule is INVALID_JSON:  # Where a text breaks off says nothing about the prompt.
         return ""
     node, keys = payload.field_at(finding.path)

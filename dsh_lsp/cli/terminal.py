@@ -79,10 +79,10 @@ def print_lines(text: str) -> None:
 
 
 def write_json(text: str, stream: TextIO) -> None:
-    """JSON is UTF-8. On any other stream it is written as ASCII, which every reader takes."""
+    """Writes JSON as UTF-8, or on a stream of another encoding as ASCII, which every reader takes."""
     is_utf8 = (stream.encoding or "").lower().replace("-", "") == "utf8"
     if is_utf8 and stream.isatty():
-        text = "\n".join(map(printable, text.split("\n")))  # Its escapes are JSON's too.
+        text = "\n".join(map(printable, text.split("\n")))  # The escapes of `printable` are valid in JSON too.
     stream.write(text if is_utf8 else ascii_json(text))
 
 

@@ -58,7 +58,7 @@ class _Watched:
         named = [Path(match) for name in self.names for match in expanded(name) if not is_folder(match)]
         for path in named:
             with suppress(DshError):
-                self.projects.for_folder(path.parent)  # From now on it notices changes to these settings.
+                self.projects.for_folder(path.parent)  # This starts watching the folder's settings.
         # These are polled. Editors save by replacing a file, which would end a watch on the file itself,
         # and a link's folder is told nothing of its target.
         now = self.in_folders | {path: stamp(path) for path in [*named, *self.links]}
@@ -115,7 +115,7 @@ def watch_and_check(options: Namespace, check_once: Callable[[Namespace, dict[Pa
             check_once(options, used)
         except DshError as error:
             complain(error)
-        except FileNotFoundError:  # A missing file would have raised a DshError.
+        except FileNotFoundError:  # The folder is gone. A missing file would have raised a DshError.
             complain("the current folder is gone")
         tell("Watching for changes. Press Ctrl+C to stop.")
     return FINE

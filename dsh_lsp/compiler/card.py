@@ -107,7 +107,7 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
         _walk_spec(walk, request, spec, (*path, "spec"))
     elif source is not None:
         _walk_source(walk, request, source, (*path, "source"))
-    # Under the other's name it has been refused, but its own mistakes are still worth knowing.
+    # An object in `source`, or JSON text in `spec`, is already an error. Its content is still checked.
     elif isinstance(raw.get("source"), dict):
         _walk_spec(walk, request, raw["source"], (*path, "source"))
     elif isinstance(spec, str) and spec.lstrip().startswith("{") and not _starts_with_expression(spec):
@@ -115,7 +115,10 @@ def _walk_arguments(walk: CardWalk, request: Request) -> None:
 
 
 def _empty_beside_card(arguments: dict[str, Any]) -> str | None:
-    """Some models fill in every parameter, and so send `"source": ""` beside their `spec`."""
+    """Returns which of `spec` and `source` is empty beside the other.
+
+    Some models fill in every parameter, and so send `"source": ""` beside their `spec`.
+    """
     empty = [key for key in ("spec", "source") if key in arguments and arguments[key] in ("", {})]
     return empty[0] if len(empty) == 1 and "spec" in arguments and "source" in arguments else None
 
@@ -138,7 +141,7 @@ def _walk_source(walk: CardWalk, request: Request, source: str, path: JsonPath) 
     walk.findings += inner.syntax_findings(path)
     spec = inner.root.value
     if inner.is_valid and escape_surrogates(source) != source:
-        # One half of an emoji may be an escape and the other not. Written alike, they are read as one character.
+        # One half of an emoji may be escaped and the other not. Writing the JSON again joins them into one character.
         spec = parse_json(json_text(spec)).root.value
     if isinstance(spec, dict):
         _walk_spec(walk, request, spec, path)

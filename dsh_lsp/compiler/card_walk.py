@@ -62,7 +62,7 @@ class CardWalk(Walk):
         return Site(path, _parse(text, shape, self.odd_names), shape, *self.surroundings())
 
     def _rich_texts(self, shape: RichString, texts: list[str], path: JsonPath) -> list[Site]:
-        """A large card is mostly such arrays. One look-up in the cache for each is faster than one for each text."""
+        """Parses an array of rich texts with one cache look-up, since large cards are mostly such arrays."""
         owner_index, in_list = self.surroundings()
         parsed = enumerate(_parse_each(tuple(texts), shape, self.odd_names))
         sites = [Site(path + (index,), rich, shape, owner_index, in_list) for index, rich in parsed]
@@ -90,7 +90,7 @@ class CardWalk(Walk):
     def check(self, slot: Slot, value: Any, path: JsonPath) -> Any:
         shape = slot.shape
         if isinstance(value, str) and isinstance(shape, Identifier):
-            return value  # Judged with the other names, once its uses are known.
+            return value  # It is checked later with the other names, once its uses are known.
         if isinstance(value, str) and isinstance(shape, RichString) and not shape.accepts(value):
             self.refuse(slot, value, path)
             return self.read(shape, value, path)  # It is too long, but its expressions can still be checked.
@@ -128,14 +128,14 @@ class CardWalk(Walk):
         return node.index
 
     def _unknown_node(self, node: CardNode) -> None:
-        """Its fields cannot be judged, but its condition and its children can."""
+        """Checks the condition and the children of a node of unknown kind. Its other fields cannot be judged."""
         self.fill(node, node.raw.keys() - {"visibleWhen"})
         for key, value in node.raw.items():
-            if key != "template":  # It would have names that are not known here.
+            if key != "template":  # A template uses its list's item, whose names are not known here.
                 self.salvage(value, (*node.path, key))
 
     def salvage(self, value: object, path: JsonPath) -> None:
-        """Nodes in a misplaced or misshapen field are still checked, and still declare their ids."""
+        """Checks the nodes inside a refused value, so that their mistakes are reported and their ids declared."""
         if len(path) > DEEPEST_PATH or self.card.spec is None:  # The host does not look beside `spec`.
             return
         if isinstance(value, dict) and ("kind" in value or (KIND_NAMES[0] in value and "children" in path[-2:])):

@@ -15,7 +15,7 @@ from dsh_lsp.semantics.names import Binding, LoopVariable
 from dsh_lsp.syntax.expression_tree import Value
 from dsh_lsp.syntax.rich_text import RichText
 
-# The host copies `state` and a list's items into plain JavaScript objects, where this key does not arrive.
+# The host copies `state` and a list's items into plain JavaScript objects, which drops this key.
 LOST_KEY = "__proto__"
 
 
@@ -32,7 +32,7 @@ class Fields:
         self.path = path
         self.raw = raw
         self.values: dict[str, Any] = {}
-        self.written_as: dict[str, str] = {}  # Fields that the author gave another name.
+        self.written_as: dict[str, str] = {}  # Maps a field to the other name that the author gave it.
 
     @property
     def noun(self) -> str:
@@ -53,17 +53,20 @@ class Fields:
         return [name for name in self.record.model.required_in(self.raw) if not self.has(name)]
 
     def get(self, name: str) -> Any:
-        """The good value, or the default if the field is absent, else None."""
+        """Returns the field's value if it is valid, its default if it is absent, and None if it was refused."""
         if self.has(name) or name not in self.record.fields:
             return self.values.get(name)
         return self.record.fields[name].default
 
     def written(self, name: str) -> Any:
-        """The value as the author gave it, good or bad, under whichever name."""
+        """Returns the value as the author wrote it, valid or not, even under another name."""
         return self.raw.get(self.written_as.get(name, name))
 
     def each(self, name: str) -> list[Any]:
-        """The good items of a list that are written out, with what a loop repeats once. None of a formula's are."""
+        """Returns the valid items of an array field.
+
+        A loop counts as one item, and an array that a formula computes gives none.
+        """
         items = self.values.get(name, ())
         good = () if type(items) is Site else (_repeated(item) if type(item) is Loop else item for item in items)
         return [item for item in good if item is not None and (type(item) is not Site or item.is_single_value)]
@@ -92,11 +95,14 @@ def _unchecked(value: Any) -> Any:
 
 
 class CardNode(Fields):
-    """A node refers only to those around it. The card knows what is inside, so there are no cycles to collect."""
+    """A checked node.
+
+    It refers to its ancestors only, and the card knows its children, so there are no reference cycles.
+    """
 
     def __init__(self, record: Record, path: JsonPath, raw: dict[str, Any], parent: "CardNode | None", index: int):
         super().__init__(record, path, raw)
-        self.index = index  # In `Card.nodes`.
+        self.index = index  # Its index in `Card.nodes`.
         self._own_model: type[Node] = record.model  # type: ignore[assignment]
         # This is the host's model, even where a card with formulas extends it.
         self.model: type[Node] = vars(record.model).get("extends") or self._own_model
@@ -104,7 +110,7 @@ class CardNode(Fields):
         self.parent = parent
         self.level: int = parent.level + 1 if parent else 1
         self.in_list: CardNode | None = parent and parent.nearest_list
-        self.id: str | None = None  # As written, even if it is no identifier.
+        self.id: str | None = None  # The id as written, even if it is not an identifier.
         self.start: Value = None  # A control's starting value, if it has a good one.
 
     @property
@@ -132,7 +138,7 @@ class CardNode(Fields):
 
     @cached_property
     def takes(self) -> ControlValues:
-        """Of a control: the values that it can take. A node of unknown kind is taken to hold text."""
+        """The values that this control can take. A node of unknown kind is assumed to hold text."""
         return self.instance.values() if isinstance(self.instance, ValueHolder) else FreeText()
 
     @property
@@ -144,18 +150,18 @@ class CardNode(Fields):
 
     @property
     def item_name(self) -> str:
-        """Of a list: what its template calls the item, as written."""
+        """The name by which this list's template refers to its item, as written."""
         written = self.written("itemName")
         return written if isinstance(written, str) else "item"
 
     @cached_property
     def item_fields(self) -> tuple[str, ...]:
-        """Of a list: the keys of all its items."""
+        """The keys that occur in any of this list's items."""
         return tuple(dict.fromkeys(key for item in self.each("items") for key in item))
 
     @property
     def shared_fields(self) -> list[str]:
-        """Of a list: the keys that every item has."""
+        """The keys that occur in every one of this list's items."""
         return [key for key in self.item_fields if key != LOST_KEY and all(key in item for item in self.each("items"))]
 
 
@@ -166,7 +172,7 @@ class Site:
     path: JsonPath
     rich: RichText
     shape: Shape
-    owner_index: int | None  # None for the card's description.
+    owner_index: int | None  # The index of its node, or None for the card's description.
     in_list: CardNode | None
     bindings: tuple[Binding, ...] = ()  # The parameters or the loops around it, the outermost first.
 
@@ -189,13 +195,13 @@ class Card:
     has_formulas: ClassVar[bool] = False
     spec: Fields | None = None
     ask: Fields | None = None
-    has_ask: bool = False  # Even a bad one.
+    has_ask: bool = False  # This is true even if the `ask` is invalid.
     is_fragment: bool = False  # A lone node, whose names may be declared elsewhere.
     is_oversized: bool = False
     nodes: list[CardNode] = field(default_factory=list)  # In the order of the text.
-    controls: dict[str, CardNode] = field(default_factory=dict)  # Card-wide ones, by id.
+    controls: dict[str, CardNode] = field(default_factory=dict)  # The controls outside lists, by id.
     sites: list[Site] = field(default_factory=list)
-    stray_sites: list[Site] = field(default_factory=list)  # In refused fields: their names are only tracked.
+    stray_sites: list[Site] = field(default_factory=list)  # These are in refused fields. Only their names are used.
     plain_texts: list[PlainText] = field(default_factory=list)
     _children: dict[int | None, list[CardNode]] = field(default_factory=dict)  # By the index of their parent.
 
@@ -210,7 +216,7 @@ class Card:
         return self._children.get(None, [])
 
     def owner_of(self, site: Site) -> CardNode | None:
-        """None for the card's description."""
+        """Returns the node that holds the site, or None for the card's description."""
         return None if site.owner_index is None else self.nodes[site.owner_index]
 
     def children_of(self, node: CardNode) -> list[CardNode]:
@@ -240,7 +246,7 @@ class Card:
 
     @property
     def state(self) -> dict[str, Value]:
-        """None stands for a value that was refused."""
+        """The spec's `state`, in which None stands for a value that was refused."""
         return (self.spec and self.spec.get("state")) or {}
 
     def knows(self, name: str, in_list: CardNode | None) -> bool:

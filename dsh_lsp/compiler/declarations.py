@@ -39,7 +39,10 @@ DUPLICATE_ID = Rule(
 
 
 def odd_names(card: Card) -> tuple[str, ...]:
-    """Declared names that are no identifiers. Expressions are parsed again with them, so that their uses pass."""
+    """Returns the declared names that are not identifiers.
+
+    Expressions are parsed again with these names, so that their uses are not reported too.
+    """
     names = [node.id for node in card.nodes if node.id and not is_identifier(node.id)]
     for node in card.nodes:
         if node.is_list and not card.has_formulas:

@@ -50,7 +50,7 @@ class KindUnderOtherKey(NamedTuple):
 
 
 class UnknownKind(NamedTuple):
-    """A node's `kind`, or a chart's `chart`, that was taken for `read_as`."""
+    """A node's `kind`, or a chart's `chart`, is not a known one. Checking went on as if it were `read_as`."""
 
     name: str
     word: str

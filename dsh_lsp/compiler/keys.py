@@ -40,12 +40,15 @@ IGNORED_FIELD = Rule(
     right='{"questions": [{"id": "os", "question": "Which systems?", "multi_select": true}]}',
 )
 
-_MOST_READ = 50  # Of one object's unknown keys. Comparing spellings is slow.
-_LIKENESS_OF_OPTIONAL = 0.8  # Less will do for a required field, since something has to stand for it.
+_MOST_READ = 50  # Only this many unknown keys of one object are matched to fields, since comparing spellings is slow.
+_LIKENESS_OF_OPTIONAL = 0.8  # A missing required field needs less likeness, since some key must be meant for it.
 
 
 def check_unknown(fields: Fields, keys: list[str], *, is_forgiving: bool) -> list[Finding]:
-    """Reports them, and notes in `fields` which stand for a real field, so that it is not also reported as missing."""
+    """Reports the unknown keys.
+
+    A key that stands for a real field is noted in `fields`, so that the field is not also reported as missing.
+    """
     is_lenient, lacking = fields.record.model.ignores_unknown, fields.lacking
     readings = _readings(fields, keys[:_MOST_READ]) if is_forgiving else {}
     findings = []
@@ -104,7 +107,10 @@ def _readings_of(key: str, fields: Fields, lacking: list[str]) -> Iterator[_Read
 
 
 def _holds_other_records(shape: Shape, value: object) -> bool:
-    """Objects with none of the fields that the array's items need. Read as those, each would be several mistakes."""
+    """Whether the objects have none of the fields that the array's items need.
+
+    Checking them as such items would report several mistakes for each.
+    """
     if not (isinstance(shape, ListOf) and isinstance(shape.item, Record) and isinstance(value, list) and value):
         return False
     keys = list(value[0])[:_MOST_READ] if isinstance(value[0], dict) and "kind" not in value[0] else []

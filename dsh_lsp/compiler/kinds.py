@@ -28,7 +28,7 @@ UNKNOWN_KIND = Rule(
 
 class Identity(NamedTuple):
     model: type[Node]  # `Node` itself if the kind is not known.
-    settled: dict[str, str]  # The fields dealt with here, and the keys that they are written under.
+    settled: dict[str, str]  # Maps `kind` and `chart`, once they are dealt with, to the keys that the author used.
     findings: list[Finding]
 
 
@@ -38,7 +38,7 @@ def model_of(raw: dict[str, Any], added: Mapping[str, type[Node]] | None = None)
 
 
 def identify(raw: dict[str, Any], path: JsonPath, added: Mapping[str, type[Node]], *, is_forgiving: bool) -> Identity:
-    """`added` has the kinds that the card may use besides the host's."""
+    """Finds the model of a node. `added` has the kinds that the card may use besides the host's."""
     kind = raw.get("kind")
     if isinstance(kind, str) and kind in NODES and kind != "chart":
         return Identity(NODES[kind], {"kind": "kind"}, [])
@@ -59,7 +59,7 @@ def identify(raw: dict[str, Any], path: JsonPath, added: Mapping[str, type[Node]
 
 
 def _chart_as_kind(raw: dict[str, Any], key: str) -> str | None:
-    """`"kind": "bar"` and `"kind": "barChart"`."""
+    """Returns the type of chart that was written as the kind, as in `"kind": "bar"` or `"kind": "barChart"`."""
     word = raw.get(key)
     if not isinstance(word, str) or "chart" in raw or not raw.keys() & {"series", "datasets", "categories", "data"}:
         return None

@@ -18,7 +18,10 @@ LABELS = {"zh": ("提交", "备注"), "en": ("Submit", "Note")}
 def emit_card(
     card: Card, settings: Settings, nodes: list[CardNode] | None = None, text: Callable[[Site], Any] | None = None
 ) -> Program:
-    """Give `nodes` for a draft that has only those, and `text` to put something else in the place of each text."""
+    """Returns the card's program.
+
+    For a draft, `nodes` limits it to those nodes, and `text` gives what to store for each text.
+    """
     text = text or (lambda site: emit_text(site.rich, isinstance(site.shape, Condition)))
     spec = card.spec.values if card.spec else {}
     program: Program = {"v": VERSION, "kind": "ask" if card.ask else "deliver", "title": spec.get("title", "")}
@@ -43,7 +46,7 @@ def _emit(card: Card, value: Any, text: Callable[[Site], Any]) -> Any:
         return [_emit(card, item, text) for item in value]
     if isinstance(value, dict):
         return {key: member for key, member in value.items() if key != LOST_KEY}
-    is_node_index = type(value) is int  # A JSON number is a float.
+    is_node_index = type(value) is int  # Every JSON number is a float, so an int can only be an index.
     return _object(card, card.nodes[value], text) if is_node_index else value
 
 

@@ -104,7 +104,7 @@ def emit_followup(followup: Fields, settings: Settings) -> Program:
 
 
 def emit_board(board: Fields, settings: Settings) -> Program:
-    """The host stores no program: its client draws from the arguments."""
+    """Returns the board's arguments. The host stores no program for a board: its client draws from these."""
     return {key: value for key, value in board.raw.items() if key != "$schema"}
 
 

@@ -35,7 +35,7 @@ Uses = dict[str, list[tuple[Site, Span]]]
 
 
 def undeclared_uses(card: Card) -> Uses:
-    """Where each name is used that is not in scope there."""
+    """Returns the places where names are used outside their scope."""
     uses: Uses = {}
     declared = frozenset(card.controls)
     for site in [site for site in card.sites + card.stray_sites if not site.rich.names <= declared]:
@@ -53,7 +53,7 @@ def check_references(card: Card) -> Iterator[Finding]:
         yield from check_state(card, spec)
     stray, constants = {site.path for site in card.stray_sites}, would_be_constants(card, spec)
     for name, uses in undeclared_uses(card).items():
-        # A would-be constant is one mistake, reported where it is defined and not again at each use.
+        # An attempt to define a constant is one mistake, so it is reported at the definition and not at each use.
         if name in constants:
             continue
         for site, span in uses:
@@ -72,7 +72,7 @@ def would_be_constants(card: Card, spec: Fields) -> set[str]:
 
 
 def _may_be_a_field(name: str, in_list: CardNode | None) -> bool:
-    """Where a list's items, its `itemName` or its nesting is broken, its fields are not known."""
+    """Whether the name could be a field of a list whose items, `itemName` or nesting are broken."""
     if in_list is None:
         return False
     if "." in name and (in_list.in_list or (in_list.has("itemName") and "itemName" not in in_list.values)):

@@ -7,7 +7,7 @@ from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.settings import Settings
 from dsh_lsp.syntax.document import Document
 
-# The core does no I/O, so a front end lends it this: what is wrong with the media file at a path, if anything.
+# The core does no I/O, so a front end passes this in. It says what is wrong with the media file at a path, if anything.
 MediaProbe = Callable[[str], str | None]
 
 SHARED_KEYS = ("let", "use", "tests")
@@ -19,13 +19,13 @@ class Unreadable(NamedTuple):
 
 
 class Neighbours(NamedTuple):
-    """A front end lends this too, so that a card can `use` other files.
+    """The files that a card can `use`. A front end passes this in, since the core does no I/O.
 
     Paths have forward slashes, and start at the folder that `use` cannot leave. `read` is never given one with `..`,
     but it has to refuse a link that leads out of that folder.
     """
 
-    path: str  # Of the file that is being checked.
+    path: str  # The path of the file that is being checked.
     read: Callable[[str], str | Unreadable]
 
 
@@ -41,9 +41,9 @@ class Request(NamedTuple):
     path: JsonPath
     value: Any
     settings: Settings
-    tool: str | None = None  # Only if a call or the user names it.
+    tool: str | None = None  # It is set only if a call or the user names the tool.
     is_call: bool = False
-    is_fragment: bool = False  # A lone node.
+    is_fragment: bool = False  # The value is a single node, and not a whole card.
     probe_media: MediaProbe | None = None
     formulas: bool = False  # The card may use formulas, as in a `*.dshx.json`.
     neighbours: Neighbours | None = None

@@ -15,7 +15,7 @@ from dsh_lsp.model.wording import code, count, quoted
 from dsh_lsp.syntax.json_writer import json_text, text_of
 
 _EXPONENTS_ALIKE = bytes.maketrans(b"123456789E", b"000000000e")  # Every exponent then starts with `0e`.
-_MOST_ADDED_DIGITS = 17  # `1e20` is written with 21.
+_MOST_ADDED_DIGITS = 17  # JavaScript writes the 4 characters of `1e20` as 21 digits.
 _BOX, _DIVIDER = '{"kind": "box", "children": [', '{"kind": "divider"}'
 _LIST = '{"kind": "list", "items": [{"name": "Tea"}], "template": '
 
@@ -55,7 +55,10 @@ def spec_size(spec: object) -> int:
 
 
 def excess_size(spec: object, text: str) -> int | None:
-    """The spec's size if it is over the limit, given the text that holds it. The exact count is slow, so it is last."""
+    """Returns the spec's size if it is over the limit.
+
+    The exact count is slow, so cheap upper bounds are tried first, starting with that of `text`.
+    """
     if _most_bytes(text) <= MAX_SPEC_BYTES:
         return None
     try:
@@ -68,7 +71,10 @@ def excess_size(spec: object, text: str) -> int | None:
 
 
 def _most_bytes(text: str) -> int:
-    """JavaScript writes JSON no longer than it was, except a lone surrogate, and a number such as `1e20`."""
+    """Returns an upper bound on the size of this JSON once JavaScript has rewritten it.
+
+    Only a lone surrogate and a number such as `1e20` can grow.
+    """
     data = text.encode("utf-8", "backslashreplace")
     return len(data) + _MOST_ADDED_DIGITS * data.translate(_EXPONENTS_ALIKE).count(b"0e")
 

@@ -28,7 +28,7 @@ class Occurrence(NamedTuple):
 
 
 class Symbols:
-    """Those of a plain card. `formulas.symbols.symbols_of` takes any card."""
+    """The symbols of a plain card. For a card that may have formulas, use `formulas.symbols.symbols_of`."""
 
     def __init__(self, card: Card) -> None:
         self.card = card
@@ -58,7 +58,7 @@ class Symbols:
         return taken | card.controls.keys() if control and control.id == symbol.name else taken
 
     def objection_to_renaming(self, symbol: Symbol, name: str) -> str | None:
-        """Why some of its uses may be missing from `occurrences`. In a plain card, none can be."""
+        """Returns why some uses of the symbol may be missing from `occurrences`. In a plain card, none can be."""
         return None
 
     def renaming(self, symbol: Symbol, name: str) -> list[Change]:

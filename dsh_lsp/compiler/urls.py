@@ -43,7 +43,7 @@ def check_url(url: str, path: JsonPath, is_image: bool, settings: Settings) -> F
     if not HTTP_PREFIX.match(url):
         return INVALID_URL.at(path, "the address must start with `http://` or `https://`", fact=BadAddress(url))
     try:
-        parsed = URL(re.sub("[\ud800-\udfff]", "\ufffd", url))  # As a browser reads a lone surrogate.
+        parsed = URL(re.sub("[\ud800-\udfff]", "\ufffd", url))  # A browser reads a lone surrogate as U+FFFD.
         host = parsed.hostname.strip("[]")
         _require_valid_punycode(host)
     except ValueError:

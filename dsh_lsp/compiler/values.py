@@ -73,7 +73,7 @@ def wrong_count(path: JsonPath, size: int, allowed: Count) -> Finding:
 
 
 def is_loop(value: object) -> bool:
-    """Only a card with formulas can have one. It stands for any number of items."""
+    """Whether the value is a `for` loop, which only a card with formulas may have."""
     return isinstance(value, dict) and "for" in value and "each" in value and "kind" not in value
 
 

@@ -30,7 +30,7 @@ class Walk:
         return len(self.findings) < 2 * MAX_SHOWN
 
     def record(self, record: Record, value: object, path: JsonPath) -> Fields | None:
-        """A payload's root, or any other object that is not a field of one."""
+        """Checks a value that is not a field of another object, such as a payload's root."""
         if isinstance(value, dict):
             return self.fill(Fields(record, path, value))
         if value is not BROKEN:
@@ -47,7 +47,7 @@ class Walk:
         return fields
 
     def read(self, shape: Shape, value: Any, path: JsonPath) -> Any:
-        """A value that its shape takes, in the form that `Fields.values` holds."""
+        """Converts a valid value to the form that `Fields.values` holds."""
         if isinstance(shape, ListOf):
             return [self.read(shape.item, item, path + (index,)) for index, item in enumerate(value)]
         if isinstance(shape, Record):

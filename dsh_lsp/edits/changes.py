@@ -29,7 +29,7 @@ _COMMENT_OR_COMMA = re.compile(r"(?P<comment>(?://|#).*|/\*[\s\S]*?\*/)|[,，]")
 
 
 def text_edits(document: Document, changes: Sequence[Change]) -> list[TextEdit]:
-    """Edits to the file, in order."""
+    """Returns the edits that make these changes in the file, in order."""
     removed = {document.find(change.path).node for change in changes if isinstance(change, Remove)}
     edits = []
     for change in changes:
@@ -53,7 +53,7 @@ def apply_edits(text: str, edits: Iterable[TextEdit]) -> str:
 
 
 def _edits(found: Found, change: Change, removed: set[JsonNode]) -> list[TextEdit]:
-    """The edits have offsets in the text that holds the node, not in the file."""
+    """Returns the edits for one change. Their offsets are in the text that holds the node, not in the file."""
     node, text = found.node, found.document.text
     match change:
         case Remove() if found.exact and found.parent:
@@ -103,7 +103,7 @@ def _separator(text: str, entry_start: int) -> str:
 
 
 def _written(text: str, value: object, at: int, within: JsonNode, *, as_block: bool = False) -> str:
-    """A value that goes in at an offset. A container that is on one line stays on it."""
+    """Writes a value for insertion at an offset. A container that is on one line stays on one line."""
     if isinstance(value, str | float | bool):
         return json_text(value)
     style = Style.of(text, within.start)
@@ -118,7 +118,7 @@ def _replacement(found: Found, value: object) -> TextEdit:
 
 
 def _new_member(text: str, container: JsonNode, key: str, value: object) -> TextEdit:
-    """The new entry comes last, with the same spacing before it as the present last one has."""
+    """Appends a member, with the same spacing before it as the last one has."""
     last = container.entries[-1] if container.entries else None
     member = Style.of(text, container.start).key(key) + _written(
         text, value, last.start if last else container.start, container
@@ -160,6 +160,6 @@ def _removal(text: str, parent: JsonNode, node: JsonNode, removed: set[JsonNode]
 
 
 def _comments_in(gap: str) -> str:
-    """What has to stay of the text between two entries."""
+    """Returns the comments between two entries, which have to be kept."""
     rest = _COMMENT_OR_COMMA.sub(lambda match: match["comment"] or "", gap)
     return verbatim(rest.lstrip(" ")).text if rest.strip() else ""

@@ -30,7 +30,7 @@ def fix_all(analysis: Analysis, analyse: Callable[[str], Analysis], *, unsafe: b
             break
         with cache.in_use():
             after = analyse(text)
-        # Mending warnings must not cost a card its program, as it could by growing past a limit.
+        # Fixing warnings must not stop a card from compiling, as it could by growing past a limit.
         if sum(p.compiles for p in after.payloads) < sum(p.compiles for p in analysis.payloads):
             break
         analysis, total = after, total + len(chosen)
@@ -59,7 +59,7 @@ def _candidates(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit
 
 
 def _compatible(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit]]:
-    """The edits of as many fixes as do not get in each other's way. The others are found again in the next pass."""
+    """Returns the edits of the fixes that do not overlap. The others are found again in the next pass."""
     chosen: list[list[TextEdit]] = []
     claimed: list[TextEdit] = []
     for edits in _candidates(payload, text, unsafe):

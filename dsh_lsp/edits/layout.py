@@ -25,7 +25,7 @@ def format_text(text: str, indent: str = "  ") -> str:
 
 
 def laid_out_node(text: str, node: JsonNode, indent: str = "  ", depth: int = 0) -> str:
-    """A node of valid JSON, for a line that is `depth` indents deep."""
+    """Formats a node of valid JSON for a line that is `depth` indents deep."""
     return _Layout(text, indent).block(node, depth)
 
 
@@ -35,7 +35,7 @@ class _Layout:
         self.indent = indent
 
     def block(self, node: JsonNode, depth: int) -> str:
-        """A container with one entry to a line."""
+        """Formats a container with one entry on each line."""
         if not node.entries:
             return self._flat(node)
         if depth > _MAX_DEPTH:
@@ -66,7 +66,7 @@ class _Layout:
 
 
 def _is_flat(value: object) -> bool:
-    """Scalars, an array of them, or an object of either."""
+    """Whether the value is a scalar, an array of scalars, or an object whose members are of those two sorts."""
     members = value.values() if isinstance(value, dict) else [value]
     items = (item for member in members for item in (member if isinstance(member, list) else [member]))
     return not any(isinstance(item, dict | list) for item in items)

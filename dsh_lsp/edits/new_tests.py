@@ -51,7 +51,10 @@ def new_test_edits(payload: Payload, values: Mapping[str, object]) -> list[TextE
 
 
 def _test_of(card: FormulaCard, session: FormulaSession) -> dict[str, Any]:
-    """It sets every control that its figures read, so that it still holds when a starting value changes."""
+    """Builds the test.
+
+    It sets every control that its figures read, so that it still holds when a starting value changes.
+    """
     figures = _figures(card, session.machine())
     if not figures:
         raise DshError("no figure of this card follows a control, so there is nothing to test")

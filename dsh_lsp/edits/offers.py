@@ -17,7 +17,7 @@ from dsh_lsp.syntax.json_rules import INVALID_JSON, Isolated
 class Offer(NamedTuple):
     title: str
     safe: bool
-    edits: list[TextEdit]  # In the offsets of the file.
+    edits: list[TextEdit]  # Their offsets are in the file.
 
 
 class Offers:
@@ -25,7 +25,7 @@ class Offers:
         self._payload = payload
         self._text = text
         mistakes = [finding for finding in payload.findings if finding.rule is INVALID_JSON]
-        # These may have made the parser misread the rest, so no fix in the payload is surer than theirs.
+        # These errors may have made the parser misread the rest, so no other fix is safer than theirs.
         structural = [payload.fix_for(finding) for finding in mistakes if not isinstance(finding.fact, Isolated)]
         self._can_be_read = None not in structural
         self._is_read_surely = all(fix and fix.safe for fix in structural)
@@ -45,7 +45,10 @@ class Offers:
         return Offer(fix.title, is_safe, edits) if unsafe or is_safe else None
 
     def _disturbs(self, edits: list[TextEdit], spans: list[Span]) -> bool:
-        """An edit may move a comment, or end where one starts. It may not even touch any other span."""
+        """Whether the edits disturb one of the spans.
+
+        They may move a comment, or end where one starts, but may not even touch any other span.
+        """
         for edit in edits if spans else ():
             for start, end in spans[bisect_left(spans, (edit.start,)) : bisect_left(spans, (edit.end + 1,))]:
                 is_comment = self._text[start] in "/#"

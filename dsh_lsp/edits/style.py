@@ -15,13 +15,13 @@ _ONE_LINE_CONTAINER = re.compile(r'[\[{] ?["\d\[{-]')
 
 class Style(NamedTuple):
     indent: str  # Empty if the text has no indented line.
-    gap: str  # After a colon or a comma.
-    padding: str  # Inside the braces of an object on one line.
+    gap: str  # The blanks after a colon or a comma.
+    padding: str  # The blanks inside the braces of an object on one line.
     is_expanded: bool  # Every entry has its own line.
 
     @staticmethod
     def of(text: str, near: int) -> "Style":
-        """Where a text mixes spacings, the first key from `near` decides."""
+        """Detects a text's style. If it mixes spacings, the first key after the offset `near` decides."""
         sample = text[:_SAMPLE]
         colon = _COLON.search(text, near, near + _SAMPLE) or _COLON.search(sample)
         indent = min(_INDENT.findall(sample), key=len, default="")
@@ -44,7 +44,10 @@ class Style(NamedTuple):
         return value.text if isinstance(value, Verbatim) else json_text(value)
 
     def laid_out(self, value: object, margin: str, *, as_block: bool = False) -> str:
-        """For a line that starts with `margin`. A container is broken into lines if the text's own would be."""
+        """Formats a value for a line that starts with `margin`.
+
+        A container is broken into lines if the text's own would be.
+        """
         line = self.on_one_line(value)
         is_long = len(margin + line) > _WIDTH and (isinstance(value, dict) or line.startswith(("[{", "[[")))
         needs_lines = as_block or self.is_expanded or is_long or "\n" in line

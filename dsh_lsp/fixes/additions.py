@@ -23,7 +23,7 @@ from dsh_lsp.syntax.formula_habits import ForeignCall, formula_for
 
 
 def addition_behind(finding: Finding, scene: Scene) -> str | None:
-    """What a `*.dshx.json` card takes, in words."""
+    """Describes the feature of a `*.dshx.json` card that the author tried to use, if the finding is about one."""
     match finding.fact:
         case UnknownKey(owner, key) if key not in owner.record.fields and key in _extended(owner.record).fields:
             return f"{code(key)} here"

@@ -14,21 +14,25 @@ from dsh_lsp.model.fixes import Fix
 
 FIXERS: dict[type | Rule, Fixer] = {**formulas.FIXERS}
 FIXERS.update([*errors.FIXERS.items(), *record_fields.FIXERS.items(), *warnings.FIXERS.items()])
-# The only warnings and hints whose fixes can leave a card showing just what it showed.
+# Only the fixes of these warnings and hints can leave what the card shows unchanged.
 _RESPELLINGS = ("legacy-delimiter", "duplicate-key", "host-bug")
 
 
 class Adviser:
-    """Its answers do not depend on the order of the questions, so threads can share it."""
+    """Gives help and fixes on demand.
+
+    Its answers do not depend on the order of the questions, so threads can share it.
+    """
 
     def __init__(self, request: Request, checked: Any, findings: Sequence[Finding]) -> None:
         self._scene = Scene(request, checked, findings, FIXERS)
         self._is_working_card = isinstance(checked, Card) and all(each.rule.severity != "error" for each in findings)
-        # By identity, since a fact need not be hashable. Holding the finding keeps its id from being reused.
+        # Findings are keyed by `id`, since a fact need not be hashable. Holding the finding keeps its id from being
+        # reused.
         self._known: dict[int, tuple[Finding, Advice]] = {}
 
     def help_for(self, finding: Finding) -> str | None:
-        """No fix is worked out for a finding that has help of its own."""
+        """Returns the finding's help. If it has help of its own, no fix has to be worked out."""
         help, card = finding.help or self._advice_for(finding).help, self._scene.checked
         if isinstance(card, Card) and not card.has_formulas and (addition := addition_behind(finding, self._scene)):
             return (

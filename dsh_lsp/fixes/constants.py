@@ -29,7 +29,7 @@ def _written_at_uses(name: str, source: str, scene: Scene, outside: JsonPath) ->
 
 
 def as_expression(path: JsonPath, value: Any, scene: Scene) -> str:
-    """A JSON value as an operand. A number keeps its digits."""
+    """Writes a JSON value as an operand of an expression. A number keeps its digits."""
     if isinstance(value, str) and len((rich := parse_rich_text(value)).parts) == len(rich.embeds) == 1:
         return as_operand(rich.embeds[0].expression.text)
     if isinstance(value, float) and re.fullmatch(r"-?[\d.]+", spelling := scene.text_of(path, value)):
@@ -72,7 +72,8 @@ def flatten_state(path: JsonPath, value: dict[str, Any] | list[Any], scene: Scen
     members = value if isinstance(value, dict) else {"length": float(len(value))}
     members = {name: member for name, member in members.items() if isinstance(member, str | float | bool)}
     used = [name.partition(".")[2] for name in scene.once(_uses) if name.partition(".")[0] == key]
-    waits_for_renaming = any(f"{key}.{name}" in card.controls for name in members)  # That id becomes `key_name`.
+    # Such an id has to be renamed to `key_name` first.
+    waits_for_renaming = any(f"{key}.{name}" in card.controls for name in members)
     if waits_for_renaming or not set(used) <= members.keys():
         return Advice(help)
     ids = {name: each for name in members for each in (name, f"{key}_{name}") if each in card.controls}
@@ -98,7 +99,7 @@ def inline_variables(path: JsonPath, variables: object, scene: Scene) -> Fix | N
             return None
         is_formula = path[-1] in FORMULA_BLOCKS and isinstance(value, str) and "{" not in value
         source = as_operand(str(value)) if is_formula else as_expression((*path, name), value, scene)
-        if (expression := parse_expression(source)).problems:  # Each use would repeat them.
+        if (expression := parse_expression(source)).problems:  # Inlining would repeat its errors at each use.
             return None
         for token in reversed(expression.name_tokens()):
             if token.text in variables and token.text not in sources:

@@ -38,7 +38,7 @@ from dsh_lsp.syntax.verbatim import verbatim
 
 _LABEL_KEYS = ("label", "title", "header", "name", "text", "value")
 _LIST_KEYS = ("data", "categories", "labels", "values", "cells")
-_EMPTY_TYPE_TAGS = ("plain_text", "mrkdwn", "text", "category")  # A `type` that says nothing more than the field does.
+_EMPTY_TYPE_TAGS = ("plain_text", "mrkdwn", "text", "category")  # A `type` with one of these values adds no meaning.
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _JSON_START = re.compile(r"""\s*(?:\[\s*[\[\]{"'\d-]|\{\s*["'}])""")
@@ -84,7 +84,7 @@ def write(path: JsonPath, value: object, *, is_safe: bool = True) -> Fix:
 
 
 def _to_formula(path: JsonPath, value: object, scene: Scene) -> Fix | None:
-    """For a bare formula in a field that takes one only in `{= }`."""
+    """Wraps a bare formula in `{= }`, in a field that takes a formula only that way."""
     card = scene.card
     if not (isinstance(card, FormulaCard) and isinstance(value, str)):
         return None
@@ -157,7 +157,10 @@ def _keep_only(key: str, path: JsonPath, value: dict[str, Any]) -> Fix:
 
 
 def _text_node(path: JsonPath, text: str, container: object) -> Fix:
-    """Only prose is surely meant to be shown: `"divider"` may be a kind, `"seats"` an id, and `"item.name"` a value."""
+    """Turns a string into a `text` node.
+
+    That is safe only for prose: `"divider"` may be a kind, `"seats"` an id, and `"item.name"` a value.
+    """
     is_prose = KINDS.meant_by(text) is None and not _NAME.fullmatch(text)
     return Fix("make it a `text` node", is_prose, (Wrap(path, container),))
 
@@ -211,7 +214,7 @@ def _to_list(slot: Slot, shape: ListOf, path: JsonPath, value: object, scene: Sc
 
 
 def _members_as_items(item: Record, path: JsonPath, members: dict[str, Any], scene: Scene) -> Fix:
-    """For `{"Size": "L", "Colour": "red"}` in place of pairs or options."""
+    """Turns an object such as `{"Size": "L", "Colour": "red"}` into an array of pairs or options."""
     first, second = item.required  # An option's value and label, or a pair's label and value.
     entries = [{first: key, second: scene.as_written((*path, key), member)} for key, member in members.items()]
     may_be_one_item = all(map(item.meant_by, members))

@@ -60,7 +60,7 @@ def _card_names(scene: Scene) -> CardNames:
 
 
 def rewrite_calls(finding: Finding, fact: object, scene: Scene) -> Fix | None:
-    """The whole expression at once: as a formula where the card takes them, and else with the host's operators."""
+    """Rewrites the whole expression: as a formula if the card takes formulas, or else with the host's operators."""
     if (found := expression_of(finding, scene)) is None:
         return None
     (site, embed), card = found, scene.card
@@ -94,7 +94,7 @@ def _unknown_function(finding: Finding, fact: UnknownFunction, scene: Scene) -> 
     if formula := formula_for(fact.name):
         return Advice(f"write {code(formula)}")
     names = [*scene.card.functions, *public_functions()]
-    # It may be a function that the author meant to define, so even a built-in one is not a sure reading of a typo.
+    # The author may have meant to define this function, so even a close match with a built-in one is only a guess.
     if meant := correct_name(fact.name, names):
         is_safe = meant.is_safe and meant.name in scene.card.functions
         return Fix(f"write {code(meant.name)}", is_safe, (Splice(finding.place, meant.name),))
@@ -122,7 +122,7 @@ def _unknown_name(finding: Finding, fact: UnknownFormulaName, scene: Scene) -> A
     owners = _locals_with_field(key, card, site, scene)
     if len(owners) == 1:
         return write(f"{owners[0]}.{key}", field.end() if field else place.span.end)
-    # A formula that is made to use itself would only have another error.
+    # A formula's own name is not suggested, since that would make a cycle.
     known = [each for each in names if each not in card.lets or card.lets[each].site is not site]
     if meant := correct_reference(name, known, has_locals=has_locals, used=scene.words_in(site)):
         return write(meant.name, is_safe=meant.is_safe)
@@ -157,7 +157,7 @@ def _locals_with_field(key: str, card: FormulaCard, site: Site, scene: Scene) ->
 
 
 def braces_as_text(finding: Finding, scene: Scene) -> Fix | None:
-    """An unknown name in `{{ }}` is often a sample of some other template language."""
+    """Keeps `{{ }}` as text, since an unknown name in it is often a sample of another template language."""
     site, embed = expression_of(finding, scene) or (None, None)
     if not (site and embed and embed.offset > embed.start and site.rich.text.startswith("{{", embed.start)):
         return None
@@ -168,7 +168,7 @@ def braces_as_text(finding: Finding, scene: Scene) -> Fix | None:
 
 
 def _length_of_text(finding: Finding, fact: None, scene: Scene) -> Fix | None:
-    """The type checker has a fix for the `.length` of a list, but none for `note.length > 0`."""
+    """Fixes the `.length` of a text, as in `note.length > 0`. The type checker itself fixes that of a list."""
     site = scene.sites.get(finding.place.path)
     is_length = site is not None and site.rich.text[slice(*finding.place.span)] == "length"
     return rewrite_calls(finding, fact, scene) if is_length and scene.card.has_formulas and not finding.fix else None

@@ -28,7 +28,8 @@ _UNTRANSLATED = re.compile(r"\.\.\.|[\w\s(),]*=>|(?:key\s*=\s*)?lambda\s")
 _TEMPLATE_STRING = re.compile(r"`([^`\\]*\$\{[^`\\]*)`")
 _PLACEHOLDER = re.compile(r"\$\{([^{}]+)\}")
 _NO_ADDEND = ("QUESTION", "FALLBACK", "OR", "AND", "EQUALITY", "ORDERING", "STRING")
-_EMPTINESS_TESTS = {">0": "!=", "!=0": "!=", "==0": "=="}  # What follows `.length`, and how to compare the text.
+# Maps a test of `.length` to the comparison with `''` that replaces it.
+_EMPTINESS_TESTS = {">0": "!=", "!=0": "!=", "==0": "=="}
 _MOST_STEPS = 60
 
 
@@ -38,11 +39,11 @@ class Reading(NamedTuple):
 
 
 class CardNames(NamedTuple):
-    """What a reading has to know of its card."""
+    """The names of the card that the translation has to know."""
 
     values: Collection[str]
     functions: Collection[str]
-    single_values: Collection[str]  # The controls that are no list and no checklist.
+    single_values: Collection[str]  # The controls that are neither a list nor a checklist.
     has_formulas: bool
     has_length_field: bool = False
 
@@ -57,7 +58,10 @@ class _Step(NamedTuple):
 
 
 def as_formula(text: str, names: CardNames) -> Reading | None:
-    """None if the expression calls something that no formula can say."""
+    """Translates the expression into a formula.
+
+    Returns None if it calls something that formulas have no equivalent of.
+    """
     joined = _TEMPLATE_STRING.sub(_joined, text)
     text, is_sure = joined, joined == text
     for _ in range(_MOST_STEPS):
@@ -110,7 +114,7 @@ class _Reader:
         return None
 
     def _conditional(self, index: int) -> _Step | None:
-        """Python's `a if test else b`."""
+        """Translates Python's `a if test else b`."""
         first, last = self._edge(index, -1), self._edge(index, 1)
         middle = next((each for each in _outermost(self.tokens[index:last]) if each.text == "else"), None)
         if middle is None:
@@ -140,7 +144,7 @@ class _Reader:
         return self._text[self.tokens[first].start : self.tokens[last].end] if first <= last else ""
 
     def _receiver(self, field: int) -> tuple[int, str] | None:
-        """Where the operand before a `.field` starts, and its text. That of `Math.round` is empty."""
+        """Returns the start and the text of the operand before a `.field`. For `Math.round` the text is empty."""
         first, tokens = field - 2, self.tokens
         if first < 0 or not ends_operand(tokens[first]):
             return None
@@ -193,7 +197,7 @@ class _Reader:
 
 
 def _split_at_dot(token: Token) -> list[Token]:
-    """The parser takes `xs.map` before a parenthesis for one name."""
+    """Splits a name at its dot, since the parser takes `xs.map` before a parenthesis for one name."""
     if token.type != "NAME" or "." not in token.text:
         return [token]
     receiver, _, field = token.text.partition(".")
@@ -206,7 +210,7 @@ def _split_at_dot(token: Token) -> list[Token]:
 
 
 def _translated(name: str, arguments: list[str]) -> Reading | None:
-    """A method's receiver is its first argument. The result is a name, a call, or in brackets."""
+    """Translates a call, with a method's receiver as its first argument. The result never needs parentheses."""
     match name.lower(), arguments:
         case method, [items, arrow] if method in _WITH_ARROW and (parts := _ARROW.fullmatch(arrow)):
             return Reading(_WITH_ARROW[method].format(items=items, **parts.groupdict()), False)
@@ -248,7 +252,9 @@ def _translated(name: str, arguments: list[str]) -> Reading | None:
 
 
 def _as_sum(items: str, arrow: str) -> Reading | None:
-    """Of `(total, x) => total + …`, if the rest is one addend and does not read the total."""
+    """Translates a reduction `(total, x) => total + …` into a sum, if the rest is one addend that does not read the
+    total.
+    """
     if (parts := _ADDING_ARROW.fullmatch(arrow)) is None:
         return None
     tokens = tokenize(body := parts["body"].strip(), (), True, [])

@@ -74,7 +74,10 @@ def missing_key(finding: Finding, fact: MissingKey, scene: Scene) -> Advice | Fi
 
 
 def _filled_in(fact: MissingKey, scene: Scene) -> Fix | None:
-    """Uses only words that the object already has. A missing figure is for the author to give."""
+    """Adds a missing field, using only words that the object already has.
+
+    Only the author can supply a missing figure.
+    """
     owner, name = fact
     raw, path = owner.raw, (*owner.path, name)
     if issubclass(owner.record.model, Option):
@@ -101,7 +104,7 @@ def unknown_kind(finding: Finding, fact: UnknownKind, scene: Scene) -> Fix:
     shape = KINDS if fact.name == "kind" else CHART_TYPES
     if added := ADDED_NODES.get(fact.read_as):
         shape = OneOf({fact.read_as: added.also})
-    # `line` is one letter from `link`, so a typo is sure only if the node has some of what that kind needs.
+    # `line` is one letter from `link`, so it counts as a typo only if the node has a field that this kind needs.
     node = scene.card.node_at(finding.path)
     has_its_fields = node is not None and (not node.lacking or len(node.lacking) < len(node.record.required))
     is_typo = has_its_fields and typo_of(fact.word, shape.values) == fact.read_as

@@ -17,14 +17,14 @@ FORMULA_BLOCKS = ("let", "computed", "derived")  # Their strings are formulas. E
 
 
 def words_in_card(scene: Scene) -> set[str]:
-    """Those of its formulas, and each field's whole text, which may be meant as a name: `"items": "fruits"`."""
+    """Returns the words in the card's formulas, and each field's text, which may be a name: `"items": "fruits"`."""
     card = scene.card
     texts = {value for node in card.nodes for value in node.raw.values() if isinstance(value, str)}
     return texts.union(*map(scene.words_in, card.sites + card.stray_sites))
 
 
 def state_into_let(scene: Scene) -> Fix | None:
-    """All its constants at once, since each might otherwise add a `let` of its own."""
+    """Moves all the constants in `state` into `let` at once, since separate fixes might each add a `let`."""
     card, spec = scene.card, scene.card.spec
     if spec is None or not isinstance(state := spec.written("state"), dict):
         return None
@@ -39,7 +39,7 @@ def state_into_let(scene: Scene) -> Fix | None:
 
 
 def block_into_let(path: JsonPath, block: object, scene: Scene) -> Fix | None:
-    """For a block such as `computed` or `constants`."""
+    """Moves the entries of a block such as `computed` or `constants` into `let`."""
     return (
         _into_let("move its entries into `let`", path, block, [Remove(path)], scene)
         if isinstance(block, dict)
@@ -71,7 +71,10 @@ def _into_let(
 
 
 def _as_entry(path: JsonPath, value: object, scene: Scene) -> object:
-    """In `let` a string is a bare formula, and data can hold none. None if the value cannot be said there."""
+    """Converts a value to an entry of `let`, or returns None if it cannot be one.
+
+    In `let` a string is a bare formula, and data cannot hold formulas.
+    """
     if not isinstance(value, str):
         return None if value is None or "{=" in json_text(value) else scene.as_written(path, value)
     rich = parse_rich_text(value, (), MAX_FORMULA_LENGTH, True)

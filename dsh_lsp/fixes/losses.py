@@ -17,7 +17,10 @@ _WORD = re.compile(r"\w+")
 
 
 def loses_a_formula(fix: Fix, scene: Scene) -> bool:
-    """Judged by their words, since a fix may make a bare formula of `{= }`, or put one inside another."""
+    """Whether the fix drops a formula.
+
+    Words are compared, since a fix may remove a formula's `{= }`, or put one formula inside another.
+    """
     lost, kept, root = Counter[str](), Counter[str](), scene.request.path
     for change in fix.changes:
         if not isinstance(change, Remove | SetValue | Unwrap | Quote | Wrap):

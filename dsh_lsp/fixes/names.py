@@ -59,7 +59,10 @@ def _symbols(scene: Scene) -> Symbols:
 
 
 def _declared_at(finding: Finding, symbol: Symbol, scene: Scene) -> Symbol:
-    """In a card with formulas, a row's field belongs to more records than the list's, which only `Symbols` knows."""
+    """Returns the symbol that is declared at the finding.
+
+    In a card with formulas, a row's field may belong to other records too, which only `Symbols` knows.
+    """
     if not scene.card.has_formulas or symbol.kind == "control":
         return symbol
     return next((each.symbol for each in scene.once(_symbols).occurrences if each.place == finding.place), symbol)
@@ -80,7 +83,10 @@ def bad_name(finding: Finding, fact: BadName | ItemNamedLikeControl, scene: Scen
 
 
 def repeated_id(finding: Finding, fact: RepeatedId, scene: Scene) -> Fix | None:
-    """Where a loop repeats the control, any one id would be repeated as well."""
+    """Renames a control whose id is taken.
+
+    There is no fix inside a loop, where any new id would be repeated as well.
+    """
     name = scene.once(_new_names).get(finding.place)
     if name is None or sum(node.path == finding.path[:-1] for node in scene.card.nodes) > 1:
         return None
@@ -128,7 +134,7 @@ def unknown_name(finding: Finding, fact: UnknownName, scene: Scene) -> Advice | 
 
 
 def _emptiness_test(place: Place, text: str, scene: Scene) -> Fix | None:
-    """`name.length > 0` and its like."""
+    """Rewrites a test such as `name.length > 0` as a comparison with empty text."""
     test = _EMPTINESS_TEST.match(text, place.span.start)
     control = scene.card.controls.get(test["name"]) if test else None
     if test is None or control is None or control.takes.value_type is not str:

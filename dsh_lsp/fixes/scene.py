@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 
 class Advice(NamedTuple):
-    """Without `help`, the fix's title is the help."""
+    """The help and the fix for a finding. Without `help`, the fix's title is the help."""
 
     help: str | None = None
     fix: Fix | None = None
@@ -50,7 +50,7 @@ class Scene:
         return Advice(finding.help or help or (fix.title if fix else None), fix)
 
     def once(self, work: Callable[["Scene"], Result]) -> Result:
-        """`work(self)`, remembered: for what the fixes of several findings share."""
+        """Returns `work(self)` and caches it, so that the fixes of several findings can share the result."""
         if work not in self._shared:
             self._shared[work] = work(self)
         result: Result = self._shared[work]
@@ -68,7 +68,7 @@ class Scene:
         return verbatim(text[node.start : node.end], margin_at(text, node.start))
 
     def text_of(self, path: JsonPath, value: object) -> str:
-        """A string as it is, and anything else as it is written."""
+        """Returns a string's content, or any other value's JSON text as the author wrote it."""
         return value if isinstance(value, str) else self.as_written(path, value).text
 
     @cached_property
@@ -76,7 +76,7 @@ class Scene:
         return {site.path: site for site in self.card.sites}
 
     def words_in(self, site: Site) -> frozenset[str]:
-        """The tokens of all its expressions, as the author wrote them."""
+        """Returns the tokens of all the site's expressions, as the author wrote them."""
         if site.rich not in self._shared:
             self._shared[site.rich] = frozenset(t.text for embed in site.rich.embeds for t in embed.expression.tokens)
         words: frozenset[str] = self._shared[site.rich]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 _SHORTEST_WITH_TYPO = 4
 _SHORTEST_WITH_WRONG_LETTER = 5  # In a shorter word, another letter usually makes another word: `stop` and `step`.
-# It stands between two words. The `-` of `A-`, `-5` or `1-2` is part of the name.
+# A separator stands between two words. The `-` of `A-`, `-5` or `1-2` is part of the name.
 _SEPARATOR = re.compile(r"(?<=[^\W\d_])[-_ ]+(?=[^\W_])|(?<=\d)[-_ ]+(?=[^\W\d_])")
 
 
@@ -61,7 +61,10 @@ def _folded(word: str) -> str:
 
 
 def _is_one_letter_off(word: str, candidate: str) -> bool:
-    """One Latin letter is missing, extra, swapped or wrong. Another first letter makes another word."""
+    """Whether one Latin letter is missing, extra, swapped or wrong.
+
+    A different first letter is not taken for a typo.
+    """
     shorter, longer = sorted((_folded(word), _folded(candidate)), key=len)
     if len(longer) < _SHORTEST_WITH_TYPO or len(longer) - len(shorter) > 1:
         return False

@@ -22,7 +22,7 @@ from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code, nearest
 
 _WORTH_KEEPING = ("spec", "source", "ask", "state", "options", "visibleWhen", "min", "max")
-_LOOKS = ("gap", "padding", "height", "columns", "rows")  # Numbers that the reader never reads.
+_LOOKS = ("gap", "padding", "height", "columns", "rows")  # These numbers affect only the layout.
 _GROUPED_DIGITS = re.compile(r"(?<=[\[,\s])-?[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?(?=[\],\s])")
 _SPACED_COMMA = re.compile(r'["0-9],\s+["0-9-]')
 _LONGEST_NUMBER = 30
@@ -61,7 +61,10 @@ def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | 
 
 
 def _number_with_commas(slot: Slot, path: JsonPath, scene: Scene) -> str | None:
-    """`["Rent", 1,200]` is valid JSON with three items. The spacing, or a table's width, shows that two were meant."""
+    """Finds a number that a comma has split.
+
+    `["Rent", 1,200]` is valid JSON with three items, but the spacing, or a table's width, shows that two were meant.
+    """
     document, node, _, array, is_exact = scene.request.document.find(path)
     if not (is_exact and array and isinstance(array.value, list)):
         return None
@@ -109,7 +112,10 @@ def _names_not_used_as_text(scene: Scene) -> set[object]:
 
 
 def bad_start(finding: Finding, fact: BadStart, scene: Scene) -> Advice | Fix | None:
-    """A number out of range, or a text that is no option, gets no fix: any other value would be made up."""
+    """Fixes a starting value.
+
+    A number out of range, or a text that matches no option, gets no fix, since any other value would be made up.
+    """
     (control, value), path = fact, finding.path
     takes = control.takes
     if any(node.path == control.path and node.takes != takes for node in scene.card.nodes):
@@ -132,7 +138,9 @@ def bad_start(finding: Finding, fact: BadStart, scene: Scene) -> Advice | Fix | 
 
 
 def _option_with_formulas(control: CardNode, path: JsonPath, value: Any) -> Fix | None:
-    """There an option's value may be a number, and the starting value has to be of the same type."""
+    """Fixes the starting option in a card with formulas, where an option's value may be a number and the types must
+    match.
+    """
     meant = _option_meant_by(control, option_text(value)) if isinstance(value, str | float) else None
     values = (option.get("value") for option in control.each("options"))
     found = next((each for each in values if meant and option_text(each) == meant.name), None)

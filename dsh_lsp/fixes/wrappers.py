@@ -28,7 +28,7 @@ _MOST_LAYERS = 8
 
 
 def around_owner(fact: UnknownKey | MissingKey, scene: Scene) -> Fix | None:
-    """For a finding about a key of the payload itself, or of its spec."""
+    """Fixes a wrong wrapper, for a finding about a key of the payload itself or of its spec."""
     owner, is_root = fact.owner, fact.owner.path == scene.request.path
     model = owner.record.model
     key = fact.key if isinstance(fact, UnknownKey) else None

@@ -1,1 +1,1 @@
-"""Editor features, a file for each. They speak offsets in the file and plain data, and work on half-typed text."""
+"""Editor features, a file for each. They take file offsets, return plain data, and work on half-typed text."""

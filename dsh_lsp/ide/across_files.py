@@ -40,7 +40,7 @@ class Spot(NamedTuple):
 
 
 class _Whole:
-    """A card, with the names that it uses taken for its own."""
+    """A card together with the names that it uses from shared files, which are treated as its own."""
 
     def __init__(self, file: File, payload: Payload, card: FormulaCard) -> None:
         self.file, self.payload, self.card = file, payload, card
@@ -61,7 +61,7 @@ class _Whole:
         return place.path[: self._depth] not in self._homes
 
     def spot_of(self, place: Place) -> Spot | None:
-        """None for a place in a card, which no other file can see."""
+        """Returns the place's location in a shared file, or None for a place in a card, which no other file can see."""
         if self.is_own(place):
             is_usable = self.payload.request.is_shared_file and self.file.analysis.form.is_one_json
             return Spot(self.file.identity, place) if is_usable else None
@@ -101,7 +101,7 @@ class SharedName:
         return next((spot for spot, declares in self._spots.items() if declares), None)
 
     def mentions(self, files: Iterable[File]) -> Iterator[tuple[File, Mention]]:
-        """`files` are the shared files and all that may use them."""
+        """Yields each mention of the name in `files`, which are the shared files and all that may use them."""
         for whole, symbols in self._in_each_card(files).items():
             document = whole.payload.document
             found = {Mention(name_span(document, each.place), each.declares) for each in whole.own_occurrences(symbols)}
@@ -129,7 +129,10 @@ class SharedName:
         return {file: sorted(own) for file, own in edits.items() if own}
 
     def _in_each_card(self, files: Iterable[File]) -> dict[_Whole, set[Symbol]]:
-        """A card may hand one file's records to another's function, so each find can lead to further ones."""
+        """Finds this name's symbols in each card.
+
+        A card may pass one file's records to another's function, so each match can lead to further ones.
+        """
         waiting = []
         for whole in _cards_in(files):
             spots: dict[Symbol, set[Spot]] = {}
@@ -154,7 +157,7 @@ def _cards_in(files: Iterable[File]) -> Iterator[_Whole]:
 
 
 def _require_no_new_errors(edits: Mapping[File, list[TextEdit]], name: str) -> None:
-    """Each file is checked with the new texts of all, which also runs its tests."""
+    """Raises if the edits break a file. Each is checked against the new texts of all, which also runs its tests."""
     texts = {file.identity: apply_edits(file.analysis.text, own) for file, own in edits.items()}
     for file in edits:
         after = _with_texts(file, texts)

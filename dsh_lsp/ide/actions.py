@@ -79,7 +79,7 @@ def extractions(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
 
 
 def conversions(analysis: Analysis, within: Span, *, only_at_key: bool) -> Iterator[OfferedEdit]:
-    """Between `spec` and `source`, in a payload that has one of these keys."""
+    """Offers to convert between `spec` and `source`, in a payload that has one of these keys."""
     payload = analysis.payload_at(within.start)
     if not (payload and payload.card and payload.card.spec and payload.document.is_valid) or payload.is_template:
         return
@@ -107,7 +107,7 @@ def _to_spec(payload: Payload, path: JsonPath) -> list[Change]:
     inner, found = payload.document.document_at(path), payload.document.find(path)
     if not inner.is_valid:
         return []
-    if "\n" not in found.document.text.strip():  # A line of JSON Lines has to stay one.
+    if "\n" not in found.document.text.strip():  # A record of JSON Lines has to stay on one line.
         return [RenameKey(path, "spec"), SetValue(path, inner.root.value)]
     try:
         spec = laid_out_node(inner.text, inner.root, depth=len(path))

@@ -19,7 +19,7 @@ class Budget(NamedTuple):
 
 
 def budget_of(payload: Payload) -> Budget | None:
-    """At the payload's start. The other tools have no budget, and give their name."""
+    """Returns the label for the payload's start. The other tools have no limits, so their label is their name."""
     start, card = payload.document.span_of(Place((), "head")), payload.card
     if card and card.spec:
         depth = max((node.level for node in card.nodes), default=0)
@@ -30,7 +30,10 @@ def budget_of(payload: Payload) -> Budget | None:
 
 
 def _size(payload: Payload, spec: Fields) -> int:
-    """A long card is measured node by node, so that an edit measures only one again."""
+    """Returns the spec's size.
+
+    A long card is measured node by node, so that after an edit only one node is measured again.
+    """
     value = spec.raw
     found = payload.document.find((*spec.path, "controls"))
     is_long = found.node.end - found.node.start > _LONG_TEXT

@@ -28,7 +28,7 @@ from dsh_lsp.syntax.json_writer import json_text, string_text, text_of
 
 _STATE_SAMPLES: dict[type, str] = {float: "«0»", bool: "«true»"}
 _QUOTE_OR_ESCAPE = re.compile(r'"|\\.')
-_UNBEGUN = re.compile(r"[\w\s]{0,200}")  # Nothing yet, or the name of a starter.
+_UNBEGUN = re.compile(r"[\w\s]{0,200}")  # This matches an empty payload, or the name of a starter snippet.
 
 
 def complete(analysis: Analysis, offset: int) -> Completions:
@@ -69,7 +69,7 @@ def _covers_neighbour(found: Completions, text: str, cursor: Cursor) -> bool:
 
 
 def _missing_quote(text: str, offset: int) -> str | None:
-    """The quote that the string at the cursor lacks, if those on the rest of the line pair up among themselves."""
+    """Returns the quote that the string at the cursor lacks, if the quotes in the rest of the line are paired."""
     before, after = text[:offset].rpartition("\n")[2], text[offset:].partition("\n")[0]
     marks_before, marks_after = _QUOTE_OR_ESCAPE.findall(before), _QUOTE_OR_ESCAPE.findall(after)
     for quote in ('"', '\\"'):  # The second is for a card inside `source`.
@@ -79,20 +79,27 @@ def _missing_quote(text: str, offset: int) -> str | None:
 
 
 def _as_if_closed(analysis: Analysis, offset: int, quote: str) -> Completions:
-    """No editor closes a quote that is typed before other text, so the parser would end the string at a neighbour's."""
+    """Completes as if the string at the cursor were closed.
+
+    Editors do not close a quote that is typed before other text, so the parser would end the string at the next
+    string's quote.
+    """
     closed = analysis.of(analysis.text[:offset] + quote + analysis.text[offset:])
     (start, end), offers, edits = _complete_in_payload(closed, offset)
 
     def back(at: int) -> int:
         return max(at - len(quote), offset) if at > offset else at
 
-    if back(end) > offset:  # The parser has still joined it to what follows, which is not ours to replace.
+    if back(end) > offset:  # The parser still joined the string to the following text, which must not be replaced.
         return Completions(Span(offset, offset), [])
     return Completions(Span(start, offset), offers, tuple(TextEdit(back(a), back(b), new) for a, b, new in edits))
 
 
 def _is_unbegun(block: Block, offset: int) -> bool:
-    """A fence that is not closed yet runs on over the prose below it."""
+    """Whether no payload has been begun in the block.
+
+    A fence that is not closed yet also takes in the prose below it.
+    """
     text, at = block.excerpt.text, block.excerpt.from_file(offset)
     rest_of_line, _, below = text[at:].partition("\n")
     is_alone = not below.strip() or (block.marks.is_tagged and not below.lstrip().startswith(("{", '"')))
@@ -139,7 +146,7 @@ def _gap_without_comma(text: str, container: JsonNode, start: int) -> int | None
 
 
 def _commas_around_container(cursor: Cursor) -> list[int]:
-    """An author who types `{}` beside another node and fills it from here has typed no comma either."""
+    """Returns where commas are missing around the container, as after typing `{}` beside another node."""
     text, own, parent = cursor.document.text, cursor.container, cursor.parent
     if parent is None or not isinstance(parent.value, list):
         return []
@@ -149,7 +156,7 @@ def _commas_around_container(cursor: Cursor) -> list[int]:
 
 
 def _before_entry(cursor: Cursor) -> bool:
-    """Just after a key's closing quote, nothing can be inserted."""
+    """Whether the cursor is between a key and its value, where nothing can be inserted."""
     return any(key and key.end <= cursor.offset <= node.start for key, node in cursor.container.entries)
 
 
@@ -198,7 +205,7 @@ def _keys(cursor: Cursor) -> Iterator[Offer]:
 
 
 def _opening_fields(cursor: Cursor, present: set[str]) -> list[FieldSpec]:
-    """Until a key at the root tells the tool, the payload may still become any other."""
+    """Returns the other tools' fields, for a payload whose keys do not yet show which tool it is for."""
     if cursor.container_path or not present <= {"$schema", "title"} or cursor.payload.request.tool:
         return []
     own = cursor.container_shape.fields if isinstance(cursor.container_shape, Record) else {}
@@ -260,7 +267,7 @@ def _control_values(node: CardNode | None, cursor: Cursor) -> Iterator[Offer]:
 
 
 def _has_other_row_control(cursor: Cursor, parent: CardNode | None, own: CardNode | None) -> bool:
-    """In a plain card, a list's template takes only one."""
+    """Whether the enclosing list already has a control. In a plain card, a template takes only one."""
     card, in_list = cursor.payload.card, parent.nearest_list if parent else None
     if card is None or in_list is None or card.has_formulas:
         return False
@@ -280,7 +287,7 @@ def _legal_kinds(cursor: Cursor, parent: CardNode | None, own: CardNode | None) 
 
 
 def _nodes(cursor: Cursor, own: CardNode | None, form: str) -> Iterator[Offer]:
-    """`own` is the empty object that is to become the node, if there is one."""
+    """Offers a whole node of each legal kind. `own` is the empty object that is to become the node, if there is one."""
     card = cursor.payload.card
     taken = {node.id for node in card.nodes if node.id} if card else set()
     for kind, own_record in _legal_kinds(cursor, own.parent if own else cursor.node, own).items():

@@ -35,19 +35,19 @@ class LoopOf(Shape):
 class InExpression(NamedTuple):
     site: Site
     embed: Embed
-    content: Excerpt  # The string's text,
-    offset: int  # and the cursor's offset in that.
+    content: Excerpt  # The string's text.
+    offset: int  # The cursor's offset in that text.
 
 
 @dataclass(frozen=True)
 class Cursor:
     payload: Payload
     file_offset: int
-    document: Document  # The innermost: inside `source`, that text's own.
-    offset: int  # In that document.
+    document: Document  # The innermost document. Inside `source`, it is that of the string's JSON.
+    offset: int  # The cursor's offset in that document.
     container: JsonNode
     container_path: JsonPath
-    parent: JsonNode | None  # The container of that container, if it is in the same document.
+    parent: JsonNode | None  # The container's own parent, if it is in the same document.
     part: Literal["key", "value"]
     entry: Entry | None  # None between entries.
     token: JsonNode | None  # The key or scalar under the cursor, if one has been begun.
@@ -67,7 +67,7 @@ class Cursor:
         return self.payload.card is not None and self.payload.card.has_formulas
 
     def record_for(self, model: type[Model]) -> Record:
-        """With the fields that a card with formulas adds, if this is one."""
+        """Returns the model's record, with the added fields if the card has formulas."""
         return record_of(WITH_FORMULAS.get(model, model) if self.has_formulas else model)
 
     @cached_property
@@ -102,7 +102,7 @@ class Cursor:
 
     @property
     def is_in_node_itself(self) -> bool:
-        """As opposed to in one of its arrays or objects."""
+        """Whether the cursor is directly in a node, and not in one of its arrays or objects."""
         return self.node is not None and self.node.path == self.container_path
 
     @cached_property
@@ -118,7 +118,7 @@ class Cursor:
         return None
 
     def _site(self, text: object) -> Site | None:
-        """Of the copies that a loop makes, the first."""
+        """Returns the site at the cursor. If a loop has made copies of it, this is the first."""
         card, path = self.payload.card, self.path if self.part == "value" else (*self.path, IN_KEY)
         sites = card.sites if card else []
         if isinstance(card, FormulaCard):
@@ -139,7 +139,7 @@ class Cursor:
 
 
 def cursor_at(analysis: Analysis, file_offset: int) -> Cursor | None:
-    """None outside every object and array."""
+    """Returns the cursor at an offset, or None if the offset is outside every object and array."""
     payload = analysis.payload_at(file_offset)
     if payload is None:
         return None
@@ -166,7 +166,7 @@ def _is_inside(node: JsonNode, offset: int) -> bool:
 
 
 def _is_on(text: str, token: JsonNode, offset: int) -> bool:
-    """Between a string's quotes, or on a bare word or at one of its ends."""
+    """Whether the offset is between a string's quotes, or on a bare word or at one of its ends."""
     if token.start == token.end or isinstance(token.value, dict | list):
         return False
     if text[token.start] in CLOSING_QUOTES:

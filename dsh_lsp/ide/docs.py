@@ -20,12 +20,12 @@ from dsh_lsp.semantics.types import Kinds, describe_kinds
 from dsh_lsp.syntax.json_writer import json_text
 
 MOST_LISTED = 8
-_MOST_ITEMS = (6, 4, 2)  # That are shown of a list or a record, at each depth.
+_MOST_ITEMS = (6, 4, 2)  # How many members of a list or a record are shown, at each depth.
 _MARKS = re.compile(r"(`+)(?: (?P<padded>.*?) |(?P<code>.+?))\1(?!`)|\*\*", re.DOTALL)
 
 
 def literally(text: str) -> str:
-    """Users' text as a code span, which it cannot break out of."""
+    """Writes users' text as a Markdown code span, which it cannot break out of."""
     text = shorten(text, 200)
     ticks = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{ticks} {text} {ticks}" if "`" in text or not text else f"`{text}`"
@@ -86,7 +86,7 @@ def item_field_doc(owner: CardNode, key: str) -> str:
 
 
 def data_field_doc(key: str, values: list[object]) -> str:
-    """`values` are those that the card's JSON gives the field."""
+    """Describes a field of a record. `values` are those that the card's JSON gives it."""
     if not (values := [value for value in values if value is not None]):
         return f"{literally(key)}: a field"
     shown = listed([formula_value(value) for value in values[: MOST_LISTED + 1]])
@@ -98,7 +98,7 @@ def listed(values: list[str]) -> str:
 
 
 def formula_value(value: object, depth: int = 0) -> str:
-    """As a formula would write it. Of a list or a record, only the first members."""
+    """Writes a value as a formula would. Only the first members of a list or a record are shown."""
     if isinstance(value, str):
         return quoted(value)
     if not isinstance(value, list | dict):

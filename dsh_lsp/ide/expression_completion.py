@@ -60,7 +60,7 @@ def option_values(control: CardNode) -> list[str | float]:
 
 
 def _control_named(name: str, card: Card, in_list: CardNode | None) -> CardNode | None:
-    """In a card with formulas, `item.size` reads a row's control."""
+    """Returns the control that a name reads. In a card with formulas, `item.size` reads a row's control."""
     item, _, key = name.partition(".")
     if card.has_formulas and in_list and item == in_list.item_name:
         return next((node for node in card.descendants_of(in_list) if node.id == key), None)

@@ -17,7 +17,10 @@ from dsh_lsp.syntax.verbatim import line_start, margin_at
 
 
 def extraction(cursor: Cursor, selection_end: int) -> list[TextEdit]:
-    """Of the selected term, or of the whole formula if nothing is selected. Its locals become parameters."""
+    """Returns the edits that move the selected term, or else the whole formula, into `let`.
+
+    Its locals become parameters.
+    """
     card, document = cursor.payload.card, cursor.payload.document
     if not (cursor.in_expression and isinstance(card, FormulaCard) and card.spec and cursor.document.is_valid):
         return []
@@ -79,7 +82,7 @@ def _free_name(card: FormulaCard) -> str:
 
 
 def _definition(document: Document, spec_path: JsonPath, key: str, source: str) -> list[TextEdit]:
-    """A new `let` goes before `controls`, where a reader looks for it."""
+    """Returns the edits that add an entry to `let`. A new `let` goes before `controls`, where a reader looks for it."""
     spec = document.find_structure(spec_path)
     if "let" in spec.node.value:
         return text_edits(document, [SetValue((*spec_path, "let", key), source)])

@@ -19,7 +19,7 @@ from dsh_lsp.syntax.expression_tokens import ends_operand, tokenize
 from dsh_lsp.syntax.expression_tree import Token
 from dsh_lsp.syntax.rich_text import Embed
 
-_STAND_IN = "_"  # For the word that is being typed.
+_STAND_IN = "_"  # This stands in for the word that is being typed.
 _CLOSERS = {"OPEN": ")", "OPEN_LIST": "]", "OPEN_RECORD": "}", "QUESTION": ": 0"}
 _FOR = Offer("for", "snippet", holes("for «x» in «xs»"), doc="Works out the item once for each value of a list.")
 _IN = Offer("in", "snippet", ("in ",), doc="The list whose values the variable takes.")
@@ -28,7 +28,7 @@ _DETAILS = {"parameter": "parameter", "variable": "loop variable", "item": "a ro
 
 
 def offers_in_formula(card: FormulaCard, site: Site, embed: Embed, word: Span) -> list[Offer]:
-    """For the word at the cursor, whose span is in the site's text and may be empty."""
+    """Returns the completions for the word at the cursor, whose span is in the site's text and may be empty."""
     text, offset = site.rich.text, min(embed.offset, word.start)
     before, after = text[offset : word.start], text[word.end : embed.offset + len(embed.expression.text)]
     earlier = tokenize(before, (), True, [])
@@ -41,7 +41,7 @@ def offers_in_formula(card: FormulaCard, site: Site, embed: Embed, word: Span) -
         return _fields(card, site, mended, word.start, earlier)
     opened = _unclosed(earlier)
     if previous == "FOR" or (previous in ("OPEN_RECORD", "COMMA") and opened[-1:] == ["OPEN_RECORD"]):
-        return []  # The author is making up a name.
+        return []  # The author is declaring a new name.
     if previous == "VARIABLE":
         return [_IN]
     if earlier and ends_operand(earlier[-1]):
@@ -54,7 +54,7 @@ def offers_in_formula(card: FormulaCard, site: Site, embed: Embed, word: Span) -
 
 
 def _mended(before: str, after: str, quote: str) -> Expression:
-    """The half-typed formula with its brackets closed. If it still does not parse, it is cut off at the cursor."""
+    """Parses the half-typed formula with its brackets closed. If that fails, the formula is cut off at the cursor."""
     attempts = []
     for text in (before + after, before + quote):
         closers = "".join(_CLOSERS[opener] for opener in reversed(_unclosed(tokenize(text, (), True, []))))
@@ -74,7 +74,7 @@ def _unclosed(tokens: list[Token]) -> list[str]:
 
 
 def _variables_at(expression: Expression, at: int) -> list[str]:
-    """Those of the comprehensions around the cursor, the innermost first."""
+    """Returns the variables of the comprehensions around the cursor, the innermost first."""
     if term := next((term for term in expression.terms if term.op == "ref" and term.start == at), None):
         names = [str(clause.value) for clause in clauses_around(expression, term) if clause.op == "for"]
     else:
@@ -97,7 +97,7 @@ def _names(card: FormulaCard, site: Site) -> Iterator[Offer]:
 
 
 def _functions(card: FormulaCard, *, is_called: bool) -> Iterator[Offer]:
-    """`is_called` says that a parenthesis follows already."""
+    """Offers the card's functions and the built-in ones. `is_called` says that a parenthesis follows already."""
     for let in card.functions.values():
         call = _call(let.name, [f"«{name}»" for name in let.parameters or ()], is_called)
         yield Offer(let.name, "function", call, docs.signature_of(let), docs.let_doc(let))
@@ -119,7 +119,7 @@ def _call(name: str, arguments: list[str], is_called: bool) -> tuple[str, ...]:
 
 
 def _fields(card: FormulaCard, site: Site, mended: Embed, at: int, earlier: list[Token]) -> list[Offer]:
-    """After a dot; or between the quotes of `r['…']`, `sort(xs, '…')` and `value('…')`."""
+    """Offers fields after a dot, or between the quotes of `r['…']`, `sort(xs, '…')` and `value('…')`."""
     records = Records(card)
     known_uses, known_ids = len(records.uses), len(records.control_uses)
     records.follow(site, mended)

@@ -100,7 +100,7 @@ def _formula_doc(symbols: FormulaSymbols, symbol: Symbol, cursor: Cursor) -> str
 
 
 def _outcome_of_name(card: FormulaCard, symbol: Symbol, cursor: Cursor) -> Outcome | None:
-    """For a function's name, that of the call."""
+    """Returns the type and value of a name, or of the call if it is a function's name."""
     state = FormulaState(card)
     if symbol.kind == "value":
         site = card.lets[symbol.name].site
@@ -130,7 +130,7 @@ def _field_doc(symbols: FormulaSymbols, symbol: Symbol, records: Group, outcome:
 
 
 def _expression(cursor: Cursor) -> Hover | None:
-    """On an operator or a function's name, the operation; anywhere else, the whole expression."""
+    """Describes the operation under the cursor if it is on an operator or a function, and else the whole expression."""
     assert cursor.in_expression and cursor.payload.card
     (site, embed, content, at), card = cursor.in_expression, cursor.payload.card
     expression, at = embed.expression, at - embed.offset

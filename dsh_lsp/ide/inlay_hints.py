@@ -14,7 +14,7 @@ from dsh_lsp.model.places import IN_KEY
 from dsh_lsp.model.wording import shorten
 
 _LONGEST_LABEL = 32
-_DATA = ("lit", "list", "record", "entry")  # An expression of these alone shows its own value.
+_DATA = ("lit", "list", "record", "entry")  # An expression of only these operators already shows its value.
 
 
 class Hint(NamedTuple):
@@ -23,7 +23,7 @@ class Hint(NamedTuple):
 
 
 def inlay_hints(passage: Passage) -> Iterator[Hint]:
-    """In a loop, a hint lists the values of the first rounds."""
+    """Yields a hint for each expression. In a loop, a hint lists the values of the first rounds."""
     for path, copies in passage.by_path().items():
         if path[-1] == IN_KEY:
             continue  # A test has values of its own.
@@ -41,16 +41,19 @@ def inlay_hints(passage: Passage) -> Iterator[Hint]:
 
 
 def hints_depend_on(payload: Payload) -> Hashable:
-    """All that a passage's hints take from the rest of its payload. It is kept with each, so it has to be small."""
+    """Returns a cache key for everything outside a passage that its hints depend on.
+
+    It is stored with each passage, so it has to be small.
+    """
     if payload.card is None:
         return None
     if isinstance(payload.card, FormulaCard):
         text = payload.request.document.text + _from_elsewhere(payload.card)
         return sha256(text.encode("utf-8", "surrogatepass")).digest()
-    return repr(PlainState(payload.card).controls)  # As text, since Python holds that 1 is true and 0 is -0.
+    return repr(PlainState(payload.card).controls)  # The key is text, since in Python `1 == True` and `0.0 == -0.0`.
 
 
 def _from_elsewhere(card: FormulaCard) -> str:
-    """The date, and the names that `use` brings."""
+    """Returns a key for what comes from outside the card: the date, and the names that `use` brings."""
     used = (let for let in (*card.lets.values(), *card.functions.values()) if let.file)
     return card.today + repr([(let.path, let.site.rich.text if let.site else let.data) for let in used])

@@ -14,7 +14,7 @@ _COUNTING_KEYS = {"from", "to", "step"}
 
 
 def keys(cursor: Cursor, present: set[str]) -> Iterator[tuple[str, str, str]]:
-    """Each with a sample value and its documentation."""
+    """Yields the keys of a loop that are on offer, each with a sample value and its documentation."""
     shape = cursor.container_shape
     if isinstance(shape, LoopOf):
         hidden = _COUNTING_KEYS if "in" in present else {"in"} if present & _COUNTING_KEYS else set()

@@ -71,7 +71,7 @@ def target_under(cursor: Cursor) -> Target | None:
 
 
 def name_span(document: Document, place: Place) -> Span:
-    """Without the quotes of a key or a whole string."""
+    """Returns the span of a name, without the quotes of a key or a whole string."""
     if place.part == "string":
         return document.span_of(place)
     found = document.find(place.path)

@@ -12,7 +12,7 @@ _SNIPPET_ESCAPES = str.maketrans({"\\": "\\\\", "$": "\\$"})
 
 
 class Offer(NamedTuple):
-    """`parts` alternates: after the first, every other one is a hole for the author to type over."""
+    """One completion. Its `parts` alternate between fixed text and placeholders for the author to type over."""
 
     label: str
     kind: Literal["field", "value", "variable", "function", "snippet"]
@@ -27,7 +27,7 @@ class Offer(NamedTuple):
         return self._replace(parts=tuple(parts)) if before or after else self
 
     def spelled(self, excerpt: Excerpt, quote: str = "") -> "Offer":
-        """As it has to be written in the file."""
+        """Returns the offer with the escapes that it needs at this place in the file."""
         filter_text = quote and quote + self.label + quote
         return self._replace(parts=tuple(map(excerpt.spelled, self.parts)), filter_text=filter_text)
 
@@ -37,7 +37,7 @@ class Offer(NamedTuple):
 
     @property
     def snippet(self) -> str:
-        """In the protocol's snippet syntax, in which a card's `$` would otherwise be eaten."""
+        """The offer in the protocol's snippet syntax, with the card's own `$` escaped."""
         pieces = [part.translate(_SNIPPET_ESCAPES) for part in self.parts]
         pieces[1::2] = ["${%d:%s}" % (n, hole.replace("}", "\\}")) for n, hole in enumerate(pieces[1::2], 1)]  # noqa: UP031
         return "".join(pieces)
@@ -49,11 +49,14 @@ BOOLEANS = [Offer(word, "value", (word,), doc="A boolean.") for word in ("true",
 class Completions(NamedTuple):
     span: Span  # What an offer replaces.
     offers: list[Offer]
-    extra_edits: tuple[TextEdit, ...] = ()  # To be made elsewhere, whichever offer is taken.
+    extra_edits: tuple[TextEdit, ...] = ()  # These are made elsewhere, whichever offer is taken.
 
 
 @lru_cache(maxsize=256)
 def holes(template: str, prefix: str = "") -> tuple[str, ...]:
-    """The parts of one of our own templates, after `prefix`, which may be users' text."""
+    """Splits one of our templates into fixed text and placeholders.
+
+    `prefix` may be users' text, so it is never split.
+    """
     first, *rest = re.split("[«»]", template)
     return (prefix + first, *rest)

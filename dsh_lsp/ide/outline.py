@@ -20,7 +20,7 @@ _MOST_FOLDS = 5000
 class Heading(NamedTuple):
     name: str
     detail: str
-    is_variable: bool  # A control or a formula.
+    is_variable: bool  # The entry is a control or a formula.
     span: Span
     head: Span
     children: "list[Heading]"
@@ -56,7 +56,7 @@ def _let_headings(document: Document, card: FormulaCard) -> Iterator[Heading]:
 
 
 def _node_headings(document: Document, card: Card, nodes: Sequence[CardNode]) -> list[Heading]:
-    """Of the copies that a loop makes, the first."""
+    """Returns an entry for each node. The copies that a loop makes share one."""
     first_copies: dict[JsonPath, CardNode] = {}
     for node in nodes[:_MOST_ENTRIES]:
         first_copies.setdefault(node.path, node)

@@ -18,22 +18,22 @@ class Passage(NamedTuple):
 
     span: Span
     payload: Payload
-    state: StartingState  # One for all the passages of a payload.
+    state: StartingState  # All the passages of a payload share this.
     strings: Sequence[Site]
     depth: int = 0  # The length of its path.
 
     def by_path(self) -> dict[JsonPath, list[Site]]:
-        """A path has several strings if a loop that makes controls repeats it."""
+        """Groups the strings by path. A path has several if a loop that makes controls repeats it."""
         return _grouped(self.strings, None)
 
     def parts(self, depth: int) -> "list[Passage]":
-        """Those whose paths have that length, in the order of the text."""
+        """Returns the passages inside this one whose paths have the length `depth`, in the order of the text."""
         span_of, groups = self.payload.document.span_of, _grouped(self.strings, depth)
         found = (Passage(span_of(Place(path)), self.payload, self.state, own, depth) for path, own in groups.items())
         return sorted(found, key=lambda each: each.span)
 
     def pieces(self, longest: int) -> "Iterator[Passage]":
-        """Its parts, and theirs, until each is that short or is one string."""
+        """Splits the passage until each piece has at most `longest` characters, or is one string."""
         is_one_string = any(len(string.path) <= self.depth for string in self.strings[:1])
         if is_one_string or self.span.end - self.span.start <= longest:
             yield self
@@ -43,7 +43,7 @@ class Passage(NamedTuple):
 
 
 def passages(analysis: Analysis) -> Iterator[Passage]:
-    """Each short payload, and each top-level node of a long one."""
+    """Yields each short payload as one passage, and each top-level node of a long payload as another."""
     for payload in analysis.payloads:
         span, card = payload.span, payload.card
         if card is None:
@@ -59,7 +59,7 @@ def passages(analysis: Analysis) -> Iterator[Passage]:
 def _grouped(strings: Sequence[Site], depth: int | None) -> dict[JsonPath, list[Site]]:
     groups: dict[JsonPath, list[Site]] = {}
     for string in strings:
-        is_own_key = string.path[depth:] == (IN_KEY,)  # It lies outside its member's value.
+        is_own_key = string.path[depth:] == (IN_KEY,)  # A key lies outside its member's value.
         groups.setdefault(string.path if is_own_key else string.path[:depth], []).append(string)
     return groups
 

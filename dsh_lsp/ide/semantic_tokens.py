@@ -30,7 +30,7 @@ def semantic_tokens(passage: Passage) -> list[tuple[Span, str]]:
 
 
 def _tokens(text: str, embed: Embed) -> Iterator[tuple[int, int, str]]:
-    """They depend on the string alone, since the server keeps them for as long as it stays the same."""
+    """Yields an expression's tokens. They must depend on the string alone, since the server caches them by it."""
     if embed.offset > embed.start and (opener := text[embed.start : embed.start + 2]) in ("{=", "{{"):
         yield embed.start, embed.start + 2, "macro"
         closer = "}" if opener == "{=" else "}}"

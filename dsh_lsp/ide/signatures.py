@@ -10,7 +10,7 @@ from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.semantics.functions import public_functions
 from dsh_lsp.syntax.expression_writer import STRINGS
 
-# Half-typed text has no tree. A quote that is still open hides the rest.
+# Half-typed text has no tree, so it is scanned for punctuation. An unclosed quote hides the rest.
 _PUNCTUATION = re.compile(rf"""{STRINGS}|['"].*|(?P<opening>\w*)\s*\(|[][{{}}),]|\w+""", re.DOTALL)
 
 
@@ -36,7 +36,10 @@ def signature_at(analysis: Analysis, offset: int) -> Signature | None:
 
 
 def _open_calls(text: str) -> list[tuple[str, int]]:
-    """The name before each bracket that is still open, if it is a call's, with the count of commas since."""
+    """Returns the function's name and the count of commas for each bracket that is still open.
+
+    The name is empty if the bracket is not a call's.
+    """
     calls: list[tuple[str, int]] = []
     for mark in _PUNCTUATION.finditer(text):
         if mark["opening"] is not None or mark[0] in ("[", "{"):

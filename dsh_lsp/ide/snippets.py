@@ -89,7 +89,7 @@ FORMULA_STARTERS = {"formula card": ("A calculator with a named formula and an a
 
 
 def sample(shape: Shape, name: str, number: str = "") -> str:
-    """A valid value. `number` tells the items of a list apart."""
+    """Returns a valid value of this shape as a snippet. `number` tells the items of a list apart."""
     if name in _BY_NAME and not isinstance(shape, OneOf):
         return _BY_NAME[name]
     if isinstance(shape, AnyNode):
@@ -117,12 +117,15 @@ def sample(shape: Shape, name: str, number: str = "") -> str:
 
 
 def field_sample(field: FieldSpec) -> str:
-    """Optional text starts empty, so that the author's first keystrokes bring up the values on offer."""
+    """Returns a snippet for a field.
+
+    Optional text starts empty, so that the author's first keystrokes bring up the values on offer.
+    """
     return '"«»"' if str in field.shape.types and not field.required else sample(field.shape, field.name)
 
 
 def sample_to_match(node: CardNode | None, name: str, *, is_item: bool = False) -> str | None:
-    """For a field that has to agree with another of its node: with the columns, the categories or the items."""
+    """Returns a snippet for a field that has to agree with its node's columns, categories or items."""
     if node is None:
         return None
     if name == "template" and node.item_fields and is_identifier(node.item_name + node.item_fields[0]):

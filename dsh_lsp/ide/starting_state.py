@@ -24,13 +24,13 @@ from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_expression
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.rich_text import Embed
 
-_MOST_STEPS = 300_000  # For all the figures of one hover, or all the hints of one card. Past them, none is shown.
+_MOST_STEPS = 300_000  # This is the budget of one hover, or of all the hints of one card. Past it, no figure is shown.
 
 
 class Outcome(NamedTuple):
-    type: str  # In words.
+    type: str  # The type, in words.
     is_number: bool
-    values: list[str]  # As they are written. Of a loop, a comprehension or a list, those of the first rounds.
+    values: list[str]  # The values as text. In a loop, a comprehension or a list, they are those of the first rounds.
     is_repeated: bool = False
 
 
@@ -40,7 +40,7 @@ class Figure(NamedTuple):
 
 
 class PlainState:
-    """In a list, the first row stands for all."""
+    """The starting state of a plain card. In a list, the first row stands for all."""
 
     def __init__(self, card: Card) -> None:
         self._card = card
@@ -76,7 +76,10 @@ class PlainState:
 
 
 class FormulaState:
-    """It gives nothing for a formula that has an error, reads a parameter, or takes too long."""
+    """The starting state of a card with formulas.
+
+    A formula that has an error, reads a parameter or takes too long has no value here.
+    """
 
     def __init__(self, card: FormulaCard) -> None:
         self._card = card
@@ -93,7 +96,7 @@ class FormulaState:
         return [Figure(docs.formula_value(each), bool(truth_of(each))) for each in islice(values, docs.MOST_LISTED + 1)]
 
     def outcome(self, site: Site, embed: Embed, term: Term) -> Outcome | None:
-        """For a `for` clause, that of its variable."""
+        """Returns the type and values of a term, or of its variable if it is a `for` clause."""
         expression = embed.expression
         term = term.operands[0] if term.op in ("if", "entry") else term
         clauses = clauses_around(expression, term) + ([term] if term.op == "for" else [])
@@ -109,7 +112,9 @@ class FormulaState:
         return outcome
 
     def outcome_of(self, site: Site, source: str, clauses: Sequence[str] = ()) -> Outcome | None:
-        """Of any formula, as if it stood at this site and before these clauses of a comprehension."""
+        """Returns the type and values of any formula, as if it stood at this site and before these clauses of a
+        comprehension.
+        """
         card = self._card
         expression = parse_expression(f"[{source} {' '.join(clauses)}]", (), 2 * MAX_FORMULA_LENGTH, True)
         is_repeated = bool(clauses) or not card.locals_at(site).keys().isdisjoint(expression.names)
@@ -134,7 +139,7 @@ class FormulaState:
 
 
 def _has_brackets(comprehension: Term) -> bool:
-    """As a function's only argument it needs none, and its text then starts with that of its item."""
+    """Whether the comprehension has brackets of its own. As a function's only argument it needs none."""
     return comprehension.start < comprehension.operands[0].outer_start
 
 
@@ -142,5 +147,5 @@ StartingState = PlainState | FormulaState
 
 
 def starting_state(card: Card) -> StartingState:
-    """Nothing is worked out until it is asked for."""
+    """Returns the card's starting state, which evaluates nothing until it is asked."""
     return FormulaState(card) if isinstance(card, FormulaCard) else PlainState(card)

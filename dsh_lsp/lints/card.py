@@ -29,7 +29,7 @@ from dsh_lsp.syntax.rich_text import RichText
 
 Lint = Callable[[Probe], Iterable[TextFinding]]
 
-# Each lint, with the operators and types of which an expression must have one for the lint to find anything.
+# Each lint runs only on an expression that has at least one of the operators or types listed with it.
 EXPRESSION_LINTS: dict[Lint, tuple[object, ...]] = {
     type_faults.wrong_types: (str, NoneType),
     type_faults.boolean_as_text: ("&&", "||"),
@@ -48,17 +48,19 @@ MAX_EXPRESSIONS = 2000  # Later nodes are compiled but not linted. A large real 
 
 
 class _Verdict(NamedTuple):
-    found: tuple[tuple[int, TextFinding], ...]  # Each with the offset that it counts from.
-    lookalikes: tuple[tuple[tuple[str, ...], TextFinding], ...]  # Each with the names that it needs to be a mistake.
+    found: tuple[tuple[int, TextFinding], ...]  # Each finding comes with the offset that it counts from.
+    # Each of these is a mistake only if all its names are in scope.
+    lookalikes: tuple[tuple[tuple[str, ...], TextFinding], ...]
 
 
 _CLEAN = _Verdict((), ())
-# No marker, brace or control character, outside every `{= }` that plainly ends at its first brace.
+# This matches text with no markup, brace or control character outside its simple `{= }` expressions.
 _PLAIN = re.compile(rf"(?:[^{markup.MARKER_CHARACTERS}{{}}｛\x00-\x1f]++|\{{=[^{{}}\\\x00-\x1f]*+\}})*+")
 
 
 def lint_card(card: Card, request: Request) -> Iterator[Finding]:
-    if card.is_oversized or len(card.nodes) > 2 * MAX_NODES:  # It has to be split first, and linting it takes long.
+    # Such a card must be split anyway, and linting it is slow.
+    if card.is_oversized or len(card.nodes) > 2 * MAX_NODES:
         return
     contexts = Contexts(card)
     yield from (in_strings := list(_lint_sites(card, contexts)))
@@ -91,7 +93,7 @@ def lint_plain_text(plain: PlainText) -> Iterator[Finding]:
 
 
 def may_hide_a_use(request: Request, in_strings: list[Finding]) -> bool:
-    """A control may be read behind a wrong delimiter, or in what was cut off."""
+    """Whether a use of a control may be hidden behind a wrong delimiter, or in text that was cut off."""
     is_cut_off = any(document.cut_off for document in json_texts(request).values())
     return is_cut_off or any(finding.rule is delimiters.WRONG_DELIMITER for finding in in_strings)
 
@@ -113,7 +115,7 @@ def _lint_sites(card: Card, contexts: Contexts) -> Iterator[Finding]:
 
 
 def _may_be_faulty(site: Site) -> bool:
-    """Half of a card's strings are labels of plain words."""
+    """Whether the string needs linting. Half of a card's strings are plain labels, which do not."""
     return bool(site.rich.embeds) or not is_plain_words(site.rich, site.shape)
 
 
@@ -141,7 +143,7 @@ def _lint_node(
 
 
 def _is_surely_sound(rich: RichText, shape: Shape, place: NodeContext) -> bool:
-    """A number after a colon may be a clock's minutes."""
+    """Whether the string can skip the lints. A number after a colon cannot, since it may be a clock's minutes."""
     if isinstance(shape, Plotted):
         is_simple = rich.is_one_expression and rich.text.startswith("{=")
     else:
@@ -160,7 +162,7 @@ def _lints_for(operators: frozenset[str], types: frozenset[Kinds]) -> list[Lint]
 def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
     found: list[tuple[int, TextFinding]] = []
     probes = []
-    said: set[str] = set()  # Expressions that touch make one figure, whose faults are said once.
+    said: set[str] = set()  # Adjacent expressions form one figure, whose faults are reported once.
     end = 0
     for embed in rich.embeds:
         if embed.start > end:
@@ -174,7 +176,7 @@ def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
                 said.update(each.message for each in new)
     if not context.is_condition:
         return _lint_text(rich, context.shape, probes, found)
-    if probes and not found:  # A more exact rule has not already said why.
+    if probes and not found:  # No more specific rule has reported the cause.
         found += [(rich.embeds[0].offset, each) for each in never_visible(probes[0])]
     return _Verdict(tuple(found), ()) if found else _CLEAN
 

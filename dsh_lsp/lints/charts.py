@@ -48,8 +48,8 @@ MISLEADING_CHART = Rule(
 
 _MOST_SLICES = 32
 _COLOURS = 6
-_AXES = {"x": "column", "y": "row"}  # With what dots of one value form.
-_DOT_WIDTH = 0.03  # As a share of an axis.
+_AXES = {"x": "column", "y": "row"}  # Dots with the same x form a column, and dots with the same y a row.
+_DOT_WIDTH = 0.03  # This is a fraction of the length of an axis.
 # Smaller values print as 0.
 _LEAST_PERCENT = 0.05
 _LEAST_NUMBER = 0.005
@@ -60,7 +60,7 @@ class NotANumber(NamedTuple):
 
 
 class Fractions(NamedTuple):
-    """Shares of a whole that are given as fractions, by their paths."""
+    """A chart's shares of a whole are given as fractions. `values` has them by their paths."""
 
     values: dict[JsonPath, float]
 
@@ -104,7 +104,7 @@ def misleading_chart(card: Card, node: CardNode, place: NodeContext) -> Iterator
     fixed = {path: value for path, value in cells.items() if isinstance(value, float)}
     if node.get("valueFormat") == "percent" and (finding := fractions(node, _at_start(card, rows), fixed)):
         yield finding
-    elif len(fixed) == len(cells):  # A reader may well make the others larger.
+    elif len(fixed) == len(cells):  # If some values are computed, a reader may well make those larger.
         yield from _all_zero(node, list(fixed.values()))
 
 
@@ -145,7 +145,7 @@ def _misleading_pie(node: CardNode, place: NodeContext) -> Iterator[Finding]:
 
 
 def _negative_slice(value: Site | float | None, place: NodeContext) -> tuple[float, str] | None:
-    """With the words for the values that give it."""
+    """Returns a negative value that the slice can have, with a description of the control values that produce it."""
     size, given = value, ""
     if isinstance(value, Site):
         rich = value.rich

@@ -37,7 +37,7 @@ _MOST_EXPRESSIONS = 200
 class OptionsAlone(NamedTuple):
     probe: Probe
     domain: Domain
-    comparisons: dict[Term, str]  # Each with its option.
+    comparisons: dict[Term, str]  # Maps each comparison to the option that it tests for.
 
 
 def checklist_equals(card: Card, contexts: Contexts) -> Iterator[Finding]:

@@ -36,13 +36,13 @@ CLIPPED_AXIS = Rule(
     right=example(_BARS + '"series": [{"name": "Sales, in $1,000", "values": [180, 240]}]}'),
 )
 
-# In the units of the host's picture, whose labels are set at a size of 11. The widths are Helvetica's, which lie
+# These widths are in the units of the host's picture, whose font size is 11. They are Helvetica's, which lie
 # between those of the system fonts of Windows and macOS.
 _ROOM = 39
 _DIGIT_WIDTH = 6.12
 _OTHER_WIDTHS = {",": 3.06, ".": 3.06, "-": 3.66, "%": 9.78}
 _TICK_SHARES = (1, 0, 0.75, 0.5, 0.25)  # The ends first, since an author knows those numbers.
-_LONGEST_FIT = 999_999  # No larger number has room.
+_LONGEST_FIT = 999_999  # No larger number fits beside the axis.
 _MOST_TERMS = 20_000  # How many terms are evaluated for one chart.
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)  # With digits enough for any double.
 
@@ -72,7 +72,10 @@ def clipped_axis(node: CardNode, place: NodeContext) -> Iterator[Finding]:
 
 
 def _plotted_on_axis(node: CardNode) -> tuple[float | RichText, ...]:
-    """Empty if the chart has no value axis, or if a mistake leaves the extent of its axis unknown."""
+    """Returns the values on the chart's value axis.
+
+    There are none if it has no such axis, or if a mistake leaves the axis's extent unknown.
+    """
     all_series = node.values.get("series", ())
     if None in all_series:
         return ()
@@ -125,7 +128,7 @@ def _surely_fits(fixed: list[float], texts: list[RichText], domains: list[Domain
     largest = max(map(abs, ends))
     if largest > _LONGEST_FIT:
         return False
-    widest = 10 ** len(str(int(largest + 1))) - 0.11  # As many digits, and all of the decimals.
+    widest = 10 ** len(str(int(largest + 1))) - 0.11  # This has as many digits as the largest, and both decimals.
     return not _misreading(_label(-widest if min(ends) < 0 else widest, value_format))
 
 
@@ -141,13 +144,13 @@ def _moves(domains: list[Domain]) -> Iterator[dict[str, Value]]:
 
 
 def _ticks(values: list[float]) -> list[float]:
-    """The host's axis includes 0, and ends exactly at the data's extremes."""
+    """Returns the ticks of the host's axis, which includes 0 and ends exactly at the data's extremes."""
     low, high = min([0.0, *values]), max([0.0, *values])
     return [low * (1 - share) + high * share for share in _TICK_SHARES]
 
 
 def _label(tick: float, value_format: str | None) -> str:
-    """As the host prints it in English and Chinese."""
+    """Returns a tick's label as the host prints it in English and Chinese."""
     last_digit = Decimal("0.1" if value_format == "percent" else "0.01")
     size = _ROUNDING.quantize(Decimal(repr(abs(tick))), last_digit)
     sign = "-" if tick < 0 else ""
@@ -159,7 +162,10 @@ def _label(tick: float, value_format: str | None) -> str:
 
 
 def _misreading(label: str) -> str | None:
-    """What is left of a label, if that is another number. A character is lost once over half of it is cut off."""
+    """Returns what remains of a clipped label, if that reads as another number.
+
+    A character is lost once over half of it is cut off.
+    """
     widths = [_OTHER_WIDTHS.get(character, _DIGIT_WIDTH) for character in label]
     overhang, lost = sum(widths) - _ROOM, 0
     while overhang > widths[lost] / 2:

@@ -34,7 +34,7 @@ _JOINS = {"||": "==", "&&": "!="}  # As in "is a or b", and "is neither a nor b"
 class NoSuchOption(NamedTuple):
     probe: Probe
     domain: Domain
-    literals: list[Term]  # All with the same text.
+    literals: list[Term]  # These literals all have the same text.
 
 
 def impossible_comparisons(probe: Probe) -> Iterator[TextFinding]:
@@ -46,7 +46,7 @@ def impossible_comparisons(probe: Probe) -> Iterator[TextFinding]:
             continue
         for name, other in (term.operands, term.operands[::-1]):
             domain, value = probe.domain(name), constant(other)
-            if domain is None or not value:  # Testing for 0 or for empty text is mere caution.
+            if domain is None or not value:  # A test for 0 or for empty text is only a precaution.
                 continue
             if isinstance(value, str) and domain.takes.choices and term.op in EQUALITIES and str in probe.type(name):
                 if value not in domain.takes.choices and value not in (domain.every_value or ()):
@@ -79,7 +79,7 @@ def _options_help(domain: Domain, value: str) -> str:
 def _out_of_reach(
     probe: Probe, term: Term, domain: Domain, numbers: Range, op: str, value: float
 ) -> Iterator[TextFinding]:
-    """`op` is as it would be with the control on its left."""
+    """Reports a comparison with a value that the control cannot pass. `op` is read with the control on its left."""
     low, high = numbers.lowest, numbers.highest
     if not low <= value <= high:
         fault = f"never reaches {show(value)}"
@@ -99,14 +99,14 @@ def reach_of(numbers: Range) -> str:
 
 
 def _is_clamp(probe: Probe, comparison: Term) -> bool:
-    """As in `n > 100 ? 100 : n`."""
+    """Whether the comparison limits a value, as in `n > 100 ? 100 : n`."""
     parent = probe.parent(comparison)
     limits = {constant(operand) for operand in comparison.operands} - {None}
     return parent is not None and parent.op == "?:" and not limits.isdisjoint(map(constant, parent.operands[1:]))
 
 
 def always_true_options(probe: Probe) -> Iterator[TextFinding]:
-    """An option such as `"false"` or `"0"` is true, like all text that is not empty."""
+    """Reports a truth test of an option such as `"false"` or `"0"`, which is true like all text that is not empty."""
     if TEXT not in probe.types:
         return
     tests: dict[Domain, list[Term]] = {}
@@ -133,10 +133,10 @@ def _decides(probe: Probe, term: Term) -> bool:
 
 
 def lone_alternatives(probe: Probe) -> Iterator[TextFinding]:
-    """`plan == 'a' || 'b'`, as one would say it."""
+    """Reports an alternative that lacks its comparison, as in `plan == 'a' || 'b'`."""
     if probe.operators.isdisjoint(_JOINS):
         return
-    subjects: dict[Term, Term] = {}  # What the last comparison in a chain is about.
+    subjects: dict[Term, Term] = {}  # Maps a chain to the subject of its last comparison.
     lone: dict[Term, dict[Term, str]] = {}
     for term in probe.terms:
         if term.op in EQUALITIES and constant(term.operands[1]) is not None:

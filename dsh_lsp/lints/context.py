@@ -1,4 +1,4 @@
-"""All that the findings about one string depend on, in a form that they can be cached by."""
+"""Everything that the findings about one string depend on, in a form that serves as their cache key."""
 
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -21,11 +21,11 @@ from dsh_lsp.syntax.rich_text import RichText
 # How many terms a search may evaluate. It is a count and not a time, so that results repeat.
 _EFFORT_PER_EXPRESSION = 200_000
 _EFFORT_PER_CARD = 8_000_000
-_SHALLOW = 100  # So many terms fit Python's usual recursion limit.
+_SHALLOW = 100  # An expression of this many terms fits Python's usual recursion limit.
 
 
 class NodeContext(NamedTuple):
-    """The same for all the strings of a node."""
+    """The part of the context that all the strings of a node share."""
 
     guards: tuple[RichText, ...]  # The conditions above it. Its own comes last.
     domains: tuple[Domain, ...]
@@ -33,7 +33,7 @@ class NodeContext(NamedTuple):
     rows: Rows | None = None
     frozen_field: str | None = None  # The item's field from which the row's control starts.
     hidden_with_it: frozenset[str] = frozenset()  # Controls that the node's own condition both reads and hides.
-    screen: Screen | None = None  # It is made from all the card's controls, so a string's context leaves it out.
+    screen: Screen | None = None  # It depends on every control, so `StringContext` leaves it out.
 
     def context(self, rich: RichText, shape: Shape) -> "StringContext":
         guards = self.guards[:-1] if isinstance(shape, Condition) else self.guards
@@ -65,7 +65,7 @@ class StringContext:
             self.has_fractions = self.has_fractions or bool(domain.fractions)
         if self.rows:
             self.types |= self.rows.types
-        # Under a guard that cannot be read, anything might be ruled out.
+        # A condition that cannot be evaluated might rule out any state.
         self._is_readable = not self.guards or all(map(self._knows, self.guards))
 
     @cached_property
@@ -86,7 +86,7 @@ _shared_screen = cached(Screen)
 
 
 def plain_typing(expression: Expression, domains: Mapping[str, Domain], kinds: Mapping[str, Kinds]) -> Typing:
-    """`kinds` gives the types of the names that are no control's."""
+    """Infers the types of a plain card's expression. `kinds` gives the types of the names that are not controls."""
     names = [
         (n, type_of_control(domains[n]) if n in domains else TypeInfo(kinds.get(n, SCALAR))) for n in expression.names
     ]
@@ -102,12 +102,13 @@ class Contexts:
         self._domains = tuple(filter(None, map(domain_of, card.controls.values())))
         self._screen = _shared_screen(self._domains)
         self._rows = {node: rows_of(node) for node in card.nodes if node.nearest_list is node}
-        # Shared out by powers of two, so that adding an expression seldom outdates the findings of the others.
+        # The effort is divided by a power of two, so that adding an expression seldom invalidates the others' cached
+        # findings.
         expressions = sum([len(site.rich.embeds) for site in card.sites])
         self._effort = min(_EFFORT_PER_CARD >> expressions.bit_length(), _EFFORT_PER_EXPRESSION)
 
     def of(self, node: CardNode | None) -> NodeContext:
-        """None stands for the card itself."""
+        """Returns the context of a node, or of the card itself if `node` is None."""
         if node is None:
             return NodeContext((), self._domains, self._effort, screen=self._screen)
         rows = frozen_field = None

@@ -120,7 +120,10 @@ def _row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
 
 
 def _live_row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
-    """In a card with formulas. A box keeps a number that is outside its ends, and says so itself."""
+    """Checks the rows' starting values in a card with formulas.
+
+    A number box keeps a value that is out of range, and shows a note of its own.
+    """
     items = owner.values.get("items")
     for index, item in enumerate(items if isinstance(items, list) else ()):
         seed = item.get(node.id) if isinstance(item, dict) else None
@@ -135,7 +138,7 @@ def _live_row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
 
 
 def names_read(card: Card) -> set[str] | None:
-    """Of a plain card. None if a broken expression or a misspelt name may hide a use."""
+    """Returns the names that a plain card reads, or None if a broken expression or a misspelt name may hide a use."""
     used = set[str]().union(*(site.rich.names for site in card.sites + card.stray_sites))
     is_broken = any(not embed.expression.terms for site in card.sites for embed in site.rich.embeds)
     is_broken = is_broken or any(site.rich.problems for site in card.sites)
@@ -152,7 +155,7 @@ def unused_controls(card: Card, used: set[str] | None) -> Iterator[Finding]:
 
 
 def _can_be_empty(card: Card, node: CardNode) -> bool:
-    """With formulas, a box can be cleared, and an option can start unchosen."""
+    """Whether the control can be unfilled. With formulas, a box can be cleared, and an option can start unchosen."""
     may_lack_a_value = isinstance(node.takes, TypedNumber) or node.start is None or node.in_list is not None
     is_nullable = card.has_formulas and "initial" in node.record.model.nullable
     starts_unchosen = node.has("initial") and node.written("initial") is None
@@ -171,7 +174,7 @@ def ineffective_required(card: Card, node: CardNode) -> Iterator[Finding]:
 
 
 class Line(NamedTuple):
-    """What tells a control's line in the submitted message from the others."""
+    """What distinguishes a control's line in the submitted message from the other lines."""
 
     control: CardNode
     label: str
@@ -180,7 +183,7 @@ class Line(NamedTuple):
 
 
 def line_of(node: CardNode) -> Line:
-    """Of a plain card's control."""
+    """Returns the submitted line of a plain card's control."""
     label, owner, rows = node.get("label"), node.in_list, []
     if label and owner and not any(name.startswith(f"{owner.item_name}.") for name in label.rich.names):
         rows = row_labels(owner.each("items"), owner.get("itemLabel"))

@@ -11,7 +11,7 @@ _POWERS_OF_TEN = [10.0**power for power in range(16)]
 
 
 def is_whole_throughout(probe: Probe) -> bool:
-    """A quick test that spares most expressions the closer look below."""
+    """Whether every term is a whole number. This quick test spares most expressions the analysis below."""
     context = probe.context
     if "/" in probe.operators or context.rows or context.has_fractions:
         return False
@@ -32,7 +32,7 @@ def most_decimals(term: Term, probe: Probe) -> float:
 
 
 def _halvings(term: Term, probe: Probe, depth: int = _DEEPEST) -> float:
-    """The term's values are whole multiples of 1 halved this many times."""
+    """Returns an n for which every value of the term is a whole multiple of 1 / 2**n."""
     if term.op == "lit":
         return _halvings_of(term.value)
     if term.op == "ref":
@@ -53,7 +53,10 @@ def _halvings_of(value: Value) -> int:
 
 
 def _drops_fraction(term: Term, probe: Probe) -> bool:
-    """The host has two ways to a whole number: `x - x % 1`, and adding a huge number and taking it away again."""
+    """Whether the term is one of the two ways to round with the host's operators.
+
+    They are `x - x % 1`, and adding a huge number and subtracting it again.
+    """
     if term.op != "-":
         return False
     left, right = term.operands
@@ -69,7 +72,10 @@ def _rounds_by_adding(term: Term) -> bool:
 
 
 def is_blank_on_purpose(division: Term) -> bool:
-    """An expanded formula hides the digits that a figure lacks by dividing by 0, and writes `0/0` for no value."""
+    """Whether the division is by 0 on purpose.
+
+    An expanded formula hides the digits that a figure lacks that way, and writes `0/0` for no value.
+    """
     above, below = division.operands
     if below.op == "/" and constant(below.operands[0]) == 1:
         below = below.operands[1]

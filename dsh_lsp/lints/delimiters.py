@@ -49,7 +49,10 @@ _PATH = re.compile(r"(?<![\w}])/[\w./{}-]*[A-Za-z}]/$")
 
 
 def lookalikes(rich: RichText, *, has_formulas: bool = False) -> Iterator[tuple[tuple[str, ...], TextFinding]]:
-    """Each is a mistake if its names turn out to be in scope."""
+    """Yields text that looks like an expression in wrong delimiters.
+
+    Each is a mistake only if its names are in scope.
+    """
     for run in rich.parts:
         if not isinstance(run, Run) or not ("{" in run.text or "<" in run.text or "｛" in run.text):
             continue
@@ -69,7 +72,10 @@ def lookalikes(rich: RichText, *, has_formulas: bool = False) -> Iterator[tuple[
 
 
 def _readings(match: re.Match[str]) -> Iterator[tuple[str, int]]:
-    """A body and its end. `>` may be an operator or the closer, so the longest reading is tried first."""
+    """Yields each possible body with its end.
+
+    A `>` may be an operator or the closing sign, so the longest comes first.
+    """
     if match["braced"]:
         yield match["braced"].strip(), match.end()
         return

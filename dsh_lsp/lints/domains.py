@@ -1,4 +1,4 @@
-"""The controls and the rows of a plain card, in a form that findings can be cached by."""
+"""The controls and the rows of a plain card, in a form that serves as a cache key."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from dsh_lsp.runtime.starting import item_scope, starting_value
 from dsh_lsp.semantics.domains import Domain, shared_domain
 from dsh_lsp.syntax.expression_tree import Value
 
-ROW = "row number"  # Its key in a scope. The space keeps it apart from any name.
+ROW = "row number"  # The key of the row's index in a scope. Its space keeps it from clashing with a name.
 _MOST_ROWS = 50
 
 
@@ -22,7 +22,7 @@ class Rows:
 
 
 def domain_of(node: CardNode) -> Domain | None:
-    """None if the control is too broken to tell."""
+    """Returns the control's domain, or None if the control has too many errors for it to be known."""
     start, takes = starting_value(node), node.takes
     if start is None or not takes.is_known or (isinstance(takes, Range) and takes.has_wrong_ends):
         return None

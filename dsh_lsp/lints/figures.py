@@ -61,7 +61,7 @@ NEGATIVE_REMAINDER = Rule(
 MOST_DECIMALS = 6
 CENTS = 2
 _FINEST = 12
-_NOISE = 1e-6  # As a share of a typical value. What is smaller is left over from the likes of `0.1 + 0.2 - 0.3`.
+_NOISE = 1e-6  # A value below this fraction of a typical value is rounding error, as in `0.1 + 0.2 - 0.3`.
 _CURRENCY_BEFORE = re.compile(r"(?:[$¥￥€£]|\b(?:USD|EUR|GBP|CNY|RMB)) ?$")
 _CURRENCY_AFTER = re.compile(r" ?(?:[美欧港日]?元(?![素件组])|块钱|[€£]|(?:USD|EUR|GBP|CNY|RMB|dollars|euros|yuan)\b)")
 _SCALE = re.compile(r" ?(?:[千万亿]|百万|(?:[kmbt]|bn|mn|thousand|[mb]illion|trillion)\b)", re.IGNORECASE)
@@ -73,12 +73,12 @@ _COLON_BEFORE_VALUE = re.compile(r"""[:：](?:\{[={]|['"])""")
 class Unrounded(NamedTuple):
     probe: Probe
     term: Term
-    decimals: int  # As many as it deserves.
+    decimals: int  # The number of decimals to round to.
     is_money: bool
 
     @property
     def function(self) -> str:
-        """Money keeps its trailing zeros."""
+        """The function to round with: `fixed` for money, which keeps its trailing zeros, and otherwise `round`."""
         return "fixed" if self.is_money else "round"
 
 
@@ -111,7 +111,10 @@ def unrounded(probe: Probe) -> Iterator[TextFinding]:
 
 
 def deserved_decimals(values: set[float]) -> int:
-    """Two; but where values are typically below 1, enough for two digits of the smallest."""
+    """Returns how many decimals to show.
+
+    That is two, or where values are typically below 1, enough for two digits of the smallest.
+    """
     sizes = sorted(abs(value) for value in values if abs(value) > 10.0**-_FINEST)
     if not sizes or (typical := sizes[len(sizes) // 2]) >= 1:
         return CENTS
@@ -128,7 +131,7 @@ def _has_more_decimals(most: int, least_size: float = 0) -> Test:
     scale = 10.0**most
 
     def test(value: Value) -> bool:
-        # Printing is slow, so arithmetic first lets through the doubles that are nearest to a short decimal.
+        # Printing is slow, so arithmetic first rules out the doubles that are nearest to a short decimal.
         if type(value) is not float or (value * scale + 0.5) // 1 / scale == value or abs(value) < least_size:
             return False
         text = number_text(value)
@@ -138,7 +141,10 @@ def _has_more_decimals(most: int, least_size: float = 0) -> Test:
 
 
 def least_amount_between(before: str, after: str) -> float | None:
-    """From what size on fractions of a cent look wrong. None if the number is no plain amount of money."""
+    """Returns the amount from which fractions of a cent look wrong.
+
+    It is None if the text around the number does not mark it as a plain amount of money.
+    """
     if not (_CURRENCY_BEFORE.search(before) or _CURRENCY_AFTER.match(after)) or _SCALE.match(after):
         return None
     return 10.0 if _RATE.search(f"{before} {after}") else 1.0
@@ -165,7 +171,7 @@ def _has_colon_before_value(probe: Probe) -> bool:
 
 
 def _fill_the_hour(values: list[float]) -> bool:
-    """As 0 to 59 do, or 0, 15, 30 and 45."""
+    """Whether the values look like the minutes of an hour, such as 0 to 59, or 0, 15, 30 and 45."""
     if len(values) < 2 or not all(value.is_integer() for value in values):
         return False
     gap = min(later - earlier for earlier, later in pairwise(values))

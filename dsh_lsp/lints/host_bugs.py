@@ -23,7 +23,7 @@ HOST_BUG = Rule(
 )
 
 _TITLE_CUT = 80
-_FIRST_HALVES = range(0xD800, 0xDC00)  # Of the characters that take two UTF-16 units.
+_FIRST_HALVES = range(0xD800, 0xDC00)  # These are the high surrogates of UTF-16.
 
 
 def host_bugs(card: Card) -> Iterator[Finding]:

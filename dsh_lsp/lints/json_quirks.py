@@ -66,7 +66,7 @@ def _at(value: Any, path: JsonPath) -> object:
 
 
 def _containers(document: Document, base: JsonPath) -> Iterator[tuple[JsonNode, JsonPath]]:
-    """Each object and array with its path, but for those that a duplicate key hides."""
+    """Yields each object and array with its path, except those that a duplicate key hides."""
     stack = [(document.root, base)]
     while stack:
         node, path = stack.pop()
@@ -92,7 +92,10 @@ def _duplicate_keys(document: Document, base: JsonPath) -> Iterator[Finding]:
 
 
 def _without_duplicate(text: str, entries: list[Entry], index: int, with_same_key: list[int]) -> TextFix:
-    """Of two identical members the second goes, since the order of an item's fields decides what its row is called."""
+    """Removes a duplicate member.
+
+    Of two identical members it removes the second, since the order of an item's fields decides what its row is called.
+    """
     first, last = entries[index], entries[with_same_key[-1]]
     start, end = entries[with_same_key[-1] - 1].node.end, last.node.end
     is_identical = text[first.start : first.node.end] == text[last.start : end]
@@ -116,7 +119,7 @@ def _split_numbers(document: Document, base: JsonPath) -> Iterator[Finding]:
 
 
 def _grouped_numbers(array: JsonNode, text: str) -> list[TextEdit]:
-    """The edits that join them, if each comma without a blank after it could be a thousands separator."""
+    """Returns the edits that join numbers, if each comma without a blank after it could be a thousands separator."""
     runs: list[list[JsonNode]] = []  # Items with only bare commas between them.
     for _, item in array.entries:
         if runs and text[runs[-1][-1].end : item.start] == ",":
@@ -134,7 +137,7 @@ def _grouped_numbers(array: JsonNode, text: str) -> list[TextEdit]:
 
 
 def _minus_zeros(value: object, path: JsonPath) -> Iterator[Finding]:
-    """Inside `source` it is only text, and does no harm."""
+    """Reports each `-0`. One inside `source` is only text, and does no harm."""
     if isinstance(value, float) and value == 0 and math.copysign(1, value) < 0:
         yield HOST_BUG.at(
             path, "DSH refuses a call that holds `-0`", "write `0`", safe_fix("write `0`", SetValue(path, 0))

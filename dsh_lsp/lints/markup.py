@@ -70,7 +70,10 @@ def _styled(spans: tuple[str | Styled, ...]) -> Iterator[Styled]:
 
 
 def _is_accidental(text: str, span: Styled) -> bool:
-    """`2*3*4` and `*.js,*.ts`. Chinese has no blanks between words, so only ASCII neighbours count."""
+    """Whether the emphasis is unintended, as in `2*3*4` and `*.js,*.ts`.
+
+    Chinese has no blanks between words, so only ASCII neighbours count.
+    """
     around = text[max(span.start - 1, 0) : span.start] + text[span.end : span.end + 1]
     glued = re.fullmatch(r"[\w)\ufffc][\w(\ufffc]", around, re.ASCII)
     return span.kind == "em" and bool(glued or re.match(r"\.\w", text[span.inner_start : span.inner_end]))
@@ -152,7 +155,10 @@ def _unparsed(text: str, what: str) -> Iterator[TextFinding]:
 
 
 def markup_in_plain_text(plain: PlainText) -> Iterator[Finding]:
-    """An item's markup counts only where a template shows it. Backticks read well enough as quotes."""
+    """Reports markup in a field that shows it raw.
+
+    An item's markup counts only where a template shows it, and backticks read well enough as quotes.
+    """
     if (
         not isinstance(plain.shape, Code | Url | Scalar)
         and plain.path[-1] != "initial"

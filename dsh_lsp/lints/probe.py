@@ -1,4 +1,4 @@
-"""One expression in its string: what can be told about it without trying values, and how to speak of its terms."""
+"""One expression in its string: what is known about it without trying values, and how to quote its terms."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterator, Mapping
@@ -43,14 +43,17 @@ def is_test_of(parent: Term, term: Term) -> bool:
 
 
 def gate_of(parent: Term, term: Term) -> bool | None:
-    """The truth that the parent's first operand must have for this operand to count. None if it always counts."""
+    """Returns the truth value that the parent's first operand must have for this operand to be evaluated.
+
+    It is None if the operand is always evaluated.
+    """
     if parent.op not in ("?:", "&&", "||") or term is parent.operands[0]:
         return None
     return parent.op != "||" and term is parent.operands[1]
 
 
 class Probe:
-    unreached: Collection[Term] = ()  # The terms that are known never to count. In a plain card, trials tell.
+    unreached: Collection[Term] = ()  # These terms are never evaluated. In a plain card, trials find them.
 
     def __init__(self, embed: Embed, rich: RichText, context: StringContext) -> None:
         self.embed = embed
@@ -65,7 +68,7 @@ class Probe:
         return kinds_of_terms(self.expression, self.context.types)
 
     def info(self, term: Term) -> TypeInfo:
-        """Its range, and all else that the checker can prove. That takes longer than `type`."""
+        """Returns the term's range, and all else that the checker can prove. This is slower than `type`."""
         return self.typing.types[term.index]
 
     @cached_property
@@ -93,7 +96,10 @@ class Probe:
         return is_test_of(parent, term) if parent else self.context.is_condition
 
     def shows_if_undefined(self, term: Term) -> bool:
-        """A test or a condition takes undefined as false, and text that it was joined to can be compared."""
+        """Whether the reader would notice if the term were undefined.
+
+        A test or a condition takes undefined as false, and text that it was joined to can still be compared.
+        """
         is_joined = False
         for parent, operand in self.ancestry(term):
             if is_test_of(parent, operand) or (is_joined and parent.op in COMPARISONS):
@@ -145,7 +151,7 @@ class Probe:
                 yield show(term.value) if term.op == "lit" else HOLE
 
     def source(self, term: Term) -> str:
-        """With its parentheses, so it can stand wherever it stood."""
+        """Returns the term's text with its parentheses, so that it keeps its precedence."""
         return self.expression.text[term.outer_start : term.outer_end]
 
     def bare_source(self, term: Term) -> str:
@@ -160,13 +166,13 @@ class Probe:
         return TextFinding(rule, term.start, term.end, message, help, fix, fact)
 
     def advice(self, formula: str, by_hand: str) -> str:
-        """To write a formula, which a plain card cannot do."""
+        """Returns help that suggests a formula. In a plain card, it also says what to do without formulas."""
         if self.context.has_formulas:
             return f"write {code(formula)}"
         return f"{by_hand}, or write {code(formula)}, which a `*.dshx.json` card takes as it is"
 
     def enclosed(self, term: Term, source: str) -> str:
-        """A source of any precedence, as it has to be written in the term's place."""
+        """Returns `source`, in parentheses if it needs them to stand in the term's place."""
         parent = self.parent(term)
         if parent is None or (parent.op == "?:" and term is parent.operands[2]):
             return source
@@ -174,7 +180,7 @@ class Probe:
         return source if is_argument or self.has_parentheses(term) else f"({source})"
 
     def rewrite(self, title: str, sources: Mapping[Term, str]) -> TextFix | None:
-        """Replaces the terms, unless the host has no room.
+        """Replaces the terms, unless the result is too long.
 
         The fix is unsafe, since it changes what the card shows.
         """

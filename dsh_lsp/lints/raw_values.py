@@ -57,7 +57,7 @@ def raw_values(probe: Probe) -> Iterator[TextFinding]:
 
 
 def _code_words(domain: Domain) -> list[str]:
-    """The values in lower-case English that the reader cannot find in their Chinese labels."""
+    """Returns the lower-case English values that do not appear in their options' Chinese labels."""
     options = (
         zip(domain.takes.choices, domain.option_labels, strict=False) if isinstance(domain.takes, OneOption) else ()
     )
@@ -69,7 +69,10 @@ def _code_words(domain: Domain) -> list[str]:
 
 
 def _is_amid_chinese(term: Term, probe: Probe) -> bool:
-    """A value that stands alone is judged by its control's label. After `name=`, it is meant as code."""
+    """Whether the value is shown within Chinese text.
+
+    One that stands alone is judged by its control's label, and one after `name=` is meant as code.
+    """
     before, after = probe.text_around(term)
     domain = probe.domain(term)
     return count_chinese(before + after or (domain.label if domain else "")) > 0 and not before.rstrip().endswith("=")

@@ -1,4 +1,4 @@
-"""Which values an expression is tried on: all where the effort allows, else the telling ones and a random spread."""
+"""Which values an expression is tried on: all where the effort allows, else the edge cases and a random sample."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -39,7 +39,7 @@ class Sampler:
 
     @cached_property
     def literals(self) -> list[Value]:
-        """Those that something is compared with: values at which the outcome may turn."""
+        """The literals in comparisons, which are the values at which an outcome may change."""
         terms = (term for each in self.related for term in each.terms if term.op in COMPARISONS)
         values = (constant(operand) for term in terms for operand in term.operands)
         return list(dict.fromkeys(value for value in values if value is not None and not isinstance(value, bool)))
@@ -70,14 +70,14 @@ class Sampler:
         yield self.combined(self._all_values, self.most_lines)
 
     def _simple_changes(self, axes: Axes) -> Iterator[dict[str, Value]]:
-        """One name at a time. Then all numbers at once, for `a / (a + b + c)`."""
+        """Yields changes of one name at a time, and then of all numbers at once, which `a / (a + b + c)` needs."""
         yield from ({name: value} for name, values in axes.items() for value in values)
         for target in (0.0, -math.inf, math.inf):
             closest = {domain.name: domain.range.closest(target) for domain in self.domains if domain.range}
             yield {name: value for name, value in closest.items() if value is not None}
 
     def combined(self, axes: Axes, most_lines: int) -> Table:
-        """Every combination of the values, or if those are too many, random ones that are the same each time."""
+        """Returns every combination of the values, or a repeatable random sample if there are too many."""
         if (size := size_of(axes)) > most_lines:
             random = Random(0)
             return self._table({name: random.choices(values, k=most_lines) for name, values in axes.items()})

@@ -13,7 +13,7 @@ _NO_ENDS = (math.inf, -math.inf)
 class Screen:
     def __init__(self, domains: Iterable[Domain]) -> None:
         self._switches: set[object] = set()
-        self._ends: dict[object, tuple[float, float]] = {}  # Of the controls that hold whole numbers.
+        self._ends: dict[object, tuple[float, float]] = {}  # The range of each control that holds whole numbers.
         for domain in domains:
             if type(domain.start) is bool:
                 self._switches.add(domain.name)
@@ -21,8 +21,8 @@ class Screen:
                 self._ends[domain.name] = numbers.lowest, numbers.highest
 
     def passes(self, expression: Expression) -> bool:
-        """True only if it always gives a whole number, and each of its comparisons can go either way."""
-        is_number: list[bool] = []  # Or else a boolean.
+        """True only if the expression always gives a whole number, and each of its comparisons can be true or false."""
+        is_number: list[bool] = []  # Each term is either a number or a boolean.
         for term in expression.terms:
             op, operands = term.op, term.operands
             if op == "lit":

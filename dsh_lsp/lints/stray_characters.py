@@ -31,7 +31,7 @@ _LETTERS = {"\f": "f", "\b": "b", "\t": "t", "\r": "r", "\n": "n"}
 _LATEX_COMMAND = re.compile(
     r"[\f\b][A-Za-z]*|\t(?:imes|heta|riangle|ilde|frac)\b|\text(?:bf|it)?\{|\r(?:ho|ight|ightarrow)\b|\n(?:abla|eq)\b"
 )
-# A path whose every backslash happens to be an escape. With line breaks alone, it may be a list under `D:`.
+# This matches a path in which every backslash became an escape. Line breaks alone may be a list under `D:`.
 _WINDOWS_PATH = re.compile(r"(?<![A-Za-z])[C-Z]:(?=(?:\n[\w.-]+)*+[\t\r\f\b])(?:[\t\r\n\f\b][a-z][\w.-]*+){2,}")
 _STEP_OF_PATH = re.compile(r"[\t\r\n\f\b][\w.-]+")
 

@@ -29,7 +29,10 @@ def _apply(term: Term, operands: list[Column]) -> Column:
 
 
 class Table:
-    """Each line is one trial. A column gives the values of a control, or under `ROW` the numbers of a list's rows."""
+    """A set of trials, one on each line.
+
+    A column gives the values of a control, or under `ROW` the indexes of a list's rows.
+    """
 
     def __init__(self, expression: Expression, context: StringContext, given: Mapping[str, Column]) -> None:
         self.expression = expression
@@ -53,7 +56,7 @@ class Table:
         return self.context.rows.scopes[int(number) - 1]
 
     def column(self, wanted: Term) -> Column:
-        """The values of a term of the expression or of a guard, whether or not they count."""
+        """Returns the values of a term of the expression or of a guard, even in the lines that never reach it."""
         columns, stack = self._columns, [wanted]
         while stack:
             term = stack.pop()
@@ -79,7 +82,7 @@ class Table:
         return lines
 
     def lines_that_reach(self, term: Term, test: Callable[[Any], object] | None = None) -> Sequence[int]:
-        """The lines in which the term counts, since no guard or other branch rules it out, and passes the test."""
+        """Returns the lines in which no guard or other branch skips the term, and its value passes the test."""
         terms, path, step = self.expression.terms, [], term
         while step not in self._reaching and step.parent >= 0:
             path.append(step)

@@ -23,10 +23,13 @@ _MOST_NAMED = 5
 class Trial(NamedTuple):
     probe: Probe
     scope: Scope
-    value: Value  # Of the term that was looked at.
+    value: Value  # The value of the term under test.
 
     def given(self) -> str:
-        """`with years = "30" `, ready for what follows from that. It names every control that has been moved."""
+        """The start of a help, such as `with years = "30" `.
+
+        It names every control that is not at its starting value.
+        """
         context, read = self.probe.context, self.probe.expression.names
         moved = [name for name in context.domains if self.scope[name] != context.start[name]]
         unmoved = [name for name in read if name in context.domains and name not in moved]
@@ -39,7 +42,7 @@ class Trial(NamedTuple):
         return words
 
     def evidence(self) -> str:
-        """`with years = "30" the card shows "202630"`."""
+        """What the reader sees in this trial, such as `with years = "30" the card shows "202630"`."""
         probe = self.probe
         if probe.context.is_condition:
             seen = f"the node is {'shown' if evaluate(probe.expression, self.scope) else 'hidden'}"
@@ -58,7 +61,10 @@ class Trial(NamedTuple):
 
 
 class Trials:
-    """Tables are made only when a search gets that far, and are kept for the next search."""
+    """The trials of one expression.
+
+    Their tables are made only when a search needs them, and are kept for the next search.
+    """
 
     def __init__(self, probe: Probe) -> None:
         self.probe = probe
@@ -81,11 +87,11 @@ class Trials:
             yield self._made[index]
 
     def simple_tables(self) -> Iterator[Table]:
-        """The starting values, and the telling values of one name at a time."""
+        """Yields the tables of the starting values, and of the sample values of one name at a time."""
         return islice(self.tables(), _SIMPLE_TABLES)
 
     def each(self, term: Term, test: Test | None = None, among: Iterable[Table] | None = None) -> Iterator[Trial]:
-        """The trials in which the term counts and its value passes the test."""
+        """Yields the trials in which the term is evaluated and its value passes the test."""
         for table in self.tables() if among is None else among:
             for line in table.lines_that_reach(term, test):
                 yield Trial(self.probe, table.scope(line), table.column(term)[line])
@@ -94,7 +100,7 @@ class Trials:
         return next(self.each(term, test, among), None)
 
     def numbers(self, term: Term, among: Iterable[Table]) -> set[float]:
-        """Those that the term has where it counts."""
+        """Returns the numbers that the term gives in the trials that evaluate it."""
         values = (table.column(term)[line] for table in among for line in table.lines_that_reach(term))
         return {value for value in values if isinstance(value, float)}
 

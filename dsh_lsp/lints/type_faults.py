@@ -63,7 +63,7 @@ class OptionsAsNumbers(NamedTuple):
 
 
 class Fault(NamedTuple):
-    culprit: Term  # Faults whose culprits read the same are one finding.
+    culprit: Term  # Faults whose culprits have the same text are reported as one finding.
     message: str
     advice: str
     fix: TextFix | None = None
@@ -75,11 +75,11 @@ Diagnosis = Callable[[Probe, Term], Fault | None]
 
 
 def wrong_types(probe: Probe, diagnose: Diagnosis | None = None) -> Iterator[TextFinding]:
-    """`diagnose` knows the operations that only formulas have."""
+    """Reports operands of the wrong type. `diagnose` handles the operations that only formulas have."""
     if set(probe.types) <= {NUMBER, BOOLEAN}:
         return
     evidence_for = evidence_finder(probe)
-    spoilt: set[Term] = set()  # Their type is wrong because of a fault in them, which is reported there.
+    spoilt: set[Term] = set()  # Their type is wrong because of a fault inside them, which is already reported.
     by_culprit: dict[str, list[tuple[Term, str, Fault]]] = {}
     for term in probe.terms:
         if term.op != "+" and (NoneType not in probe.type(term) or term.op == "?:"):
@@ -126,7 +126,7 @@ def _mismatch(probe: Probe, term: Term) -> Fault | None:
 
 
 def _mismatch_in_a_branch(probe: Probe, term: Term) -> tuple[str, Fault] | None:
-    """As in `(on ? 5 : 'none') * 2`, where an operand has the wrong type for some readers only."""
+    """Finds an operand that has the wrong type in some states only, as in `(on ? 5 : 'none') * 2`."""
     mixed = next((operand for operand in term.operands if len(probe.type(operand) - UNDEFINED) > 1), None)
     if mixed is None or NoneType not in probe.type(term) or not probe.shows_if_undefined(term):
         return None
@@ -145,7 +145,10 @@ def operator_of(term: Term) -> str:
 
 
 def _asks_if_cleared(probe: Probe, term: Term) -> bool:
-    """`box == ''` is true of a cleared number box, and undefined otherwise, which is as good as false."""
+    """Whether the term is `box == ''`.
+
+    That is true of a cleared number box and undefined otherwise, so it works as a test.
+    """
     has_box = any(isinstance(domain.takes, TypedNumber) for domain in map(probe.domain, term.operands) if domain)
     return term.op == "==" and has_box and "" in map(constant, term.operands)
 
@@ -214,7 +217,7 @@ def _bad_comparison(probe: Probe, term: Term) -> Fault:
 
 
 def _retyped(probe: Probe, subject: Term, op: str, value: Value) -> Value:
-    """The value of the subject's type that a literal stands for, if there is one."""
+    """Converts a literal to the type of the subject that it is compared with, if it has such a value."""
     domain = probe.domain(subject)
     if probe.type(subject) == NUMBER and isinstance(value, str):
         return parse_number(value)

@@ -43,7 +43,7 @@ def never_visible(probe: Probe) -> Iterator[TextFinding]:
     if size_of(axes) * sampler.terms_per_line > max(context.effort, _LEAST_EFFORT):
         return
     table = sampler.combined(axes, size_of(axes))
-    # With no visible line at all, a condition further out is what hides the node.
+    # If no trial is visible at all, it is an outer condition that hides the node.
     if not table.visible or table.lines_that_reach(root, bool):
         return
     reasons = [reason for name in probe.expression.names if (reason := _reach(name, probe))]
@@ -53,7 +53,10 @@ def never_visible(probe: Probe) -> Iterator[TextFinding]:
 
 
 def _holds_at_an_end(probe: Probe) -> bool:
-    """Most conditions are like `seats > 20`, and need no search."""
+    """Whether the condition holds at an end of its control's range.
+
+    Most, such as `seats > 20`, do, and need no search.
+    """
     context, names = probe.context, probe.expression.names
     domain = context.domains.get(names[0]) if len(names) == 1 and not context.guards else None
     if domain is None or domain.range is None or domain.is_typed:
@@ -76,7 +79,7 @@ def _reach(name: str, probe: Probe) -> str | None:
 
 
 def _decisive_values(sampler: Sampler, domain: Domain) -> list[Value] | None:
-    """Values that between them give every outcome; None if no short list is known to."""
+    """Returns values that together produce every outcome of the condition, or None if no short list is known to."""
     if isinstance(domain.takes, Subset) or not _is_only_compared(sampler, domain):
         return None if domain.every_value is None else list(domain.every_value)
     values = [*domain.samples, *domain.around(sampler.literals)]

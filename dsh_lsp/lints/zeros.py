@@ -11,8 +11,8 @@ from dsh_lsp.lints.trials import Trials
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.syntax.expression_tree import Term
 
-_TYPED_STEP = 0.01  # Unless a box has a finer step, a reader types two decimals,
-_LARGEST_TYPED = 1e9  # and not many digits.
+_TYPED_STEP = 0.01  # Unless a box has a finer step, assume that a reader types two decimals.
+_LARGEST_TYPED = 1e9  # Assume that a reader types no larger number.
 _MOST_UNKNOWNS = 8
 # What the steps of solving cost, in evaluated terms.
 _ATTEMPT_COST = 6000
@@ -30,7 +30,10 @@ class _Bracket(NamedTuple):
     at_high: float
 
     def guess(self, grid: Range, *, halve: bool) -> float | None:
-        """Where a straight line would cross 0, or the middle. None if no setting lies between the two."""
+        """Returns the next setting to try, by linear interpolation or by bisection.
+
+        It is None if none lies between the two.
+        """
         share = 0.5 if halve else self.at_low / (self.at_low - self.at_high)
         target = self.low + (self.high - self.low) * share
         guess = grid.closest(min(max(self.low + grid.stride, target), self.high - grid.stride))
@@ -53,7 +56,7 @@ def zeros_of(divisor: Term, trials: Trials, effort: int) -> Iterator[Table]:
 
 
 def _factors(divisor: Term) -> Iterator[Term]:
-    """The terms of which one has to be 0."""
+    """Yields the factors of the divisor, one of which has to be 0 for it to be 0."""
     stack = [divisor]
     while stack:
         term = stack.pop()
@@ -109,14 +112,14 @@ def _solve(table: Table, factor: Term, domain: Domain, effort: int) -> Table | N
 
 
 def _thinned(table: Table, unknown: str, most_lines: int) -> Table:
-    """Lines from all over the table, which differ in more than the unknown."""
+    """Returns an even sample of the table's lines, without those that differ only in the unknown."""
     others = [column for name, column in table.given.items() if name != unknown]
     lines = list(dict(zip(zip(*others, strict=True), range(table.size), strict=False)).values()) or [0]
     return table.part(lines[:: math.ceil(len(lines) / most_lines)], {})
 
 
 class _TypedGrid(Range):
-    """Its steps count from 0."""
+    """The numbers that a reader may type, in steps that count from 0."""
 
     def closest(self, target: float) -> float | None:
         target = self.clamped(target)
@@ -133,6 +136,9 @@ def _grid_of(domain: Domain) -> Range:
 
 
 def _landmarks(grid: Range, domain: Domain) -> list[float]:
-    """The ends and the start; and both sides of 0, where a divisor that is itself a quotient has no value."""
+    """Returns the first values to try.
+
+    They are the ends, the start, and both sides of 0, where a divisor that is itself a quotient has no value.
+    """
     assert isinstance(domain.start, float)
     return [grid.lowest, grid.highest, domain.start, -grid.stride, grid.stride]

@@ -1,1 +1,1 @@
-"""Plain data that every other package speaks: findings, fixes, rules and settings."""
+"""Plain data that every other package uses: findings, fixes, rules and settings."""

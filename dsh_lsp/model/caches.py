@@ -13,7 +13,7 @@ from typing import Any, ParamSpec, TypeVar
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# In characters and items of the arguments and results. A character of an expression takes up to 300 bytes.
+# A generation's size counts the characters and items of arguments and results. Each takes up to 300 bytes.
 _GENERATION_SIZE = 16_000
 _ENTRY_SIZE = 8
 _MISSING: Any = object()
@@ -52,7 +52,7 @@ _in_use: ContextVar[Cache | None] = ContextVar("cache", default=None)
 
 
 def _size(value: object) -> int:
-    """A value that knows better than a count of its members says so as `cache_size`."""
+    """Estimates the size of a value, unless the value states its own in `cache_size`."""
     if isinstance(value, str):
         return len(value)
     size: int | None = None if type(value) is tuple else getattr(value, "cache_size", None)
@@ -60,7 +60,7 @@ def _size(value: object) -> int:
 
 
 def cached(work: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """For a function whose result depends on its hashable arguments alone. Results are shared: never change one."""
+    """Caches a pure function of hashable arguments. Its results are shared, so never change one."""
 
     @wraps(work)
     def look_up(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:

@@ -44,16 +44,17 @@ class Diagnostic(Region):
     message: str
     help: str | None = None
     fix: DiagnosticFix | None = None
-    call_id: str | None = None  # In a session log.
-    context: tuple[str, str, str] = field(default=("", "", ""), repr=False)  # Its line: before, at and after it.
-    title: str | None = None  # In a session log, that of the call's card.
+    call_id: str | None = None  # Only a finding in a session log has this.
+    # The text of its line before, at and after the finding.
+    context: tuple[str, str, str] = field(default=("", "", ""), repr=False)
+    title: str | None = None  # In a session log, this is the title of the call's card.
     time: str | None = None  # In a session log, when the call was made, in ISO 8601.
 
     def __str__(self) -> str:
         return f"{printable(self.file)}:{self.line}:{self.column}: {self.describe(self.pointer)}"
 
     def describe(self, place: str) -> str:
-        """The finding on one line, said to be at `place`."""
+        """Returns the finding as one line of text, with `place` as its location."""
         at = f" at {place}" if place else ""
         help = f" (help: {self.help})" if self.help else ""
         return printable(f"{self.severity}[{self.code}]{at}: {self.message}{help}")

@@ -11,7 +11,7 @@ from dsh_lsp.model.findings import Severity
 from dsh_lsp.model.wording import count, printable, series, shorten
 
 DEFAULT_LIMIT = 4000
-UNNAMED_INPUT = "<input>"  # The `file` of a text that is in none.
+UNNAMED_INPUT = "<input>"  # This is the `file` of a text that comes from no file.
 _LEAST_LIMIT = 200
 _SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # The gravest first.
 _ROOM_FOR_LAST_LINE = 90
@@ -66,7 +66,7 @@ class Digest:
             self._totals[diagnostic.severity] += 1
             entries = self._entries[diagnostic.severity]
             key = diagnostic.code, diagnostic.message, diagnostic.help
-            if key not in entries and len(entries) < self._limit:  # Every line takes some room.
+            if key not in entries and len(entries) < self._limit:  # No more entries than characters can be shown.
                 entries[key] = _Entry(diagnostic)
             if key in entries:
                 entries[key].add(diagnostic)
@@ -87,7 +87,7 @@ class Digest:
 
 
 def _place(diagnostic: Diagnostic) -> str:
-    """A pointer, with whatever else it takes to find the spot."""
+    """Returns the finding's JSON Pointer, with whatever else a reader needs to find the spot."""
     place = shorten(diagnostic.pointer, _LONGEST_POINTER) or "the top level"
     if diagnostic.code == "invalid-json":  # A pointer says little about text that does not parse.
         before, marked, after = diagnostic.context

@@ -47,7 +47,10 @@ class Rule:
 
 
 class Finding(NamedTuple):
-    """Front ends get `help` and `fix` through `fixes.adviser`, which works out from `fact` those that take a guess."""
+    """A mistake in a payload.
+
+    Front ends get `help` and `fix` through `fixes.adviser`, which derives from `fact` those that need a guess.
+    """
 
     rule: Rule
     severity: Severity
@@ -60,7 +63,10 @@ class Finding(NamedTuple):
 
 
 class TextFinding(NamedTuple):
-    """A finding within one text that does not know where the text lies, so that it can be cached by that text."""
+    """A finding within one string.
+
+    It does not know where the string lies, so it can be cached by the string's content.
+    """
 
     rule: Rule
     start: int
@@ -71,7 +77,7 @@ class TextFinding(NamedTuple):
     fact: object = None
 
     def finding(self, path: JsonPath, shift: int = 0, part: Literal["string", "json"] = "string") -> Finding:
-        """The finding, given that the text starts at `shift` in the string at `path`."""
+        """Returns this as a `Finding`, given that its text starts at offset `shift` in the string at `path`."""
 
         def place(start: int, end: int) -> Place:
             return Place(path, part, Span(start + shift, end + shift))

@@ -1,4 +1,4 @@
-"""Repairs, said as changes to a payload's structure. `edits` turns them into changes to the text."""
+"""Repairs, described as changes to a payload's structure. `edits` turns them into changes to the text."""
 
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Remove(NamedTuple):
 
 
 class Quote(NamedTuple):
-    """Make a string of a number or a boolean, spelt as it is."""
+    """Turn a number or a boolean into a string, keeping its spelling."""
 
     path: JsonPath
 
@@ -48,11 +48,11 @@ class Wrap(NamedTuple):
 
     path: JsonPath
     container: object
-    is_payload: bool = False  # If `path` leads to a string, it is the JSON in that string that is wrapped.
+    is_payload: bool = False  # If `path` leads to a string, wrap the JSON inside that string.
 
 
 class Nest(NamedTuple):
-    """Move the members of a payload into a new object under `key`, but for those that are `staying`."""
+    """Move the members of a payload into a new object under `key`, except those in `staying`."""
 
     path: JsonPath
     key: str
@@ -85,7 +85,7 @@ Change = Splice | RenameKey | SetValue | Remove | Quote | Wrap | Nest | InsertBe
 
 
 class Fix(NamedTuple):
-    """A safe fix is one of the closed list in `docs/fixes.md`. No fix invents a figure."""
+    """A repair. It is safe only if it is on the closed list in `docs/fixes.md`. No fix invents a figure."""
 
     title: str
     safe: bool

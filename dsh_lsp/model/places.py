@@ -1,9 +1,9 @@
-"""Where something is in a payload, said by its path. Offsets are worked out only when they are shown."""
+"""Where something is in a payload, given by its path. Offsets are worked out only when they are shown."""
 
 from typing import Literal, NamedTuple
 
 JsonPath = tuple[str | int, ...]
-# As a last step, it leads from a member to its key, taken as a string. A test's formulas are written in keys.
+# As the last step of a path, this selects a member's key as a string. A test's formulas are written in keys.
 IN_KEY = -1
 
 

@@ -10,7 +10,7 @@ Level = Literal["off", "hint", "warning", "error"]
 
 @dataclass(frozen=True, order=True)
 class AcceptedWarning:
-    """One warning at one spot. The spot is named by what is written there, so it holds when nodes are inserted."""
+    """One warning at one spot. The spot is identified by its content, so the entry survives when nodes are inserted."""
 
     rule: str
     card: str = ""  # The title, in a file that can hold several cards.

@@ -1,4 +1,4 @@
-"""The pieces that messages are made of, so that all of them speak with one voice."""
+"""The pieces that messages are made of, so that all of them are worded alike."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ _NEGATIONS = ("un", "in", "im", "ir", "dis", "no", "non", "not", "anti", "不", 
 
 
 def printable(text: str) -> str:
-    """The text on one line, with what would steer a terminal written as an escape."""
+    """Returns the text on one line, with terminal control characters written as escapes."""
     return _UNPRINTABLE.sub(lambda match: _NAMED_ESCAPES.get(match[0]) or f"\\u{ord(match[0]):04x}", text)
 
 
@@ -42,7 +42,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def nearest(word: str, candidates: Iterable[str], likeness: float = 0.74) -> str | None:
-    """The candidate that `word` looks most like, unless one is the other's opposite. It is only a guess."""
+    """Guesses which candidate `word` is a misspelling of. A word's opposite is never suggested."""
     from difflib import get_close_matches  # A clean card should not pay for the import.
 
     word = folded(word)[:_LONGEST_QUOTE]
@@ -54,5 +54,5 @@ def nearest(word: str, candidates: Iterable[str], likeness: float = 0.74) -> str
 
 
 def folded(word: str) -> str:
-    """One spelling for `visibleWhen`, `visible_when` and `Visible-When`."""
+    """Normalises case and separators, so that `visibleWhen`, `visible_when` and `Visible-When` are equal."""
     return re.sub(r"[-_\s]", "", word).lower()

@@ -16,7 +16,10 @@ from dsh_lsp.semantics.rules import FAILED_TEST
 
 
 def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, Any]:
-    """`text` gives what a card's program is to hold for each of its texts."""
+    """Returns what the page needs to draw a payload.
+
+    `text` gives what a card's program is to hold for each of its texts.
+    """
     program: Program | None
     card, settings = payload.card, payload.request.settings
     if isinstance(card, FormulaCard):
@@ -40,7 +43,10 @@ def drawable_of(payload: Payload, text: Callable[[Site], object]) -> dict[str, A
 
 
 def _fails_only_tests(payload: Payload) -> bool:
-    """Such a card can be used, since trying it is how its author finds out why a test fails."""
+    """Whether failed tests are the card's only errors.
+
+    Such a card stays usable, since trying it shows its author why a test fails.
+    """
     return takes_tests(payload) and {f.rule for f in payload.findings if f.rule.severity == "error"} == {FAILED_TEST}
 
 
@@ -67,7 +73,10 @@ def _plain_nodes(payload: Payload, card: Card) -> list[CardNode]:
 
 
 def _finished_items(payload: Payload, card: FormulaCard) -> list[Any]:
-    """The same for a card with formulas, whose top level can have loops. A figure that reads a faulty `let` shows –."""
+    """The top-level nodes and loops to draw of a card with formulas.
+
+    A figure that reads a faulty `let` shows a dash.
+    """
     if payload.has_program:
         return top_level(card)
     faulty, items = _around_errors(payload.findings), top_level(card)[:MAX_NODES]

@@ -29,7 +29,7 @@ class Exhibit:
         return live_update(self.view, _media_urls, reveals=self.on_click is not None)
 
     def media_file(self, url: str) -> MediaFile | None:
-        """By its URL relative to the page: a request never names a path."""
+        """Looks a file up by its URL relative to the page, so that a request never names a path."""
         files = media_files(local_files(self.view.payloads))
         return next((file for file in files.values() if _url_of(file) == url), None)
 

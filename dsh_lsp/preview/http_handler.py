@@ -23,7 +23,7 @@ from dsh_lsp.preview.media import MediaFile
 from dsh_lsp.preview.page import served_page
 from dsh_lsp.syntax.json_parser import parse_json
 
-# Any port, since a tunnel may forward from another one.
+# Any port is allowed, since a tunnel may forward from another one.
 _LOOPBACK_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]+)?", re.IGNORECASE)
 _BYTE_RANGE = re.compile(r"bytes=([0-9]{1,18})-([0-9]{0,18})")
 _PAYLOAD_IN_QUERY = re.compile(r"[?&]payload=([0-9]{1,9})(?:&|$)")
@@ -50,7 +50,8 @@ class PreviewHandler(BaseHTTPRequestHandler):
     def parse_request(self) -> bool:
         if not super().parse_request():
             return False
-        # A web page can point a name of its own at 127.0.0.1, but cannot make the browser send ours.
+        # This stops DNS rebinding: a page can point its own name at 127.0.0.1, but cannot make the browser send our
+        # name.
         if not _LOOPBACK_HOST.fullmatch(self.headers.get("Host", "")):
             self._refuse(HTTPStatus.FORBIDDEN)
             return False
@@ -112,7 +113,7 @@ class PreviewHandler(BaseHTTPRequestHandler):
     def _stream_updates(self, slug: str) -> None:
         self._start(HTTPStatus.OK, {"Content-Type": "text/event-stream"})
         for update in self._gallery.follow(slug, self._payload(), _KEEP_ALIVE_SECONDS):
-            # Writing a comment now and then is how a closed page is noticed.
+            # Writing a comment now and then detects a page that has been closed.
             event = ":" if update is None else f"data: {update}"
             self.wfile.write(f"{event}\n\n".encode())
 

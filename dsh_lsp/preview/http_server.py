@@ -32,14 +32,14 @@ class PreviewServer:
         return f"http://127.0.0.1:{self._listener.server_address[1]}/{slug}/{query}"
 
     def close(self) -> None:
-        """Open pages keep their last view, marked as disconnected."""
+        """Stops serving. Open pages keep their last view, marked as disconnected."""
         self._listener.shutdown()
         self._listener.server_close()
         self._gallery.clear()
 
 
 class _Listener(ThreadingTCPServer):
-    """Not `HTTPServer`, which looks up the machine's name on starting and can stall there."""
+    """A plain TCP server, since `HTTPServer` looks up the machine's name on starting and can stall there."""
 
     daemon_threads = True
     # On Windows the same option would let two servers share the port.
@@ -48,6 +48,6 @@ class _Listener(ThreadingTCPServer):
     request_queue_size = socket.SOMAXCONN
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """Browsers drop connections all the time, and the default prints a traceback for each."""
+        """Ignores dropped connections. Browsers drop them all the time, and the default prints a traceback for each."""
         if not isinstance(sys.exception(), OSError):
             super().handle_error(request, client_address)

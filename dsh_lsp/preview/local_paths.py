@@ -11,7 +11,7 @@ from dsh_lsp.model.wording import shorten
 _PATH = re.compile(r"(?!(?:https?|data):).*[/\\](?P<name>[^/\\]+)[/\\]?", re.IGNORECASE)
 _ABSOLUTE_START = re.compile(r"(?:file:|[A-Za-z]:|~)?[/\\]", re.IGNORECASE)
 _ADDRESS_KEYS = ("src", "href", "url")
-# A path recurs only where it is not a part of a longer path or of a URL. Chinese prose puts no space around it.
+# A path is masked only where it is not part of a longer path or of a URL. Chinese prose puts no space around it.
 _WHOLE_PATH = r"(?<![\w./\\~…-])(?:file://)?(?P<path>{paths})(?![\w/\\-]|\.\w)"
 _JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
 
@@ -39,7 +39,7 @@ class PathMask:
         return self._in_findings.apply(text)
 
     def in_json(self, text: str) -> str:
-        """Works on each string in turn, since the JSON can be too deep to load."""
+        """Masks each string of the JSON text in turn, since the whole can be too deep to load."""
         if self._in_payloads.is_empty:
             return text
         return _JSON_STRING.sub(lambda string: json.dumps(self.in_text(json.loads(string[0]))), text)

@@ -27,7 +27,7 @@ _CONTENT_TYPES = {
 class MediaFile:
     path: Path
     content_type: str
-    # Changes with the file, so that an open page fetches it again.
+    # It changes with the file, so that an open page fetches the file again.
     fingerprint: str
 
 
@@ -59,7 +59,8 @@ def _inspect(source: str) -> MediaFile | None:
         status = path.stat()
     except (OSError, RuntimeError, ValueError):
         return None
-    # The extension is the target's, so a link named like a picture cannot put some other file in a shared page.
+    # The extension is that of the link's target, so a link named like a picture cannot put another file in a shared
+    # page.
     content_type = _CONTENT_TYPES.get(path.name.rpartition(".")[2].lower())
     if content_type is None or not stat.S_ISREG(status.st_mode) or status.st_size > MAX_MEDIA_BYTES:
         return None

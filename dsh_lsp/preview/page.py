@@ -92,7 +92,9 @@ def _import_map() -> str:
 
 
 def _with_mapped_imports(name: str, source: str) -> str:
-    """Nothing is relative to a data: URL, so a module must import the others by their names in the map."""
+    """Rewrites a module's relative imports to the names in the import map, since nothing can be relative to a data:
+    URL.
+    """
     folder = posixpath.dirname(name)
     return _RELATIVE_IMPORT.sub(lambda found: posixpath.normpath(posixpath.join(folder, found[0])), source)
 

@@ -29,7 +29,7 @@ class PageJson:
         return _GAP
 
     def write(self, value: object) -> str:
-        """The gaps must stand in `value` in the order in which they were handed out."""
+        """Writes the value and fills in its gaps, which must stand in the order in which they were handed out."""
         texts: list[str] = []
         for _, group in groupby(self._sites, attrgetter("owner_index")):
             sites = list(group)

@@ -23,7 +23,10 @@ MediaUrls = Callable[[Iterable[str]], Mapping[str, str]]
 
 
 def live_update(view: View, media_urls: MediaUrls, *, reveals: bool) -> str:
-    """Made after every edit, so it holds one program, and the page asks for any other."""
+    """Returns the update for a live page.
+
+    It is made after every edit, so it holds one program, and the page asks for any other.
+    """
     shown = [view.payload] if view.payloads else []
     view_json = _view_json(view, drawn=shown, with_findings=shown + _most_in_need(view))
     media = media_urls(local_files(view.payloads[number - 1] for number in shown))
@@ -31,7 +34,7 @@ def live_update(view: View, media_urls: MediaUrls, *, reveals: bool) -> str:
 
 
 def exported_update(view: View) -> str:
-    """Everything that a page needs to go on alone, without the folders of the local files that it shows."""
+    """Returns everything that an exported page needs, with the folders of its local files masked."""
     numbers = range(1, len(view.payloads) + 1)
     mask = PathMask(view.payloads)
     view_json = mask.in_json(_view_json(view, drawn=numbers, with_findings=numbers, mask=mask))
@@ -74,7 +77,10 @@ def _summary(payload: Payload, lines: Lines) -> dict[str, Any]:
 
 
 def _most_in_need(view: View) -> list[int]:
-    """The other payloads whose findings there is room for, those that the host would refuse first."""
+    """Returns the numbers of the other payloads whose findings are listed.
+
+    Those that the host would refuse come first.
+    """
     others = [
         (number, each) for number, each in enumerate(view.payloads, 1) if each.findings and number != view.payload
     ]

@@ -35,11 +35,11 @@ class View:
 
     @property
     def payload(self) -> int:
-        """The number of the one that is shown, from 1."""
+        """The number of the payload that is shown, from 1."""
         return max(min(self.bookmark.number, len(self.payloads)), 1)
 
     def showing(self, number: int) -> "View":
-        """A number out of range gives the nearest payload."""
+        """Returns the view of another payload. A number out of range gives the nearest one."""
         if not self.payloads:
             return replace(self, bookmark=Bookmark(number))
         number = max(min(number, len(self.payloads)), 1)
@@ -57,7 +57,10 @@ class View:
         return View(analysis, self.name, self.key, self.bookmark).at(self.bookmark)
 
     def at(self, bookmark: Bookmark) -> "View":
-        """While that payload is gone, as below a fence that is still open, a neighbour shows and the bookmark stays."""
+        """Returns the view of a bookmarked payload.
+
+        If that is missing, as below a fence that is still open, a neighbour is shown and the bookmark is kept.
+        """
         if bookmark.out_of in (0, len(self.payloads)):
             return self.showing(bookmark.number)
         numbered = list(enumerate(self.payloads, 1))
@@ -73,7 +76,7 @@ def build_view(analysis: Analysis, name: str, key: str, payload: int = 1) -> Vie
 
 
 def notice_view(notice: str, name: str, key: str) -> View:
-    """Only the reason why there is nothing to draw."""
+    """Returns a view that shows only why there is nothing to draw."""
     return View(None, name, key, Bookmark(), notice)
 
 

@@ -7,13 +7,13 @@ from dsh_lsp.workspace.accepted import ACCEPTED_NAME, AcceptedFile, accepted_fil
 
 
 def add_acceptances(card: Path, entries: tuple[AcceptedWarning, ...], root: Path | None) -> None:
-    """`root` is where the file is made, if the card has none yet."""
+    """Adds entries for a card. If no file applies to it yet, one is made in `root`."""
     accepted = accepted_file_for(card, _nearest_file(card), [root])
     accepted.update({accepted.key_of(card): dict.fromkeys([*accepted.entries_for(card), *entries])})
 
 
 def move_acceptances(old: Path, new: Path, root: Path | None) -> None:
-    """After a file or a folder was renamed. The entries are added first, so that a failure loses none."""
+    """Moves the entries of a renamed file or folder. The new ones are added first, so that a failure loses none."""
     if str(old) == str(new) or (before := _nearest_file(old)) is None:
         return
     cards = {key: before.path.parent / key for key in before.entries}

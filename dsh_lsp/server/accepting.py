@@ -21,7 +21,10 @@ ACCEPT_WARNING = "dsh-lsp.acceptWarning"
 
 
 def acceptances(document: OpenDocument, within: Span) -> Iterator[tuple[str, Json, Located]]:
-    """A title and a command for each warning there. An untitled buffer has no name to be listed under."""
+    """Yields a title and a command for each warning in the span.
+
+    An untitled buffer gets none, since it has no name to be listed under.
+    """
     analysis = document.analysis
     for located in findings_within(analysis, within) if document.path else ():
         _, payload, finding = located
@@ -36,7 +39,8 @@ def accept_warning(ls: Server, *arguments: Any) -> None:
             lifecycle.look_at_disk(ls)
             _accept(ls, ls.buffer_or_file(uri), entry)
             lifecycle.look_at_disk(ls)
-            lifecycle.catch_up(ls)  # Before the reply: Emacs 28 leaves a message unread if it comes with one.
+            # This goes before the reply, since Emacs 28 does not read a message that arrives together with one.
+            lifecycle.catch_up(ls)
         case _:
             raise DshError("this command takes the arguments that came with its code action")
 

@@ -13,7 +13,7 @@ class Background:
         self._resumes_at = 0.0
 
     def hold_off(self) -> None:
-        """Call it at each edit, since another is likely to follow."""
+        """Postpones the work. Call it at each edit, since another is likely to follow."""
         self._resumes_at = time.monotonic() + _PAUSE_IN_TYPING
 
     @property
@@ -29,7 +29,7 @@ class Background:
         self._tasks[name] = steps
 
     def step(self) -> None:
-        """The tasks take turns. One that raises is dropped."""
+        """Runs one step of the next task in turn. A task that raises is dropped."""
         name = next(iter(self._tasks))
         steps = self._tasks.pop(name)
         if next(steps, _DONE) is not _DONE:

@@ -34,7 +34,7 @@ class Client:
 
     @cached_property
     def token_types(self) -> tuple[str, ...]:
-        """The legend: those of ours that the client lists."""
+        """The legend of semantic tokens: those of our types that the client lists."""
         listed = self.capability("text_document.semantic_tokens.token_types") or TOKEN_TYPES
         return tuple(name for name in TOKEN_TYPES if name in listed)
 
@@ -46,7 +46,7 @@ class Client:
         return types.MarkupContent(types.MarkupKind.PlainText, plain_text(markdown))
 
     def documentation(self, path: str, markdown: str) -> types.MarkupContent | str | None:
-        """A client that lists no formats takes only a string."""
+        """Returns documentation in the client's format, or as a string if it lists no formats."""
         if not markdown:
             return None
         content = self.markup(path, markdown)

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 from dsh_lsp.server.plain_json import Json
 from dsh_lsp.server.saved_files import ProgramStatus
 
-# `-P`, since the working folder is the user's project, and nothing may be imported from there.
+# `-P` keeps Python from importing anything from the working folder, which is the user's project.
 _WORKER = (sys.executable, "-P", "-m", "dsh_lsp.server.closed_files_worker")
 
 
@@ -19,8 +19,8 @@ class Question(TypedDict):
     encoding: str
     open_uris: list[str]
     buffers: dict[str, str]  # The texts of the open files that cards may use, by their real paths.
-    result_ids: dict[str, str]  # Of the reports that the client has, by URI.
-    file_events: int  # How often the client has told of changes on disk.
+    result_ids: dict[str, str]  # The ids of the reports that the client has, by URI.
+    file_events: int  # How many changes on disk the client has reported.
 
 
 class Answer(TypedDict):
@@ -39,7 +39,7 @@ class ClosedFiles:
         self._turn = threading.Lock()
 
     def ask(self, question: Question) -> Answer:
-        """It waits for the worker, so call it off the server's thread."""
+        """Sends a request to the worker and waits for its answer, so it must not be called on the server's thread."""
         with self._turn:
             if self._is_closed:
                 return _NO_ANSWER
@@ -49,7 +49,7 @@ class ClosedFiles:
             self._worker.stdin.write(json.dumps(question).encode() + b"\n")
             self._worker.stdin.flush()
             line = b"" if self._is_closed else self._worker.stdout.readline()
-            return json.loads(line) if line else _NO_ANSWER  # If the worker died, the next question starts another.
+            return json.loads(line) if line else _NO_ANSWER  # If the worker died, the next request starts another.
 
     def close(self) -> None:
         self._is_closed = True

@@ -18,9 +18,9 @@ from dsh_lsp.server.settings import ProjectsWithMarkdown, WorkspaceSettings
 from dsh_lsp.workspace.discovery import is_ours, search
 from dsh_lsp.workspace.files import stamp
 
-_MOST_DIAGNOSTICS = 1000  # Of one file. VS Code shows no more.
+_MOST_DIAGNOSTICS = 1000  # This is for one file. VS Code shows no more.
 _SLOW_SEARCH = 0.25  # Seconds. Editors ask again every few seconds, so a slower search is not repeated at once.
-_REST_AFTER_SLOW_SEARCH = 30  # Times as long as it took.
+_REST_AFTER_SLOW_SEARCH = 30  # The pause after a slow search is this many times as long as the search.
 
 
 class _Checked(NamedTuple):
@@ -32,7 +32,8 @@ class _Checked(NamedTuple):
 
 class Workspace:
     def __init__(self) -> None:
-        self._settings = WorkspaceSettings(tell=lambda _: None)  # The server tells, when such a file is opened.
+        # The server itself reports bad settings when a file is opened.
+        self._settings = WorkspaceSettings(tell=lambda _: None)
         self._checked: dict[Path, _Checked] = {}
         self._paths: list[Path] = []
         self._search_again_at = 0.0
@@ -49,7 +50,8 @@ class Workspace:
     def _reports(
         self, question: Question, closed: dict[Path, _Checked], open_paths: set[Path | None]
     ) -> Iterator[Json]:
-        known = {path_of_uri(uri): uri for uri in question["result_ids"]}  # As the client spells them.
+        # The client's own spelling of each URI is kept.
+        known = {path_of_uri(uri): uri for uri in question["result_ids"]}
         for path, checked in closed.items():
             if checked.result_id:
                 uri = known.pop(path, None) or path.as_uri()
@@ -57,7 +59,7 @@ class Workspace:
                 body: Json = {"kind": "unchanged"} if is_known else {"kind": "full", "items": checked.items}
                 yield {"uri": uri, "version": None, "resultId": checked.result_id, **body}
         for known_path, uri in known.items():
-            if known_path not in open_paths:  # It is deleted, excluded, or was ours only while it was open.
+            if known_path not in open_paths:  # It was deleted or excluded, or was ours only while open.
                 yield {"uri": uri, "version": None, "kind": "full", "items": []}
 
     def _catch_up(self, question: Question) -> None:
@@ -97,7 +99,7 @@ class Workspace:
     def _check(self, path: Path, encoding: str) -> _Checked:
         saved, document = read_saved_file(path.as_uri(), path, encoding, self._settings, self._buffers)
         if document is None:
-            # Nothing says that unreadable Markdown holds a card, unless the settings include it.
+            # Unreadable Markdown may hold no card, so it is reported only if the settings include it.
             items = [file_error_json(saved.read_error)] if saved.read_error and is_ours(path, saved.project) else []
             return _Checked(saved, _result_id(items) if items else None, items)
         analysis = document.analysis
@@ -110,7 +112,7 @@ def _result_id(items: list[Json]) -> str:
 
 
 def main() -> None:
-    """It ends when the server does, since its input closes."""
+    """Answers requests until its input closes, which happens when the server ends."""
     if sys.platform != "win32":
         os.nice(10)
     workspace = Workspace()

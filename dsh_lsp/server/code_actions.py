@@ -27,9 +27,9 @@ KINDS = ["quickfix", "refactor.extract", "refactor.rewrite", "source.fixAll", FI
 class _Action(NamedTuple):
     title: str
     kind: str
-    finding: actions.Located | None = None  # The one that it mends or silences.
+    finding: actions.Located | None = None  # The finding that the action fixes or silences.
     edits: Sequence[TextEdit] = ()
-    command: Json | None = None  # In place of edits.
+    command: Json | None = None  # An action has either a command or edits.
     is_safe: bool = False
 
 
@@ -84,14 +84,15 @@ def _each_once(found: Iterable[_Action], document: OpenDocument) -> list[_Action
 
 
 def _is_among(kind: str, kinds: Sequence[str]) -> bool:
-    """Kinds nest: `source` takes in `source.fixAll`. An empty list stands for all."""
+    """Whether the kind is among those asked for. `source` includes `source.fixAll`, and an empty list includes all."""
     return not kinds or any(kind == each or kind.startswith(each + ".") for each in kinds)
 
 
 def _actions(document: OpenDocument, params: types.CodeActionParams) -> Iterator[_Action]:
-    """Silencing a warning comes after every way to mend it."""
+    """Yields the actions for a range. Silencing a warning comes after every way to fix it."""
     analysis, span, only = document.analysis, document.span(params.range), params.context.only or ()
-    # An editor asks at every move of the cursor, only to light its bulb. What applies nearly everywhere is left out.
+    # Editors ask at every move of the cursor, to show a light bulb. Actions that apply nearly everywhere are left out
+    # then.
     is_unasked = params.context.trigger_kind == types.CodeActionTriggerKind.Automatic and not only
 
     def of_kind(kind: str, offers: Iterable[actions.OfferedEdit]) -> Iterator[_Action]:
@@ -126,7 +127,7 @@ def _new_tests(analysis: Analysis, span: Span, *, only_in_tests: bool) -> Iterat
 
 
 def apply_edits(ls: Server, *arguments: Any) -> None:
-    """How a client that takes only commands carries out a code action."""
+    """The command that carries out a code action for a client that takes only commands."""
     match arguments:
         case (str(uri), int(version), list(edits)) if all(map(_is_edit, edits)):
             _apply_edits(ls, uri, version, [TextEdit(*each) for each in edits])

@@ -29,7 +29,7 @@ class _Call(NamedTuple):
     options: Json
 
     def payload_number(self, analysis: Analysis) -> int:
-        """From 1. A position between payloads means the one above it."""
+        """Returns the number of the chosen payload, from 1. A position between payloads means the one above it."""
         number, position = self.options.get("payload"), self.options.get("position")
         if number is not None:
             if type(number) is not int or number < 1:
@@ -85,7 +85,8 @@ def compile_document(ls: Server, *arguments: Any) -> Json:
     call = document, options = _call(ls, arguments)
     payload, report = _payload_and_report(call)
     program = payload.program if payload else None
-    result = {"program": json.loads(json_text(program)), **report}  # With whole numbers as such, and no infinity.
+    # This round trip writes whole numbers without `.0`, and leaves no infinity.
+    result = {"program": json.loads(json_text(program)), **report}
     if options.get("write"):
         if payload and payload.compiles and payload.request.is_shared_file:
             ls.tell(f"{document.name} holds shared names, so it has no program of its own", types.MessageType.Info)
@@ -123,7 +124,10 @@ def view(ls: Server, *arguments: Any) -> Json:
 
 
 def payload_at(ls: Server, *arguments: Any) -> int | None:
-    """0 for a shared file. A preview then stays on its card, whose figures follow the edits to that file."""
+    """Returns the number of the payload at a position, or 0 for a shared file.
+
+    At 0 a preview stays on its card, whose figures follow the edits to that file.
+    """
     call = document, _ = _call(ls, arguments)
     if not document.analysis.payloads:
         return None

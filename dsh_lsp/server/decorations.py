@@ -14,10 +14,13 @@ class Decorations:
         self.tokens = Tokens()
         self._sizes = Cache()
         self._analysis: Analysis | None = None
-        self._passages: list[Passage] = []  # Of that analysis.
+        self._passages: list[Passage] = []  # The passages of that analysis.
 
     def forget_values(self) -> None:
-        """Hints are remembered by the document's own text, but they also depend on the files that it uses."""
+        """Drops the cached hints.
+
+        They are keyed by the document's own text, but also depend on the files that it uses.
+        """
         self.hints = Hints()
 
     def passages(self, analysis: Analysis) -> list[Passage]:

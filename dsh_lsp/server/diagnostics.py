@@ -18,7 +18,10 @@ from dsh_lsp.workspace.files import stamp
 
 
 def diagnostics_for(server: Server, document: OpenDocument) -> list[Json]:
-    """An editor may open a file that `check` and the host cannot read, such as one in GBK. That is reported too."""
+    """Returns a document's diagnostics.
+
+    If `check` and the host cannot read its file, as one in GBK, that is reported too.
+    """
     found, saved = diagnostics_json(document.analysis, document.lines), server.saved_files.get(document.uri)
     return (
         [file_error_json(saved.read_error), *found]
@@ -28,7 +31,10 @@ def diagnostics_for(server: Server, document: OpenDocument) -> list[Json]:
 
 
 def push(server: Server, uri: str) -> None:
-    """Sends nothing for JSON that never held a card. Clears the findings of a document that closed or lost its card."""
+    """Publishes a document's diagnostics, or clears them if it closed or lost its card.
+
+    Nothing is sent for JSON that never held a card.
+    """
     document = server.document(uri)
     if document.analysis.payloads:
         server.reported.add(uri)
@@ -54,7 +60,7 @@ def ask_to_redraw_hints(server: Server) -> None:
 
 
 def pull(ls: Server, params: types.DocumentDiagnosticParams) -> Json:
-    """For a closed document, it gives the findings of the file on disk."""
+    """Answers a pull for one document. For a closed one, it gives the findings of the file on disk."""
     uri = params.text_document.uri
     path = None if uri in ls.documents else path_of_uri(uri)
     if items := _diagnostics_of_file(ls, uri, path) if path else diagnostics_for(ls, ls.document(uri)):
@@ -74,7 +80,7 @@ def _diagnostics_of_file(server: Server, uri: str, path: Path) -> list[Json]:
 
 
 def pull_workspace(ls: Server, params: types.WorkspaceDiagnosticParams) -> Generator[Any, Any, Json]:
-    """The open documents are reported from here, and the closed files by another process."""
+    """Answers a pull for the workspace. Open documents are checked here, and closed files by another process."""
     known = {each.uri: each.value for each in params.previous_result_ids}
     open_reports = [
         {

@@ -29,7 +29,7 @@ _FORM_BY_LANGUAGE = dict.fromkeys(_MARKDOWN_LANGUAGES, MARKDOWN) | {"dsh-lines":
 
 
 def path_of_uri(uri: str) -> Path | None:
-    """None for a URI that can name no file."""
+    """Returns the path of a `file:` URI, or None for any other."""
     try:
         file = to_fs_path(uri) if uri.startswith("file:") else None
     except ValueError:
@@ -38,7 +38,10 @@ def path_of_uri(uri: str) -> Path | None:
 
 
 class OpenDocument:
-    """`uri` stays as the client spelled it, since the client may not know another spelling for the same file."""
+    """A document in the editor.
+
+    `uri` stays as the client spelled it, since the client may not recognise another spelling.
+    """
 
     def __init__(self, item: types.TextDocumentItem, encoding: str) -> None:
         self.uri = item.uri
@@ -49,12 +52,12 @@ class OpenDocument:
         self.name = self.path.name if self.path else item.uri.partition("?")[0].rpartition("/")[2]
         self.form = _FORM_BY_LANGUAGE.get(item.language_id) or form_of(self.name)
         self.project = Project()
-        # The name by which a `use` would know this file, and those of the files that its last analysis used.
+        # These are the real paths by which `use` reaches this file, and of the files that its last analysis used.
         self.usable_as = real_path(self.path) if self.path and has_formulas(self.name) else None
         self.used: frozenset[Path] = frozenset()
         self.is_linted = True  # False for a closed file that is read only for its names or its program.
         self.decorations = Decorations()
-        self._folders: list[Path] = []  # Those of the workspace that hold it.
+        self._folders: list[Path] = []  # The workspace folders that contain it.
         self._buffers: Mapping[Path, str] = {}
         self._has_formulas = item.language_id.startswith("dshx") or has_formulas(self.name)
         self._is_declared_ours = item.language_id.startswith("dsh")
@@ -90,7 +93,10 @@ class OpenDocument:
         self.version, self._analysis = params.text_document.version, None
 
     def use(self, settings: WorkspaceSettings, buffers: Mapping[Path, str]) -> None:
-        """A file that it uses is read from `buffers` if it is there, and otherwise from the disk."""
+        """Sets the document's settings.
+
+        A file that it uses is read from `buffers` if it is there, and otherwise from the disk.
+        """
         project, folders = settings.for_file(self.path), settings.folders_around(self.path)
         if project is not self.project or folders != self._folders:
             self._analysis = None
@@ -115,7 +121,7 @@ class OpenDocument:
 
     @property
     def is_shared_file(self) -> bool:
-        """As of its last analysis, so that an edit need not wait for the next."""
+        """Whether it was a shared file at its last analysis. Asking does not start a new one."""
         return self._latest is not None and any(each.request.is_shared_file for each in self._latest.payloads[:1])
 
     @property

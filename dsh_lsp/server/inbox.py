@@ -32,11 +32,11 @@ class Inbox:
         threading.Thread(target=self._read, args=(stream,), name="inbox", daemon=True).start()
 
     def post(self, work: Callable[[], object]) -> None:
-        """How another thread has something done on the server's own, which alone may touch the documents."""
+        """Queues work from another thread for the server's thread, which alone may touch the documents."""
         self._items.put(work)
 
     def take(self, seconds: float) -> Item | None:
-        """None if nothing comes in that time."""
+        """Returns the next item, or None if none comes in that time."""
         try:
             return self._items.get(timeout=seconds)
         except Empty:
@@ -68,7 +68,7 @@ class Inbox:
 
 
 def _next_body(stream: BinaryIO) -> bytes | None:
-    """None at the end of the stream."""
+    """Reads the body of the next message, or returns None at the end of the stream."""
     length = None
     while line := stream.readline():
         name, _, value = line.partition(b":")
@@ -86,5 +86,5 @@ def _parsed(body: bytes) -> Message | Signal:
         return Signal.NOT_JSON
     if not isinstance(message, dict):
         return Signal.NOT_A_MESSAGE
-    is_refusal = "error" in message and message.get("id") is None  # The client could not read one of ours.
+    is_refusal = "error" in message and message.get("id") is None  # The client could not read one of our messages.
     return message if is_refusal or type(message.get("id", 0)) in (str, int) else Signal.NOT_A_MESSAGE

@@ -87,14 +87,17 @@ def _settings_changed(server: Server) -> None:
         document.use(server.settings, server.buffers)
     server.changed.update(server.documents, server.previews.uris)
     diagnostics.ask_to_pull(server)
-    # `include` and `exclude` decide which documents have these at all.
+    # `include` and `exclude` decide which documents have hints at all.
     diagnostics.ask_to_redraw_hints(server)
     if server.client.supports("workspace.code_lens.refresh_support"):
         server.workspace_code_lens_refresh(None)
 
 
 def look_at_disk(server: Server) -> None:
-    """Not every client watches files for us, and none watches those outside the workspace."""
+    """Polls for changes on disk.
+
+    Not every client watches files for us, and none watches those outside the workspace.
+    """
     _look_at_settings(server)
     for document in server.documents.values():
         _look_at_saved_file(server, document)
@@ -122,7 +125,7 @@ def _look_at_saved_file(server: Server, document: OpenDocument) -> None:
 
 
 def catch_up(server: Server) -> None:
-    """Sends what the client does not ask for. Edits that came in a burst are answered once."""
+    """Pushes diagnostics and previews for the changed documents. A burst of edits is answered once."""
     while server.changed:
         uri = server.changed.pop()
         if not server.client.pulls_diagnostics:

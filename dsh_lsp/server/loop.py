@@ -13,7 +13,7 @@ from dsh_lsp.server.state import Server
 
 # The user is waiting for these, so they go before pushed diagnostics and previews.
 _URGENT = (types.TEXT_DOCUMENT_DIAGNOSTIC, types.TEXT_DOCUMENT_COMPLETION)
-_WAIT_FOR_PULL = 0.05  # Seconds after an edit, in which a client that pulls diagnostics will have asked for them.
+_WAIT_FOR_PULL = 0.05  # A client that pulls diagnostics asks within this many seconds of an edit.
 _WHILE_IDLE = 1.0  # Seconds between looks at the disk.
 
 
@@ -79,7 +79,7 @@ def _do_background_step(server: Server) -> None:
 
 
 def _finish_background_work(server: Server) -> None:
-    """An editor may quit right after a save, and the programs that the save calls for must still be written."""
+    """Finishes the background tasks. An editor may quit right after a save, whose programs must still be written."""
     server.behind.clear()
     while server.background.has_work:
         _do_background_step(server)

@@ -64,7 +64,8 @@ COMMANDS: dict[str, Handler] = {
     code_actions.APPLY_EDITS: code_actions.apply_edits,
     accepting.ACCEPT_WARNING: accepting.accept_warning,
 }
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # More than the analysis of a large card, which has no cycles to collect.
+# This exceeds the objects in a large card's analysis, which has no cycles to collect.
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _RECURSION_LIMIT = 5000  # `json` serialises by recursion, and a legal program is over 1,024 levels deep.
 
 
@@ -79,7 +80,7 @@ def build_server() -> Server:
 
 def serve(client_process: int | None = None) -> int:
     logging.basicConfig(format="%(name)s: %(message)s")
-    logging.getLogger("pygls").setLevel(logging.CRITICAL)  # It logs refusals as faults; the real ones come to us.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)  # It logs refused requests as errors. We log the real ones.
     sys.setrecursionlimit(_RECURSION_LIMIT)
     server, output = build_server(), sys.stdout
     sys.stdout = sys.stderr  # A stray `print` would break the stream.
@@ -87,7 +88,7 @@ def serve(client_process: int | None = None) -> int:
     server.end_with(client_process)
     gc.freeze()  # The collector need not look through the libraries again in the middle of a keystroke.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    # A reader of its own: Python aborts at exit if a thread is still reading `sys.stdin`.
+    # This opens a second reader, since Python aborts at exit if a thread is still reading `sys.stdin`.
     server.inbox.listen(open(sys.stdin.fileno(), "rb", closefd=False))  # noqa: SIM115
     try:
         with suppress(BrokenPipeError):

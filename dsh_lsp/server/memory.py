@@ -8,11 +8,14 @@ from dsh_lsp.syntax.lines import Lines
 
 Result = TypeVar("Result")
 
-PIECE = 800  # Characters. A passage that was edited is put together from pieces of this size, most of them known.
+PIECE = 800  # An edited passage is split into pieces of this many characters, most of which are already cached.
 
 
 class Memory(Generic[Result]):
-    """A result counts its lines from the passage's first, so it holds wherever an edit above moves the passage."""
+    """Caches a result for each passage.
+
+    Its lines count from the passage's first, so it stays valid when an edit above moves the passage.
+    """
 
     def __init__(self) -> None:
         self._results: dict[tuple[str, Hashable], Result] = {}
@@ -28,7 +31,7 @@ class Memory(Generic[Result]):
         result = self._results.pop(key, None)
         if result is None:
             result, self._size = work(line), self._size + len(text)
-        self._results[key] = result  # Last in the dict, where the most recently used are.
+        self._results[key] = result  # The most recently used results are last in the dict.
         while self._size > 2 * len(lines.text):
             oldest = next(iter(self._results))
             self._size -= len(oldest[0])

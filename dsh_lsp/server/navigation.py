@@ -77,7 +77,7 @@ def _as_file(document: OpenDocument) -> File:
 
 
 def _document_at(server: Server, real: Path) -> OpenDocument:
-    """The buffer, under whichever of the file's names it was opened; or else the file."""
+    """Returns the file's buffer, under whichever of its names it was opened, or else the file on disk."""
     buffer = next((each for each in server.documents.values() if each.usable_as == real), None)
     return buffer or server.buffer_or_file(real.as_uri())
 

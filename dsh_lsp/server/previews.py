@@ -21,7 +21,7 @@ class _Preview:
     name: str
     file_stamp: object
     panel: View | None = None  # What the editor's panel shows, if there is one.
-    address: str | None = None  # The key of its page in a browser, if there is one. It outlasts a rename.
+    address: str | None = None  # The key of its page in a browser, if any. A rename keeps it.
     is_current: Callable[[], bool] = lambda: True  # Whether the files that the card uses are as they were.
     cache: Cache = field(default_factory=Cache)
 
@@ -34,7 +34,10 @@ class Previews:
         on_click: Callable[[str, str, int], None],
         on_test: Callable[[str, Mapping[str, object], int], str],
     ) -> None:
-        """`read` gives a URI's buffer or file. The last two are those of `PreviewServer.show`, with a URI first."""
+        """`read` gives a URI's buffer or file.
+
+        `on_click` and `on_test` are as in `PreviewServer.show`, but take a URI first.
+        """
         self._read, self._notify, self._on_click, self._on_test = read, notify, on_click, on_test
         self._http: PreviewServer | None = None
         self._by_uri: dict[str, _Preview] = {}
@@ -44,7 +47,7 @@ class Previews:
         return list(self._by_uri)
 
     def serve(self, document: OpenDocument, payload: int) -> str:
-        """The page's URL."""
+        """Serves a preview of the payload, and returns its URL."""
         preview = self._preview_of(document)
         preview.address = preview.address or document.uri
         return self._show(

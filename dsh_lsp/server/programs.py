@@ -28,7 +28,7 @@ def write_program(server: Server, document: OpenDocument, program: Program) -> P
 
 
 def compile_on_save(server: Server, document: OpenDocument) -> None:
-    """A card with errors leaves the last good program in place."""
+    """Writes the program of a saved card. A card with errors leaves the last good program in place."""
     if document.project.compile_on_save:
         document = document.with_saved_neighbours()
     try:
@@ -51,7 +51,7 @@ def write_program_on_save(server: Server, document: OpenDocument, program: Progr
 
 
 def _require_settings(server: Server, document: OpenDocument) -> None:
-    """With the defaults in place of its settings, a program could be wrong, or go to the wrong folder."""
+    """Raises if the settings cannot be read. With the defaults, a program could be wrong, or go to the wrong folder."""
     try:
         if document.path:
             server.settings.require_known(document.path)
@@ -60,7 +60,7 @@ def _require_settings(server: Server, document: OpenDocument) -> None:
 
 
 def _tell_of_errors(server: Server, document: OpenDocument) -> None:
-    """A client with no place for a lasting note hears of it once, not at every save."""
+    """Tells a client that cannot show a lasting status why no program was written. It does so only once."""
     if document.uri not in server.told_of_errors:
         path, _ = destination(document, server.settings)
         state = "is stale" if path.exists() else "was not written"
@@ -82,7 +82,7 @@ def note_status(server: Server, card: Path, stale: ProgramStatus | None) -> None
 
 
 def note_closed_cards(server: Server, stale: Iterable[ProgramStatus]) -> None:
-    """`stale` lists all the closed cards that have a stale program."""
+    """Updates the status of the closed cards. `stale` lists all of them that have a stale program."""
     by_card = {card: status for status in stale if (card := path_of_uri(status["uri"]))}
     open_cards = {document.path for document in server.documents.values() if document.path}
     for card in (by_card.keys() | server.stale_programs.keys()) - open_cards:

@@ -39,7 +39,7 @@ class _Result:
 
 
 def make_converter() -> Any:
-    """Unlike the default, it refuses a null URI, and takes an enum value from a later version of the protocol."""
+    """Returns a converter that, unlike the default, refuses a null URI and takes enum values from a later protocol."""
 
     def scalar(value: Any, wanted: type) -> Any:
         if not isinstance(value, str if issubclass(wanted, str) else int | float):
@@ -107,7 +107,7 @@ class Protocol(LanguageServerProtocol):
             self.refuse(message["id"], *refusal)
 
     def notify(self, method: str, params: Any = None) -> None:
-        """Unlike pygls's, it takes plain JSON for any method."""
+        """Sends a notification. Unlike the method of pygls, it takes plain JSON for any method."""
         self._write({"jsonrpc": "2.0", "method": method, "params": params})
 
     def refuse(self, request_id: Any, code: types.ErrorCodes | types.LSPErrorCodes, reason: str) -> None:
@@ -148,7 +148,7 @@ class Protocol(LanguageServerProtocol):
             self.handle_message(JsonRPCNotification(method, "2.0", params))
 
     def _receive_response(self, message: Message) -> None:
-        """If the client fails one of our requests, that counts as a result of null."""
+        """Passes on the response to one of our requests. An error counts as a result of null."""
         if "result" in message or "error" in message:
             self.handle_message(JsonRPCResponseMessage(message.get("id", ""), "2.0", message.get("result")))
         else:

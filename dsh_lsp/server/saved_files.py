@@ -17,15 +17,15 @@ from dsh_lsp.workspace.project import Project
 class ProgramStatus(TypedDict):
     """The params of `dsh-lsp/programStatus`."""
 
-    uri: str  # Of the card.
-    path: str  # Of the program.
+    uri: str  # The card's URI.
+    path: str  # The program's path.
     stale: bool
     message: str
 
 
 class SavedFile(NamedTuple):
     project: Project
-    stamps: dict[Path, object]  # Of the file, and of its program and all that goes into that.
+    stamps: dict[Path, object]  # The stamps of the file, its program, and every input of that program.
     read_error: str | None = None
     stale_program: ProgramStatus | None = None
 
@@ -41,7 +41,10 @@ def read_saved_file(
     buffers: Mapping[Path, str],
     buffer: OpenDocument | None = None,
 ) -> tuple[SavedFile, OpenDocument | None]:
-    """Also gives the file as a document, if it can be read. That is `buffer`, if the two have the same text."""
+    """Returns the file's state, and the file as a document if it can be read.
+
+    That document is `buffer`, if the two have the same text.
+    """
     project, stamps = settings.for_file(path), dict[Path, object]({path: stamp(path)})
     try:
         document = OpenDocument.of_file(uri, path, encoding, settings, buffers, buffer.language if buffer else "dsh")
@@ -53,7 +56,7 @@ def read_saved_file(
     on_disk = document.with_saved_neighbours() if project.compile_on_save else document
     if payload := payload_compiled_on_save(on_disk):
         stamps |= {used: stamp(used) for used in on_disk.used}
-        with suppress(DshError):  # A save reports why a card can have no program file.
+        with suppress(DshError):  # Why a card can have no program file is reported when it is saved.
             program_file, _ = destination(document, settings)
             stamps[program_file] = stamp(program_file)
             status = _status_if_stale(document, payload, program_file)

@@ -19,7 +19,10 @@ _VARIABLE = re.compile(r"\$\{[^}]*\}")
 
 
 class WorkspaceSettings:
-    """A wrong setting is reported once and left out. The last good settings stand in for a file that cannot be read."""
+    """The settings of each file.
+
+    A wrong setting is reported once and left out, and the last good settings stand in for a file that cannot be read.
+    """
 
     def __init__(
         self, tell: Callable[[str], None], folders: Sequence[Path] = (), overrides: Mapping[str, Any] | None = None
@@ -27,12 +30,13 @@ class WorkspaceSettings:
         self.folders = folders
         self.overrides = overrides or {}
         self._tell = tell
-        self._projects: dict[Path | None, Projects] = {}  # By workspace folder, since the overrides may name it.
+        # There is one for each workspace folder, since the overrides may refer to it.
+        self._projects: dict[Path | None, Projects] = {}
         self._last_good: dict[Path | None, Project] = {}
         self._told: set[str] = set()
 
     def replaced(self, folders: Sequence[Path], overrides: Mapping[str, Any]) -> "WorkspaceSettings":
-        """This same object, if nothing differs."""
+        """Returns the settings for other folders or overrides, or this same object if nothing differs."""
         if (folders, overrides) == (self.folders, self.overrides):
             return self
         settings = WorkspaceSettings(self._tell, folders, overrides)
@@ -46,7 +50,7 @@ class WorkspaceSettings:
         return bool(changed)
 
     def for_file(self, path: Path | None) -> Project:
-        """A buffer that was never saved has the settings of the first folder."""
+        """Returns a file's project. A buffer that was never saved has that of the first workspace folder."""
         return self.for_folder(path.parent if path else next(iter(self.folders), None))
 
     def for_folder(self, folder: Path | None) -> Project:
@@ -84,7 +88,7 @@ class WorkspaceSettings:
         return max((each for each in self.folders if folder and folder.is_relative_to(each)), default=None)
 
     def _with_variables_resolved(self, root: Path | None) -> dict[str, Any]:
-        """VS Code leaves the variables in a setting to whoever reads it."""
+        """Returns the overrides with variables such as `${workspaceFolder}` replaced, which VS Code leaves to us."""
         resolved = dict(self.overrides)
         for key in _PATH_KEYS:
             if not isinstance(path := resolved.get(key), str):

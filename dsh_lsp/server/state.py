@@ -38,14 +38,15 @@ class Server(LanguageServer):
         self.settings = WorkspaceSettings(self.tell)
         self.initial_settings: dict[str, Any] = {}
         self.documents: dict[str, OpenDocument] = {}
-        self.changed: set[str] = set()  # The URIs whose pushed diagnostics and previews are behind.
+        self.changed: set[str] = set()  # The URIs whose pushed diagnostics and previews are out of date.
         self.behind: dict[str, None] = {}  # In order, the URIs to check again in the background.
         self.buffers: dict[Path, str] = {}  # The texts of the open files that a card could use, by their real paths.
         self.background = Background()
         self.reported: set[str] = set()  # The URIs whose findings the client may be showing.
-        self.saved_files: dict[str, SavedFile] = {}  # Of the open documents, by URI.
-        self.stale_programs: dict[Path, ProgramStatus] = {}  # As the client was told, by the path of their card.
-        self.told_of_errors: set[str] = set()  # The URIs of cards whose last save wrote no program, and said so.
+        self.saved_files: dict[str, SavedFile] = {}  # The state on disk of each open document, by URI.
+        # The statuses that the client was sent, by the card's path.
+        self.stale_programs: dict[Path, ProgramStatus] = {}
+        self.told_of_errors: set[str] = set()  # The cards for which the user was told that a save wrote no program.
         self.previews = Previews(self.buffer_or_file, self.protocol.notify, self._clicked, self._asked_for_test)
         self.closed_files = ClosedFiles()
 
@@ -58,7 +59,7 @@ class Server(LanguageServer):
         self.window_show_message(types.ShowMessageParams(level, f"dsh-lsp: {message}"))
 
     def report_server_error(self, error: Exception, source: object) -> None:
-        """pygls calls this while it handles an exception, and for refusals too, which are no faults."""
+        """Logs an internal fault. pygls also calls this for a refused request, which is not one."""
         if isinstance(error, JsonRpcException) and not isinstance(error, JsonRpcInternalError):
             return
         log.exception("internal fault")
@@ -103,7 +104,7 @@ class Server(LanguageServer):
         return "The values were sent to the editor, which adds the test."
 
     def _clicked(self, uri: str, pointer: str, payload: int) -> None:
-        """A click in a browser's preview comes on a thread of the HTTP server."""
+        """Passes a click in a browser's preview from the HTTP server's thread to the language server's."""
         self.inbox.post(partial(self._reveal, uri, pointer, payload))
 
     def _reveal(self, uri: str, pointer: str, payload: int) -> None:

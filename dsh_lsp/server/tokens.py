@@ -18,9 +18,9 @@ _TOKEN_SIZE = 5  # The protocol's numbers: lines and columns since the last toke
 class _Run(NamedTuple):
     """The tokens of a passage, with lines that count from its first."""
 
-    first: tuple[int, int]  # The line and column of the first token,
-    last: tuple[int, int]  # and of the last.
-    data: "array[int]"  # Without the first token's line and column, which depend on the token before it.
+    first: tuple[int, int]  # The line and column of the first token.
+    last: tuple[int, int]  # The line and column of the last token.
+    data: "array[int]"  # It omits the first token's line and column, which depend on the token before it.
 
 
 class Tokens:
@@ -31,7 +31,7 @@ class Tokens:
         self._result_id = 0
 
     def whole(self, passages: Iterable[Passage], lines: Lines, legend: Sequence[str], since: str | None) -> Json:
-        """All of them; or, if `since` names the last result, what has changed."""
+        """Returns all the tokens, or only the changes if `since` names the last result."""
         old, has_old = self._sent, since == str(self._result_id)
         self._sent = _as_sent(
             self._of_passages.recall(lines, each, None, partial(self._of_passage, lines, legend, each))
@@ -42,7 +42,7 @@ class Tokens:
         return {"resultId": str(self._result_id), **body}
 
     def within(self, passages: Iterable[Passage], lines: Lines, legend: Sequence[str], within: Span) -> Json:
-        """Those on the lines that `within` touches."""
+        """Returns the tokens on the lines that `within` touches."""
         first_line, last_line = lines.position(within.start)[0], lines.position(within.end)[0]
         within = Span(lines.starts[first_line], lines.starts[last_line] + len(lines.line(last_line)))
         strings = (string for each in passages if overlap(each.span, within) for string in each.pieces(0))
@@ -69,7 +69,7 @@ def _encoded(lines: Lines, legend: Sequence[str], passage: Passage, top: int) ->
 
 
 def _joined(runs: Iterable[tuple[int, _Run]], top: int) -> _Run:
-    """Each run comes with the line that it counts from, and the result counts from `top`."""
+    """Joins runs, each given with the line that it counts from, into one that counts from `top`."""
     first = last = 0, 0
     data = array("i")
     for line, run in runs:
@@ -94,7 +94,7 @@ def _step(previous: tuple[int, int], position: tuple[int, int]) -> tuple[int, in
 
 
 def _edits(old: "array[int]", new: "array[int]") -> list[Json]:
-    """One edit, of whole tokens, between the start and the end that the two have in common."""
+    """Returns one edit of whole tokens, which replaces what lies between the arrays' common start and common end."""
     if old == new:
         return []
     head = _common_length(old, new)
@@ -103,7 +103,10 @@ def _edits(old: "array[int]", new: "array[int]") -> list[Json]:
 
 
 def _common_length(one: "array[int]", other: "array[int]") -> int:
-    """Comparing slices is much faster than comparing number by number, so long steps come first."""
+    """Returns the length of the common start.
+
+    Comparing slices is much faster than comparing numbers, so long steps come first.
+    """
     length, most = 0, min(len(one), len(other))
     for step in (100 * _TOKEN_SIZE, _TOKEN_SIZE):
         while length + step <= most and one[length : length + step] == other[length : length + step]:

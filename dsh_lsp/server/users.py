@@ -19,7 +19,7 @@ from dsh_lsp.workspace.users import possible_users
 
 
 def buffer_changed(server: Server, document: OpenDocument) -> None:
-    """Call it when a buffer is opened, edited or closed. The cards that use it now read what it holds."""
+    """Makes the cards that use a buffer read its current text. Call it when a buffer is opened, edited or closed."""
     if (file := document.usable_as) is None:
         return
     if document.uri in server.documents:
@@ -39,7 +39,10 @@ def check_again(server: Server, uris: list[str]) -> None:
 
 
 def _checking_again(server: Server) -> Iterator[None]:
-    """A client that pulls is asked to once the open cards are ready. That also has the closed ones checked."""
+    """Checks the outdated open cards again, and then asks a client that pulls diagnostics to refresh.
+
+    That refresh also checks the closed cards.
+    """
     while server.behind:
         del server.behind[uri := next(iter(server.behind))]
         if uri in server.documents and server.documents[uri].analysis.payloads:
@@ -50,20 +53,20 @@ def _checking_again(server: Server) -> Iterator[None]:
 
 
 def files_that_may_use(server: Server, shared: Path) -> Iterator[Path]:
-    """On disk, in the workspace and in the shared file's own project or skill."""
+    """Yields the files on disk that may use a shared file, in the workspace and in its own project or skill."""
     top = top_folder(shared, server.settings.for_file(shared), *server.settings.folders_around(shared))
     return possible_users([*server.settings.folders, top], ProjectsWithMarkdown(server.settings))
 
 
 def compile_users_on_save(server: Server, shared: OpenDocument) -> None:
-    """While the shared file has errors, their last good programs stay."""
+    """Recompiles the cards that use a saved shared file. While it has errors, their last good programs stay."""
     payload = own_payload(shared)
     if shared.path and shared.is_shared_file and payload and payload.compiles and shared.project.compile_on_save:
         server.background.start(shared.path, _compiling_users(server, shared, shared.path))
 
 
 def _compiling_users(server: Server, shared: OpenDocument, path: Path) -> Iterator[None]:
-    """Each card is compiled as it is saved, whatever its buffer holds."""
+    """Compiles each card from its saved text, and not from its buffer."""
     failures = []
     for user_path in files_that_may_use(server, path):
         yield

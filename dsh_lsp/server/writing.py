@@ -10,7 +10,7 @@ from dsh_lsp.server.state import Server
 
 _SHOW_SIGNATURE = {"title": "Show the signature", "command": "editor.action.triggerParameterHints"}
 _Kind = types.CompletionItemKind
-_ITEM_KINDS = {  # In order of preference.
+_ITEM_KINDS = {  # Each list is in order of preference.
     "field": (_Kind.Property, _Kind.Field),
     "value": (_Kind.EnumMember, _Kind.Value),
     "variable": (_Kind.Variable,),
@@ -51,7 +51,10 @@ def completion(ls: Server, params: types.CompletionParams) -> Json:
 
 
 def formatting(ls: Server, params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
-    """One layout, whatever the editor's tab size, so that `format --check` agrees. Broken JSON is left alone."""
+    """Formats a card.
+
+    The editor's tab size is ignored so that `format --check` agrees, and broken JSON is left alone.
+    """
     document = ls.document(params.text_document.uri)
     if not (document.analysis.form.is_one_json and document.analysis.payloads):
         return None

@@ -31,7 +31,7 @@ class Assembly:
         self._position = end
 
     def insert(self, punctuation: str) -> None:
-        """All of it maps to the end of the latest piece."""
+        """Adds text that the source lacks. All of it maps to the end of the latest piece."""
         for character in punctuation:
             self._append(character, self._position)
 

@@ -36,11 +36,12 @@ class Block(NamedTuple):
 class Location(NamedTuple):
     document: Document  # The payload's own text, which may be a part of its block.
     call: Call | None = None
-    prefix: JsonPath = ()  # The path from the block's root to that text.
+    prefix: JsonPath = ()  # The path from the block's root to `document`.
     logged_id: str | None = None  # The id of a call in a session log.
-    may_be_node: bool = False  # A lone node counts here, as it does in a manual.
+    may_be_node: bool = False  # A single node counts as a payload here, as it does in a manual.
     formulas: bool = False
-    ran_out_of_tokens: bool = False  # It ends a reply that did. The API may have closed its JSON, so it looks whole.
+    # Its reply hit the token limit. The API may have closed its JSON, so it can look whole.
+    ran_out_of_tokens: bool = False
     is_assembled: bool = False  # Its text was put together from chunks or markup, so it cannot be fixed in place.
     is_lone_chunk: bool = False  # It is one chunk of a stream, whose other chunks are not beside it.
 
@@ -49,7 +50,7 @@ class Signs(NamedTuple):
     """How to tell our payloads from other JSON. The table of tools provides it, so no form knows a tool."""
 
     names_our_tool: Callable[[Call], bool]
-    means_our_tool: Callable[[Call], bool]  # It names one, or nearly does and has arguments to match.
-    is_evident: Callable[[object], bool]  # It is a payload, even among JSON that might be anything.
-    is_plausible: Callable[[object], bool]  # It has a key of a payload.
+    means_our_tool: Callable[[Call], bool]  # The call names our tool, or nearly does and has arguments to match.
+    is_evident: Callable[[object], bool]  # The value is a payload, even among JSON that might be anything.
+    is_plausible: Callable[[object], bool]  # The value has one of a payload's keys.
     is_node: Callable[[object], bool]

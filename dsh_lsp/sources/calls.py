@@ -17,7 +17,7 @@ class Call(NamedTuple):
 
 
 def call_in(value: object, path: JsonPath = ()) -> Call | None:
-    """The call that is this whole value: `name` and `arguments`, which chat APIs put under `function`."""
+    """Reads the value as a call: an object with `name` and `arguments`, which chat APIs put under `function`."""
     if not isinstance(value, dict) or _holds_spec(value):
         return None
     if "name" in value and "arguments" in value:
@@ -29,7 +29,7 @@ def call_in(value: object, path: JsonPath = ()) -> Call | None:
 
 
 def _holds_spec(value: dict[str, Any]) -> bool:
-    """Then it is a card's arguments, since the host ignores other keys beside these."""
+    """Whether the object is a card's arguments. The host ignores any other keys beside `spec` or `source`."""
     source = value.get("source")
     return isinstance(value.get("spec"), dict) or (isinstance(source, str) and source.lstrip().startswith("{"))
 
@@ -44,7 +44,10 @@ def call_by_any_keys(value: dict[str, Any]) -> Call | None:
 
 
 def _is_declaration(value: dict[str, Any]) -> bool:
-    """Llama and Cohere write a call's arguments under `parameters`, which is where a tool declares its schema."""
+    """Whether the object declares a tool's schema.
+
+    Llama and Cohere also write a call's arguments under `parameters`.
+    """
     schema = value["parameters"]
     return "description" in value or not isinstance(schema, dict) or bool(schema.keys() & {"type", "properties"})
 

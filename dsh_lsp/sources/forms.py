@@ -22,7 +22,7 @@ class Form:
     locate: Callable[[Document, Marks, Signs], list[Location]]
     is_one_json: bool = False  # The whole file is one JSON text, so it can be formatted and have a program file.
     is_by_line: bool = False  # Each line is a record, and the file can be read a few lines at a time.
-    is_mixed: bool = False  # Most of it is about other things: only payloads count, and they say their own tool.
+    is_mixed: bool = False  # Most of the file is about other things. Only payloads count, and each implies its tool.
     is_rewritable: bool = True
 
 
@@ -42,12 +42,12 @@ CARD_FILE = Form("json", (".dsh.json", ".dshx.json"), _whole, _locate_at_least_o
 MARKDOWN = Form("markdown", (".md", ".markdown", ".mdx"), fences, locate_in_fence, is_mixed=True)
 LINES = Form("lines", (".jsonl", ".ndjson", *_COMPRESSED), records, locate_in_line, is_by_line=True)
 LOG = Form("log", (), call_events, locate_in_event, is_by_line=True, is_mixed=True, is_rewritable=False)
-# A later part of a log that is read in parts, once an earlier one has shown that our plugin is in use.
+# This is for a later batch of a log, once an earlier batch has shown that our plugin is in use.
 LOG_WITH_PLUGIN = replace(LOG, blocks=partial(call_events, has_our_plugin=True))
 # What a model wrote, as plain text: prose, with a card in a fence, in a sentence or in a call's markup.
 REPLY = Form("reply", (), _whole, locate_in_reply_text, is_mixed=True)
 
-# Those that a caller can ask for. A log is told by its first line.
+# A caller can ask for these forms. A log is recognised by its first line instead.
 FORMS = {form.name: form for form in (JSON, MARKDOWN, LINES, REPLY)}
 
 
@@ -56,7 +56,10 @@ def form_of(file_name: str) -> Form:
 
 
 def form_by_text(expected: Form, text: str) -> Form:
-    """A session log is one under any name but a manual's. Alone in a JSON file, a header is only a faulty payload."""
+    """Returns `LOG` if the text is a session log, and otherwise the expected form.
+
+    Markdown is never a log, and a header that is alone in a JSON file is only a faulty payload.
+    """
     first_line, _, rest = text.partition("\n")
     may_be_log = expected.is_by_line or (expected.is_one_json and rest.startswith("{"))
     return LOG if may_be_log and is_log_header(first_line) else expected

@@ -15,7 +15,10 @@ _PREFIX = r"(?:[｜| ]{1,4}DSML[｜| ]{1,4}|\w{1,20}:)?"
 
 
 class _Dialect(NamedTuple):
-    """A call's body is one JSON object, or else a run of parameters."""
+    """The markup in which one family of models writes a call.
+
+    Its body is one JSON object, or a series of parameters.
+    """
 
     opening: str
     closing: str
@@ -55,13 +58,16 @@ _STARTS_AS_JSON = re.compile(r'\s*(?:\{|\[\s*[\[\]{"\'])')
 
 class LeakedCall(NamedTuple):
     name: str
-    arguments: Excerpt  # As JSON text.
+    arguments: Excerpt  # The arguments as JSON text.
     is_assembled: bool  # That text was put together from parameters.
-    span: Span  # Of all its markup, in the reply.
+    span: Span  # The span of the call's whole markup in the reply.
 
 
 def leaked_calls(reply: Excerpt) -> list[LeakedCall]:
-    """The calls to any tool. A model speaks one dialect, and any other is a quotation inside an argument."""
+    """Returns the calls to any tool.
+
+    A model uses one dialect, so markup of another is a quotation inside an argument.
+    """
     if "<" not in reply.text and "[ARGS]" not in reply.text:
         return []
     prose = without_json(reply.text)
@@ -82,7 +88,7 @@ def _calls(reply: Excerpt, position: int, dialect: _Dialect) -> Iterator[LeakedC
 
 
 def _as_object(reply: Excerpt, body: Span, dialect: _Dialect, *, is_closed: bool) -> Excerpt:
-    """The parameters as a JSON object. If the reply ends in the middle of one, so does the object."""
+    """Assembles the parameters into a JSON object. If the reply is cut off within a parameter, so is the object."""
     text, assembly = reply.text, Assembly(reply, body.start)
     parameters = list(re.compile(dialect.parameter or "").finditer(text, *body))
     limits = [*(parameter.start() for parameter in parameters), body.end][1:]
@@ -106,7 +112,10 @@ def _as_object(reply: Excerpt, body: Span, dialect: _Dialect, *, is_closed: bool
 
 
 def _is_string(parameter: re.Match[str], value: str) -> bool:
-    """Where the markup does not say, a server goes by the tool's schema, in which `source` is a string of JSON."""
+    """Whether a parameter is a string.
+
+    If the markup does not say, servers follow the tool's schema, in which `source` is a string of JSON.
+    """
     if flag := parameter.groupdict().get("is_string"):
         return flag == "true"
     return parameter["name"] == "source" or not _STARTS_AS_JSON.match(value)

@@ -12,7 +12,7 @@ from dsh_lsp.syntax.excerpt import Excerpt
 
 
 def records(file: Excerpt) -> Iterator[Block]:
-    """A stream is one block, and so is JSON that is laid out over several lines: each line alone would be misread."""
+    """Yields a block for each record. A stream is one record, and so is JSON that spans several lines."""
     text, items = file.text, streams_and_lines(file)
     start = None
     for item, following in zip(items, [*items[1:], None], strict=False):
@@ -36,6 +36,6 @@ def goes_on(line: str, following: str) -> bool:
 
 
 def locate_in_line(document: Document, marks: Marks, signs: Signs) -> list[Location]:
-    """Model output has calls to all sorts of tools, and those of others are no mistake here."""
+    """Locates a line's payloads. Model output has calls to other tools too, which are skipped."""
     locations = locate_in_record(document, marks, signs)
     return [found for found in locations if not found.call or signs.means_our_tool(found.call)]

@@ -17,7 +17,7 @@ _RESULT_EVENTS = ("tool/result", "tool/code-dispatch", "tool/ptc-dispatch")
 _END_OF_SEED = "session/end-seed"
 _END_OF_TURN = "turn/end"
 _CARD_TOOLS = ("render_ui", "ask_with_ui")
-_PLUGIN_NOTES = "dshLsp"  # The key of a stored program that is no part of it.
+_PLUGIN_NOTES = "dshLsp"  # Our plugin stores its notes under this key, which is not part of the program.
 # In stored conversations, this heading of the system prompt can be the only trace of our plugin.
 _PLUGIN_HEADING = "## Formulas in render_ui and ask_with_ui"
 
@@ -33,7 +33,7 @@ def _event(line: str) -> dict[str, Any]:
 
 
 def _event_among(types: tuple[str, ...], line: str) -> dict[str, Any]:
-    """The line's event if it is whole and has one of these types, else an empty one."""
+    """Returns the line's event if it is complete and has one of these types, and otherwise an empty dict."""
     if not any(f'"{name}"' in line for name in types):
         return {}
     parsed = parse_json(line)
@@ -54,7 +54,10 @@ def _call_id(event: dict[str, Any]) -> str:
 
 
 def _shows_our_plugin(line: str) -> bool:
-    """Only our plugin declares a `render_ui` that takes `card` as well as `spec`."""
+    """Whether the line shows that our plugin is in use.
+
+    Only our plugin declares a `render_ui` that takes `card` as well as `spec`.
+    """
     if _PLUGIN_HEADING in line:
         return bool(_event_among(("system/message", "request/header"), line))
     tools = _at(_event_among(("request/header",), line), "data", "header", "tools")
@@ -63,7 +66,7 @@ def _shows_our_plugin(line: str) -> bool:
 
 
 def _succeeded(result: dict[str, Any]) -> bool:
-    """Each format has moved the flag."""
+    """Whether the call succeeded. Each version of the log's format keeps `isError` in a different place."""
     data = result.get("data")
     content = _at(data, "message", "content")
     holders = [data, _at(data, "message"), *(content if isinstance(content, list) else ())]
@@ -71,7 +74,7 @@ def _succeeded(result: dict[str, Any]) -> bool:
 
 
 class LogLines:
-    """Is given a log's lines in order, and picks those that matter.
+    """Takes a log's lines in order, and picks those that matter.
 
     They are the calls, the results of calls that draw a card, and the line which shows that our plugin is in use.
     A fork starts with a copy of its parent's events, whose calls are left out. Formats 0 and 1 give the length of that
@@ -83,7 +86,7 @@ class LogLines:
         length = header.get("seedLength")
         self._seed_length = length if isinstance(length, float) else 0
         self._awaits_end_of_seed = header.get("isSeeded") is True and not self._seed_length
-        self._position = -2  # Of the latest event, from 0. The header comes before that.
+        self._position = -2  # The index of the latest event, from 0. The header has index -1.
         self.has_our_plugin = has_our_plugin
         self.awaited: set[str] = set()  # The ids of the calls for a card that have no result yet.
 
@@ -114,7 +117,7 @@ class LogLines:
             return False
         if not self._seed_length:
             return True
-        seq = _event(line).get("seq")  # A line can pack several events, so its position is only a stand-in.
+        seq = _event(line).get("seq")  # A line can pack several events, so `seq` is preferred to its position.
         return (seq if isinstance(seq, float) else self._position) >= self._seed_length
 
 
@@ -139,7 +142,10 @@ def call_events(file: Excerpt, *, has_our_plugin: bool = False) -> Iterator[Bloc
 
 
 def _marks_of_drawn_card(result: dict[str, Any]) -> Marks:
-    """If a card with formulas was drawn, it went through our plugin, whatever else the log shows."""
+    """Returns the marks for a card that was drawn.
+
+    If it has formulas, it went through our plugin, whatever else the log shows.
+    """
     program = _at(result, "data", "meta")
     version = _at(program, "v")
     is_our_program = isinstance(version, str) and version.startswith("dshx-")
@@ -148,7 +154,7 @@ def _marks_of_drawn_card(result: dict[str, Any]) -> Marks:
 
 
 def locate_in_event(document: Document, marks: Marks, signs: Signs) -> list[Location]:
-    """A log's last line may be cut off, and then does not count."""
+    """Locates the payload of a call event. A log's last line may be cut off, and is then skipped."""
     event = document.root.value
     if not (document.is_valid and isinstance(event, dict) and event.get("type") in _CALL_EVENTS):
         return []

@@ -16,18 +16,21 @@ _OUR_LANGUAGES = ("dsh", "dshx")
 _COMMENT = re.compile(r"(?:<!--|\{\s*/\*)\s*dsh-lsp[:\s-]*(.{0,1000}?)(?:-->|\*/\s*\})", re.DOTALL)
 _IGNORE_WORDS = ("ignore", "skip", "off", "disable")
 _BARE_FENCE_LINE = re.compile(r"\n {0,3}(?:`{3,}|~{3,})[ \t]*\r?(?=\n)")
-# As MyST and Obsidian write one. A fence inside it is shorter, so its length bounds the nesting.
+# This matches an admonition of MyST or Obsidian. A fence inside it is shorter, so its length bounds the nesting.
 _FENCED_ADMONITION = re.compile(r"[`~]{4,8}(?:\{(?!code)[a-z-]+\}|ad-)")
 _MOST_TRIES = 4
 
 
 class _Section(NamedTuple):
     fences: tuple[Block, ...]
-    is_complete: bool  # It ends by closing a fence that is in no list or quote, so nothing after it depends on it.
+    is_complete: bool  # The section ends by closing a top-level fence, so nothing after it depends on it.
 
 
 def fences(file: Excerpt) -> Iterator[Block]:
-    """The text is parsed a section at a time, so that after an edit all other sections come from the cache."""
+    """Yields the JSON fences.
+
+    The text is parsed a section at a time, so that after an edit the other sections come from the cache.
+    """
     text = file.text
     if "```" not in text and "~~~" not in text:
         return
@@ -40,7 +43,7 @@ def fences(file: Excerpt) -> Iterator[Block]:
             placed = Excerpt(text[start:end], file, (0,), (start,))
             yield from (Block(fence.excerpt.within(placed), fence.marks) for fence in section.fences)
             start, index, tries = end, index + 1, 0
-        else:  # Each try parses the section from its start, so the strides have to grow.
+        else:  # Each attempt parses the section from its start, so each must reach much further.
             tries += 1
             index += 1 if tries < _MOST_TRIES else 2**tries
 
@@ -70,7 +73,7 @@ def _section(text: str) -> _Section:
 
 
 def _comments_at_end(text: str, earlier: list[str]) -> list[str]:
-    """Our comments that no other text has followed yet."""
+    """Returns our comments that stand at the end of the text, with no other text after them."""
     comments = [*earlier[-8:]]
     for index, piece in enumerate(_COMMENT.split(text)):
         if index % 2:
@@ -92,7 +95,10 @@ def _marks(language: str, comments: list[str]) -> Marks:
 
 
 def _content(section: Excerpt, lines: Lines, first_line: int, content: str) -> Excerpt:
-    """Each line of the content is the end of a line of the section, but for tabs that became spaces."""
+    """Maps a fence's content to the section.
+
+    Each of its lines is the end of a line of the section, except that tabs may have become spaces.
+    """
     if not content:
         start = lines.starts[first_line] if first_line < len(lines.starts) else len(section.text)
         return Excerpt("", section, (0,), (start,))
@@ -113,7 +119,10 @@ def _content(section: Excerpt, lines: Lines, first_line: int, content: str) -> E
 
 
 def locate_in_fence(document: Document, marks: Marks, signs: Signs) -> list[Location]:
-    """A manual has all sorts of JSON, so only what is evidently ours counts. A `dsh` fence may hold commands."""
+    """Locates a fence's payload.
+
+    A manual has all sorts of JSON, so only what is evidently ours counts, and even a `dsh` fence may hold commands.
+    """
     value = document.root.value
     call = call_in(value)
     if not call and isinstance(value, dict) and (other := call_by_any_keys(value)) and signs.names_our_tool(other):

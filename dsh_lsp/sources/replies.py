@@ -11,7 +11,7 @@ from dsh_lsp.sources.vocabulary import is_from_another, reports_failure
 from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 
-# A record with one of these keys is a reply. No payload has them, even by a slip.
+# A record with one of these keys is a reply. No payload has them, even by mistake.
 _REPLY_KEYS = {
     "role",
     "choices",
@@ -22,7 +22,7 @@ _REPLY_KEYS = {
     "custom_id",
     "hook_event_name",
 }
-# A faulty card could have these too, so they count only where nothing else is known.
+# A faulty card could have these keys too, so they mark a reply only if there is no other evidence.
 _ANSWER_KEYS = {
     *("output", "response", "result", "completion", "content", "message", "answer", "reply", "generated_text", "error"),
     *("outputs", "responses", "completions", "generations", "prediction", "promptFeedback", "status_code"),
@@ -32,7 +32,10 @@ _NOT_A_NUMBER = re.compile("NaN|Infinity")
 
 
 def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Location]:
-    """The record itself if it is a payload, or if it is nothing that we know; else the payloads in it, if any."""
+    """Locates the payloads in a reply.
+
+    A record that is a payload, or that is not recognised at all, is itself the one location.
+    """
     root = document.root.value
     whole = Location(document, call_in(root))
     is_payload = signs.means_our_tool(whole.call) if whole.call else signs.is_evident(root)
@@ -52,7 +55,7 @@ def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Loc
 
 
 def locate_in_reply_text(document: Document, marks: Marks, signs: Signs) -> list[Location]:
-    text = document.excerpt.parent or document.excerpt  # As it was written, if it was read as mended JSON.
+    text = document.excerpt.parent or document.excerpt  # If the JSON was repaired for reading, this is the original.
     return Search(document, signs, takes_bare_cards=True, takes_fences=True).in_text(text, ())
 
 
@@ -62,7 +65,7 @@ def _wraps_reply(record: object) -> bool:
 
 
 def _is_whole(document: Document) -> bool:
-    """Python saves `NaN` and `Infinity`, as in log probabilities. They make no faulty card of a reply without one."""
+    """Whether the JSON is valid, apart from the `NaN` and `Infinity` that Python saves, as in log probabilities."""
     return document.is_valid or Document(Excerpt(_NOT_A_NUMBER.sub("0", document.text))).is_valid
 
 
@@ -72,14 +75,17 @@ def _has_key(value: object, keys: set[str]) -> bool:
 
 
 def _telling_keys(record: dict[str, Any]) -> set[str]:
-    """An API's `choices` are objects. Texts are those of a question that was written wrongly."""
+    """Returns the keys that show what the record is.
+
+    An API's `choices` are objects, so `choices` with texts belong to a faulty question and are left out.
+    """
     choices = record.get("choices")
     are_texts = isinstance(choices, list) and any(isinstance(choice, str) for choice in choices)
     return record.keys() - {"choices"} if are_texts else set(record)
 
 
 def is_list_of_replies(value: object) -> bool:
-    """As opposed to the messages of one conversation, or the chunks of one reply."""
+    """Whether the value is a list of replies, and not the messages of one conversation or the chunks of one reply."""
     if not isinstance(value, list) or is_stream(value):
         return False
     if not (_has_key(value, _REPLY_KEYS | _ANSWER_KEYS) or any(map(is_stream, value))):

@@ -28,9 +28,9 @@ class Search:
     record: Document
     signs: Signs
     takes_bare_cards: bool  # Outside a reply, a card without a call is one that was wrapped by mistake.
-    takes_fences: bool  # A faulty card may quote a fence.
+    takes_fences: bool  # This is off where the record may be a faulty card that quotes a fence.
     met_other_call: bool = False
-    depth: int = 0  # How many texts the record is inside.
+    depth: int = 0  # How many levels of JSON text enclose the record.
 
     def below(self, value: object, path: JsonPath) -> list[Location]:
         if len(path) + self.depth > DEEPEST:
@@ -93,7 +93,7 @@ class Search:
         yield from self._in_prose(part_of(answer, start, len(answer.text)))
 
     def _call(self, name: str, arguments: Excerpt, path: JsonPath) -> list[Location]:
-        """A call whose name is written apart from the JSON of its arguments."""
+        """Locates a call whose name is written apart from the JSON of its arguments."""
         document = Document(arguments)
         call = Call(name, document.root.value)
         if self.signs.names_our_tool(call):
@@ -102,7 +102,10 @@ class Search:
         return []
 
     def _in_prose(self, text: Excerpt) -> list[Location]:
-        """Beside a fenced card, a card in a sentence only quotes it. A call between tags still counts."""
+        """Locates the cards in prose.
+
+        Beside a fenced card, a card in a sentence is taken for a quotation, but a call between tags still counts.
+        """
         if "{" not in text.text:
             return []
         fenced = list(self._in_fences(text))
@@ -123,7 +126,7 @@ class Search:
                 yield from (location._replace(formulas=fence.marks.formulas) for location in locations)
 
     def _in_json(self, document: Document) -> list[Location]:
-        """A payload, or a whole reply that was saved as text."""
+        """Locates the payloads in JSON that is either a payload or a whole reply that was saved as text."""
         value = document.root.value
         call = call_in(value)
         if self.signs.means_our_tool(call) if call else self.signs.is_evident(value) or _is_attempt_at_card(document):
@@ -131,12 +134,15 @@ class Search:
         return replace(self, record=document, depth=self.depth + 4).below(value, ())
 
     def _part(self, path: JsonPath) -> Document:
-        """The value at `path` as a text of its own, so that it is not blamed for its neighbours' JSON."""
+        """Returns the value at `path` as a document of its own, so that JSON errors in its neighbours do not count
+        against it.
+        """
         if not path:
             return self.record
         node, excerpt = self.record.find(path).node, self.record.excerpt
         start, end = node.start, node.end
-        if excerpt.parent and not self.record.is_valid:  # It was read as mended, but the slip may be in this part.
+        # The JSON was repaired for reading, but the error may be in this part.
+        if excerpt.parent and not self.record.is_valid:
             piece = Excerpt(excerpt.text, Excerpt(excerpt.parent.text), excerpt.inner, excerpt.outer)
             (start, end), excerpt = piece.span(start, end), excerpt.parent
         return Document(part_of(excerpt, start, end))
@@ -159,12 +165,12 @@ def _is_attempt_at_card(document: Document) -> bool:
 
 
 def _ending_early(found: list[Location]) -> list[Location]:
-    """Marks the last call of a reply that ran out of tokens. A card in a text shows by itself that it is cut off."""
+    """Marks the last call of a reply that ran out of tokens. A card in prose needs no mark: its JSON is cut off."""
     return [*found[:-1], found[-1]._replace(ran_out_of_tokens=found[-1].call is not None)]
 
 
 def _without_copies(found_by_key: Iterable[list[Location]]) -> list[Location]:
-    """Libraries save one call under several keys of an object. Two equal calls in one array are two calls."""
+    """Drops the copies of a call that libraries save under several keys. Two equal calls in one array are both kept."""
     kept: list[Location] = []
     for found in filter(None, found_by_key):
         earlier = [_content(location) for location in kept]
@@ -173,7 +179,7 @@ def _without_copies(found_by_key: Iterable[list[Location]]) -> list[Location]:
 
 
 def _content(location: Location) -> object:
-    """What two copies of a payload have in common, though one is parsed and the other is still text."""
+    """Returns a value by which copies of a payload compare equal, even if one is parsed and the other is still text."""
     if not location.call:
         return location.document.root.value
     arguments = location.call.arguments

@@ -19,7 +19,10 @@ _MOST_BROKEN_OBJECTS = 16  # Each is parsed from its start to the reply's end, s
 
 
 def after_thought(reply: Excerpt) -> Excerpt:
-    """The opening tag may have been a part of the prompt. Without the closing one, the reply is all thought."""
+    """Returns the reply without its reasoning.
+
+    The opening tag may have been in the prompt, and without a closing tag the whole reply is reasoning.
+    """
     if reply.text.lstrip().startswith("{"):
         return reply
     if _END_OF_THOUGHT.search(reply.text) and (closings := list(_END_OF_THOUGHT.finditer(without_json(reply.text)))):
@@ -28,7 +31,7 @@ def after_thought(reply: Excerpt) -> Excerpt:
 
 
 def without_json(text: str) -> str:
-    """The text with blanks in place of its valid JSON objects, in which a tag is only a quotation."""
+    """Returns the text with its valid JSON objects blanked out, since a tag inside one is only a quotation."""
     reader, end = StrictReader(text), 0
     pieces: list[str] = []
     for match in _START_OF_OBJECT.finditer(text):

@@ -15,10 +15,10 @@ STARTS_AS_EVENTS = re.compile(r"\s*(?:(?:event)?:.*\n+)?data: ?\{")
 
 
 class StreamLines:
-    """Is given the lines of a text in order, and says what each is."""
+    """Takes the lines of a text in order, and classifies each."""
 
     def __init__(self) -> None:
-        self.chunk: dict[str, Any] | None = None  # The latest one, until a line comes that is no part of a stream.
+        self.chunk: dict[str, Any] | None = None  # The latest chunk, or None after a line that is outside any stream.
 
     def read(self, line: str) -> Literal["first", "next", "framing", "other"]:
         if _FRAMING.match(line):
@@ -42,7 +42,7 @@ class StreamLines:
 
 
 def streams_and_lines(file: Excerpt) -> list[Excerpt | Span]:
-    """Each stream as a JSON array of its chunks, and where each other line is. Blank lines are left out."""
+    """Returns each stream as a JSON array of its chunks, and the span of every other line that is not blank."""
     reader, start = StreamLines(), 0
     found: list[list[Span] | Span] = []
     chunks: list[Span] = []

@@ -68,7 +68,7 @@ _LANGCHAIN_CHUNK = "AIMessageChunk"
 _FIRST_EVENTS = ("message_start", "message-start", "messageStart", "response.created")
 _EVENTS_WITH_WHOLE_REPLY = ("response.completed", "response.incomplete", "response.failed")
 _LAST_EVENTS = ("message_stop", "message-end", "messageStop", *_EVENTS_WITH_WHOLE_REPLY)
-# A quick test of JSON text: it is no chunk unless it has one of these words.
+# JSON text cannot be a chunk unless it has one of these words, which makes for a quick test.
 _WORDS_OF_CHUNKS = (
     *("delta", "done", "null", "candidates", "chat.completion.chunk", "prompt_filter_results"),
     *(_LANGCHAIN_CHUNK, *_BEDROCK_EVENTS),
@@ -93,13 +93,16 @@ def _finished_choices(chunk: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _is_unfinished_output(output: object) -> bool:
-    """DashScope gives the string `null` as the reason until the last chunk."""
+    """Whether DashScope has more to send. It gives the string `null` as the reason until the last chunk."""
     holders = [output, *_objects_at(output, "choices")] if isinstance(output, dict) else []
     return any(holder.get("finish_reason") == "null" for holder in holders)
 
 
 def is_chunk(value: object) -> bool:
-    """The last chunk from Gemini, Ollama or DashScope looks like a whole reply, so only `continues` can tell it."""
+    """Whether the value is a chunk of a stream.
+
+    The last chunk from Gemini, Ollama or DashScope looks like a whole reply, so only `continues` recognises it.
+    """
     if not isinstance(value, dict):
         return False
     if _event_of(value) or value.get("type") == _LANGCHAIN_CHUNK:
@@ -110,7 +113,7 @@ def is_chunk(value: object) -> bool:
         return any(isinstance(choice.get("delta"), dict) and not choice.get("message") for choice in choices)
     if _objects_at(value, "candidates"):
         return not _finished_choices(value) and any(plain(key) in ("responseid", "usagemetadata") for key in value)
-    # Without choices, it gives the usage at the end, or Azure's verdict on the prompt at the start.
+    # A chunk without choices gives the usage at the end, or Azure's verdict on the prompt at the start.
     return value.get("object") in ("chat.completion.chunk", "") and value.get("choices") == []
 
 
@@ -142,7 +145,7 @@ def is_stream(value: object) -> bool:
 class _Piece(NamedTuple):
     role: Role
     path: JsonPath
-    indexes: tuple[str, ...]  # Those that the chunk gives on the way. They tell parallel choices and calls apart.
+    indexes: tuple[str, ...]  # The indexes on the path to the piece, which tell parallel choices and calls apart.
     call_id: object
     value: Any
 
@@ -151,7 +154,7 @@ def _pieces(chunk: dict[str, Any], path: JsonPath) -> Iterator[_Piece]:
     event = _event_of(chunk) or ""
     if event in _ROLE_OF_DELTA and isinstance(chunk.get("delta"), str):
         yield _Piece(_ROLE_OF_DELTA[event], (*path, "delta"), _indexes(chunk), None, chunk["delta"])
-    elif event != "response.output_item.done":  # It repeats the item.
+    elif event != "response.output_item.done":  # That event only repeats the item.
         yield from _pieces_below(chunk, "", path, (), None)
 
 
@@ -173,7 +176,7 @@ def _pieces_below(
             yield from _pieces_below(item, f"{place}.*", (*path, index), (*indexes, "*"), call_id)
     elif isinstance(value, dict) and not is_from_another(value):
         indexes += _indexes(value)
-        if place:  # The id at the top is the reply's.
+        if place:  # The id at the top level is the reply's, and not a call's.
             call_id = value.get("id") or call_id
         for key, item in value.items():
             yield from _pieces_below(item, f"{place}.{plain(key)}".lstrip("."), (*path, key), indexes, call_id)
@@ -186,7 +189,7 @@ def is_incomplete_alone(value: dict[str, Any]) -> bool:
 
 
 def adds_nothing(chunk: dict[str, Any]) -> bool:
-    """True of the chunks of reasoning, which can be most of a stream."""
+    """Whether the chunk can be skipped, like the chunks of reasoning that can be most of a stream."""
     if any(_pieces(chunk, ())) or _event_of(chunk) in _LAST_EVENTS or not is_chunk(chunk):
         return False
     return not any(map(stop_reasons, answer_objects(chunk)))
@@ -238,12 +241,15 @@ def _has_output(response: object) -> bool:
 
 
 def _starts_another_call(name: _Piece, part: _OpenPart) -> bool:
-    """Some servers repeat a call's name in each chunk, and some give all calls the same index."""
+    """Whether this name begins a new call.
+
+    Some servers repeat a call's name in each chunk, and some give all calls the same index.
+    """
     return part.name is not None and (name.value != part.name.value or name.call_id not in (None, part.name.call_id))
 
 
 def _joined(record: Document, part: _OpenPart) -> JoinedPart:
-    """The strings are joined as they are written, since a chunk may end between the two escapes of an emoji."""
+    """Joins a part's strings before decoding them, since a chunk may end between the two escapes of an emoji."""
     nodes = [record.find(path).node for path in part.strings]
     if part.may_be_cumulative and all(later.value.startswith(node.value) for node, later in pairwise(nodes)):
         nodes = nodes[-1:]

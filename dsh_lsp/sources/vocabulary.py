@@ -26,7 +26,7 @@ _NEVER_THE_ANSWER = {
 _ANSWERS = ("response", "output", "completion", "choices", "candidates", "result", "reply", "answer", "prediction")
 # Beside an answer, these hold what was asked, or what an evaluation hoped for.
 _BESIDE_THE_ANSWER = {"request", "question", "query", "expected", "expectedoutput", "reference", "groundtruth", "ideal"}
-# Some libraries save a thing again in another shape: each of these keys is a copy if one of the others is filled.
+# Some libraries save the same data in two shapes. Each key here is a copy if one of the keys listed with it is filled.
 _COPIES = {
     "output_text": ("output",),
     "additional_kwargs": ("tool_calls", "invalid_tool_calls"),
@@ -57,7 +57,7 @@ def _plain(word: str) -> str:
 
 
 def plain(word: str) -> str:
-    """In lower case, and without separators. No word that we know is long."""
+    """Returns the word in lower case and without separators. It is cut short, since no word that we know is long."""
     return _plain(word[:40])
 
 
@@ -74,7 +74,10 @@ def is_from_another(part: object) -> bool:
 
 
 def answer_keys(holder: dict[str, Any]) -> Iterator[str]:
-    """The keys under which some of the model's answer may be. The arguments of a call belong to its tool."""
+    """Yields the keys that may hold part of the model's answer.
+
+    A call's arguments belong to its tool, and are left out.
+    """
     call = call_by_any_keys(holder)
     has_answer = any(key in holder for key in _ANSWERS)
     for key, value in holder.items():
@@ -89,7 +92,10 @@ def answer_keys(holder: dict[str, Any]) -> Iterator[str]:
 
 
 def _is_prompt(value: object) -> bool:
-    """A conversation that awaits its answer. The model's turns in it are examples, or earlier replies."""
+    """Whether the value is a conversation that awaits its answer.
+
+    The model's turns in it are examples or earlier replies.
+    """
     messages = value.get("messages") or value.get("contents") if isinstance(value, dict) else value
     last = messages[-1] if isinstance(messages, list) and messages else None
     if not isinstance(last, dict) or not isinstance(last.get("content", ""), str | list):
@@ -114,7 +120,7 @@ def ran_out_of_tokens(holder: dict[str, Any]) -> bool:
 
 
 def answer_objects(value: object, depth: int = 0) -> Iterator[dict[str, Any]]:
-    """Every object of a record, but for those in what the model was given, thought or passed to a tool."""
+    """Yields every object of a record, except those in the model's input, its reasoning and a tool's arguments."""
     if depth > DEEPEST:
         return
     if isinstance(value, list):

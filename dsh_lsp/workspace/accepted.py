@@ -21,8 +21,9 @@ class AcceptedFile:
     """One such file. It applies to the cards in its folder and below, unless they have a nearer one."""
 
     path: Path
-    entries: Mapping[str, tuple[AcceptedWarning, ...]] = field(default_factory=dict)  # By path from its folder.
-    text: str | None = None  # As it was read. None if it has yet to be made.
+    # The entries of each card, by its path from this file's folder.
+    entries: Mapping[str, tuple[AcceptedWarning, ...]] = field(default_factory=dict)
+    text: str | None = None  # The text that was read, or None if the file does not exist yet.
 
     def key_of(self, source: Path) -> str:
         return Path(os.path.relpath(source, self.path.parent)).as_posix()
@@ -65,7 +66,10 @@ def read_accepted(path: Path) -> AcceptedFile:
 
 
 def _merged(members: list[tuple[str, object]]) -> dict[str, object]:
-    """A merge in git can leave a key twice, and `json` would keep only the last. This keeps both."""
+    """Builds an object that keeps both values of a repeated key.
+
+    A merge in git can leave a key twice, and `json` would keep only the last.
+    """
     merged: dict[str, object] = {}
     for key, value in members:
         earlier = merged.get(key)
@@ -91,7 +95,10 @@ def _entry(row: object, key: str, path: Path) -> AcceptedWarning:
 
 
 def accepted_file_for(source: Path, present: AcceptedFile | None, homes: Iterable[Path | None]) -> AcceptedFile:
-    """The file that applies to `source`. A new one goes into the first of `homes` above it, or else beside it."""
+    """Returns the file that applies to `source`.
+
+    A new one goes into the first of `homes` that contains `source`, or else beside it.
+    """
     source = Path(os.path.abspath(source))  # noqa: PTH100 (links are not resolved)
     home = next((home for home in homes if home and source.is_relative_to(home)), source.parent)
     return present or AcceptedFile(home / ACCEPTED_NAME)

@@ -17,7 +17,8 @@ from dsh_lsp.workspace.project import Project, Projects
 
 _OUR_ENDINGS = (".dsh.json", ".dsh.jsonl", ".dshx.json", ".dshx.jsonl")
 _NEVER_SEARCHED = (".git", ".hg", ".venv", "node_modules", "__pycache__")
-_SESSIONS = "sessions"  # In the home of DSH, it has a folder for each project, and in that one for each conversation.
+# This folder of DSH's home has a folder for each project, with one inside for each conversation.
+_SESSIONS = "sessions"
 _LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
 
 
@@ -26,7 +27,7 @@ def is_named_as_ours(name: str) -> bool:
 
 
 def is_ours(path: Path, project: Project) -> bool:
-    if path.name.startswith("._"):  # What macOS leaves beside a file.
+    if path.name.startswith("._"):  # macOS keeps a file's metadata under this name.
         return False
     return is_named_as_ours(path.name) or (project.matches(project.include, path) and not _is_our_output(path))
 
@@ -38,7 +39,10 @@ def _is_our_output(path: Path) -> bool:
 
 
 def search(folder: Path, projects: Projects) -> Iterator[Path | DshError]:
-    """In a stable order. Links to folders are not followed. Naming an ignored or excluded folder is asking for it."""
+    """Yields our files in a stable order.
+
+    Links to folders are not followed, and a folder that the user names is searched even if it is ignored or excluded.
+    """
     project = projects.for_folder(folder)
     overruled = project.root if project.excludes(folder, is_folder=True) else None
     pending = [(folder, True, GitIgnores.above(folder))]
@@ -56,7 +60,7 @@ def search(folder: Path, projects: Projects) -> Iterator[Path | DshError]:
         for child, is_folder in reversed(candidates):
             is_excluded = project.root != overruled and project.matches(project.exclude, child, is_folder=is_folder)
             if path == folder and child.name == _SESSIONS and not is_excluded and conversations(child):
-                # A home of DSH that is kept in git ignores its conversations, but naming it asks for them.
+                # A DSH home that is kept in git ignores its conversations, but a user who names it wants them.
                 pending.append((child, is_folder, GitIgnores()))
             elif not is_excluded and not ignores.has(child, is_folder=is_folder):
                 pending.append((child, is_folder, ignores))
@@ -80,7 +84,10 @@ def _candidates(folder: Path, project: Project) -> list[tuple[Path, bool]]:
 
 
 def conversations(folder: Path) -> list[Path]:
-    """The logs in the home of DSH, or in any folder from there down to one conversation's. The latest comes first."""
+    """Returns the logs in a folder, the latest first.
+
+    It may be DSH's home, one conversation's folder, or any between them.
+    """
     top = folder / _SESSIONS if os.path.isdir(folder / _SESSIONS) else folder  # noqa: PTH112 (it never raises)
     names: dict[Path, list[str]] = {}
     for pattern in ("session*", "*/session*", "*/*/session*"):
@@ -95,12 +102,15 @@ def conversations(folder: Path) -> list[Path]:
 
 
 def _current_log(folder: Path, names: list[str]) -> str | None:
-    """A session's folder may hold its log in several formats. The highest is current."""
+    """Returns the name of a session's log.
+
+    If it is there in several formats, the highest version is the current one.
+    """
     logs = [(int(match[1] or 0), name) for name in names if (match := _LOG_NAME.fullmatch(name))]
     if not logs:
         return None
     name = max(logs)[1]
-    with suppress(DshError, OSError):  # Reading it for real will report that.
+    with suppress(DshError, OSError):  # The error is reported when the log is checked.
         if not ((folder / name).is_file() and is_log(folder / name)):
             return None
     return name

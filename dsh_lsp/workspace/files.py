@@ -34,7 +34,7 @@ def explained(action: str, name: object) -> Iterator[None]:
 
 
 def decode(data: bytes, name: object) -> str:
-    """A BOM stays in the text, so that it survives a fix."""
+    """Decodes UTF-8. A BOM stays in the text, so that it survives a fix."""
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError as error:
@@ -44,7 +44,7 @@ def decode(data: bytes, name: object) -> str:
 
 def read_stream(stream: BinaryIO, name: object, limit: int = MAX_BYTES) -> str:
     with explained("read", name):
-        data = stream.read(_USUAL_BYTES)  # Asking for the limit would set that much memory aside for every card.
+        data = stream.read(_USUAL_BYTES)  # Reading up to the limit would allocate that much memory for every card.
         if len(data) == _USUAL_BYTES:
             data += stream.read(limit + 1 - _USUAL_BYTES)
     if len(data) > limit:

@@ -9,7 +9,10 @@ from dsh_lsp.workspace.project import absolute
 
 
 class GitIgnores(NamedTuple):
-    """The patterns that hold in one folder, weakest first, each set with the folder that its paths start from."""
+    """The patterns that apply in one folder, weakest first.
+
+    Each set comes with the folder that its paths start from.
+    """
 
     sets: tuple[tuple[Path, Patterns], ...] = ()
 
@@ -26,7 +29,10 @@ class GitIgnores(NamedTuple):
         return ignores
 
     def entering(self, folder: Path) -> "GitIgnores":
-        """A repository inside another takes nothing from the outer one."""
+        """Returns the patterns that apply inside a subfolder.
+
+        A repository inside another inherits none from the outer one.
+        """
         folder = absolute(folder)
         inherited, files = self.sets, [folder / ".gitignore"]
         if os.path.lexists(folder / ".git"):
@@ -47,7 +53,10 @@ class GitIgnores(NamedTuple):
 
 
 def _git_folder(top: Path) -> Path:
-    """In a submodule or a linked work tree, `.git` is a file that names it. Work trees share their `info`."""
+    """Returns the folder that holds git's `info`.
+
+    In a submodule or a linked work tree, `.git` is a file that points to it.
+    """
     own = top / ".git"
     if pointer := _read(own):
         own = top / os.fsdecode(pointer.removeprefix(b"gitdir:").strip())

@@ -11,12 +11,15 @@ from dsh_lsp.workspace.settings_file import validate
 
 
 class _Plugin(NamedTuple):
-    id: str  # That of the row which installing the plugin makes.
+    id: str  # The id of the row that installing the plugin creates.
     package: str
-    keys: dict[str, str]  # Its settings, with our names for them.
+    keys: dict[str, str]  # Maps the plugin's settings to our names for them.
 
     def is_loaded_by(self, row: Row) -> bool:
-        """A row may have any id: its `name` is the package, or the path of a copy."""
+        """Whether the row loads this plugin.
+
+        A row may have any id: its `name` is the package, or the path of a copy.
+        """
         name = row.get("name")
         if not isinstance(name, str):
             return row.get("id") == self.id
@@ -37,7 +40,10 @@ _PLUGINS = (
 
 
 def read_host_config(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
-    """The settings, and a note for each that is left at its default against appearances; both under our names."""
+    """Returns the settings, and notes on those that keep their default although the file seems to set them.
+
+    Both are keyed by our names.
+    """
     installed = [{"id": plugin.id, "name": plugin.package} for plugin in _PLUGINS]
     try:
         rows = running_rows(installed, read_patches(read_text(path), path))
@@ -60,7 +66,7 @@ def read_host_config(path: Path) -> tuple[dict[str, Any], dict[str, str]]:
 
 
 def _reply_limit(value: object) -> int:
-    """As the plugin reads it."""
+    """Reads the limit on replies as the host's plugin does."""
     if isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
         return int(min(max(value, 1), 3))
     return 3

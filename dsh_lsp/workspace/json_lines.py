@@ -14,7 +14,7 @@ from dsh_lsp.workspace.files import MAX_BYTES, explained
 
 _BATCH_BYTES = 256 * 1024
 _BATCH_LINES = 250
-_LARGEST_BATCH = 4 * _BATCH_BYTES  # Up to here, a batch grows to the end of JSON that is laid out over several lines.
+_LARGEST_BATCH = 4 * _BATCH_BYTES  # A batch may grow to this size to reach the end of JSON that spans several lines.
 _NOT_UTF8 = "is not UTF-8; save it as UTF-8"
 _TOO_LARGE = f"is too large: the limit for a line is {MAX_BYTES >> 20} MiB"
 
@@ -36,7 +36,7 @@ def read_batches(path: Path) -> Iterator[Batch | DshError]:
 
 
 def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
-    """Runs of whole lines, at least one. A line that cannot be read gives an error in its place, and the rest go on."""
+    """Yields at least one batch of whole lines. A line that cannot be read yields an error, and reading goes on."""
     form, log, streams = LINES, None, StreamLines()
     lines: list[str] = []
     first, size = 1, 0
@@ -55,7 +55,8 @@ def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
                 yield Batch(first, "".join(lines), form)
                 lines, first, size = [], number, 0
                 form = LOG_WITH_PLUGIN if log and log.has_our_plugin else form
-            if fault and not log:  # A log has other tools' large results, and may be cut off in a character.
+            # A log may hold other tools' huge results, or be cut off within a character, so its bad lines are skipped.
+            if fault and not log:
                 yield DshError(f"{name}:{number} {fault}")
             # A later batch has no header to tell it which calls a fork inherited, so they are left out here.
             lines.append(line if not log or log.read(line) else "\n")
@@ -68,7 +69,10 @@ def batches(stream: BinaryIO, name: str) -> Iterator[Batch | DshError]:
 
 
 class _ShortReads(io.RawIOBase):
-    """A read that goes on until it is full would run into damage, and lose the sound frames before it."""
+    """Returns whatever one read gives.
+
+    Filling a whole buffer could run into damage, and lose the sound frames before it.
+    """
 
     def __init__(self, read_some: Callable[[int], bytes]) -> None:
         self.read_some = read_some
@@ -83,7 +87,7 @@ class _ShortReads(io.RawIOBase):
 
 
 def _unpacked(stream: BinaryIO, name: str) -> Iterator[tuple[str, str | None]]:
-    """A log is many frames, and the last may be cut off."""
+    """Yields the lines of a zstd log. It consists of many frames, and the last may be cut off."""
     import zstandard
 
     reader = zstandard.ZstdDecompressor().stream_reader(stream, read_across_frames=True, closefd=False)
@@ -97,7 +101,7 @@ def _unpacked(stream: BinaryIO, name: str) -> Iterator[tuple[str, str | None]]:
 
 
 def _lines(stream: BinaryIO) -> Iterator[tuple[str, str | None]]:
-    """Each line; or a blank one, and what is wrong."""
+    """Yields each line with None, or a blank line with the reason why the real one cannot be read."""
     while data := stream.readline(MAX_BYTES):
         if len(data) == MAX_BYTES and not data.endswith(b"\n"):
             while data and not data.endswith(b"\n"):

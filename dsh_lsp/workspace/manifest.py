@@ -17,14 +17,14 @@ MANIFEST_NAME = "dsh-lsp-expanded.json"
 
 class Manifest(NamedTuple):
     path: Path
-    hashes: Mapping[str, str]  # By the name of the card's file.
+    hashes: Mapping[str, str]  # The hash of each card, by the name of its file.
 
     def vouches_for(self, path: Path) -> bool:
         """Whether the file still holds what we wrote, however git or a formatter has laid it out since."""
         return self.hashes.get(path.name) == _hash_of(read_json(path))
 
     def record(self, path: Path, card: object) -> None:
-        """Also forgets the files that are gone."""
+        """Stores the card's hash, and drops those of the files that no longer exist."""
         hashes = {name: known for name, known in self.hashes.items() if os.path.lexists(self.path.parent / name)}
         hashes[path.name] = _hash_of(card)
         if hashes != self.hashes:

@@ -15,7 +15,10 @@ _TOP_MARKS = ("SKILL.md", "dsh-lsp.toml", ".git")
 
 @dataclass(frozen=True)
 class FolderReader:
-    """Two readers of one folder are equal, so that an analysis made with one can be reused with the other."""
+    """Reads files below a folder.
+
+    Two readers of one folder are equal, so an analysis made with one can be reused with the other.
+    """
 
     top: Path
     unsaved: Mapping[Path, str] = field(default_factory=dict, compare=False)  # An editor's texts, by `real_path`.
@@ -39,7 +42,7 @@ class FolderReader:
 
 
 def real_path(path: Path) -> Path:
-    """One spelling for a file, whichever links lead to it."""
+    """Returns the path with all links resolved, so that one file has one path."""
     return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links.
 
 
@@ -75,7 +78,7 @@ def used_files(analysis: Analysis) -> dict[Path, bool]:
 
 
 def used_file(analysis: Analysis, path: str) -> Path:
-    """For one of the `used_texts` of an analysis that was made with `neighbours_of`."""
+    """Returns the file for a key of `used_texts`. The analysis must have been made with `neighbours_of`."""
     neighbours = analysis.options and analysis.options.neighbours
     assert neighbours and isinstance(neighbours.read, FolderReader)
     return neighbours.read.top / path

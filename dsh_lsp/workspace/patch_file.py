@@ -41,7 +41,7 @@ _Loader.add_multi_constructor("", lambda loader, tag, node: UNKNOWN)
 
 
 def with_spaces_for_tabs(text: str) -> str:
-    """YAML allows a tab between tokens, but PyYAML does not. Offsets stay the same."""
+    """Replaces the tabs between tokens, which YAML allows but PyYAML does not. Offsets stay the same."""
     return re.sub(r"(?m)(?<=\S)[ \t]+|^[ \t]+(?=#|\r?$)", lambda blanks: " " * len(blanks[0]), text)
 
 
@@ -51,7 +51,8 @@ def read_patches(text: str, name: object) -> list[Row]:
     except yaml.MarkedYAMLError as error:
         where = f" (see line {error.problem_mark.line + 1})" if error.problem_mark else ""
         raise DshError(f"{name} is not valid YAML: {error.problem}{where}") from error
-    except (yaml.YAMLError, RecursionError, ValueError, KeyError, AttributeError) as error:  # As for `!!bool x`.
+    # PyYAML raises built-in errors too, as for `!!bool x`.
+    except (yaml.YAMLError, RecursionError, ValueError, KeyError, AttributeError) as error:
         raise DshError(f"{name} is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(patches, list):
         raise DshError(f"{name} must be a YAML list of patches")
@@ -59,14 +60,14 @@ def read_patches(text: str, name: object) -> list[Row]:
 
 
 def running_rows(base: list[Row], patches: list[Row]) -> list[Row]:
-    """The rows that DSH starts, in order, once it has applied the patches. The arguments are changed on the way."""
+    """Returns the rows that DSH starts, in order, once it has applied the patches. This modifies its arguments."""
     rows, by_id = list(base), _by_id(base)
     for patch in patches:
         row_id = patch.get("id")
         target = by_id.get(row_id) if isinstance(row_id, str) else None
         if patch.get("insert") is not None:
             inserted = _rows_in(patch["insert"])
-            if target is None:  # An id that is unknown here is taken for a group of another layer.
+            if target is None:  # An unknown id is assumed to name a group in another patch file.
                 rows += inserted
             elif target.get("group"):
                 target["config"] = _rows_in(target.get("config")) + inserted
@@ -74,9 +75,9 @@ def running_rows(base: list[Row], patches: list[Row]) -> list[Row]:
                 continue
             by_id |= _by_id(inserted)
         elif target is None:
-            rows += _rows_in(patch.get("config"))  # Likewise: only a group has rows for its config.
+            rows += _rows_in(patch.get("config"))  # Only a group has rows as its config.
         elif not patch.get("name") or patch["name"] == target.get("name"):
-            target |= {key: value for key, value in patch.items() if key != "name"}  # A whole `config` is replaced.
+            target |= {key: value for key, value in patch.items() if key != "name"}  # `config` is replaced, not merged.
     return list(_with_members(rows, set(), only_running=True))
 
 
@@ -94,7 +95,10 @@ def _by_id(rows: list[Row]) -> dict[str, Row]:
 
 
 def _with_members(rows: Iterable[Row], seen: set[int], *, only_running: bool = False) -> Iterator[Row]:
-    """Through YAML's aliases a group can hold a row many times over, or even itself. Each is given once."""
+    """Yields the rows and the members of their groups, each once.
+
+    Through YAML's aliases a group can hold a row many times, or even itself.
+    """
     for row in rows:
         is_disabled = row.get("disabled") and row["disabled"] is not UNKNOWN
         if id(row) in seen or (only_running and is_disabled):

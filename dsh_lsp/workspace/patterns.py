@@ -25,7 +25,7 @@ class _Pattern(NamedTuple):
 
 
 class Patterns:
-    """Paths are relative, with `/` between their names."""
+    """A list of patterns, which match relative paths with `/` between their names."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._last_first = [pattern for line in reversed(lines) if (pattern := _compiled(line))]
@@ -56,7 +56,7 @@ def is_pattern(line: str) -> bool:
 
 
 def _compiled(line: str) -> _Pattern | None:
-    """None for a comment, a blank line, or a line that makes no sense, all of which git passes over."""
+    """Compiles one line, or returns None for a comment, a blank line or an invalid pattern, which git skips."""
     tokens = _TOKEN.findall(line.removeprefix("!"))
     while tokens[-1:] == [" "]:
         tokens.pop()

@@ -21,12 +21,15 @@ _OUR_VERSION = re.compile(r"dshx-\d+")
 
 
 def stem_of(source: Path) -> str:
-    """The start of the names of the files that are made from a source."""
+    """Returns the source's name without its endings, which starts the names of the files made from it."""
     return _SOURCE_ENDING.sub("", source.name)
 
 
 def program_path(source: Path, tree: Path | None = None, out_dir: Path | None = None) -> Path:
-    """Beside the source. With `out_dir`, it takes the relative path that the source has in `tree`."""
+    """Returns the program's path, which is beside the source.
+
+    With `out_dir`, it is at the relative path that the source has in `tree`.
+    """
     path = source.with_name(stem_of(source) + PROGRAM_ENDING)
     if out_dir and tree and absolute(path).is_relative_to(absolute(tree)):
         path = out_dir / absolute(path).relative_to(absolute(tree))
@@ -79,7 +82,7 @@ def holds_program(path: Path) -> bool:
         return bool(is_known_version) and "title" in stored and isinstance(stored.get("nodes"), list)
     if kind == "followup":
         return version == 1 and isinstance(stored.get("replies"), list)
-    # The program of a board or of questions is much like its source, so only our exact layout tells it.
+    # The program of a board or of questions is much like its source, so only our exact layout identifies it.
     has_rows = isinstance(stored.get("options") or stored.get("questions"), list)
     return has_rows and read_text(path).replace("\r\n", "\n") == program_text(stored)
 

@@ -25,7 +25,8 @@ class Project:
     exclude: Sequence[str] = ()
     per_file_ignores: Mapping[str, Sequence[str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # What the user should know about these settings.
-    accepted: AcceptedFile | None = None  # The nearest file of accepted warnings, whatever the settings file.
+    # The nearest file of accepted warnings, which need not be beside the settings file.
+    accepted: AcceptedFile | None = None
 
     def matches(self, patterns: Sequence[str], path: Path, *, is_folder: bool = False) -> bool:
         return bool(patterns) and pattern_set(tuple(patterns)).match(self._relative(path), is_folder=is_folder)
@@ -78,7 +79,10 @@ class Projects:
         self._stamps: dict[Path, object] = {}
 
     def for_folder(self, folder: Path | None, fallback_root: Path | None = None) -> Project:
-        """Relative paths in the overrides start at `fallback_root`, if there is no settings file."""
+        """Returns a folder's project.
+
+        Without a settings file, relative paths in the overrides start at `fallback_root`.
+        """
         key = folder, fallback_root
         if key not in self._by_folder:
             self._by_folder[key] = self._with_accepted(self._find(folder, fallback_root), folder)
@@ -157,7 +161,7 @@ class Projects:
         return Project(root=root, settings=settings, notes=(*mistakes, *unset), **values)
 
     def _skipped(self, mistake: DshError) -> str:
-        """The note for a mistake, if mistakes are skipped. Otherwise it is raised."""
+        """Returns a note for the mistake if mistakes are skipped, and otherwise raises it."""
         if not self.skips_mistakes:
             raise mistake
         return str(mistake)

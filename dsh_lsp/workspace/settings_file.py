@@ -19,7 +19,7 @@ _PATH = r"^[^\x00]*$"  # No system takes a null character.
 
 
 class SettingsFile(BaseModel):
-    """Each description says what the key takes."""
+    """The schema of a settings file. Each field's description says what the key takes."""
 
     model_config = ConfigDict(strict=True, alias_generator=lambda name: name.replace("_", "-"), defer_build=True)
 
@@ -45,7 +45,10 @@ def _takes() -> dict[str, str]:
 
 
 def from_editor(given: object, *, may_be_for_others: bool = False) -> dict[str, Any]:
-    """Editors spell keys in camelCase, send null for what is not set, and have a few keys of their own."""
+    """Converts an editor's settings to our keys.
+
+    Editors use camelCase, send null for what is not set, and add keys of their own.
+    """
     table = given.get("dsh-lsp", given) if isinstance(given, dict) else None
     items = table.items() if isinstance(table, dict) else ()
     spelled = {re.sub("_|(?<=[a-z])(?=[A-Z])", "-", key).lower(): value for key, value in items if value is not None}

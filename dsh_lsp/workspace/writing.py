@@ -93,7 +93,10 @@ def _write_draft(draft: Path, data: bytes, old: os.stat_result | None) -> None:
 
 
 def _pass_on_access(old: os.stat_result, draft: Path) -> None:
-    """A fix made as root, as in a container, must not take the file from its owner."""
+    """Gives the new file the old one's owner and mode.
+
+    A fix made as root, as in a container, must not take the file from its owner.
+    """
     if sys.platform != "win32":
         with suppress(OSError):
             os.chown(draft, old.st_uid, old.st_gid)

@@ -47,14 +47,14 @@ class NumberOptions(OneOption):
 
 @dataclass(frozen=True)
 class Dates(ControlValues):
-    """A date that the reader picks or types. As with a number box, one outside the ends is still calculated with."""
+    """A date that the reader picks or types. As in a number box, formulas still use one that is out of range."""
 
     low: str | None
     high: str | None
 
     @property
     def default(self) -> Value:
-        return None  # It is today, which the catalog does not know.
+        return None  # The default is today's date, which the catalog does not know.
 
     def objection_to(self, value: object) -> str | None:
         if objection := self.objection_to_move(value):

@@ -14,7 +14,10 @@ _TYPE_NAMES = {float: "a number", bool: "`true` or `false`", str: "a string"}
 
 @dataclass(frozen=True)
 class ControlValues:
-    """An objection is worded to follow the control's name: "goes up to 5, so it cannot be 7"."""
+    """The values that a control can take.
+
+    An objection is worded to follow the control's name: "goes up to 5, so it cannot be 7".
+    """
 
     value_type: ClassVar[type] = str
 
@@ -34,25 +37,25 @@ class ControlValues:
         return ()
 
     def objection_to(self, value: object) -> str | None:
-        """Why the host refuses this as a starting value."""
+        """Returns why the host refuses this as a starting value, or None if it takes it."""
         if isinstance(value, self.value_type):
             return None
         return f"takes {_TYPE_NAMES[self.value_type]}, not {describe_value(value)}"
 
     def compiled(self, start: Value) -> Value:
-        """A good starting value, as the program holds it."""
+        """Converts a valid starting value to the form that the program stores."""
         return start
 
     def started_from(self, start: Value) -> Value:
-        """What the client makes of a starting value, which in a list's row has not been checked."""
+        """Returns the value that the client starts with. In a list's row, `start` has not been checked."""
         return start
 
     def entered(self, given: object) -> object:
-        """The value that someone means by `given`, which may be text that they typed."""
+        """Converts `given`, which may be typed text, to the value that it stands for."""
         return given
 
     def objection_to_move(self, value: object) -> str | None:
-        """Why a reader cannot move the control to this value."""
+        """Returns why a reader cannot set the control to this value, or None if they can."""
         return self.objection_to(value)
 
     @property
@@ -73,13 +76,13 @@ class ControlValues:
 
     @property
     def count(self) -> float:
-        """How many values a reader can move to. Infinite for what is typed."""
+        """How many values a reader can set. It is infinite for a control that is typed into."""
         return math.inf
 
     def reachable(self) -> Iterable[Value]:
-        """Each of those values. Look at `count` first."""
+        """Returns every value that a reader can set. Check `count` first, since there may be very many."""
         raise NotImplementedError
 
     def samples(self, start: Value) -> tuple[Value, ...]:
-        """A few telling values, with `start` first."""
+        """Returns a few representative values, with `start` first."""
         return tuple(dict.fromkeys([start, *self.reachable()]))

@@ -13,7 +13,7 @@ from dsh_lsp.syntax.javascript import trim
 
 @dataclass(frozen=True)
 class _Options(ControlValues):
-    options: tuple[str | None, ...]  # None for one that was refused.
+    options: tuple[str | None, ...]  # None stands for an option that was refused.
     noun: str = "option"
 
     @cached_property
@@ -76,7 +76,7 @@ class Subset(_Options):
         return ",".join(self.parts(start))
 
     def entered(self, given: object) -> object:
-        """A click puts the values into the order of the options."""
+        """Sorts the values into the order of the options, as a click does."""
         text = ",".join(map(str, given)) if isinstance(given, list | tuple) else given
         return self.submitted(text) if isinstance(text, str) and not self.objection_to(text) else text
 
@@ -95,7 +95,7 @@ class Subset(_Options):
         return int(2 ** len(self.choices))
 
     def reachable(self) -> Iterable[str]:
-        """The smaller subsets first."""
+        """Yields every subset, the smaller ones first."""
         sizes = range(len(self.choices) + 1)
         return (",".join(subset) for size in sizes for subset in combinations(self.choices, size))
 

@@ -19,7 +19,7 @@ class Range(ControlValues):
     high: float | None
     step: float | None
     may_be_single: bool = True  # `low` may equal `high`.
-    reaches_high: bool = False  # Even where it lies between two steps.
+    reaches_high: bool = False  # The reader can reach `high` even if it lies between two steps.
 
     @cached_property
     def lowest(self) -> float:
@@ -86,7 +86,7 @@ class Range(ControlValues):
         return self.at_step(min(round(steps), self._whole_steps)) if math.isfinite(steps) else None
 
     def at_step(self, steps: float) -> float:
-        """The browser snaps to clean decimals: three steps of 0.1 are 0.3."""
+        """Returns the value after this many steps, rounded as the browser does: three steps of 0.1 are 0.3."""
         value = self.lowest + steps * self.stride
         return 0.0 if abs(value) < self.stride * 1e-9 else float(f"{value:.15g}")
 
@@ -133,7 +133,7 @@ class Stars(Range):
 
 
 class TypedNumber(Range):
-    """A number that the reader types. The ends bind only its starting value, and a cleared box holds `""`."""
+    """A number that the reader types. `low` and `high` limit only its starting value, and a cleared box holds `""`."""
 
     @property
     def is_known(self) -> bool:
@@ -147,7 +147,7 @@ class TypedNumber(Range):
         return None if isinstance(value, float) or value == "" else self.objection_to(value)
 
     def closest(self, target: float) -> float | None:
-        """Within the ends, since a reader who is shown them can be expected to keep to them."""
+        """Stays between `low` and `high`, since a reader who is shown these limits will usually respect them."""
         target = self.clamped(target)
         if not math.isfinite(target):
             return None

@@ -37,7 +37,7 @@ class Format:
         """Ends the output of a run, in which `failures` kept some files from being read or written."""
 
     def abort(self, failure: DshError) -> None:
-        """Stands in for the output of a run that could not start."""
+        """Writes the output for a run that could not start."""
 
 
 def call_note(diagnostic: Diagnostic) -> str:
@@ -56,7 +56,7 @@ def message_with_help(diagnostic: Diagnostic) -> str:
 
 @lru_cache(maxsize=16)
 def path_in_checkout(name: str) -> Path:
-    """A code host finds a file by its path from the repository's top, wherever the command ran."""
+    """Returns the path from the repository's top, by which a code host finds a file wherever the command ran."""
     path = absolute(Path(name))
     tops = (Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd()), Path.cwd())
     return next((path.relative_to(top) for top in tops if path.is_relative_to(top)), path)

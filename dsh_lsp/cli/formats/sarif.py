@@ -18,7 +18,7 @@ _LEVELS = {"error": "error", "warning": "warning", "hint": "note"}
 
 
 class Sarif(Json):
-    """The array of findings is the `results` of a log's only run."""
+    """A SARIF log with one run, whose `results` are the findings."""
 
     @cached_property
     def indexes(self) -> dict[str, int]:
@@ -75,7 +75,7 @@ def _message(text: str) -> dict[str, str]:
 
 
 def _without_placeholders(text: str) -> str:
-    """In every message string `{0}` is a placeholder, so a brace is written twice."""
+    """Doubles each brace, since SARIF takes `{0}` in any message for a placeholder."""
     return text.replace("{", "{{").replace("}", "}}")
 
 

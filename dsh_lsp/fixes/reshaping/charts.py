@@ -14,7 +14,7 @@ from dsh_lsp.syntax.javascript import parse_number
 _DATA_KEYS = ("data", "series", "datasets", "items", "values", "slices")
 _CATEGORY_KEYS = ("xKey", "xField", "x", "nameKey", "categoryKey", "labelKey")
 _VALUE_KEYS = ("yKey", "yKeys", "yField", "y", "dataKey", "valueKey")
-_GAP = ""  # A value that is no number draws nothing.
+_GAP = ""  # A chart draws nothing for a value that is not a number.
 _MOST_RECORDS = 100
 _MOST_KEYS = 32
 
@@ -36,7 +36,7 @@ def _is_plotted(value: object) -> bool:
 
 
 def from_records(node: CardNode, key: str, scene: Scene) -> Fix | None:
-    """One object for each category: `[{"month": "Jan", "sales": 3}]`."""
+    """Converts data that has one object for each category, such as `[{"month": "Jan", "sales": 3}]`."""
     if node.model is not CategoryChart or node.get("categories"):
         return None
     raw, involved = node.raw, [*_CATEGORY_KEYS, *_VALUE_KEYS, str(node.path_of("categories")[-1])]
@@ -64,7 +64,7 @@ def from_records(node: CardNode, key: str, scene: Scene) -> Fix | None:
 
 
 def _holds_numbers(records: list[dict[str, Any]], name: str) -> bool:
-    """Some records may lack it, or have `null`."""
+    """Whether this field of the records holds numbers. Some records may lack it, or have `null`."""
     given = [record[name] for record in records if record.get(name) is not None]
     return any(_is_plotted(value) or (isinstance(value, str) and parse_number(value) is not None) for value in given)
 
@@ -77,7 +77,7 @@ def _series_name(node: CardNode, column: str) -> dict[str, object]:
 
 
 def from_other_series(node: CardNode, key: str, scene: Scene) -> Fix | None:
-    """Bare numbers, `{"Sales": [1, 2]}`, or Chart.js's `{"labels": […], "datasets": […]}`."""
+    """Converts bare numbers, `{"Sales": [1, 2]}`, or Chart.js's `{"labels": […], "datasets": […]}`."""
     source = next((name for name in ("series", *_DATA_KEYS) if name in node.raw), None)
     if node.model is not CategoryChart or source is None or key not in (source, "series", "categories"):
         return None
@@ -100,7 +100,7 @@ def from_other_series(node: CardNode, key: str, scene: Scene) -> Fix | None:
 
 
 def from_matrix(node: CardNode, key: str, scene: Scene) -> Fix | None:
-    """A heatmap's numbers, with the rows' names in a list beside them."""
+    """Converts a heatmap that is given as a matrix of numbers, with the rows' names in a list beside it."""
     if node.model is not Heatmap:
         return None
     raw = node.raw

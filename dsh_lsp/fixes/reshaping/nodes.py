@@ -1,4 +1,4 @@
-"""Fields that say, in another library's way, what a card says with another kind or other fields."""
+"""Fixes for another library's fields, where a card needs another kind or other fields for the same thing."""
 
 import re
 
@@ -62,7 +62,7 @@ def live_progress(node: CardNode, key: str, scene: Scene) -> Fix | None:
     if scale:
         total = scene.text_of((*node.path, scale), node.raw[scale])
         changes += SetValue(node.path_of("value"), f"{value} / {total}"), Remove((*node.path, scale))
-    elif value.endswith("}") and "100" in value:  # Otherwise it may as well be a fraction.
+    elif value.endswith("}") and "100" in value:  # Without a 100 in it, the formula may give a fraction.
         changes.append(SetValue(node.path_of("value"), value + "%"))
     if not node.has("label"):
         changes.append(SetValue(node.path_of("label"), "Progress"))
@@ -107,7 +107,7 @@ def opposite_condition(node: CardNode, key: str, scene: Scene) -> Fix | None:
 
 
 def always_hidden(node: CardNode, key: str, scene: Scene) -> Fix | None:
-    """Removing `"hidden": true` or `"visible": false` would show what the author hid."""
+    """Rewrites `"hidden": true` or `"visible": false`, since removing the key would show what the author hid."""
     value, path = node.raw.get(key), (*node.path, key)
     is_showing_key = node.record.fields["visibleWhen"] in node.record.meant_by(key)
     is_hidden = (value is True and _HIDING_KEY.fullmatch(key)) or (value is False and is_showing_key)
@@ -135,13 +135,13 @@ def marked_options(node: CardNode, key: str, scene: Scene) -> Fix | None:
 
 
 def _has_loop(node: CardNode, name: str) -> bool:
-    """Or a formula in place of the array: either way, its items are not written one by one."""
+    """Whether the array has a loop or is a formula, so that its items are not written one by one."""
     items = node.written(name)
     return not isinstance(items, list) or any(map(is_loop, items))
 
 
 def current_step(node: CardNode, key: str, scene: Scene) -> Fix | None:
-    """The current step is given by its index, which component libraries count from 0."""
+    """Turns the index of the current step, which component libraries count from 0, into each step's `state`."""
     at, steps = node.raw.get(key), node.each("items")
     if node.model is not Steps or key not in ("current", "active", "activeStep") or not isinstance(at, float):
         return None

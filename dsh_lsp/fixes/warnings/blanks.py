@@ -25,7 +25,7 @@ def _guard(blank: Blank) -> TextFix | None:
 
 
 def _figure_around(term: Term, probe: Probe) -> tuple[Term, list[str]]:
-    """The shown term that holds this one, and the tests within it that lead there."""
+    """Returns the shown term that contains this one, and the conditions within it under which this one is evaluated."""
     gates: list[str] = []
     shown = probe.shown
     for parent, operand in probe.ancestry(term):

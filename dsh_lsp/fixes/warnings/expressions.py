@@ -10,7 +10,7 @@ from dsh_lsp.model.fixes import Fix, TextFix
 
 
 def in_expression(write: Callable[[Any], TextFix | None]) -> Fixer:
-    """`write` takes a fact that has a `probe`, and gives edits that count from the start of the probe's expression."""
+    """Makes a fixer of `write`, which takes a fact that has a `probe` and returns edits within its expression."""
     return lambda finding, fact, scene: placed(write(fact), finding, fact.probe, scene)
 
 

@@ -1,4 +1,4 @@
-"""Saying what was meant by an option: its number, its label, its right spelling, or that it is ticked."""
+"""Fixes for a misused option, which write what was meant: its number, its label, its spelling, or a test for it."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from dsh_lsp.syntax.javascript import parse_number
 
 
 def _by_option(name: str, options: Sequence[str], results: Sequence[Value], gap: str = " ") -> str:
-    """The result that goes with the chosen option."""
+    """Writes a chain of conditionals that gives each option's result."""
     cases = [
         (name, "==", literal(option), "?", literal(result), ":")
         for option, result in zip(options, results, strict=True)
@@ -34,9 +34,9 @@ def _by_option(name: str, options: Sequence[str], results: Sequence[Value], gap:
 
 
 def _as_numbers(fact: OptionsAsNumbers) -> TextFix | None:
-    """At every use that makes sense with a number, and at no other."""
+    """Converts the option to a number at every use that needs a number, and nowhere else."""
     probe = fact.probe
-    if any("" in (domain.every_value or ()) for domain in fact.domains):  # Nothing picked is no number.
+    if any("" in (domain.every_value or ()) for domain in fact.domains):  # With nothing picked, there is no number.
         return None
     types = kinds_of_terms(probe.expression, probe.context.types | {domain.name: NUMBER for domain in fact.domains})
     uses = {
@@ -53,7 +53,7 @@ def _as_numbers(fact: OptionsAsNumbers) -> TextFix | None:
 
 
 def _wants_a_number(probe: Probe, term: Term, types: list[Kinds]) -> bool:
-    """`types` are those that the terms would have if the options were numbers."""
+    """Whether the term is used as a number. `types` are those that the terms would have if the options were numbers."""
     user = probe.parent(term)
     if user is None or user.op == "?:":
         return False
@@ -105,7 +105,7 @@ def _every_combination(fact: OptionsAlone) -> TextFix | None:
 
 
 def _tickable(finding: Finding, fact: Untickable, scene: Scene) -> Fix | None:
-    """The comma of `1,000` goes, and any other becomes a blank."""
+    """Removes the commas from an option's value: that of `1,000` is dropped, and any other becomes a blank."""
     value = " ".join(re.sub(r"(?<=\d),(?=\d{3}\b)", "", fact.value).replace(",", " ").split())
     is_read = any(fact.value in site.rich.text for site in scene.card.sites if site.rich.embeds)
     if not value or value in fact.options or is_read:
