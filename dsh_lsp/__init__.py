@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from dsh_lsp.model.settings import AcceptedWarning, Settings
     from dsh_lsp.runtime.outcome import RunResult
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "AcceptedWarning",
     "CompileError",

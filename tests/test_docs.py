@@ -7,9 +7,10 @@ import pytest
 import dsh_lsp
 from docs.generate import pages
 from dsh_lsp.semantics.functions import public_functions
+from tests.cli.shell import Shell
 from tests.recorded import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_generated_pages_are_current():
@@ -18,9 +19,28 @@ def test_generated_pages_are_current():
         assert path.read_text(encoding="utf-8") == text, path.name
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/language.md", "docs/formulas.md"])
+@pytest.mark.parametrize("page", ["README.md", "README.zh-CN.md", "docs/language.md", "docs/formulas.md"])
 def test_the_cards_in_the_manual_are_clean(page):
     assert dsh_lsp.check((ROOT / page).read_text(encoding="utf-8"), form="markdown") == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "README.zh-CN.md"])
+def test_the_readmes_commands_print_what_it_says(page, tmp_path):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    dsh = Shell(tmp_path / "project")
+    dsh.write({"loan.dshx.json": re.search(r"```dshx\n(.*?)```", text, re.DOTALL)[1]})
+    commands = re.findall(r"^dsh-lsp (.*?) +# (.*)", text, re.MULTILINE)
+    assert len(commands) == 2
+    for words, printed in commands:
+        result = dsh(*words.split())
+        assert printed in result.out + result.err
+
+
+def test_both_readmes_install_and_test_alike():
+    pages = [(ROOT / name).read_text(encoding="utf-8") for name in ("README.md", "README.zh-CN.md")]
+    english, chinese = (re.findall(r"^python3 .*", page, re.MULTILINE) for page in pages)
+    assert english == chinese
+    assert english[1] in (ROOT / ".ci/run").read_text(encoding="utf-8")
 
 
 def test_each_recipe_shows_what_the_manual_says():
