@@ -82,7 +82,7 @@ def _wrong_controls(card: FormulaCard, site: Site, embed: Embed, bound: Bound) -
             message, help = "this argument must be the id of a control with options", "the function asks for them"
         elif function.table == "labels":
             message = f"{code(function.name)} takes the id of a select, radio or choice"
-            help = "for a checklist, use `picked`; for data, read a field of its record"
+            help = "for an id that is worked out, write `label(value(…))`; for a checklist, use `picked`"
         else:
             message, help = f"{code(function.name)} takes the id of a checklist", "any other control is its own value"
         place = Place(site.path, "string", Span(embed.offset + term.start, embed.offset + term.end))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from dsh_lsp.catalog.values import OneOption, TypedNumber
+from dsh_lsp.catalog.values import OneOption, Stars
 from dsh_lsp.catalog.values.additions import Dates, NumberOptions, option_text
 from dsh_lsp.compiler.checked import CardNode, Site
 from dsh_lsp.compiler.values import WRONG_TYPE
@@ -106,5 +106,5 @@ def _fits(control: CardNode, item: dict[str, Value], name: str) -> bool:
 
 
 def _seeded(control: CardNode, value: Any) -> Any:
-    """A box keeps a number that is outside its ends, and says so. A slider cannot show one."""
-    return value if isinstance(control.takes, TypedNumber) else control.takes.started_from(value)
+    """An author's number is calculated with as it is written, even outside the ends. Only stars cannot show one."""
+    return control.takes.started_from(value) if isinstance(control.takes, Stars) else value

@@ -106,18 +106,19 @@ text). A key such as `tax(x)` is a function, and may call itself.
 - In any array, `{{"for": "y", "in": "xs", "each": ITEM}}` or `{{"for": "y", "from": 1, "to": "n", "step": 1, "each": \
 ITEM}}` repeats ITEM, up to {MAX_ROWS} times at any value of the controls.
 - **No value** comes from a cleared box, `"initial": null`, a zero divisor, or a missing index or field. It spreads \
-through operators, functions, sums and the test of `? :` or `if`, shows as –, and hides a node. `x ?? 0` replaces it.
+through operators, functions, sums and the test of `? :` or `if`, shows as –, and hides a node. `x ?? 0` replaces it, and \
+`x == ''` tests for it.
 - **List rows:** a control in the `template` is a field of its row. It starts from the item's field of that name, else \
 from `initial`, and is read live as `item.qty`; `itemIndex` counts from 0. The list's `id` gives all rows as records. \
 An added row has only its controls' fields. With `columns`, a `row` template is drawn as a table.
 - Show computed numbers through `round`, `fixed`, `grouped`, `money` or `percent`. All but `round` give text, so apply \
-them last. Give charts numbers.
+them last. Give charts numbers; their `valueFormat` `percent` takes 0 to 100.
 - An option's value may be a number. Show it with `label(id)`. Read a checklist with `has`, `count` and `picked`. \
 A date is text such as `2027-03-12`."""
 
 _FUNCTION_NOTES = {
     "Money": "with a spreadsheet's signs, and the rate for one period",
-    "Text": "`percent(0.25)` is 25%",
+    "Text": "`percent(0.25)` is 25%, and `money` puts its symbol first",
     "Dates": "Monday is 1, and a pattern has YYYY MM M DD D",
 }
 
@@ -178,6 +179,7 @@ class _Catalog:
         listed = record_of(base).fields if base else {}
         return ", ".join(
             f"{name}{'' if field.required else '?'}: {self._brief(field.shape)}"
+            + (f" = {number_text(field.default)}" if isinstance(field.default, float) else "")
             for name, field in self._record(model).fields.items()
             if (name not in listed or listed[name].required != field.required) and name not in ("use", "tests")
         )

@@ -137,7 +137,8 @@ class _Printer:
     def _control(self, view: View, row: int | None) -> list[str]:
         control = ShownControl(self._session.card.nodes[view["at"]], view, row)
         label = self.text(view, "label") or control.label
-        lines = [f"{label} [{control.key} = {control.submitted or ''}] {view.get('unit', '')}".removesuffix(" ")]
+        unit = f" {view['unit']}" if "unit" in view and view["kind"] != "chart" else ""
+        lines = [f"{label} [{control.key} = {control.submitted or ''}]{unit}"]
         takes = control.node.takes
         chosen = [] if control.value is None else takes.picked(control.value)
         for option, choice, fields in zip(

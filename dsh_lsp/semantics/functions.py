@@ -176,7 +176,8 @@ _DATES = (
     F("day(d: date): number", "dateParts(d).day", "The day of the month.", ("day('2027-03-12')", "12")),
     F("weekday(d: date): number", "dateParts(d).weekday", "Monday is 1.", ("weekday('2027-03-12')", "5")),
     F("formatDate(d: date, pattern: text): text", dates.formatted,
-      "The pattern, with `YYYY`, `MM`, `M`, `DD` and `D` filled in.", ("formatDate('2027-03-12', 'M月D日')", "3月12日"),
+      "Fills in `YYYY`, `MM`, `M`, `DD` and `D`, and an English month for `MMM` or `MMMM`.",
+      ("formatDate('2027-03-12', 'M月D日')", "3月12日"),
       is_metered=True, gives=results.date_as_text),
 )
 _CONTROLS = (

@@ -215,6 +215,16 @@ def test_rows_that_a_reader_could_not_enter(rows, complaint):
         run(SPLIT, bills=rows)
 
 
+def test_a_rows_number_is_kept_outside_a_steppers_default_range():
+    rows = BILLS | {"items": [{"x": 500}], "template": {"kind": "stepper", "id": "x", "label": "X"}}
+    assert last_line(spec(rows, text("{= bills[0].x }"))) == "500"
+
+
+def test_a_tiny_number_is_not_rounded_to_nothing():
+    card = json.dumps(spec(N, text("{= n * 1.602e-19 / 7 }")))
+    assert last_line(dsh_lsp.fix(card, unsafe=True, formulas=True)) == "0.0000000000000000000687"
+
+
 def test_a_row_without_a_name_is_sent_by_its_index():
     assert "- [0] / No. 1: 4" in run(SPLIT, bills=[{}]).message
 

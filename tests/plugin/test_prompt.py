@@ -83,7 +83,7 @@ def test_the_manuals_loop_retries_until_the_card_is_right():
     [program] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/agents.md").read_text(encoding="utf-8"), re.DOTALL)
     exec(program, manual := {})
     card = '```json\n{"title": "T", "controls": [{"kind": "txt", "text": "%s"}]}\n```'
-    replies = iter([card % "{= nobody }", card % "**{= 2 ** 10 }**", card % "{= money(2 ** 10, '$') }"])
+    replies = iter([card % "{= nobody }", card % "{= 1024 / 7 }", card % "{= money(2 ** 10, '$') }"])
     heard = []
 
     def ask_model(messages):
@@ -94,5 +94,5 @@ def test_the_manuals_loop_retries_until_the_card_is_right():
     assert "$1,024.00" in dsh_lsp.run(manual["write_card"](ask_model, "A card, please")).text
     assert heard[0] == "A card, please"
     assert "error[unknown-name] at /controls/0/text" in heard[1]
-    assert "warning[broken-markup]" in heard[2]
+    assert "warning[unrounded-number]" in heard[2]
     assert manual["write_card"](lambda messages: "Sorry.", "A card, please") is None

@@ -90,9 +90,12 @@ def _unrounded(search: Search, index: int) -> Iterator[Traced]:
             if spot and _is_computed(spot):
                 decimals = figures.deserved_decimals({number})
                 source = f"{'fixed' if least else 'round'}({spot.source}, {decimals})"
+                title = f"round to {decimals} decimals"
+                if not round(number, decimals):
+                    source, title = f"significant({spot.source}, 3)", "show three significant digits"
                 shown = quoted(f"{before[-20:]}{match[0]}{after[:20]}")
                 help = f"{trial.given()}the card shows {shown}; write {code(source)}"
-                yield spot.finding(rule, message, help, (f"round to {decimals} decimals", source))
+                yield spot.finding(rule, message, help, (title, source))
                 return
 
 

@@ -5,8 +5,11 @@ from datetime import date, timedelta
 
 from dsh_lsp.semantics.steps import Meter
 from dsh_lsp.syntax.dates import parse_date
+from dsh_lsp.syntax.javascript import length
 
-_PLACEHOLDER = re.compile("YYYY|MM?|DD?")
+_WORD = re.compile("[A-Za-z]+")
+_RUN = re.compile(r"(.)\1*")  # Of one letter.
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
 def parts(text: str) -> dict[str, float] | None:
@@ -26,4 +29,12 @@ def formatted(meter: Meter, text: str, pattern: str) -> str | None:
     if (day := parse_date(text)) is None:
         return None
     texts = {"YYYY": text[:4], "MM": text[5:7], "M": str(day.month), "DD": text[8:], "D": str(day.day)}
-    return meter.built(_PLACEHOLDER.sub(lambda match: texts[match[0]], pattern))
+    texts |= {"MMMM": _MONTHS[day.month - 1], "MMM": _MONTHS[day.month - 1][:3]}
+
+    def filled(word: re.Match[str]) -> str:
+        """A word such as `Due` stays as it is."""
+        runs = [run[0] for run in _RUN.finditer(word[0])]
+        return "".join(map(texts.__getitem__, runs)) if texts.keys() >= set(runs) else word[0]
+
+    meter.spend(length(pattern))
+    return meter.built(_WORD.sub(filled, pattern))

@@ -5,6 +5,7 @@
 const MILLISECONDS_PER_DAY = 86_400_000;
 // Days are counted from 1 January of the year 1.
 const ORDINAL_OF_1970 = 719_163;
+const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 /**
  * `Date.UTC` would take the years up to 99 for 1900 and later.
@@ -45,7 +46,13 @@ export function formatted(meter, text, pattern) {
   const date = parts(text);
   if (!date) return null;
   const [YYYY, MM, DD] = text.split("-");
-  /** @type {Record<string, string>} */
-  const texts = { YYYY, MM, DD, M: String(date.month), D: String(date.day) };
-  return meter.built(pattern.replace(/YYYY|MM?|DD?/g, (placeholder) => texts[placeholder]));
+  const MMMM = MONTHS[date.month - 1];
+  const texts = new Map(Object.entries({ YYYY, MMMM, MMM: MMMM.slice(0, 3), MM, M: date.month, DD, D: date.day }));
+  /** A word such as `Due` stays as it is. @param {string} word */
+  const filled = (word) => {
+    const runs = word.match(/(.)\1*/g) ?? [];
+    return runs.every((run) => texts.has(run)) ? runs.map((run) => texts.get(run)).join("") : word;
+  };
+  meter.spend(pattern.length);
+  return meter.built(pattern.replace(/[A-Za-z]+/g, filled));
 }
