@@ -25,7 +25,7 @@ from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_parser import MAX_CHARACTERS
 
 
-class Record(NamedTuple):
+class SavedReply(NamedTuple):
     """One reply: a line, a stream, an item of a list, a call in a log, or else the whole file."""
 
     span: Span
@@ -90,16 +90,16 @@ class Analysis:
         """The fence, line or JSON file around an offset, even if it holds no payload yet."""
         return next((block for block, _ in self.blocks if self.form.is_one_json or block.span.holds(offset)), None)
 
-    def records(self) -> list[Record]:
+    def records(self) -> list[SavedReply]:
         if not (self.form.is_by_line or self.form.is_one_json):
-            return [Record(Span(0, len(self.text)), self.payloads)]
+            return [SavedReply(Span(0, len(self.text)), self.payloads)]
         if self.form.is_one_json and all(payload.prefix for payload in self.payloads):
             for block, checked in self.blocks:
                 if is_list_of_replies(checked.document.root.value):
                     return _item_records(checked.document.within(block.excerpt), self.payloads)
         payloads = iter(self.payloads)
         return [
-            Record(block.span, list(islice(payloads, len(checked.payloads))), checked.document.root.value)
+            SavedReply(block.span, list(islice(payloads, len(checked.payloads))), checked.document.root.value)
             for block, checked in self.blocks
             if checked.payloads or not self.form.is_mixed
         ]
@@ -112,7 +112,7 @@ class Analysis:
         """The texts of the files that `use` has asked for, directly or not, by their paths."""
         return {k: v for _, checked in self.blocks if checked.used for k, v in checked.used.by_path.items()}
 
-    def currency_test(self) -> Callable[[], bool]:
+    def freshness_check(self) -> Callable[[], bool]:
         """Returns a function that does what `is_current` does, without keeping the whole analysis in memory."""
         asked = [each for _, checked in self.blocks for each in (checked.media, checked.used) if each and each.by_path]
         return lambda: all(answers.still_hold() for answers in asked)
@@ -126,10 +126,10 @@ class Analysis:
         return _analyse(text, self.form, self.options or Options(Settings()), self)
 
 
-def _item_records(document: Document, payloads: Sequence[Payload]) -> list[Record]:
+def _item_records(document: Document, payloads: Sequence[Payload]) -> list[SavedReply]:
     by_item = {index: list(group) for index, group in groupby(payloads, key=lambda payload: payload.prefix[0])}
     items = enumerate(entry.node for entry in document.root.entries)
-    return [Record(document.excerpt.span(n.start, n.end), by_item.get(index, []), n.value) for index, n in items]
+    return [SavedReply(document.excerpt.span(n.start, n.end), by_item.get(index, []), n.value) for index, n in items]
 
 
 def analyse(

@@ -34,7 +34,7 @@ class Options(NamedTuple):
 Answer = TypeVar("Answer")
 
 
-class _Answers(Generic[Answer]):
+class _FileLookups(Generic[Answer]):
     """Asks a front end about files, and remembers what it said, so as to tell later whether they have changed."""
 
     def __init__(self, ask: Callable[[str], Answer]) -> None:
@@ -53,8 +53,8 @@ class _Answers(Generic[Answer]):
 class CheckedBlock(NamedTuple):
     document: Document
     payloads: list[Payload]
-    media: _Answers[str | None] | None = None
-    used: _Answers[str | Unreadable] | None = None
+    media: _FileLookups[str | None] | None = None
+    used: _FileLookups[str | Unreadable] | None = None
 
     def is_current(self) -> bool:
         return all(answers.still_hold() for answers in (self.media, self.used) if answers)
@@ -73,8 +73,8 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
         locations = [Location(document, call_in(document.root.value))]
     else:
         locations = form.locate(document, marks, SIGNS)
-    media = _Answers(options.probe_media) if options.probe_media else None
-    used = _Answers(options.neighbours.read) if options.neighbours else None
+    media = _FileLookups(options.probe_media) if options.probe_media else None
+    used = _FileLookups(options.neighbours.read) if options.neighbours else None
     neighbours = Neighbours(options.neighbours.path, used) if options.neighbours and used else None
     marks = marks._replace(formulas=marks.formulas or options.formulas)
     is_declared_ours = options.is_declared_ours or form.is_mixed or tool is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from dsh_lsp.analysis.analysis import Analysis, Record
+from dsh_lsp.analysis.analysis import Analysis, SavedReply
 
 _ID_KEYS = ("custom_id", "id")
 
@@ -60,6 +60,6 @@ def record_results(analysis: Analysis, first_line: int = 1) -> Iterator[RecordRe
         )
 
 
-def _id_of(record: Record) -> str | None:
+def _id_of(record: SavedReply) -> str | None:
     ids = [*(payload.call_id for payload in record.payloads), *(record.value_at((key,)) for key in _ID_KEYS)]
     return next((id for id in ids if isinstance(id, str)), None)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from dsh_lsp.analysis.silencing import STALE_ACCEPTANCE, acceptance_of
 from dsh_lsp.cli.crashes import crash_as_failure
-from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.inputs import InputFile, Inputs
 from dsh_lsp.cli.terminal import tell
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
@@ -40,7 +40,7 @@ def accept_warnings(inputs: Inputs) -> None:
             tell(f"Accepted {count(added, 'warning')} in {os.path.relpath(path)}{dropped}.")
 
 
-def _present_entries(source: Input) -> list[AcceptedWarning] | None:
+def _present_entries(source: InputFile) -> list[AcceptedWarning] | None:
     """Returns None for a log, whose warnings cannot be accepted, and for a failure, which the check will report."""
     try:
         with crash_as_failure(source.name):
@@ -72,9 +72,9 @@ def _missing(accepted: AcceptedFile) -> list[str]:
     return [key for key in accepted.entries if not os.path.lexists(accepted.path.parent / key)]
 
 
-def orphaned_entries(sources: list[Input], without_payloads: Collection[str]) -> Iterator[Diagnostic]:
+def orphaned_entries(sources: list[InputFile], without_payloads: Collection[str]) -> Iterator[Diagnostic]:
     """Reports the entries for files that are gone, or that hold no payload any more."""
-    served: dict[Path, list[Input]] = defaultdict(list)
+    served: dict[Path, list[InputFile]] = defaultdict(list)
     for source in sources:
         if source.project.accepted:
             served[source.project.accepted.path].append(source)

@@ -10,8 +10,8 @@ from pathlib import Path
 from dsh_lsp.analysis.recognition import ONCE_IN_A_FILE
 from dsh_lsp.cli.accept import accept_warnings, orphaned_entries
 from dsh_lsp.cli.check_jobs import Plan, Report, do_job, plan_jobs
-from dsh_lsp.cli.formats import Format, dumped, open_format
-from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.formats import OutputFormat, dumped, open_format
+from dsh_lsp.cli.inputs import InputFile, Inputs
 from dsh_lsp.cli.parallel import in_order
 from dsh_lsp.cli.related_files import other_files, users_of
 from dsh_lsp.cli.statistics import BY_FILE, Groups, statistics_json, statistics_text
@@ -86,7 +86,7 @@ def check_once(options: Namespace, used: dict[Path, object]) -> int:
 
 
 def _check_all(
-    sources: list[Input], plan: Plan, inputs: Inputs, output: Format, used: dict[Path, object]
+    sources: list[InputFile], plan: Plan, inputs: Inputs, output: OutputFormat, used: dict[Path, object]
 ) -> tuple[Tally, Groups]:
     """Prints what each job found as it comes, and keeps only the counts."""
     tally, groups, progress = Tally(), Groups(plan.by), _Progress(output)
@@ -115,14 +115,14 @@ def _check_all(
     return tally, groups
 
 
-def _reports(sources: list[Input], plan: Plan, inputs: Inputs) -> Iterator[Report]:
+def _reports(sources: list[InputFile], plan: Plan, inputs: Inputs) -> Iterator[Report]:
     """Yields the reports of the sources, and then of the used files that may have caused their errors.
 
     A card only says that such a file has errors. These extra files are never fixed.
     """
     suspects: list[Path] = []
 
-    def check(files: list[Input], plan: Plan) -> Iterator[Report]:
+    def check(files: list[InputFile], plan: Plan) -> Iterator[Report]:
         for report in in_order(partial(do_job, plan), plan_jobs(files, plan), inputs.options.jobs):
             suspects.extend(report.suspects)
             yield report
@@ -153,7 +153,7 @@ def _is_first_time(found: Diagnostic, told: set[tuple[str, str]]) -> bool:
 class _Progress:
     """A line of progress on the terminal, shown once a run has lasted half a second."""
 
-    def __init__(self, output: Format) -> None:
+    def __init__(self, output: OutputFormat) -> None:
         # JSON on the terminal leaves its last line open, and this line would be written over it.
         has_room = sys.stderr.isatty() and (output.is_for_people or not output.stream.isatty())
         self.due = time.monotonic() + 0.5 if has_room else float("inf")

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from dsh_lsp.analysis.verdicts import record_results
 from dsh_lsp.cli.crashes import crash_as_failure
-from dsh_lsp.cli.inputs import Input
+from dsh_lsp.cli.inputs import InputFile
 from dsh_lsp.cli.statistics import Groups, group_of
 from dsh_lsp.cli.tally import Tally
 from dsh_lsp.edits.diagnostics import diagnostics_of
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
 
 
 Part = Batch | DshError | str | None  # Some lines, a failure to read them, a whole text, or a file yet to be read.
-Job = list[tuple[Input, Part]]
+Job = list[tuple[InputFile, Part]]
 
 
 @dataclass
@@ -49,7 +49,7 @@ class Report:
     unwritten: list[tuple[str, str, str]] = field(default_factory=list)  # A name, its text, and the text with fixes.
 
 
-def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
+def plan_jobs(inputs: list[InputFile], plan: Plan) -> Iterator[Job]:
     """Splits the inputs into jobs.
 
     The first file is a job of its own, because the workers wait until the first job is done.
@@ -65,7 +65,7 @@ def plan_jobs(inputs: list[Input], plan: Plan) -> Iterator[Job]:
         yield job
 
 
-def _parts(source: Input, plan: Plan) -> Iterator[Part]:
+def _parts(source: InputFile, plan: Plan) -> Iterator[Part]:
     try:
         with crash_as_failure(source.name):
             if source.is_streamed and (not plan.fix or (source.path and is_log(source.path))):
@@ -76,7 +76,7 @@ def _parts(source: Input, plan: Plan) -> Iterator[Part]:
         yield error
 
 
-def _read_whole(source: Input) -> str:
+def _read_whole(source: InputFile) -> str:
     return source.read(_MAX_BYTES_TO_FIX if source.form.is_by_line else MAX_BYTES)
 
 
@@ -93,7 +93,7 @@ def do_job(plan: Plan, job: Job) -> Report:
     return report
 
 
-def _check(source: Input, batch: Batch, plan: Plan, report: Report) -> None:
+def _check(source: InputFile, batch: Batch, plan: Plan, report: Report) -> None:
     analysis, tally = source.analyse(batch.text, batch.form), report.tally
     tally.files += batch.first_line == 1
     used = used_files(analysis)
@@ -119,7 +119,7 @@ def _check(source: Input, batch: Batch, plan: Plan, report: Report) -> None:
             report.without_payloads.append(source.name)
 
 
-def _to_check(source: Input, part: Part, plan: Plan, report: Report) -> Iterable[Batch]:
+def _to_check(source: InputFile, part: Part, plan: Plan, report: Report) -> Iterable[Batch]:
     if isinstance(part, DshError):
         raise part
     if isinstance(part, Batch):
@@ -128,7 +128,7 @@ def _to_check(source: Input, part: Part, plan: Plan, report: Report) -> Iterable
     return _in_batches(source, _fix(source, text, plan, report) if plan.fix else text)
 
 
-def _in_batches(source: Input, text: str) -> Iterator[Batch]:
+def _in_batches(source: InputFile, text: str) -> Iterator[Batch]:
     """Yields the text in batches, since the trees of a long JSON Lines file would not fit in memory together."""
     if not source.is_streamed:
         yield Batch(1, text, source.form)
@@ -139,7 +139,7 @@ def _in_batches(source: Input, text: str) -> Iterator[Batch]:
         yield batch
 
 
-def _fix(source: Input, text: str, plan: Plan, report: Report) -> str:
+def _fix(source: InputFile, text: str, plan: Plan, report: Report) -> str:
     """Applies the fixes, and returns the text whose findings are to be reported."""
     pieces, total = [], 0
     for batch in _in_batches(source, text):

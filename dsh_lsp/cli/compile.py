@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.cli.inputs import Input, Inputs
-from dsh_lsp.cli.making import Product, make
+from dsh_lsp.cli.inputs import InputFile, Inputs
+from dsh_lsp.cli.products import Product, make
 from dsh_lsp.cli.terminal import tell
 from dsh_lsp.compiler.program import Program
 from dsh_lsp.model.errors import DshError
@@ -46,14 +46,14 @@ def _program_to_print(payload: Payload) -> Program | None:
     return payload.program
 
 
-def _common_trees(sources: list[Input]) -> dict[str, Path]:
+def _common_trees(sources: list[InputFile]) -> dict[str, Path]:
     """The folder that the given paths have in common, for each drive of Windows."""
     trees = {absolute(source.tree) for source in sources}
     drives = {tree.drive for tree in trees}
     return {drive: Path(os.path.commonpath([tree for tree in trees if tree.drive == drive])) for drive in drives}
 
 
-def _place(out_dir: Path | None, trees: dict[str, Path], source: Input, path: Path) -> tuple[Path, Path]:
+def _place(out_dir: Path | None, trees: dict[str, Path], source: InputFile, path: Path) -> tuple[Path, Path]:
     project = source.project
     if out_dir:
         return program_path(path, trees[absolute(source.tree).drive], out_dir), out_dir

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Inputs
-from dsh_lsp.cli.making import Product, make
+from dsh_lsp.cli.products import Product, make
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.workspace.outputs import store_plain_card

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from dsh_lsp.analysis.recognition import is_evidently_ours
 from dsh_lsp.cli.crashes import crash_as_failure
-from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.inputs import InputFile, Inputs
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, complain, tell, write_source
 from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
@@ -41,7 +41,7 @@ def run(options: Namespace) -> int:
     return FAILED if outcomes[_Outcome.BROKEN] or (options.check and changed) else FINE
 
 
-def _format(source: Input, *, only_check: bool) -> _Outcome:
+def _format(source: InputFile, *, only_check: bool) -> _Outcome:
     text = source.read()
     is_caught_by_include = not (source.is_named or is_named_as_ours(source.name))
     if is_caught_by_include and not any(is_evidently_ours(p.request.value) for p in source.analyse(text).payloads):

@@ -25,7 +25,7 @@ from dsh_lsp.workspace.project import Project, Projects, absolute
 
 
 @dataclass(frozen=True)
-class Input:
+class InputFile:
     name: str
     path: Path | None  # None for standard input.
     project: Project
@@ -165,11 +165,13 @@ class Inputs:
         complain(error)
         self.failures.append(error)
 
-    def all(self) -> list[Input]:
+    def all(self) -> list[InputFile]:
         """Returns every input. The list is empty only if `--force-exclude` leaves nothing."""
         given: list[str] = self.options.paths or ["."]
         names = [name for pattern in given for name in expanded(pattern) if not self._is_forced_out(name)]
-        found: dict[str, Input] = {}  # The keys are absolute paths as text, which is far quicker to make than a `Path`.
+        found: dict[
+            str, InputFile
+        ] = {}  # The keys are absolute paths as text, which is far quicker to make than a `Path`.
         for name in names:
             if not is_folder(name):
                 found.setdefault(os.path.abspath(name), self.one(name))  # noqa: PTH100
@@ -193,7 +195,7 @@ class Inputs:
         path = absolute(Path(name))
         return self.projects.for_folder(path.parent).excludes(path, is_folder=is_folder(name))
 
-    def one(self, name: str) -> Input:
+    def one(self, name: str) -> InputFile:
         if not name:  # A shell variable that is not set gives an empty name.
             raise DshError("a path is empty")
         if name != "-":
@@ -202,7 +204,7 @@ class Inputs:
         name = getattr(self.options, "stdin_filename", None) or "<stdin>"
         return self._input(name, None, Path(name).parent, is_named=True)
 
-    def file_or_conversation(self, name: str, choice: int | str | None) -> Input:
+    def file_or_conversation(self, name: str, choice: int | str | None) -> InputFile:
         """Returns the named input.
 
         A folder stands for its latest conversation that has a payload, or that has the chosen call.
@@ -223,7 +225,7 @@ class Inputs:
             raise DshError(f"no conversation in {name} has the call {code(call_id)}")
         raise DshError(f"{name} is a folder, and no conversation in it has a card; name a file, or the home of DSH")
 
-    def _input(self, name: str, path: Path | None, tree: Path, *, is_named: bool) -> Input:
+    def _input(self, name: str, path: Path | None, tree: Path, *, is_named: bool) -> InputFile:
         place = path or Path(name)
         project = self.projects.for_folder(place.parent)
         for note in project.notes:
@@ -235,4 +237,4 @@ class Inputs:
         settings = project.settings_for(place)
         if today := getattr(self.options, "today", None):
             settings = replace(settings, today=today)
-        return Input(name, path, project, settings, tool, formulas, tree, is_named)
+        return InputFile(name, path, project, settings, tool, formulas, tree, is_named)

@@ -13,7 +13,7 @@ from dsh_lsp.model.errors import DshError
 from dsh_lsp.plugin.health import faults_of, has_bundle, is_bundle_on, module_path
 from dsh_lsp.plugin.row import Config, has_row, patch_text, running_row, with_row, without_row
 from dsh_lsp.plugin.switches import Switches
-from dsh_lsp.workspace.files import explained, read_text
+from dsh_lsp.workspace.files import explained, read_text, real_path
 from dsh_lsp.workspace.writing import write_text
 
 _MODULE = str(Path(plugin.__file__).absolute().parent / "module" / "index.mjs")
@@ -149,4 +149,4 @@ def _read(path: Path) -> str | None:
 
 def _write(path: Path, text: str, old: str | None) -> None:
     """Writes through a link wherever it leads, since the file may be linked into a folder of dotfiles."""
-    write_text(path, text, within=Path(os.path.realpath(path)).parent, was=old)
+    write_text(path, text, within=real_path(path).parent, was=old)

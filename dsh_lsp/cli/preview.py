@@ -10,7 +10,7 @@ from threading import Thread
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.cli.inputs import Input, Inputs, payload_number
+from dsh_lsp.cli.inputs import InputFile, Inputs, payload_number
 from dsh_lsp.cli.terminal import FAILED, FINE, complain, tell, write_source
 from dsh_lsp.cli.watch import changes
 from dsh_lsp.edits.changes import apply_edits
@@ -35,7 +35,7 @@ def run(options: Namespace) -> int:
     return _write_page(source, options) if options.html else _serve(source, options)
 
 
-def _write_page(source: Input, options: Namespace) -> int:
+def _write_page(source: InputFile, options: Namespace) -> int:
     out: Path = options.html
     view = _first_view(source, options.payload)
     total = len(view.payloads)
@@ -74,7 +74,7 @@ def _has_errors(payload: Payload) -> bool:
     return not payload.compiles or any(finding.severity == "error" for finding in payload.findings)
 
 
-def _serve(source: Input, options: Namespace) -> int:
+def _serve(source: InputFile, options: Namespace) -> int:
     if source.path is None:
         raise DshError("a live preview cannot follow standard input; add --html OUT")
     if not 0 <= options.port <= 65535:
@@ -115,7 +115,7 @@ def _add_test(options: Namespace, name: str, values: Mapping[str, object], paylo
     return f"A test was added to {Path(name).name}. Check its figures against a source that you trust."
 
 
-def _first_view(source: Input, choice: int | str | None) -> View:
+def _first_view(source: InputFile, choice: int | str | None) -> View:
     """Returns the view to open with: a conversation's latest payload, or any other file's first."""
     analysis = _analysis_of(source)
     default = len(analysis.payloads) if analysis.payloads[0].call_id else 1
@@ -124,7 +124,7 @@ def _first_view(source: Input, choice: int | str | None) -> View:
     return build_view(analysis, name, name, payload)
 
 
-def _analysis_of(source: Input, previous: Analysis | None = None) -> Analysis:
+def _analysis_of(source: InputFile, previous: Analysis | None = None) -> Analysis:
     """Analyses the whole file, even one that is compressed or read by the line."""
     texts, length, form = [], 0, None
     for batch in source.batches():

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.inputs import InputFile, Inputs
 from dsh_lsp.compiler.request import holds_only_names
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.neighbours import real_path, top_folder, used_files
+from dsh_lsp.workspace.files import real_path
+from dsh_lsp.workspace.neighbours import top_folder, used_files
 from dsh_lsp.workspace.programs import read_json
 from dsh_lsp.workspace.users import possible_users
 
 
-def users_of(sources: list[Input], inputs: Inputs) -> Iterator[Input]:
+def users_of(sources: list[InputFile], inputs: Inputs) -> Iterator[InputFile]:
     """The other cards that use a shared file among the sources. One of those may have just been renamed, so the
     cards that use a missing file count too."""
     shared = {s.path: s for s in sources if s.path and s.formulas and holds_only_names(read_json(s.path))}
@@ -27,7 +28,7 @@ def users_of(sources: list[Input], inputs: Inputs) -> Iterator[Input]:
                 yield user
 
 
-def other_files(paths: Iterable[Path], sources: list[Input], inputs: Inputs) -> Iterator[Input]:
+def other_files(paths: Iterable[Path], sources: list[InputFile], inputs: Inputs) -> Iterator[InputFile]:
     """An input for each of these absolute paths that is not yet among the sources."""
     seen: set[Path] | None = None
     for path in paths:

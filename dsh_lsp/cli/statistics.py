@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from dsh_lsp.analysis.analysis import Analysis, Record, analyse
+from dsh_lsp.analysis.analysis import Analysis, SavedReply, analyse
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.tally import Ranking, Tally
 from dsh_lsp.edits.fix_all import fix_all
@@ -49,13 +49,13 @@ class Groups:
         return self.tallies.setdefault(key, Tally())
 
 
-def group_of(record: Record, file: str, by: str) -> object:
+def group_of(record: SavedReply, file: str, by: str) -> object:
     """The record's value of `--by`. An object or an array gives its text, and what cannot be read gives None."""
     value = file if by == BY_FILE else record.value_at(path_of(by))
     return json_text(value, spaced=True) if isinstance(value, dict | list) else json.loads(json_text(value))
 
 
-def _compiling_after_fixes(record: Record, analysis: Analysis) -> int:
+def _compiling_after_fixes(record: SavedReply, analysis: Analysis) -> int:
     if all(payload.compiles for payload in record.payloads):
         return len(record.payloads)
     if not all(payload.is_rewritable for payload in record.payloads):

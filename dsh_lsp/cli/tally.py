@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dsh_lsp.analysis.analysis import Record
+from dsh_lsp.analysis.analysis import SavedReply
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.wording import count, series, shorten
@@ -60,7 +60,7 @@ class Tally:
     rules: Ranking = field(default_factory=Ranking)
     fields: Ranking = field(default_factory=Ranking)
 
-    def count_record(self, record: Record) -> None:
+    def count_record(self, record: SavedReply) -> None:
         self.records += 1
         has_failed = record.has_failed
         self.with_good_card += record.ends_with_good_card
@@ -75,7 +75,7 @@ class Tally:
             if payload.findings:
                 self.rules.count_payload([Kind(finding.rule.code, finding.severity) for finding in payload.findings])
 
-    def count_fields(self, record: Record) -> None:
+    def count_fields(self, record: SavedReply) -> None:
         for payload in record.payloads:
             self.fields.count_payload([Kind(f.rule.code, f.severity, _field(f, payload)) for f in payload.findings])
 

@@ -69,7 +69,7 @@ def check_unknown(fields: Fields, keys: list[str], *, is_forgiving: bool) -> lis
     return findings
 
 
-class _Reading(NamedTuple):
+class _KeyMatch(NamedTuple):
     """An unknown key, taken for an absent field. The likelier of two readings sorts first."""
 
     is_misfit: bool
@@ -89,7 +89,7 @@ def _readings(fields: Fields, keys: list[str]) -> dict[str, str]:
     return readings
 
 
-def _readings_of(key: str, fields: Fields, lacking: list[str]) -> Iterator[_Reading]:
+def _readings_of(key: str, fields: Fields, lacking: list[str]) -> Iterator[_KeyMatch]:
     record, value = fields.record, fields.raw[key]
     candidates = aliased = record.meant_by(key)
     if not aliased and not record.advice_for(key):
@@ -103,7 +103,7 @@ def _readings_of(key: str, fields: Fields, lacking: list[str]) -> Iterator[_Read
             rank = aliases.index(folded(key)) if folded(key) in aliases else -1
             # A control's `name` may be its id or its label, and `"Wi-Fi"` is no id.
             is_bad_name = isinstance(field.shape, Identifier) and not field.shape.accepts(value)
-            yield _Reading(not fits or is_bad_name, field.name not in lacking, rank, key, field.name)
+            yield _KeyMatch(not fits or is_bad_name, field.name not in lacking, rank, key, field.name)
 
 
 def _holds_other_records(shape: Shape, value: object) -> bool:

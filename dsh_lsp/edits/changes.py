@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dsh_lsp.edits.style import Style
 from dsh_lsp.model.fixes import (
     WRAPPED,
+    AddQuotes,
     Change,
     Dissolve,
     InsertBeside,
     Nest,
-    Quote,
     Remove,
     RenameKey,
     SetValue,
@@ -64,7 +64,7 @@ def _edits(found: Found, change: Change, removed: set[JsonNode]) -> list[TextEdi
             return [_replacement(found, value)]
         case SetValue(path, value):
             return [_new_member(text, node, str(path[-1]), value)]
-        case Quote():
+        case AddQuotes():
             return [TextEdit(node.start, node.start, '"'), TextEdit(node.end, node.end, '"')]
         case Wrap(_, container):
             return [_replacement(found, _filled(container, _own_text(text, node.start, node.end)))]

@@ -3,7 +3,7 @@
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.logged_calls import time_of
 from dsh_lsp.analysis.titles import title_of
-from dsh_lsp.edits.offers import Offers
+from dsh_lsp.edits.offers import FixOffers
 from dsh_lsp.model.diagnostics import Diagnostic, DiagnosticFix, Replacement
 from dsh_lsp.syntax.lines import Lines
 
@@ -28,7 +28,7 @@ def diagnostics_of(analysis: Analysis, file: str, first_line: int = 1) -> list[D
         return lead + before, rest[:width], rest[width:] + tail
 
     diagnostics = []
-    offers = {payload: Offers(payload, text) for payload in analysis.payloads if payload.findings}
+    offers = {payload: FixOffers(payload, text) for payload in analysis.payloads if payload.findings}
     for (start, end), payload, finding in analysis.located():
         region, text_fix = (*position(start), *position(end)), None
         if offer := offers[payload].for_finding(finding):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.edits.changes import apply_edits
-from dsh_lsp.edits.offers import Offers
+from dsh_lsp.edits.offers import FixOffers
 from dsh_lsp.model.caches import Cache
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.syntax.json_rules import INVALID_JSON
@@ -44,7 +44,7 @@ def count_fixable(analysis: Analysis, *, unsafe: bool = False) -> int:
 
 def _candidates(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit]]:
     """The edits of each fix that may be made now, the most pressing first."""
-    all_offers = Offers(payload, text)
+    all_offers = FixOffers(payload, text)
     in_json = [finding for finding in payload.findings if finding.rule is INVALID_JSON]
     others = [finding for finding in payload.findings if finding.rule is not INVALID_JSON]
     # Until the JSON is sound, the tree may not be what the author meant, so its fixes get a pass of their own.

@@ -14,13 +14,13 @@ from dsh_lsp.model.places import Span
 from dsh_lsp.syntax.json_rules import INVALID_JSON, Isolated
 
 
-class Offer(NamedTuple):
+class OfferedFix(NamedTuple):
     title: str
     safe: bool
     edits: list[TextEdit]  # Their offsets are in the file.
 
 
-class Offers:
+class FixOffers:
     def __init__(self, payload: Payload, text: str) -> None:
         self._payload = payload
         self._text = text
@@ -34,7 +34,7 @@ class Offers:
         self._doubtful = sorted(payload.document.span_of(finding.place) for finding in isolated)
         self._unfixable = sorted(payload.document.span_of(finding.place) for finding in isolated if not finding.fix)
 
-    def for_finding(self, finding: Finding, *, unsafe: bool = True) -> Offer | None:
+    def for_finding(self, finding: Finding, *, unsafe: bool = True) -> OfferedFix | None:
         fix = self._payload.fix_for(finding) if self._can_be_read else None
         if fix is None or not (unsafe or fix.safe):
             return None
@@ -42,7 +42,7 @@ class Offers:
         if self._disturbs(edits, self._unfixable):
             return None
         is_safe = fix.safe and self._is_read_surely and not self._disturbs(edits, self._doubtful)
-        return Offer(fix.title, is_safe, edits) if unsafe or is_safe else None
+        return OfferedFix(fix.title, is_safe, edits) if unsafe or is_safe else None
 
     def _disturbs(self, edits: list[TextEdit], spans: list[Span]) -> bool:
         """Whether the edits disturb one of the spans.

@@ -18,8 +18,8 @@ from dsh_lsp.fixes.tables import row_as_cells
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.model.fixes import (
     WRAPPED,
+    AddQuotes,
     Fix,
-    Quote,
     Remove,
     RenameKey,
     SetValue,
@@ -113,7 +113,7 @@ def to_scalar(field: FieldSpec, path: JsonPath, value: Any, scene: Scene, is_per
     if not isinstance(value, str | float | bool):
         return None
     if isinstance(field.shape, Text):
-        return safe_fix("put it in quotes", Quote(path))
+        return safe_fix("put it in quotes", AddQuotes(path))
     word = trim(scene.text_of(path, value)).lower()
     if isinstance(field.shape, Boolean):
         return write(path, _TRUTH[word]) if word in _TRUTH else None
@@ -126,7 +126,7 @@ def to_scalar(field: FieldSpec, path: JsonPath, value: Any, scene: Scene, is_per
 def _to_condition(path: JsonPath, value: object, scene: Scene) -> Fix | None:
     match value:
         case bool():
-            return unsafe_fix("put it in quotes", Quote(path))
+            return unsafe_fix("put it in quotes", AddQuotes(path))
         case {"field": str(name), "equals": str() | float() | bool() as wanted, **others} if not others:
             return write(path, f"{name} == {as_expression((*path, 'equals'), wanted, scene)}", is_safe=False)
     return None

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from dsh_lsp.fixes.scene import Scene
 from dsh_lsp.formulas.card import FormulaCard
-from dsh_lsp.model.fixes import Fix, InsertBeside, Quote, Remove, SetValue, Unwrap, Verbatim, Wrap
+from dsh_lsp.model.fixes import AddQuotes, Fix, InsertBeside, Remove, SetValue, Unwrap, Verbatim, Wrap
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.json_parser import parse_json
 
@@ -23,7 +23,7 @@ def loses_a_formula(fix: Fix, scene: Scene) -> bool:
     """
     lost, kept, root = Counter[str](), Counter[str](), scene.request.path
     for change in fix.changes:
-        if not isinstance(change, Remove | SetValue | Unwrap | Quote | Wrap):
+        if not isinstance(change, Remove | SetValue | Unwrap | AddQuotes | Wrap):
             kept.update(_words(change.value) if isinstance(change, InsertBeside) else ())
             continue
         found = scene.request.document.find(change.path)

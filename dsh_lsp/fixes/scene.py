@@ -8,9 +8,8 @@ from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.request import Request
 from dsh_lsp.model.findings import Finding, Rule
 from dsh_lsp.model.fixes import Fix, Verbatim
-from dsh_lsp.model.places import JsonPath, Place
+from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.json_writer import json_text
-from dsh_lsp.syntax.rich_text import Embed
 from dsh_lsp.syntax.verbatim import margin_at, verbatim
 
 Result = TypeVar("Result")
@@ -56,9 +55,6 @@ class Scene:
         result: Result = self._shared[work]
         return result
 
-    def is_written(self, path: JsonPath) -> bool:
-        return self.request.document.find(path).exact
-
     def as_written(self, path: JsonPath, value: object) -> Verbatim:
         """The author's own text of the value at `path`, for a fix that moves it: `3.10` must not become `3.1`."""
         found = self.request.document.find(path)
@@ -81,8 +77,3 @@ class Scene:
             self._shared[site.rich] = frozenset(t.text for embed in site.rich.embeds for t in embed.expression.tokens)
         words: frozenset[str] = self._shared[site.rich]
         return words
-
-    def embed_at(self, place: Place) -> Embed | None:
-        """The expression in which a place of a string starts."""
-        embeds = site.rich.embeds if (site := self.sites.get(place.path)) else ()
-        return next((embed for embed in reversed(embeds) if embed.start <= place.span.start <= embed.end), None)

@@ -18,7 +18,7 @@ _MOST_KEYS = 32
 def row_as_cells(table: Fields, path: JsonPath, row: dict[str, Any], scene: Scene) -> Fix | None:
     columns = table.written("columns")
     # The keys are taken in the order of the first row, so that every row is matched in the same way.
-    rows = (_repeated(each) for each in table.written("rows"))
+    rows = (_row_inside_loops(each) for each in table.written("rows"))
     keys = list(dict.fromkeys(key for each in rows if isinstance(each, dict) for key in each))
     if not isinstance(columns, list) or any(map(is_loop, columns)) or max(len(columns), len(keys)) > _MOST_KEYS:
         return None
@@ -37,7 +37,7 @@ def row_as_cells(table: Fields, path: JsonPath, row: dict[str, Any], scene: Scen
     return Fix(title, is_safe, (SetValue(path, cells),)) if len(dropped) < len(row) else None
 
 
-def _repeated(row: Any) -> Any:
+def _row_inside_loops(row: Any) -> Any:
     while is_loop(row):
         row = row["each"]
     return row

@@ -22,7 +22,7 @@ from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code, nearest
 
 _WORTH_KEEPING = ("spec", "source", "ask", "state", "options", "visibleWhen", "min", "max")
-_LOOKS = ("gap", "padding", "height", "columns", "rows")  # These numbers affect only the layout.
+_LAYOUT_FIELDS = ("gap", "padding", "height", "columns", "rows")  # These numbers affect only the layout.
 _GROUPED_DIGITS = re.compile(r"(?<=[\[,\s])-?[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?(?=[\],\s])")
 _SPACED_COMMA = re.compile(r'["0-9],\s+["0-9-]')
 _LONGEST_NUMBER = 30
@@ -55,7 +55,12 @@ def bad_value(finding: Finding, fact: BadValue, scene: Scene) -> Advice | Fix | 
             return Fix(f"write {code(meant)}", True, (SetValue(path, meant),))
         if near := nearest(value, shape.values):
             return unsafe_fix(f"write {code(near)}", SetValue(path, near))
-    if isinstance(shape, Numeric) and slot.field.name in _LOOKS and shape.low is not None and shape.high is not None:
+    if (
+        isinstance(shape, Numeric)
+        and slot.field.name in _LAYOUT_FIELDS
+        and shape.low is not None
+        and shape.high is not None
+    ):
         return write(path, float(round(min(max(value, shape.low), shape.high))), is_safe=False)
     return _removal(slot, path)
 

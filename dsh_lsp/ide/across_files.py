@@ -32,14 +32,14 @@ class File:
     identify: Callable[[str], Hashable]  # Gives the identity of a file that this one uses, from its resolved path.
 
 
-class Spot(NamedTuple):
+class SharedPlace(NamedTuple):
     """A place in a shared file."""
 
     file: Hashable
     place: Place
 
 
-class _Whole:
+class _LinkedCard:
     """A card together with the names that it uses from shared files, which are treated as its own."""
 
     def __init__(self, file: File, payload: Payload, card: FormulaCard) -> None:
@@ -60,13 +60,13 @@ class _Whole:
     def is_own(self, place: Place) -> bool:
         return place.path[: self._depth] not in self._homes
 
-    def spot_of(self, place: Place) -> Spot | None:
+    def spot_of(self, place: Place) -> SharedPlace | None:
         """Returns the place's location in a shared file, or None for a place in a card, which no other file can see."""
         if self.is_own(place):
             is_usable = self.payload.request.is_shared_file and self.file.analysis.form.is_one_json
-            return Spot(self.file.identity, place) if is_usable else None
+            return SharedPlace(self.file.identity, place) if is_usable else None
         in_home = ("let", *place.path[self._depth - 1 :])
-        return Spot(self._homes[place.path[: self._depth]], place._replace(path=in_home))
+        return SharedPlace(self._homes[place.path[: self._depth]], place._replace(path=in_home))
 
     def own_occurrences(self, symbols: Iterable[Symbol]) -> list[Occurrence]:
         return [each for symbol in symbols for each in self.symbols.of(symbol) if self.is_own(each.place)]
@@ -80,9 +80,11 @@ class _Whole:
 class SharedName:
     """A name under the cursor that is written somewhere in a shared file."""
 
-    def __init__(self, whole: _Whole, symbol: Symbol) -> None:
+    def __init__(self, linked: _LinkedCard, symbol: Symbol) -> None:
         self._name = symbol.name
-        self._spots = {spot: each.declares for each in whole.symbols.of(symbol) if (spot := whole.spot_of(each.place))}
+        self._spots = {
+            spot: each.declares for each in linked.symbols.of(symbol) if (spot := linked.spot_of(each.place))
+        }
 
     @staticmethod
     def of(file: File, target: Target) -> "SharedName | None":
@@ -91,21 +93,24 @@ class SharedName:
             return None
         if not (target.payload.request.is_shared_file or file.analysis.used_texts):
             return None
-        whole, places = _Whole(file, target.payload, card), {each.place for each in target.symbols.of(target.symbol)}
-        same = (each for each in whole.symbols.occurrences if each.place in places)
-        names = (SharedName(whole, each.symbol) for each in same if each.symbol.name == target.symbol.name)
+        linked = _LinkedCard(file, target.payload, card)
+        places = {each.place for each in target.symbols.of(target.symbol)}
+        same = (each for each in linked.symbols.occurrences if each.place in places)
+        names = (SharedName(linked, each.symbol) for each in same if each.symbol.name == target.symbol.name)
         name = next(names, None)
         return name if name and name._spots else None
 
-    def declaration(self) -> Spot | None:
+    def declaration(self) -> SharedPlace | None:
         return next((spot for spot, declares in self._spots.items() if declares), None)
 
     def mentions(self, files: Iterable[File]) -> Iterator[tuple[File, Mention]]:
         """Yields each mention of the name in `files`, which are the shared files and all that may use them."""
-        for whole, symbols in self._in_each_card(files).items():
-            document = whole.payload.document
-            found = {Mention(name_span(document, each.place), each.declares) for each in whole.own_occurrences(symbols)}
-            yield from ((whole.file, mention) for mention in sorted(found))
+        for linked, symbols in self._in_each_card(files).items():
+            document = linked.payload.document
+            found = {
+                Mention(name_span(document, each.place), each.declares) for each in linked.own_occurrences(symbols)
+            }
+            yield from ((linked.file, mention) for mention in sorted(found))
 
     def rename(self, files: list[File], name: str) -> dict[File, list[TextEdit]]:
         """Raises `DshError` unless every card is sure to show what it showed."""
@@ -114,46 +119,46 @@ class SharedName:
         if self.declaration() is None:
             raise DshError(f"{code(self._name)} is not declared, so it cannot be renamed")
         homes = {spot.file for spot in self._spots}
-        for whole in _cards_in(files):
-            file = whole.file
-            if whole.card.lacks_names and not homes.isdisjoint(map(file.identify, file.analysis.used_texts)):
+        for linked in _cards_in(files):
+            file = linked.file
+            if linked.card.lacks_names and not homes.isdisjoint(map(file.identify, file.analysis.used_texts)):
                 raise DshError(f"{file.name} has an error in its `use`; until it is mended, not every use can be found")
         edits: dict[File, list[TextEdit]] = {}
-        for whole, symbols in self._in_each_card(files).items():
+        for linked, symbols in self._in_each_card(files).items():
             for symbol in symbols:
-                if objection := objection_to_rename(Target(whole.payload, whole.symbols, symbol, Span(0, 0)), name):
-                    raise DshError(f"in {whole.file.name}: {objection}")
-            changes = [renamed(each.place, name) for each in whole.own_occurrences(symbols)]
-            edits.setdefault(whole.file, []).extend(set(text_edits(whole.payload.document, changes)))
+                if objection := objection_to_rename(Target(linked.payload, linked.symbols, symbol, Span(0, 0)), name):
+                    raise DshError(f"in {linked.file.name}: {objection}")
+            changes = [renamed(each.place, name) for each in linked.own_occurrences(symbols)]
+            edits.setdefault(linked.file, []).extend(set(text_edits(linked.payload.document, changes)))
         _require_no_new_errors(edits, name)
         return {file: sorted(own) for file, own in edits.items() if own}
 
-    def _in_each_card(self, files: Iterable[File]) -> dict[_Whole, set[Symbol]]:
+    def _in_each_card(self, files: Iterable[File]) -> dict[_LinkedCard, set[Symbol]]:
         """Finds this name's symbols in each card.
 
         A card may pass one file's records to another's function, so each match can lead to further ones.
         """
         waiting = []
-        for whole in _cards_in(files):
-            spots: dict[Symbol, set[Spot]] = {}
-            for symbol, place, _ in whole.symbols.occurrences:
-                if symbol.name == self._name and (spot := whole.spot_of(place)):
+        for linked in _cards_in(files):
+            spots: dict[Symbol, set[SharedPlace]] = {}
+            for symbol, place, _ in linked.symbols.occurrences:
+                if symbol.name == self._name and (spot := linked.spot_of(place)):
                     spots.setdefault(symbol, set()).add(spot)
-            waiting += [(whole, symbol, own) for symbol, own in spots.items()]
-        known, found = set(self._spots), dict[_Whole, set[Symbol]]()
+            waiting += [(linked, symbol, own) for symbol, own in spots.items()]
+        known, found = set(self._spots), dict[_LinkedCard, set[Symbol]]()
         while joining := [each for each in waiting if each[2] & known]:
             waiting = [each for each in waiting if not each[2] & known]
-            for whole, symbol, own in joining:
-                found.setdefault(whole, set()).add(symbol)
+            for linked, symbol, own in joining:
+                found.setdefault(linked, set()).add(symbol)
                 known |= own
         return found
 
 
-def _cards_in(files: Iterable[File]) -> Iterator[_Whole]:
+def _cards_in(files: Iterable[File]) -> Iterator[_LinkedCard]:
     for file in files:
         for payload in file.analysis.payloads:
             if isinstance(payload.card, FormulaCard):
-                yield _Whole(file, payload, payload.card)
+                yield _LinkedCard(file, payload, payload.card)
 
 
 def _require_no_new_errors(edits: Mapping[File, list[TextEdit]], name: str) -> None:

@@ -12,7 +12,7 @@ from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.structure import utf8_size
 from dsh_lsp.edits.changes import text_edits
 from dsh_lsp.edits.layout import laid_out_node
-from dsh_lsp.edits.offers import Offers
+from dsh_lsp.edits.offers import FixOffers
 from dsh_lsp.ide.cursor import cursor_at
 from dsh_lsp.ide.extraction import extraction
 from dsh_lsp.ide.passages import overlap
@@ -40,7 +40,7 @@ def findings_within(analysis: Analysis, within: Span) -> Iterator[Located]:
 
 
 def quick_fixes(analysis: Analysis, within: Span) -> Iterator[OfferedEdit]:
-    offers = cache(lambda payload: Offers(payload, analysis.text))
+    offers = cache(lambda payload: FixOffers(payload, analysis.text))
     for span, payload, finding in findings_within(analysis, within):
         if offer := offers(payload).for_finding(finding):
             title = offer.title[0].upper() + offer.title[1:]

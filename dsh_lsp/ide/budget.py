@@ -13,20 +13,20 @@ from dsh_lsp.syntax.json_parser import parse_json
 _LONG_TEXT = 8000  # Characters.
 
 
-class Budget(NamedTuple):
+class BudgetLabel(NamedTuple):
     span: Span
     text: str
 
 
-def budget_of(payload: Payload) -> Budget | None:
+def budget_of(payload: Payload) -> BudgetLabel | None:
     """Returns the label for the payload's start. The other tools have no limits, so their label is their name."""
     start, card = payload.document.span_of(Place((), "head")), payload.card
     if card and card.spec:
         depth = max((node.level for node in card.nodes), default=0)
         size = _size(payload, card.spec)
         nodes = f"{len({node.path for node in card.nodes})}/{MAX_NODES} nodes"  # What a loop repeats counts once.
-        return Budget(start, f"{nodes} · depth {depth}/{MAX_LEVELS} · {size:,}/{MAX_SPEC_BYTES:,} bytes")
-    return Budget(start, payload.tool.name) if payload.tool and not card else None
+        return BudgetLabel(start, f"{nodes} · depth {depth}/{MAX_LEVELS} · {size:,}/{MAX_SPEC_BYTES:,} bytes")
+    return BudgetLabel(start, payload.tool.name) if payload.tool and not card else None
 
 
 def _size(payload: Payload, spec: Fields) -> int:

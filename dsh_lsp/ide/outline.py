@@ -17,21 +17,21 @@ _MOST_ENTRIES = 4 * MAX_NODES
 _MOST_FOLDS = 5000
 
 
-class Heading(NamedTuple):
+class OutlineEntry(NamedTuple):
     name: str
     detail: str
     is_variable: bool  # The entry is a control or a formula.
     span: Span
     head: Span
-    children: "list[Heading]"
+    children: "list[OutlineEntry]"
 
 
-def outline(analysis: Analysis) -> list[Heading]:
+def outline(analysis: Analysis) -> list[OutlineEntry]:
     headings = []
     for payload in analysis.payloads:
         document = payload.document
         if card := payload.card:
-            below = _node_headings(document, card, card.roots)
+            below = _node_entries(document, card, card.roots)
             if isinstance(card, FormulaCard):
                 below = sorted([*_let_headings(document, card), *below], key=lambda heading: heading.span)
             headings += [_heading(document, card.spec, "card", below)] if card.spec else below
@@ -42,10 +42,10 @@ def outline(analysis: Analysis) -> list[Heading]:
     return headings
 
 
-def _let_headings(document: Document, card: FormulaCard) -> Iterator[Heading]:
+def _let_headings(document: Document, card: FormulaCard) -> Iterator[OutlineEntry]:
     for let in (let for let in (*card.lets.values(), *card.functions.values()) if not let.file):
         key, value = document.span_of(Place(let.path, "key")), document.span_of(Place(let.path))
-        yield Heading(
+        yield OutlineEntry(
             signature_of(let),
             "formula" if let.site else "data",
             True,
@@ -55,22 +55,22 @@ def _let_headings(document: Document, card: FormulaCard) -> Iterator[Heading]:
         )
 
 
-def _node_headings(document: Document, card: Card, nodes: Sequence[CardNode]) -> list[Heading]:
+def _node_entries(document: Document, card: Card, nodes: Sequence[CardNode]) -> list[OutlineEntry]:
     """Returns an entry for each node. The copies that a loop makes share one."""
     first_copies: dict[JsonPath, CardNode] = {}
     for node in nodes[:_MOST_ENTRIES]:
         first_copies.setdefault(node.path, node)
     return [
-        _heading(document, node, node.kind or "node", _node_headings(document, card, card.children_of(node)))
+        _heading(document, node, node.kind or "node", _node_entries(document, card, card.children_of(node)))
         for node in first_copies.values()
     ]
 
 
-def _heading(document: Document, fields: Fields, detail: str, children: list[Heading]) -> Heading:
+def _heading(document: Document, fields: Fields, detail: str, children: list[OutlineEntry]) -> OutlineEntry:
     texts = (value.rich.text if isinstance(value, Site) else value for value in map(fields.get, _NAMING_FIELDS))
     name = shorten(next((text for text in texts if isinstance(text, str) and text.strip()), detail).strip(), 40)
     span, head = document.span_of(Place(fields.path)), document.span_of(Place(fields.path, "head"))
-    return Heading(name, detail, isinstance(fields, CardNode) and fields.is_control, span, head, children)
+    return OutlineEntry(name, detail, isinstance(fields, CardNode) and fields.is_control, span, head, children)
 
 
 def folds(analysis: Analysis) -> Iterator[Span]:

@@ -14,24 +14,26 @@ from dsh_lsp.syntax.expression_writer import STRINGS
 _PUNCTUATION = re.compile(rf"""{STRINGS}|['"].*|(?P<opening>\w*)\s*\(|[][{{}}),]|\w+""", re.DOTALL)
 
 
-class Signature(NamedTuple):
+class SignatureHint(NamedTuple):
     name: str
     parameters: list[str]
     doc: str  # Markdown.
     active: int
 
 
-def signature_at(analysis: Analysis, offset: int) -> Signature | None:
+def signature_at(analysis: Analysis, offset: int) -> SignatureHint | None:
     cursor = cursor_at(analysis, offset)
     if not (cursor and cursor.in_expression and isinstance(card := cursor.payload.card, FormulaCard)):
         return None
     site, embed, _, at = cursor.in_expression
     for name, commas in reversed(_open_calls(site.rich.text[embed.offset : at])):
         if let := card.functions.get(name):
-            return Signature(name, list(let.parameters or ()), docs.let_doc(let), commas)
+            return SignatureHint(name, list(let.parameters or ()), docs.let_doc(let), commas)
         if function := public_functions().get(name):
             parameters = [*map(str, function.parameters), *(["…"] if function.takes_more else [])]
-            return Signature(name, parameters, docs.function_doc(function), max(min(commas, len(parameters) - 1), 0))
+            return SignatureHint(
+                name, parameters, docs.function_doc(function), max(min(commas, len(parameters) - 1), 0)
+            )
     return None
 
 

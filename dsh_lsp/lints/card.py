@@ -162,18 +162,18 @@ def _lints_for(operators: frozenset[str], types: frozenset[Kinds]) -> list[Lint]
 def _lint_expressions(rich: RichText, context: StringContext) -> _Verdict:
     found: list[tuple[int, TextFinding]] = []
     probes = []
-    said: set[str] = set()  # Adjacent expressions form one figure, whose faults are reported once.
+    reported: set[str] = set()  # Adjacent expressions form one figure, whose faults are reported once.
     end = 0
     for embed in rich.embeds:
         if embed.start > end:
-            said = set()
+            reported = set()
         end = embed.end
         if context.can_try(embed.expression):
             probes.append(probe := Probe(embed, rich, context))
             lints = _lints_for(probe.operators, frozenset(probe.types))
-            if new := [each for lint in lints for each in lint(probe) if each.message not in said]:
+            if new := [each for lint in lints for each in lint(probe) if each.message not in reported]:
                 found += [(embed.offset, each) for each in new]
-                said.update(each.message for each in new)
+                reported.update(each.message for each in new)
     if not context.is_condition:
         return _lint_text(rich, context.shape, probes, found)
     if probes and not found:  # No more specific rule has reported the cause.

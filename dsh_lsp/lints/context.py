@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dsh_lsp.catalog.shapes import Condition, Plotted, Shape
 from dsh_lsp.compiler.checked import Card, CardNode
-from dsh_lsp.lints.domains import Rows, domain_of, rows_of
+from dsh_lsp.lints.domains import ListRows, domain_of, rows_of
 from dsh_lsp.lints.screening import Screen
 from dsh_lsp.model.caches import cached
 from dsh_lsp.semantics.checker import Typing, check
@@ -30,7 +30,7 @@ class NodeContext(NamedTuple):
     guards: tuple[RichText, ...]  # The conditions above it. Its own comes last.
     domains: tuple[Domain, ...]
     effort: int
-    rows: Rows | None = None
+    rows: ListRows | None = None
     frozen_field: str | None = None  # The item's field from which the row's control starts.
     hidden_with_it: frozenset[str] = frozenset()  # Controls that the node's own condition both reads and hides.
     screen: Screen | None = None  # It depends on every control, so `StringContext` leaves it out.

@@ -14,7 +14,7 @@ _MOST_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class ListRows:
     """A list's items, as its template sees them."""
 
     scopes: list[dict[str, Value]]  # Each has every field, undefined where its item lacks it.
@@ -35,7 +35,7 @@ def _label(fields: Fields) -> str:
     return label.rich.text if label else ""
 
 
-def rows_of(node: CardNode) -> Rows | None:
+def rows_of(node: CardNode) -> ListRows | None:
     items = node.values.get("items")
     if not items or any(item is None or None in item.values() for item in items):
         return None
@@ -45,7 +45,7 @@ def rows_of(node: CardNode) -> Rows | None:
 
 
 @cached
-def _shared_rows(scopes: tuple[tuple[tuple[str, Value, type], ...], ...]) -> Rows:
+def _shared_rows(scopes: tuple[tuple[tuple[str, Value, type], ...], ...]) -> ListRows:
     blank: dict[str, Value] = {name: None for scope in scopes for name, _, _ in scope}
     rows = [blank | {name: value for name, value, _ in scope} | {ROW: float(i)} for i, scope in enumerate(scopes, 1)]
-    return Rows(rows, {name: frozenset(type(row[name]) for row in rows) for name in blank})
+    return ListRows(rows, {name: frozenset(type(row[name]) for row in rows) for name in blank})

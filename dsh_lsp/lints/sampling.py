@@ -9,7 +9,7 @@ from random import Random
 from dsh_lsp.lints.context import StringContext
 from dsh_lsp.lints.domains import ROW
 from dsh_lsp.lints.probe import COMPARISONS, constant
-from dsh_lsp.lints.tables import Column, Table
+from dsh_lsp.lints.tables import Column, TrialTable
 from dsh_lsp.syntax.expression import Expression
 from dsh_lsp.syntax.expression_tree import Value
 
@@ -54,7 +54,7 @@ class Sampler:
     def _all_values(self) -> Axes:
         return {**self.row_axis, **{domain.name: domain.values(self.most_lines) for domain in self.domains}}
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[TrialTable]:
         """The simplest trials come first, since they make the clearest evidence."""
         start = {name: self.context.start[name] for name in [*self.row_axis, *(each.name for each in self.domains)]}
         yield self._table({name: [value] for name, value in start.items()})
@@ -76,7 +76,7 @@ class Sampler:
             closest = {domain.name: domain.range.closest(target) for domain in self.domains if domain.range}
             yield {name: value for name, value in closest.items() if value is not None}
 
-    def combined(self, axes: Axes, most_lines: int) -> Table:
+    def combined(self, axes: Axes, most_lines: int) -> TrialTable:
         """Returns every combination of the values, or a repeatable random sample if there are too many."""
         if (size := size_of(axes)) > most_lines:
             random = Random(0)
@@ -87,5 +87,5 @@ class Sampler:
             columns[name], run = cycle * (size // len(cycle)), len(cycle)
         return self._table(columns)
 
-    def _table(self, given: Axes) -> Table:
-        return Table(self.expression, self.context, given)
+    def _table(self, given: Axes) -> TrialTable:
+        return TrialTable(self.expression, self.context, given)

@@ -28,7 +28,7 @@ def _apply(term: Term, operands: list[Column]) -> Column:
     return on_numbers(term.op, operands) or list(map(_OPERATIONS[term.op], *operands))
 
 
-class Table:
+class TrialTable:
     """A set of trials, one on each line.
 
     A column gives the values of a control, or under `ROW` the indexes of a list's rows.
@@ -42,10 +42,10 @@ class Table:
         self._columns: dict[Term, Column] = {}
         self._reaching: dict[Term, Sequence[int]] = {}
 
-    def part(self, lines: Sequence[int], changed: Mapping[str, Column]) -> "Table":
+    def part(self, lines: Sequence[int], changed: Mapping[str, Column]) -> "TrialTable":
         """Some of the lines, with other values for some names."""
         kept = {name: [column[line] for line in lines] for name, column in self.given.items() if name not in changed}
-        return Table(self.expression, self.context, {**kept, **changed})
+        return TrialTable(self.expression, self.context, {**kept, **changed})
 
     def scope(self, line: int) -> Scope:
         given = {name: column[line] for name, column in self.given.items()}

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from dsh_lsp.lints.domains import ROW
 from dsh_lsp.lints.probe import Probe, written
 from dsh_lsp.lints.sampling import Sampler
-from dsh_lsp.lints.tables import Table
+from dsh_lsp.lints.tables import TrialTable
 from dsh_lsp.model.wording import quoted, series
 from dsh_lsp.semantics.host import Scope, evaluate, render, show
 from dsh_lsp.syntax.expression_tree import Term, Value
@@ -68,17 +68,17 @@ class Trials:
 
     def __init__(self, probe: Probe) -> None:
         self.probe = probe
-        self._made: list[Table] = []
+        self._made: list[TrialTable] = []
 
     @cached_property
     def sampler(self) -> Sampler:
         return Sampler(self.probe.expression, self.probe.context)
 
     @cached_property
-    def _unmade(self) -> Iterator[Table]:
+    def _unmade(self) -> Iterator[TrialTable]:
         return self.sampler.tables()
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[TrialTable]:
         for index in count():
             if index == len(self._made):
                 if (table := next(self._unmade, None)) is None:
@@ -86,20 +86,20 @@ class Trials:
                 self._made.append(table)
             yield self._made[index]
 
-    def simple_tables(self) -> Iterator[Table]:
+    def simple_tables(self) -> Iterator[TrialTable]:
         """Yields the tables of the starting values, and of the sample values of one name at a time."""
         return islice(self.tables(), _SIMPLE_TABLES)
 
-    def each(self, term: Term, test: Test | None = None, among: Iterable[Table] | None = None) -> Iterator[Trial]:
+    def each(self, term: Term, test: Test | None = None, among: Iterable[TrialTable] | None = None) -> Iterator[Trial]:
         """Yields the trials in which the term is evaluated and its value passes the test."""
         for table in self.tables() if among is None else among:
             for line in table.lines_that_reach(term, test):
                 yield Trial(self.probe, table.scope(line), table.column(term)[line])
 
-    def find(self, term: Term, test: Test | None = None, among: Iterable[Table] | None = None) -> Trial | None:
+    def find(self, term: Term, test: Test | None = None, among: Iterable[TrialTable] | None = None) -> Trial | None:
         return next(self.each(term, test, among), None)
 
-    def numbers(self, term: Term, among: Iterable[Table]) -> set[float]:
+    def numbers(self, term: Term, among: Iterable[TrialTable]) -> set[float]:
         """Returns the numbers that the term gives in the trials that evaluate it."""
         values = (table.column(term)[line] for table in among for line in table.lines_that_reach(term))
         return {value for value in values if isinstance(value, float)}

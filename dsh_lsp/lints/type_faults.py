@@ -79,19 +79,21 @@ def wrong_types(probe: Probe, diagnose: Diagnosis | None = None) -> Iterator[Tex
     if set(probe.types) <= {NUMBER, BOOLEAN}:
         return
     evidence_for = evidence_finder(probe)
-    spoilt: set[Term] = set()  # Their type is wrong because of a fault inside them, which is already reported.
+    already_reported: set[Term] = (
+        set()
+    )  # Their type is wrong because of a fault inside them, which is already reported.
     by_culprit: dict[str, list[tuple[Term, str, Fault]]] = {}
     for term in probe.terms:
         if term.op != "+" and (NoneType not in probe.type(term) or term.op == "?:"):
             continue
-        if not spoilt.isdisjoint(term.operands):
-            spoilt.add(term)
+        if not already_reported.isdisjoint(term.operands):
+            already_reported.add(term)
         elif fault := (diagnose and diagnose(probe, term)) or _string_addition(probe, term) or _mismatch(probe, term):
-            spoilt.add(term)
+            already_reported.add(term)
             if (evidence := evidence_for(term, None)) is not None:
                 by_culprit.setdefault(probe.bare_source(fault.culprit), []).append((term, evidence, fault))
         elif not probe.context.has_formulas and (found := _mismatch_in_a_branch(probe, term)):
-            spoilt.add(term)
+            already_reported.add(term)
             by_culprit.setdefault(probe.bare_source(found[1].culprit), []).append((term, *found))
     for uses in by_culprit.values():
         term, evidence, fault = next((use for use in uses if use[2].fact), uses[0])

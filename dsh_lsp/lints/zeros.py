@@ -6,7 +6,7 @@ from itertools import count, islice, pairwise
 from typing import NamedTuple
 
 from dsh_lsp.catalog.values import Range
-from dsh_lsp.lints.tables import Table
+from dsh_lsp.lints.tables import TrialTable
 from dsh_lsp.lints.trials import Trials
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.syntax.expression_tree import Term
@@ -45,7 +45,7 @@ class _Bracket(NamedTuple):
         return _Bracket(self.low, self.at_low, guess, value)
 
 
-def zeros_of(divisor: Term, trials: Trials, effort: int) -> Iterator[Table]:
+def zeros_of(divisor: Term, trials: Trials, effort: int) -> Iterator[TrialTable]:
     """Trials in which one control has been moved to make a factor of the divisor 0. They are still to be checked."""
     unknowns = [(factor, domain) for factor in _factors(divisor) for domain in _numbers_in(factor, trials)]
     unknowns = unknowns[:_MOST_UNKNOWNS]
@@ -77,12 +77,12 @@ def _numbers_in(factor: Term, trials: Trials) -> list[Domain]:
     return list(found.values())
 
 
-def _solve(table: Table, factor: Term, domain: Domain, effort: int) -> Table | None:
+def _solve(table: TrialTable, factor: Term, domain: Domain, effort: int) -> TrialTable | None:
     """Narrows a bracket in each line. Straight lines solve what is linear at once, and halving solves the rest."""
     grid = _grid_of(domain)
     table = _thinned(table, domain.name, effort // (_LINE_COST + len(table.expression.terms)) + 1)
     lines = range(table.size)
-    settings = sorted({grid.closest(target) or 0.0 for target in _landmarks(grid, domain)})
+    settings = sorted({grid.closest(target) or 0.0 for target in _first_guesses(grid, domain)})
     columns = [table.part(lines, {domain.name: [setting] * len(lines)}).column(factor) for setting in settings]
     guesses_left = effort // _GUESS_COST + _GUESSES_PER_LINE
     zeros: dict[int, float] = {}
@@ -111,7 +111,7 @@ def _solve(table: Table, factor: Term, domain: Domain, effort: int) -> Table | N
     return table.part(list(zeros), {domain.name: list(zeros.values())}) if zeros else None
 
 
-def _thinned(table: Table, unknown: str, most_lines: int) -> Table:
+def _thinned(table: TrialTable, unknown: str, most_lines: int) -> TrialTable:
     """Returns an even sample of the table's lines, without those that differ only in the unknown."""
     others = [column for name, column in table.given.items() if name != unknown]
     lines = list(dict(zip(zip(*others, strict=True), range(table.size), strict=False)).values()) or [0]
@@ -135,7 +135,7 @@ def _grid_of(domain: Domain) -> Range:
     return _TypedGrid(low, high, min(numbers.stride, _TYPED_STEP))
 
 
-def _landmarks(grid: Range, domain: Domain) -> list[float]:
+def _first_guesses(grid: Range, domain: Domain) -> list[float]:
     """Returns the first values to try.
 
     They are the ends, the start, and both sides of 0, where a divisor that is itself a quotient has no value.

@@ -37,7 +37,7 @@ class Remove(NamedTuple):
     path: JsonPath
 
 
-class Quote(NamedTuple):
+class AddQuotes(NamedTuple):
     """Turn a number or a boolean into a string, keeping its spelling."""
 
     path: JsonPath
@@ -81,7 +81,7 @@ class Dissolve(NamedTuple):
     key: str
 
 
-Change = Splice | RenameKey | SetValue | Remove | Quote | Wrap | Nest | InsertBeside | Unwrap | Dissolve
+Change = Splice | RenameKey | SetValue | Remove | AddQuotes | Wrap | Nest | InsertBeside | Unwrap | Dissolve
 
 
 class Fix(NamedTuple):

@@ -28,7 +28,7 @@ def live_update(view: View, media_urls: MediaUrls, *, reveals: bool) -> str:
     It is made after every edit, so it holds one program, and the page asks for any other.
     """
     shown = [view.payload] if view.payloads else []
-    view_json = _view_json(view, drawn=shown, with_findings=shown + _most_in_need(view))
+    view_json = _view_json(view, drawn=shown, with_findings=shown + _others_to_list(view))
     media = media_urls(local_files(view.payloads[number - 1] for number in shown))
     return _update_json(view_json, media, reveals=reveals)
 
@@ -76,7 +76,7 @@ def _summary(payload: Payload, lines: Lines) -> dict[str, Any]:
     return {"title": title, "line": bisect_right(lines.starts, payload.span.start), "counts": counts, "digest": digest}
 
 
-def _most_in_need(view: View) -> list[int]:
+def _others_to_list(view: View) -> list[int]:
     """Returns the numbers of the other payloads whose findings are listed.
 
     Those that the host would refuse come first.

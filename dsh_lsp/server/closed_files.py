@@ -13,7 +13,7 @@ from dsh_lsp.server.saved_files import ProgramStatus
 _WORKER = (sys.executable, "-P", "-m", "dsh_lsp.server.closed_files_worker")
 
 
-class Question(TypedDict):
+class WorkerRequest(TypedDict):
     folders: list[str]
     overrides: dict[str, Any]  # The editor's settings.
     encoding: str
@@ -23,12 +23,12 @@ class Question(TypedDict):
     file_events: int  # How many changes on disk the client has reported.
 
 
-class Answer(TypedDict):
+class WorkerAnswer(TypedDict):
     reports: list[Json]  # For `workspace/diagnostic`.
     stale_programs: list[ProgramStatus]
 
 
-_NO_ANSWER = Answer(reports=[], stale_programs=[])
+_NO_ANSWER = WorkerAnswer(reports=[], stale_programs=[])
 
 
 class ClosedFiles:
@@ -38,7 +38,7 @@ class ClosedFiles:
         self._is_closed = False
         self._turn = threading.Lock()
 
-    def ask(self, question: Question) -> Answer:
+    def ask(self, request: WorkerRequest) -> WorkerAnswer:
         """Sends a request to the worker and waits for its answer, so it must not be called on the server's thread."""
         with self._turn:
             if self._is_closed:
@@ -46,7 +46,7 @@ class ClosedFiles:
             if self._worker is None or self._worker.poll() is not None:
                 self._worker = subprocess.Popen(_WORKER, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             assert self._worker.stdin and self._worker.stdout
-            self._worker.stdin.write(json.dumps(question).encode() + b"\n")
+            self._worker.stdin.write(json.dumps(request).encode() + b"\n")
             self._worker.stdin.flush()
             line = b"" if self._is_closed else self._worker.stdout.readline()
             return json.loads(line) if line else _NO_ANSWER  # If the worker died, the next request starts another.

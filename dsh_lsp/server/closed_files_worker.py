@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_lsp.server.closed_files import Answer, Question
+from dsh_lsp.server.closed_files import WorkerAnswer, WorkerRequest
 from dsh_lsp.server.documents import path_of_uri
 from dsh_lsp.server.plain_json import Json, diagnostics_json, file_error_json
 from dsh_lsp.server.saved_files import SavedFile, read_saved_file
@@ -40,38 +40,38 @@ class Workspace:
         self._file_events = 0
         self._buffers: dict[Path, str] = {}  # Always the same object, since the checked files' readers hold it.
 
-    def answer(self, question: Question) -> Answer:
-        self._catch_up(question)
-        open_paths = {path_of_uri(uri) for uri in question["open_uris"]}
-        closed = {path: self._checked_now(path, question["encoding"]) for path in self._paths if path not in open_paths}
+    def answer(self, request: WorkerRequest) -> WorkerAnswer:
+        self._catch_up(request)
+        open_paths = {path_of_uri(uri) for uri in request["open_uris"]}
+        closed = {path: self._checked_now(path, request["encoding"]) for path in self._paths if path not in open_paths}
         stale = [status for checked in closed.values() if (status := checked.saved.stale_program)]
-        return Answer(reports=list(self._reports(question, closed, open_paths)), stale_programs=stale)
+        return WorkerAnswer(reports=list(self._reports(request, closed, open_paths)), stale_programs=stale)
 
     def _reports(
-        self, question: Question, closed: dict[Path, _Checked], open_paths: set[Path | None]
+        self, request: WorkerRequest, closed: dict[Path, _Checked], open_paths: set[Path | None]
     ) -> Iterator[Json]:
         # The client's own spelling of each URI is kept.
-        known = {path_of_uri(uri): uri for uri in question["result_ids"]}
+        known = {path_of_uri(uri): uri for uri in request["result_ids"]}
         for path, checked in closed.items():
             if checked.result_id:
                 uri = known.pop(path, None) or path.as_uri()
-                is_known = question["result_ids"].get(uri) == checked.result_id
+                is_known = request["result_ids"].get(uri) == checked.result_id
                 body: Json = {"kind": "unchanged"} if is_known else {"kind": "full", "items": checked.items}
                 yield {"uri": uri, "version": None, "resultId": checked.result_id, **body}
         for known_path, uri in known.items():
             if known_path not in open_paths:  # It was deleted or excluded, or was ours only while open.
                 yield {"uri": uri, "version": None, "kind": "full", "items": []}
 
-    def _catch_up(self, question: Question) -> None:
+    def _catch_up(self, request: WorkerRequest) -> None:
         self._buffers.clear()
-        self._buffers.update({Path(path): text for path, text in question["buffers"].items()})
-        folders = [Path(folder) for folder in question["folders"]]
-        settings = self._settings.replaced(folders, question["overrides"])
+        self._buffers.update({Path(path): text for path, text in request["buffers"].items()})
+        folders = [Path(folder) for folder in request["folders"]]
+        settings = self._settings.replaced(folders, request["overrides"])
         if is_new := settings is not self._settings or settings.forget_if_changed():
             self._settings = settings
             self._checked.clear()
-        if is_new or question["file_events"] != self._file_events or time.monotonic() > self._search_again_at:
-            began, self._file_events = time.monotonic(), question["file_events"]
+        if is_new or request["file_events"] != self._file_events or time.monotonic() > self._search_again_at:
+            began, self._file_events = time.monotonic(), request["file_events"]
             self._paths = list(dict.fromkeys(path for folder in folders for path in self._search(folder)))
             self._checked = {path: self._checked[path] for path in self._paths if path in self._checked}
             took = time.monotonic() - began
@@ -104,7 +104,7 @@ class Workspace:
             return _Checked(saved, _result_id(items) if items else None, items)
         analysis = document.analysis
         items = diagnostics_json(analysis, document.lines)[:_MOST_DIAGNOSTICS]
-        return _Checked(saved, _result_id(items) if analysis.payloads else None, items, analysis.currency_test())
+        return _Checked(saved, _result_id(items) if analysis.payloads else None, items, analysis.freshness_check())
 
 
 def _result_id(items: list[Json]) -> str:

@@ -1,7 +1,7 @@
 """Inlay hints, semantic tokens and budgets. Editors ask for them at every keystroke, so unchanged parts are cached."""
 
 from dsh_lsp.analysis.analysis import Analysis
-from dsh_lsp.ide.budget import Budget, budget_of
+from dsh_lsp.ide.budget import BudgetLabel, budget_of
 from dsh_lsp.ide.passages import Passage, passages
 from dsh_lsp.model.caches import Cache
 from dsh_lsp.server.hints import Hints
@@ -28,6 +28,6 @@ class Decorations:
             self._analysis, self._passages = analysis, list(passages(analysis))
         return self._passages
 
-    def budgets(self, analysis: Analysis) -> list[Budget | None]:
+    def budgets(self, analysis: Analysis) -> list[BudgetLabel | None]:
         with self._sizes.in_use():
             return [budget_of(payload) for payload in analysis.payloads]

@@ -8,7 +8,7 @@ from typing import Any
 from lsprotocol import types
 
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.server.closed_files import Question
+from dsh_lsp.server.closed_files import WorkerRequest
 from dsh_lsp.server.documents import OpenDocument, path_of_uri
 from dsh_lsp.server.plain_json import Json, diagnostics_json, file_error_json
 from dsh_lsp.server.programs import note_closed_cards
@@ -96,7 +96,7 @@ def pull_workspace(ls: Server, params: types.WorkspaceDiagnosticParams) -> Gener
     # A document that has been closed since its last pull has to be reported afresh, or cleared.
     closed = ls.reported - ls.documents.keys()
     ls.reported -= closed
-    question = Question(
+    request = WorkerRequest(
         folders=[str(folder) for folder in ls.settings.folders],
         overrides=dict(ls.settings.overrides),
         encoding=ls.encoding,
@@ -106,6 +106,6 @@ def pull_workspace(ls: Server, params: types.WorkspaceDiagnosticParams) -> Gener
         file_events=ls.closed_files.file_events,
     )
     # pygls runs what is yielded on another thread, and answers other requests meanwhile.
-    answer = yield ls.thread()(partial(ls.closed_files.ask)), (question,), None
+    answer = yield ls.thread()(partial(ls.closed_files.ask)), (request,), None
     ls.inbox.post(partial(note_closed_cards, ls, answer["stale_programs"]))
     return {"items": open_reports + answer["reports"]}

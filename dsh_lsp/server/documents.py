@@ -19,8 +19,8 @@ from dsh_lsp.sources.forms import LINES, MARKDOWN, form_of, has_formulas
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.lines import Lines
 from dsh_lsp.workspace.discovery import is_ours
-from dsh_lsp.workspace.files import probe_media, read_text
-from dsh_lsp.workspace.neighbours import neighbours_of, real_path, used_files
+from dsh_lsp.workspace.files import probe_media, read_text, real_path
+from dsh_lsp.workspace.neighbours import neighbours_of, used_files
 from dsh_lsp.workspace.project import Project
 
 # VS Code gives skills, prompts and agents' instructions languages of their own.

@@ -6,7 +6,7 @@ from functools import partial
 from dsh_lsp.ide.inlay_hints import hints_depend_on, inlay_hints
 from dsh_lsp.ide.passages import Passage, overlap
 from dsh_lsp.model.places import Span
-from dsh_lsp.server.memory import PIECE, Memory
+from dsh_lsp.server.passage_cache import PIECE, PassageCache
 from dsh_lsp.server.plain_json import Json
 from dsh_lsp.syntax.lines import Lines
 
@@ -15,8 +15,8 @@ _Placed = list[tuple[int, int, str]]  # Line, column and label.
 
 class Hints:
     def __init__(self) -> None:
-        self._of_passages: Memory[_Placed] = Memory()
-        self._of_pieces: Memory[_Placed] = Memory()
+        self._of_passages: PassageCache[_Placed] = PassageCache()
+        self._of_pieces: PassageCache[_Placed] = PassageCache()
 
     def within(self, passages: Iterable[Passage], lines: Lines, within: Span) -> list[Json]:
         start, end = lines.position(within.start), lines.position(within.end)

@@ -10,7 +10,8 @@ from dsh_lsp.model.places import Span
 from dsh_lsp.server.documents import OpenDocument
 from dsh_lsp.server.state import Server
 from dsh_lsp.server.users import files_that_may_use
-from dsh_lsp.workspace.neighbours import real_path, used_file, used_files
+from dsh_lsp.workspace.files import real_path
+from dsh_lsp.workspace.neighbours import used_file, used_files
 
 
 def _target_of(server: Server, uri: str, position: types.Position) -> tuple[OpenDocument, navigation.Target | None]:

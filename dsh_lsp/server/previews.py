@@ -85,7 +85,7 @@ class Previews:
             view = in_panel = notice_view(str(error), preview.name, uri)
             preview.is_current = lambda: True
         else:
-            preview.is_current = document.analysis.currency_test()
+            preview.is_current = document.analysis.freshness_check()
             payload = preview.panel.following(document.analysis).payload if preview.panel else 1
             view = build_view(document.analysis, document.name, preview.address or uri)
             in_panel = build_view(document.analysis, document.name, uri, payload)
@@ -99,7 +99,7 @@ class Previews:
 
     def _preview_of(self, document: OpenDocument) -> _Preview:
         preview = self._by_uri.setdefault(document.uri, _Preview(document.name, _stamp_of(document.uri)))
-        preview.is_current = document.analysis.currency_test()
+        preview.is_current = document.analysis.freshness_check()
         return preview
 
     def _show(self, uri: str, address: str, view: View) -> str:

@@ -64,10 +64,10 @@ def symbols(ls: Server, params: types.DocumentSymbolParams) -> list[Json]:
     control_kind = ls.client.kind(kinds, types.SymbolKind.Variable) or types.SymbolKind.Field
     other_kind = ls.client.kind(kinds, types.SymbolKind.Object, types.SymbolKind.Module) or types.SymbolKind.Class
 
-    def named(heading: outline.Heading) -> Json:
+    def named(heading: outline.OutlineEntry) -> Json:
         return {"name": heading.name, "kind": control_kind if heading.is_variable else other_kind}
 
-    def nested(heading: outline.Heading) -> Json:
+    def nested(heading: outline.OutlineEntry) -> Json:
         return named(heading) | {
             "detail": heading.detail,
             "range": range_json(document.lines, heading.span),
@@ -75,7 +75,7 @@ def symbols(ls: Server, params: types.DocumentSymbolParams) -> list[Json]:
             "children": [nested(child) for child in heading.children],
         }
 
-    def flat(headings: list[outline.Heading], container: Json) -> Iterator[Json]:
+    def flat(headings: list[outline.OutlineEntry], container: Json) -> Iterator[Json]:
         for heading in headings:
             location = {"uri": document.uri, "range": range_json(document.lines, heading.span)}
             yield named(heading) | {"location": location} | container

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dsh_lsp.ide.passages import Passage, overlap
 from dsh_lsp.ide.semantic_tokens import semantic_tokens
 from dsh_lsp.model.places import Span
-from dsh_lsp.server.memory import PIECE, Memory
+from dsh_lsp.server.passage_cache import PIECE, PassageCache
 from dsh_lsp.server.plain_json import Json
 from dsh_lsp.syntax.lines import Lines
 
@@ -25,8 +25,8 @@ class _Run(NamedTuple):
 
 class Tokens:
     def __init__(self) -> None:
-        self._of_passages: Memory[_Run] = Memory()
-        self._of_pieces: Memory[_Run] = Memory()
+        self._of_passages: PassageCache[_Run] = PassageCache()
+        self._of_pieces: PassageCache[_Run] = PassageCache()
         self._sent = array("i")
         self._result_id = 0
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from dsh_lsp.sources.blocks import Location, Marks, Signs
 from dsh_lsp.sources.calls import call_in
-from dsh_lsp.sources.reply_search import Search
+from dsh_lsp.sources.reply_search import ReplySearch
 from dsh_lsp.sources.streams import is_chunk, is_stream
 from dsh_lsp.sources.vocabulary import is_from_another, reports_failure
 from dsh_lsp.syntax.document import Document
@@ -47,7 +47,9 @@ def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Loc
     is_reply = _has_key(root, _REPLY_KEYS) or is_chunk(root) or is_stream(root)
     if not (is_reply or is_plausible):
         is_reply = has_answer or _wraps_reply(root) or reports_failure(root)
-    search = Search(document, signs, takes_bare_cards=is_reply, takes_fences=is_reply or has_answer or not is_plausible)
+    search = ReplySearch(
+        document, signs, takes_bare_cards=is_reply, takes_fences=is_reply or has_answer or not is_plausible
+    )
     if found := search.below(root, ()):
         return found
     holds_no_card = not whole.call and (is_reply or (search.met_other_call and not is_plausible))
@@ -56,7 +58,7 @@ def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Loc
 
 def locate_in_reply_text(document: Document, marks: Marks, signs: Signs) -> list[Location]:
     text = document.excerpt.parent or document.excerpt  # If the JSON was repaired for reading, this is the original.
-    return Search(document, signs, takes_bare_cards=True, takes_fences=True).in_text(text, ())
+    return ReplySearch(document, signs, takes_bare_cards=True, takes_fences=True).in_text(text, ())
 
 
 def _wraps_reply(record: object) -> bool:
@@ -71,10 +73,12 @@ def _is_whole(document: Document) -> bool:
 
 def _has_key(value: object, keys: set[str]) -> bool:
     records = value if isinstance(value, list) else [value]
-    return any(isinstance(record, dict) and "kind" not in record and _telling_keys(record) & keys for record in records)
+    return any(
+        isinstance(record, dict) and "kind" not in record and _identifying_keys(record) & keys for record in records
+    )
 
 
-def _telling_keys(record: dict[str, Any]) -> set[str]:
+def _identifying_keys(record: dict[str, Any]) -> set[str]:
     """Returns the keys that show what the record is.
 
     An API's `choices` are objects, so `choices` with texts belong to a faulty question and are left out.

@@ -24,7 +24,7 @@ from dsh_lsp.syntax.json_parser import parse_json
 
 
 @dataclass
-class Search:
+class ReplySearch:
     record: Document
     signs: Signs
     takes_bare_cards: bool  # Outside a reply, a card without a call is one that was wrapped by mistake.

@@ -15,6 +15,11 @@ MAX_BYTES = 4 * MAX_CHARACTERS  # A character takes at most four bytes in UTF-8.
 _USUAL_BYTES = 64 * 1024
 
 
+def real_path(path: Path) -> Path:
+    """Returns the path with all links resolved, so that one file has one path."""
+    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links.
+
+
 def stamp(path: Path) -> tuple[int, ...] | None:
     """A value that changes whenever the file does, or None if there is no such file."""
     try:

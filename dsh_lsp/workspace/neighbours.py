@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.compiler.request import Neighbours, Unreadable
-from dsh_lsp.workspace.files import MAX_BYTES
+from dsh_lsp.workspace.files import MAX_BYTES, real_path
 from dsh_lsp.workspace.project import Project, absolute
 
 _TOP_MARKS = ("SKILL.md", "dsh-lsp.toml", ".git")
@@ -39,11 +39,6 @@ class FolderReader:
             return Unreadable(error.strerror or "it cannot be read")
         except UnicodeDecodeError:
             return Unreadable("it is not saved as UTF-8")
-
-
-def real_path(path: Path) -> Path:
-    """Returns the path with all links resolved, so that one file has one path."""
-    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links.
 
 
 def top_folder(file: Path, project: Project, *working_folders: Path) -> Path:

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dsh_lsp.model.errors import DshError
-from dsh_lsp.workspace.files import explained
+from dsh_lsp.workspace.files import explained, real_path
 
 # Windows cannot replace a file that is open, and virus scanners and indexers open each new one for a moment.
 _PAUSES_BETWEEN_TRIES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8)
@@ -42,7 +42,7 @@ def write_text(path: Path, text: str, *, within: Path, was: str | None = None) -
 
 def target_of(path: Path, within: Path) -> Path:
     """The file that a write to `path` would reach. Raises if a link leads out of the folder `within`."""
-    target, boundary = _real(path), _real(within)
+    target, boundary = real_path(path), real_path(within)
     if not target.is_relative_to(boundary):
         raise DshError(f"cannot write {path}: it leads outside {boundary}")
     return target
@@ -63,10 +63,6 @@ def _termination_postponed() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
         if received:
             signal.raise_signal(received[0])
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # `Path.resolve` raises on a loop of links.
 
 
 def _encoded(text: str) -> bytes:

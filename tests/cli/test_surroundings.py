@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dsh_lsp.cli.inputs import Input
+from dsh_lsp.cli.inputs import InputFile
 from dsh_lsp.cli.main import main
 from dsh_lsp.workspace.files import MAX_BYTES
 from tests.cards import card, text
@@ -151,9 +151,9 @@ def test_a_figure_stays_readable_in_a_legacy_code_page(dsh, encoding, shown):
 
 @pytest.mark.parametrize("words", ["check", "check --fix --format json", "check --accept-warnings", "compile --write"])
 def test_a_crash_on_one_file_does_not_hide_the_findings_of_the_others(dsh, words, monkeypatch, capsys):
-    analyse = Input.analyse
+    analyse = InputFile.analyse
     monkeypatch.setattr(
-        Input, "analyse", lambda source, *rest: analyse(source, *rest) if source.name[0] != "b" else 1 / 0
+        InputFile, "analyse", lambda source, *rest: analyse(source, *rest) if source.name[0] != "b" else 1 / 0
     )
     monkeypatch.setattr("gc.freeze", lambda: None)
     monkeypatch.chdir(dsh.folder)

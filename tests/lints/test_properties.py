@@ -9,7 +9,7 @@ import dsh_lsp
 from dsh_lsp.catalog.shapes import RichString
 from dsh_lsp.lints.context import NodeContext, StringContext
 from dsh_lsp.lints.screening import Screen
-from dsh_lsp.lints.tables import Table
+from dsh_lsp.lints.tables import TrialTable
 from dsh_lsp.semantics.host import evaluate, trace
 from dsh_lsp.syntax.expression import parse_expression
 from tests.cards import BOX, NAME, SLIDER, SWITCH, YEARS, card, text
@@ -76,6 +76,6 @@ def test_a_table_gives_what_single_trials_do(source):
     expression = parse_expression(source)
     scopes = [*SCOPES[::7], *({**SCOPES[0], "n": n} for n in (-7.5, 1e308, 1e-320))]
     context = StringContext(RichString(), NodeContext((), (), effort=0))
-    table = Table(expression, context, {name: [scope[name] for scope in scopes] for name in scopes[0]})
+    table = TrialTable(expression, context, {name: [scope[name] for scope in scopes] for name in scopes[0]})
     lines = zip(*map(table.column, expression.terms), strict=True)
     assert [repr(list(line)) for line in lines] == [repr(trace(expression, scope)) for scope in scopes]

@@ -2,17 +2,17 @@
 
 from typing import TextIO
 
-from dsh_lsp.cli.formats.base import Format
+from dsh_lsp.cli.formats.base import OutputFormat
 from dsh_lsp.cli.formats.github import GitHub
 from dsh_lsp.cli.formats.json_array import Json, dumped
 from dsh_lsp.cli.formats.text import Agent, Concise, Full
 
-__all__ = ["Format", "dumped", "open_format"]
+__all__ = ["OutputFormat", "dumped", "open_format"]
 
 _FORMATS = {"full": Full, "concise": Concise, "agent": Agent, "json": Json, "github": GitHub}
 
 
-def open_format(name: str, stream: TextIO, colour: str = "auto") -> Format:
+def open_format(name: str, stream: TextIO, colour: str = "auto") -> OutputFormat:
     if name == "sarif":
         from dsh_lsp.cli.formats.sarif import Sarif  # It loads the documentation of every rule.
 

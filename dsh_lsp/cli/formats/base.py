@@ -14,7 +14,7 @@ from dsh_lsp.model.wording import printable
 from dsh_lsp.workspace.project import absolute
 
 
-class Format:
+class OutputFormat:
     is_for_people = True
 
     def __init__(self, stream: TextIO, colour: str = "auto") -> None:

@@ -1,11 +1,11 @@
 """Findings as workflow commands, which GitHub shows on the lines of a pull request."""
 
-from dsh_lsp.cli.formats.base import Format, message_with_help, path_in_checkout
+from dsh_lsp.cli.formats.base import OutputFormat, message_with_help, path_in_checkout
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.wording import printable
 
 
-class GitHub(Format):
+class GitHub(OutputFormat):
     def render(self, diagnostic: Diagnostic) -> str:
         file = path_in_checkout(diagnostic.file).as_posix()
         properties = {"file": file, "line": diagnostic.line, "endLine": diagnostic.end_line}

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Sequence
 
-from dsh_lsp.cli.formats.base import Format
+from dsh_lsp.cli.formats.base import OutputFormat
 from dsh_lsp.cli.terminal import write_json
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.syntax.json_writer import escape_surrogates
 
 
-class Json(Format):
+class Json(OutputFormat):
     is_for_people = False
 
     def opening(self) -> str:

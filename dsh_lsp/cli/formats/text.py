@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TextIO
 
-from dsh_lsp.cli.formats.base import Format, call_note
+from dsh_lsp.cli.formats.base import OutputFormat, call_note
 from dsh_lsp.cli.terminal import Painter
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
@@ -19,13 +19,13 @@ def _location(diagnostic: Diagnostic) -> str:
     return printable(f"{diagnostic.file}:{diagnostic.line}:{diagnostic.column}")
 
 
-class Concise(Format):
+class Concise(OutputFormat):
     def render(self, diagnostic: Diagnostic) -> str:
         label = _label(diagnostic, self.paint)
         return f"{_location(diagnostic)}: {label}: {diagnostic.message}{call_note(diagnostic)}"
 
 
-class Full(Format):
+class Full(OutputFormat):
     def render(self, diagnostic: Diagnostic) -> str:
         paint, gutter = self.paint, " " * len(str(diagnostic.line))
         before, marked, after = (self._visible(part) for part in diagnostic.context)
@@ -61,7 +61,7 @@ def _width(text: str) -> int:
     return wcswidth(text)
 
 
-class Agent(Format):
+class Agent(OutputFormat):
     """One text of bounded length for a model, which can be written only at the end."""
 
     def __init__(self, stream: TextIO, colour: str = "auto") -> None:

@@ -11,7 +11,7 @@ Result = TypeVar("Result")
 PIECE = 800  # An edited passage is split into pieces of this many characters, most of which are already cached.
 
 
-class Memory(Generic[Result]):
+class PassageCache(Generic[Result]):
     """Caches a result for each passage.
 
     Its lines count from the passage's first, so it stays valid when an edit above moves the passage.

@@ -11,7 +11,7 @@ from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.crashes import crash_as_failure
 from dsh_lsp.cli.formats import open_format
-from dsh_lsp.cli.inputs import Input, Inputs
+from dsh_lsp.cli.inputs import InputFile, Inputs
 from dsh_lsp.cli.terminal import BAD_USAGE, FAILED, FINE, tell, write_json
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.model.errors import DshError
@@ -25,13 +25,13 @@ class Product(NamedTuple):
     value: Callable[[Payload], object]  # What to make of a payload, or None if it gives nothing.
     laid_out: Callable[[Any], str]  # That value as the text of a file.
     # Gives a source's output file, and the folder that it must stay in.
-    place: Callable[[Input, Path], tuple[Path, Path]]
+    place: Callable[[InputFile, Path], tuple[Path, Path]]
     store: Callable[..., bool]  # A function of `workspace.outputs`.
     # Runs first, and may add errors, which are printed.
     prepared: Callable[[Payload], Payload] = lambda payload: payload
 
 
-def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Input], *, to_files: bool) -> int:
+def make(product: Product, options: Namespace, inputs: Inputs, sources: list[InputFile], *, to_files: bool) -> int:
     if to_files and options.payload:
         raise DshError(f"--payload prints one {product.noun}, so it does not go with --write or --check")
     if options.force and (options.check or not to_files):
@@ -58,7 +58,7 @@ def make(product: Product, options: Namespace, inputs: Inputs, sources: list[Inp
 
 
 class _Maker:
-    def __init__(self, product: Product, options: Namespace, inputs: Inputs, sources: list[Input]) -> None:
+    def __init__(self, product: Product, options: Namespace, inputs: Inputs, sources: list[InputFile]) -> None:
         self.product = product
         self.options = options
         self.inputs = inputs
@@ -69,7 +69,7 @@ class _Maker:
         self.changed = self.current = 0
         self.stale: list[str] = []
 
-    def print(self, source: Input) -> None:
+    def print(self, source: InputFile) -> None:
         """Prints the product of each payload. A file that can hold many gives one line for each."""
         for analysis in self._checked(source):
             is_alone = source.form.is_one_json and len(analysis.payloads) == 1
@@ -80,7 +80,7 @@ class _Maker:
                     what = "a template" if payload.is_template else "a node, not a whole card"
                     raise DshError(f"payload {self.options.payload} of {source.name} is {what}")
 
-    def store(self, source: Input) -> None:
+    def store(self, source: InputFile) -> None:
         if source.path is None or not source.form.is_one_json:
             raise DshError(f"{source.name} has no {self.product.noun} file: only a JSON file does")
         path, within = self.product.place(source, source.path)
@@ -98,14 +98,14 @@ class _Maker:
         self.changed += is_changed
         self.current += not is_changed
 
-    def _claim(self, path: Path, source: Input) -> None:
+    def _claim(self, path: Path, source: InputFile) -> None:
         real = os.path.realpath(path)
         if real in self.source_paths:
             raise DshError(f"cannot write {path}: that would overwrite {Path(real).name}")
         if (owner := self.owners.setdefault(real, source.name)) != source.name:
             raise DshError(f"{owner} and {source.name} would both {self.options.command} to {path}")
 
-    def _checked(self, source: Input) -> Iterator[Analysis]:
+    def _checked(self, source: InputFile) -> Iterator[Analysis]:
         """Yields the source's analyses and prints their findings. Raises if none of them has a payload."""
         has_payload = False
         for checked, first_line in self._analyses(source):
@@ -117,7 +117,7 @@ class _Maker:
         if not has_payload:
             raise DshError(f"{source.name} holds no payload to {self.options.command}")
 
-    def _analyses(self, source: Input) -> Iterator[tuple[Analysis, int]]:
+    def _analyses(self, source: InputFile) -> Iterator[tuple[Analysis, int]]:
         if self.options.payload:
             analysis, _, first_line = source.nth_payload(self.options.payload)
             yield analysis, first_line
