@@ -51,6 +51,8 @@ class WebUi:
         self.page.goto(address)
         self.cards = self.page.locator("[data-dsh-lsp-card]")
         self.button("Continue").click()
+        expect(self.page.get_by_role("dialog")).to_be_hidden()
+        expect(self.page.get_by_role("treeitem", name="New Session")).to_be_visible()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -105,6 +107,8 @@ class WebUi:
 
     def new_conversation(self):
         self.button("New session").last.click()
+        # The composer shows before the conversation exists, and loses what is typed into it meanwhile.
+        expect(self.page.get_by_role("treeitem", name="New Session", selected=True)).to_be_visible()
         expect(self.page.get_by_role("textbox", name="Describe what you want")).to_be_editable()
 
     def send(self, script):
