@@ -36,7 +36,9 @@ def dsh(new_dsh, bundle, tmp_path_factory):
 @pytest.fixture(scope="module")
 def ui(dsh, browser):
     with ScriptedModel() as model, dsh.serve(model, CARD_PLUGIN) as address:
-        yield WebUi(browser, address, model)
+        ui = WebUi(browser, address, model)
+        ui.await_compiler()
+        yield ui
 
 
 def expect_drawn_once_by_us(ui):
@@ -46,11 +48,11 @@ def expect_drawn_once_by_us(ui):
 
 def test_the_bundle_leads_and_heeds_the_rows_settings(ui, dsh):
     drawn, blocked = ui.draw("all_three", SEVENTHS, card({"kind": "image", "src": "https://other.example/a.png"}))
+    assert (drawn.text, ui.faults) == ('Drew "T".', [])
     expect_drawn_once_by_us(ui)
     assert drawn.system_prompt.count("# Interactive cards") == 1
     assert "`images.example`" in blocked.text
     assert not dsh.pythons()
-    assert not ui.faults
 
 
 def test_the_row_takes_over_from_the_bundle(ui, dsh):

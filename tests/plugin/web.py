@@ -52,7 +52,7 @@ class WebUi:
         self.cards = self.page.locator("[data-dsh-lsp-card]")
         self.button("Continue").click()
         expect(self.page.get_by_role("dialog")).to_be_hidden()
-        expect(self.page.get_by_role("treeitem", name="New Session")).to_be_visible()
+        expect(self.page.get_by_role("treeitem", name="New Session", selected=True)).to_be_visible()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -96,7 +96,7 @@ class WebUi:
 
         def waiting():
             deadline = time.monotonic() + PATIENCE
-            while (yield card({"kind": "text", "text": "Hello"})).is_error:
+            while (yield card({"kind": "text", "text": "{= round(1.5) }"})).is_error:
                 assert time.monotonic() < deadline
                 time.sleep(0.5)
 
@@ -106,10 +106,12 @@ class WebUi:
         self.page.get_by_role("treeitem", name=f"Play {script_name}.").click()
 
     def new_conversation(self):
-        self.button("New session").last.click()
-        # The composer shows before the conversation exists, and loses what is typed into it meanwhile.
+        # DSH would swap one empty conversation for another a moment later, and lose what was typed meanwhile.
+        composer = self.page.get_by_role("textbox", name="Describe what you want")
+        if not composer.is_visible():
+            self.button("New session").last.click()
         expect(self.page.get_by_role("treeitem", name="New Session", selected=True)).to_be_visible()
-        expect(self.page.get_by_role("textbox", name="Describe what you want")).to_be_editable()
+        expect(composer).to_be_editable()
 
     def send(self, script):
         """Has the model start on a script."""
@@ -136,5 +138,5 @@ class WebUi:
         return results
 
     def await_turns(self, count):
-        expect(self.page.locator("[data-turn-tail]")).to_have_count(count)
+        expect(self.page.locator("[data-turn-tail]")).to_have_count(count, timeout=1000 * PATIENCE)
         self.model.raise_errors()
