@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from dsh_lsp.catalog.values import Range, Subset, TypedNumber
+from dsh_lsp.catalog.values import Range, Stars, Subset, TypedNumber
 from dsh_lsp.compiler.checked import Card, CardNode
 from dsh_lsp.compiler.facts import BadStart
 from dsh_lsp.model.findings import SEATS, Finding, Rule, example, text_example
@@ -122,7 +122,7 @@ def _row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
 def _live_row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
     """Checks the rows' starting values in a card with formulas.
 
-    A number box keeps a value that is out of range, and shows a note of its own.
+    Every control but a rating keeps a number that is out of range. A number box then shows a note of its own.
     """
     items = owner.values.get("items")
     for index, item in enumerate(items if isinstance(items, list) else ()):
@@ -132,7 +132,12 @@ def _live_row_starts(node: CardNode, owner: CardNode) -> Iterator[Finding]:
         is_number = isinstance(seed, float) and isinstance(node.takes, Range)
         if node.takes.objection_to_move(seed) or not (is_number or isinstance(seed, node.takes.value_type)):
             path = (*owner.path_of("items"), index, node.id or "")
-            help = f"this row {'starts at the end of the range' if is_number else 'ignores the field'}"
+            if not is_number:
+                help = "this row ignores the field"
+            elif isinstance(node.takes, Stars):
+                help = "this row starts at the nearest count of stars"
+            else:
+                help = "set `min` and `max` so that they take it in"
             fact = None if isinstance(seed, node.takes.value_type) else BadStart(node, seed)
             yield BAD_STARTING_VALUE.at(path, f"the row's control {code(node.id or '')} {objection}", help, fact=fact)
 

@@ -211,3 +211,16 @@ def test_a_board_with_url_for_src_is_one_mistake():
 
 def test_a_call_in_a_plain_field_is_shown_raw():
     check(card('{"kind": "table", "columns": ["«{= round(2.5) }»"], "rows": [["a"]]}'), "literal-expression")
+
+
+@pytest.mark.parametrize(
+    ("control", "help"),
+    [
+        ({"kind": "slider", "min": 0, "max": 5}, "set `min` and `max` so that they take it in"),
+        ({"kind": "rating"}, "this row starts at the nearest count of stars"),
+    ],
+)
+def test_the_help_for_a_row_that_starts_out_of_range_in_a_card_with_formulas(control, help):
+    rows = {"kind": "list", "items": [{"n": 9}], "template": control | {"id": "n", "label": "N"}}
+    found = dsh_lsp.check({"title": "T", "controls": [rows]}, formulas=True)
+    assert [each.help for each in found if each.pointer == "/controls/0/items/0/n"] == [help]
