@@ -198,6 +198,7 @@ class Date(controls.Control):
 
     kind: Literal["date"]
     also = "datePicker calendar Input.Date"
+    can_be_cleared = True
     nullable = ("initial",)
     initial: Annotated[str, DateText()] = optional("The starting date. Today by default.", also=INITIAL_NAMES)
     min: Annotated[str, DateText()] = optional("The earliest date.", also="minimum minDate from")

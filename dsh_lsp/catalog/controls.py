@@ -75,6 +75,7 @@ class NumberBox(NumberControl):
 
     kind: Literal["number"]
     also = "numberInput inputNumber Input.Number numeric integer numberField"
+    can_be_cleared = True
     min: Number = optional("The lowest starting value.", also=_MIN_NAMES)
     max: Number = optional("The highest starting value.", also=_MAX_NAMES)
     step: _Step = optional("How far the arrow keys move the value.", also="increment")

@@ -10,7 +10,7 @@ _GAP = "The space between children, in plain pixels. Without it they touch."
 
 
 class Container(Node):
-    pass
+    is_container = True
 
 
 class Section(Container):

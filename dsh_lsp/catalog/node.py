@@ -11,6 +11,8 @@ class Node(Model):
     can_be_control: ClassVar[bool] = False  # With an `id`, the node holds a value.
     is_always_control: ClassVar[bool] = False  # It counts as a control even while its `id` is missing.
     unlabelled: ClassVar[str] = ""  # Its name in the submitted message if it has no label. By default that is its id.
+    can_be_cleared: ClassVar[bool] = False  # The reader can empty its box, which then holds no number or date.
+    is_container: ClassVar[bool] = False  # It holds other nodes, one level deeper.
     is_chart: ClassVar[bool] = False
     repeats_template: ClassVar[bool] = False  # It draws its `template` once for each item.
     only_arranges: ClassVar[bool] = False  # It shows no text of its own, so its `children` can take its place.

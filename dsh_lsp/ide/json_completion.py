@@ -6,9 +6,7 @@ from dsh_lsp.analysis.tools import BY_CALL, TOOLS
 from dsh_lsp.catalog.additions import ADDED_NODES, Members
 from dsh_lsp.catalog.card import KIND_DOC, MAX_LEVELS, NODES
 from dsh_lsp.catalog.charts import CHART_DOCS, CHARTS
-from dsh_lsp.catalog.controls import Control
 from dsh_lsp.catalog.fields import FieldSpec, ListOf, MapOf, Record, record_of
-from dsh_lsp.catalog.layout import Container
 from dsh_lsp.catalog.node import Node
 from dsh_lsp.catalog.shapes import AnyNode, Boolean, OneOf
 from dsh_lsp.catalog.values import Subset
@@ -138,15 +136,17 @@ def _has_other_row_control(cursor: Cursor, parent: CardNode | None, own: CardNod
 
 
 def _legal_kinds(cursor: Cursor, parent: CardNode | None, own: CardNode | None) -> dict[str, Record]:
-    barred: list[type] = []
-    if parent and parent.level + 1 >= MAX_LEVELS:
-        barred.append(Container)
-    if parent and parent.nearest_list:
-        barred.append(parent.nearest_list.model)  # Lists do not nest.
-    if _has_other_row_control(cursor, parent, own):
-        barred.append(Control)
+    is_at_last_level = parent is not None and parent.level + 1 >= MAX_LEVELS
+    is_in_list = parent is not None and parent.nearest_list is not None
+    has_its_control = _has_other_row_control(cursor, parent, own)
     models = {**NODES, **ADDED_NODES} if cursor.has_formulas else NODES
-    return {kind: cursor.record_for(model) for kind, model in models.items() if not issubclass(model, tuple(barred))}
+    return {
+        kind: cursor.record_for(model)
+        for kind, model in models.items()
+        if not (is_at_last_level and model.is_container)
+        and not (is_in_list and model.repeats_template)
+        and not (has_its_control and model.is_always_control)
+    }
 
 
 def _nodes(cursor: Cursor, own: CardNode | None, form: str) -> Iterator[Offer]:
