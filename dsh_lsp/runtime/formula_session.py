@@ -89,7 +89,7 @@ class FormulaSession(Session):
 
     def _accepted(self, control: CardNode, given: object, present: object) -> Any:
         """A box can be cleared. An option cannot be unchosen, but it can stay so."""
-        is_box = control.kind in ("number", "date")
+        is_box = control.model.can_be_cleared
         may_be_empty = "initial" in control.record.model.nullable and (is_box or present is None or self._sets_start)
         if may_be_empty and (given is None or given == ""):
             return None
