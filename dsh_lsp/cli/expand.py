@@ -6,6 +6,7 @@ from dataclasses import replace
 from dsh_lsp.analysis.payload import Payload
 from dsh_lsp.cli.inputs import Inputs
 from dsh_lsp.cli.products import Product, make
+from dsh_lsp.cli.terminal import tell
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.wording import count
 from dsh_lsp.workspace.outputs import store_plain_card
@@ -25,10 +26,16 @@ def run(options: Namespace) -> int:
         raise DshError(f"{count(len(sources), 'file')} found: add --write or --check, or name one file")
     card = Product(
         "plain card",
-        value=lambda payload: payload.plain,
+        value=(lambda payload: payload.plain) if to_files else _card_to_print,
         laid_out=plain_card_text,
         place=lambda source, path: (spec_path(path), source.boundary),
         store=store_plain_card,
         prepared=Payload.expanded,
     )
     return make(card, options, inputs, sources, to_files=to_files)
+
+
+def _card_to_print(payload: Payload) -> object:
+    if payload.request.is_shared_file and payload.compiles:
+        tell("A file of shared names is no card: the cards that use it take them in when they are expanded.")
+    return payload.plain

@@ -14,7 +14,7 @@ from dsh_lsp.semantics import intervals, operations
 from dsh_lsp.semantics.checker import result_of_call
 from dsh_lsp.semantics.code import Code
 from dsh_lsp.semantics.functions import FUNCTIONS
-from dsh_lsp.semantics.intervals import INF, Interval
+from dsh_lsp.semantics.intervals import Interval
 from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.operators import OPERATORS
 from dsh_lsp.semantics.steps import Meter
@@ -36,6 +36,7 @@ class Node:
     type: TypeInfo  # What is proved of it, whatever the reader types.
     apply: Callable[..., Any] | None = None  # From the values of its operands to its own.
     name: str = ""  # Of the function that the author called, for messages.
+    adds_fractions: bool = False  # Somewhere in it, so the host's number may not be whole where the card's is.
 
     @property
     def kind(self) -> Any:
@@ -103,9 +104,12 @@ class Graph:
         if info.kinds <= UNDEFINED:
             return self.constant(None)
         node = Node(op, tuple(operands), None, variables, info, apply)
+        node.adds_fractions = op not in ("floor", "round") and any(
+            each.adds_fractions or (op in ("+", "-", "%") and not each.bounds.is_whole) for each in operands
+        )
         if count_of(variables) <= self.few and op not in ("list", "record"):
             column = self.states.column(node)
-            node.type = type_seen_in(column, info)
+            node.type = type_seen_in(column, info, may_be_whole=not node.adds_fractions)
             if len(node.type.kinds) == 1 and node.kind not in (list, dict) and column.count(column[0]) == len(column):
                 return self.constant(column[0])
         return node
@@ -183,12 +187,12 @@ class Graph:
         return result_of_call(op, *types)
 
 
-def type_seen_in(column: list[Any], proved: TypeInfo) -> TypeInfo:
+def type_seen_in(column: list[Any], proved: TypeInfo, *, may_be_whole: bool = False) -> TypeInfo:
     """Of a node that has these values and no others."""
     kinds = Kinds(map(type, column))
     if float not in kinds:
         return TypeInfo(kinds)
     numbers = set(column) - {None} if kinds <= {float, NoneType} else {each for each in column if type(each) is float}
-    decimals = 0 if all(map(float.is_integer, numbers)) else proved.numbers.decimals or INF
+    decimals = 0 if may_be_whole and all(map(float.is_integer, numbers)) else proved.numbers.decimals
     least = min(map(abs, numbers - {0.0}), default=1.0)
     return TypeInfo(kinds, Interval(min(numbers), max(numbers), decimals, least, 0 in numbers))

@@ -74,12 +74,11 @@ class Noise:
         if self.is_clean(node) or node.bounds.decimals < INF:
             return True
         if node.op in ("/", "**"):
-            right = node.operands[1].value if node.operands[1].op == "lit" else 0
+            right = node.operands[1].value if node.operands[1].op == "lit" else 0.0
             ends = right > 0 and (right.is_integer() if node.op == "**" else 10**12 % right == 0)
-            return (ends or (may_repeat and bool(right) and node.op == "/")) and self.is_decimal(
-                node.operands[0], may_repeat
-            )
-        operands = node.operands[node.op == "?:" :]
+            repeats = may_repeat and right != 0 and node.op == "/"
+            return (ends or repeats) and self.is_decimal(node.operands[0], may_repeat)
+        operands = node.operands if node.op == "%" else sources_of(node)
         return node.op in (*PICKS, "+", "-", "*", "%") and all(self.is_decimal(each, may_repeat) for each in operands)
 
     def _loses_digits(self, node: Node) -> bool:

@@ -106,17 +106,13 @@ class States:
         follows_host = isinstance(term, Host) or term.apply is HOST_OPERATORS.get(term.op)
         if term.op == "?:" and (follows_host or set(map(type, columns[0])) == {bool}):
             return [then if test else otherwise for test, then, otherwise in zip(*columns, strict=True)]
-        if (quick := (_HOST_ARITHMETIC if follows_host else ARITHMETIC).get(term.op)) is not None:
-            with suppress(ArithmeticError, ValueError, TypeError):  # Some state has no value, or is no number.
-                if set(map(type, chain(*columns))) == {float} and math.isfinite(
-                    sum(result := list(map(quick, *columns)))
-                ):
+        if term.op in ARITHMETIC and set(map(type, chain(*columns))) == {float}:
+            with suppress(ArithmeticError, ValueError, KeyError):  # The full operator below deals with these.
+                result = list(map((_HOST_ARITHMETIC if follows_host else ARITHMETIC)[term.op], *columns))
+                if math.isfinite(sum(result)):
                     return result
         apply: Any = HOST_OPERATORS[term.op] if isinstance(term, Host) else term.apply
-        if (
-            not follows_host
-            and term.op in OPERATORS
-            and all(getattr(each, "kind", None) is float for each in term.operands)
-        ):
-            apply = partial(OPERATORS[term.op], Meter())  # On numbers an operator takes no steps.
+        is_on_numbers = all(getattr(each, "kind", None) is float for each in term.operands)
+        if term.op in OPERATORS and is_on_numbers and not follows_host:
+            apply = partial(OPERATORS[term.op], Meter())  # That is quicker, and on numbers it takes no steps.
         return list(map(apply, *columns))

@@ -36,6 +36,25 @@ def test_a_card_with_errors_gives_its_findings_and_nothing_else(dsh):
     assert (result.status, result.out, "error[unknown-name]" in result.err) == (1, "", True)
 
 
+def test_a_card_that_the_host_cannot_show_is_refused_and_nothing_is_written(dsh):
+    dsh.write({"a.dshx.json": THIRDS.replace("fixed(third, 2)", "year(today())"), "b.dshx.json": THIRDS})
+    assert dsh("check").status == 0
+    for arguments in (["a.dshx.json"], ["--write"], ["--check"]):
+        result = dsh("expand", *arguments)
+        assert (result.status, result.out) == (1, "")
+        assert "error[formula-limit]: the host does not know today's date" in result.err
+    assert [name for name in dsh.files() if name.endswith(".spec.json")] == ["b.spec.json"]
+
+
+def test_the_plain_card_compiles_to_the_hosts_program(dsh):
+    assert dsh("compile", "-", stdin=dsh("expand", "-", stdin=THIRDS).out).json["v"] == 7
+
+
+def test_a_file_of_shared_names_says_that_it_is_no_card(dsh):
+    dsh.write({"names.dshx.json": '{"let": {"a": 1}}'})
+    assert "is no card" in dsh("expand", "names.dshx.json").err
+
+
 def test_the_name_the_tag_or_the_flag_marks_formulas(dsh):
     dsh.write({"a.dshx.json": THIRDS, "b.dshx.jsonl": THIRDS, "c.md": MANUAL, "d.dsh.json": THIRDS})
     assert set(dsh.findings(*dsh.files(), fields=["file"])) == {"d.dsh.json"}

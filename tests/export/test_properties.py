@@ -162,6 +162,13 @@ def test_the_tolerances_and_no_value(content, state, shown):
     assert (formula.exported(**state), formula.in_card(**state)) == (shown, shown)
 
 
+@pytest.mark.parametrize("form", ["{}", "floor({})", "ceil({})", "{} == k", "{} % 2", "pad({}, 2)"])
+def test_a_difference_that_only_the_card_makes_whole(form):
+    formula = Formula("{= " + form.format("(p + k - p)") + " }", slider("p", 4090.1, 4096, 0.1), slider("k", 0, 9))
+    for p, k in product(steps(Fraction("4090.1"), 4096, "0.1"), range(10)):
+        assert formula.exported(p=p, k=k) == formula.in_card(p=p, k=k)
+
+
 def test_tax_brackets_at_and_around_each_bend():
     brackets = [("0", 0), ("0.03", 0), ("0.1", 2520), ("0.2", 16920), ("0.25", 31920), ("0.3", 52920), ("0.45", 181920)]
     lines = ", ".join(f"x * {rate} - {less}" for rate, less in brackets)

@@ -39,6 +39,13 @@ def test_every_feature_wherever_the_card_is(editor, form, place):
     assert editor.command("dsh-lsp.expand", editor.uri) == {"text": dsh_lsp.expand(CARD), "diagnostics": []}
 
 
+def test_a_refusal_to_expand_is_in_the_commands_result_and_not_among_the_documents_findings(editor):
+    editor.open(CARD.replace("n / 2", "year(today())"), "card.dshx.json")
+    result = editor.command("dsh-lsp.expand", editor.uri)
+    assert (result["text"], "formula-limit" in [found["code"] for found in result["diagnostics"]]) == (None, True)
+    assert "formula-limit" not in [found["code"] for found in editor.pushed()]
+
+
 def test_a_plain_fence_beside_one_with_formulas_gains_nothing(editor):
     editor.open(f"```dshx\n{CARD}\n```\n```dsh\n{CARD}\n```\n", "both.md")
     assert {found["range"]["start"]["line"] for found in editor.pushed()} == {4}
