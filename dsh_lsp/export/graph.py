@@ -6,7 +6,7 @@ from types import NoneType
 from typing import Any
 
 from dsh_lsp.export.host_expression import HOST_OPERATORS
-from dsh_lsp.export.refusal import Budget
+from dsh_lsp.export.refusal import Budget, CannotLower
 from dsh_lsp.export.states import States, count_of
 from dsh_lsp.export.variables import Variable
 from dsh_lsp.semantics import host as host_rules
@@ -18,7 +18,18 @@ from dsh_lsp.semantics.intervals import Interval
 from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.operators import OPERATORS
 from dsh_lsp.semantics.steps import Meter
-from dsh_lsp.semantics.types import BOOLEAN, NO_VALUE, UNDEFINED, UNKNOWN, Kinds, TypeInfo, join, kinds_of, type_of
+from dsh_lsp.semantics.types import (
+    BOOLEAN,
+    NO_VALUE,
+    SCALAR,
+    UNDEFINED,
+    UNKNOWN,
+    Kinds,
+    TypeInfo,
+    join,
+    kinds_of,
+    type_of,
+)
 
 _WORK_PER_NODE = 400
 _WORK_PER_STEP = 5
@@ -87,6 +98,8 @@ class Graph:
 
     def make(self, op: str, *operands: Node, value: Any = None, name: str = "") -> Node:
         """An operator, a function, a `list`, or a `record`, whose `value` is its keys."""
+        if self.is_plain and op in HOST_OPERATORS and not all(each.type.kinds <= SCALAR for each in operands):
+            raise CannotLower("the host has no lists or records")
         key = op, operands, value
         if key not in self._nodes:
             node = self.custom(op, operands, self._operation(op, len(operands), value), self._type(op, operands))
@@ -173,7 +186,7 @@ class Graph:
         if op == "[]":
             return UNKNOWN
         if op in OPERATORS:
-            found = operations.binary(op, types[0], types[1], is_plain=self.is_plain)
+            found = operations.binary(op, types[0], types[1], is_plain=self.is_plain and op in HOST_OPERATORS)
             is_square = op == "*" and operands[0] is operands[1]
             return found._replace(numbers=intervals.size(found.numbers)) if is_square else found
         if op == "neg":

@@ -25,6 +25,7 @@ from dsh_lsp.semantics.binder import bind
 from dsh_lsp.semantics.code import NOTHING
 from dsh_lsp.semantics.names import Local
 from dsh_lsp.semantics.steps import LimitPassed, deep_recursion
+from dsh_lsp.semantics.types import SCALAR
 from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, MAX_LENGTH, parse_expression
 from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.rich_text import Embed
@@ -83,7 +84,7 @@ def _lowered(formula: str, card: Card, site: Site) -> list[Host]:
     if (code := bind(expression, {name: Local(name) for name in locals_}, {}).code) is NOTHING:
         return []
     node, lowering = Inliner(graph, no_definitions, controls).graph_of(code, locals_), Lowering(graph)
-    if node.op == "lit" and node.value is None:
+    if not node.type.kinds <= SCALAR or (node.op == "lit" and node.value is None):
         return []
     return [lowering.value(node)] if isinstance(site.shape, Condition) else TextLowering(lowering).pieces(node)
 

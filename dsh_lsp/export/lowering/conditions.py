@@ -69,7 +69,10 @@ def _comparison(lowering: "Lowering", op: str, a: Node, b: Node) -> Host:
         return build(op, left, right)
     if (b.op != "lit", right.size) > (a.op != "lit", left.size):  # The right side is repeated more.
         op, a, b, left, right = MIRRORED[op], b, a, right, left
-    margin = magnitude(right, b.bounds) * TOLERANCE
+    size = magnitude(right, b.bounds)
+    margin = size * TOLERANCE
+    if b.bounds.peak > 1e9:  # From there the tolerance stays at 0.001, so that cents still count.
+        margin = 1 / (1e12 / (size + 1e-9) + 1000)
     is_off = noise.has_residue if right.value == 0 else noise.loses_digits
     for each in filter(is_off, (a, b)):
         error = size_of_terms(lowering, each) * _ERROR
