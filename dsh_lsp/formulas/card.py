@@ -126,6 +126,8 @@ class FormulaCard(Card):
             if isinstance(part, Run):
                 parts[-1] += part.text
             else:
+                if len(parts) > 1 and parts[-1] == "*":  # Between two formulas it multiplies, and is no markup.
+                    parts[-1:] = "", Code("*"), ""
                 parts += next(codes), ""
         return parts
 

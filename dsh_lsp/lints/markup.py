@@ -92,6 +92,8 @@ def markup_in_text(rich: RichText, *, is_parsed: bool, has_formulas: bool = Fals
     if not any([MARKERS.search(part.text) for part in rich.parts if isinstance(part, Run)]):
         return
     text = "".join(part.text if isinstance(part, Run) else HOLE * (part.end - part.start) for part in rich.parts)
+    if has_formulas:  # Between two formulas, an asterisk is shown as it is.
+        text = re.sub(rf"(?<={HOLE})\*(?={HOLE})", HOLE, text)
     if not is_parsed:
         yield from _unparsed(text, "this field" if has_formulas else "a select's option")
         return

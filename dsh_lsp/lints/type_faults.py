@@ -84,7 +84,8 @@ def wrong_types(probe: Probe, diagnose: Diagnosis | None = None) -> Iterator[Tex
     )  # Their type is wrong because of a fault inside them, which is already reported.
     by_culprit: dict[str, list[tuple[Term, str, Fault]]] = {}
     for term in probe.terms:
-        if term.op != "+" and (NoneType not in probe.type(term) or term.op == "?:"):
+        may_be_faulty = term.op == "+" or (NoneType in probe.type(term) and term.op != "?:")
+        if not (may_be_faulty or _equates_different_types(probe, term)):
             continue
         if not already_reported.isdisjoint(term.operands):
             already_reported.add(term)
@@ -119,7 +120,17 @@ def _string_addition(probe: Probe, term: Term) -> Fault | None:
     return _options_as_numbers(probe, dict(zip(texts, domains, strict=True)), message)._replace(rule=STRING_ADDITION)
 
 
+def _equates_different_types(probe: Probe, term: Term) -> bool:
+    """In a formula that has a value, but always the same one. `x == ''` asks whether `x` is empty."""
+    if not (probe.context.has_formulas and term.op in EQUALITIES) or "" in map(constant, term.operands):
+        return False
+    left, right = (probe.type(operand) - UNDEFINED for operand in term.operands)
+    return bool(left and right) and left.isdisjoint(right)
+
+
 def _mismatch(probe: Probe, term: Term) -> Fault | None:
+    if _equates_different_types(probe, term):
+        return _bad_comparison(probe, term)
     if probe.type(term) != UNDEFINED or not term.operands or UNDEFINED in map(probe.type, term.operands):
         return None
     if term.op not in COMPARISONS:
@@ -205,7 +216,8 @@ def _bad_comparison(probe: Probe, term: Term) -> Fault:
         keeps_its_grouping = parent is None or parent.op in ("&&", "||", "?:") or probe.has_parentheses(term)
         message = "comparisons do not chain: the first gives a boolean"
         return Fault(term, message, f"write {code(source)}", fix if keeps_its_grouping else None)
-    message = f"{what_it_is(probe, left)} and {what_it_is(probe, right)}, so {code(term.op)} gives no value"
+    outcome = "they are never equal" if _equates_different_types(probe, term) else f"{code(term.op)} gives no value"
+    message = f"{what_it_is(probe, left)} and {what_it_is(probe, right)}, so {outcome}"
     for subject, other in ((left, right), (right, left)):
         if (meant := _retyped(probe, subject, term.op, constant(other))) is not None:
             advice = f"write {code(literal(meant))}"

@@ -106,13 +106,15 @@ text). A key such as `tax(x)` is a function, and may call itself.
 - In any array, `{{"for": "y", "in": "xs", "each": ITEM}}` or `{{"for": "y", "from": 1, "to": "n", "step": 1, "each": \
 ITEM}}` repeats ITEM, up to {MAX_ROWS} times at any value of the controls.
 - **No value** comes from a cleared box, `"initial": null`, a zero divisor, or a missing index or field. It spreads \
-through operators, functions, sums and the test of `? :` or `if`, shows as –, and hides a node. `x ?? 0` replaces it, and \
+through operators, functions, sums and the test of `? :` or `if`, shows as –, and hides a node. \
+`x ?? 0` replaces it, and \
 `x == ''` tests for it.
 - **List rows:** a control in the `template` is a field of its row. It starts from the item's field of that name, else \
 from `initial`, and is read live as `item.qty`; `itemIndex` counts from 0. The list's `id` gives all rows as records. \
 An added row has only its controls' fields. With `columns`, a `row` template is drawn as a table.
 - Show computed numbers through `round`, `fixed`, `grouped`, `money` or `percent`. All but `round` give text, so apply \
-them last. Give charts numbers; their `valueFormat` `percent` takes 0 to 100.
+them last. Give charts numbers; \
+their `valueFormat` `percent` takes 0 to 100.
 - An option's value may be a number. Show it with `label(id)`. Read a checklist with `has`, `count` and `picked`. \
 A date is text such as `2027-03-12`."""
 

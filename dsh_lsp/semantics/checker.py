@@ -154,7 +154,7 @@ def facts_from(typing: Typing, test: Term, truth: bool, *, is_plain: bool = Fals
         op, (left, right) = test.op if truth else OPPOSITE[test.op], test.operands
         for a, relation, b in ((left, op, right), (right, MIRRORED[op], left)):
             if a.op != "lit":
-                facts[source(a)] = operations.narrowed(types[a.index], relation, types[b.index])
+                facts[source(a)] = operations.narrowed(types[a.index], relation, types[b.index], is_plain=is_plain)
             if relation in ("<", ">", "!=") and a.op != "lit" and types[b.index].numbers.peak:
                 facts |= _difference(typing, a, relation, b, is_plain)
     return facts

@@ -17,8 +17,14 @@ _EXACT = Context(prec=2000)
 _HALF = Decimal("0.500001")  # What is within a millionth of a half goes away from zero too.
 
 
+def tolerance(x: float) -> float:
+    """How far another number may be from `x`, and still equal it. In large sums of money, a cent must still count."""
+    size = abs(x)
+    return TOLERANCE * size if size <= 1e9 else max(0.001, 2e-15 * size)
+
+
 def are_equal(a: float, b: float) -> bool:
-    return a == b or (abs(a - b) <= TOLERANCE * abs(a) and not (a.is_integer() and b.is_integer()))
+    return a == b or (abs(a - b) <= tolerance(a) and not (a.is_integer() and b.is_integer()))
 
 
 def add(a: float, b: float) -> float:
@@ -26,7 +32,7 @@ def add(a: float, b: float) -> float:
     total = a + b
     if abs(total) > _CANCELLED * abs(a) or math.isinf(total) or (a.is_integer() and b.is_integer()):
         return total
-    return 0.0 if abs(total) <= TOLERANCE * abs(a) else _without_error_of(a, total)
+    return 0.0 if abs(total) <= tolerance(a) else _without_error_of(a, total)
 
 
 def _without_error_of(operand: float, result: float) -> float:

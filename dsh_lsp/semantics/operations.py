@@ -40,7 +40,9 @@ def binary(op: str, a: TypeInfo, b: TypeInfo, *, is_plain: bool = False) -> Type
             return TypeInfo(kinds, risks=risks)
         may_fail = NoneType in kinds_of_result(op, a.kinds - UNDEFINED, b.kinds - UNDEFINED, is_plain)
     if op in OPPOSITE:
-        return TypeInfo(kinds, truths=_outcomes(op, a, b), risks=risks | HERE if may_fail else risks)
+        may_differ_in_type = not is_plain and op in ("==", "!=") and len((a.kinds | b.kinds) - UNDEFINED) > 1
+        truths = EITHER if may_differ_in_type else _outcomes(op, a, b)
+        return TypeInfo(kinds, truths=truths, risks=risks | HERE if may_fail else risks)
     numbers = intervals.ANY_NUMBER
     if float in kinds:
         numbers = intervals.OPERATORS[op](a.numbers, b.numbers)
@@ -87,8 +89,10 @@ def _satisfying(a: Interval, op: str, b: Interval) -> Interval | None:
     return intervals.intersection(a, Interval(low, high, may_be_zero=not rules_out_zero))
 
 
-def narrowed(a: TypeInfo, op: str, b: TypeInfo) -> TypeInfo:
-    """`a`, where the comparison is true."""
+def narrowed(a: TypeInfo, op: str, b: TypeInfo, *, is_plain: bool = False) -> TypeInfo:
+    """`a`, where the comparison is true. In a formula, `!=` is also true of values of different types."""
+    if op == "!=" and not is_plain and len(b.kinds - UNDEFINED) > 1:
+        return a._replace(kinds=a.kinds - UNDEFINED or a.kinds, risks=frozenset())
     numbers, texts = a.numbers, a.texts
     if float in a.kinds and float in b.kinds:
         numbers = _satisfying(a.numbers, op, b.numbers) or numbers
@@ -96,7 +100,10 @@ def narrowed(a: TypeInfo, op: str, b: TypeInfo) -> TypeInfo:
         texts = b.texts if texts is None else texts & b.texts
     elif op == "!=" and texts and b.texts and len(b.texts) == 1:
         texts -= b.texts
-    return a._replace(kinds=(a.kinds & b.kinds) - UNDEFINED or a.kinds, numbers=numbers, texts=texts, risks=frozenset())
+    kinds = a.kinds & b.kinds
+    if op == "!=" and not is_plain:
+        kinds = a.kinds - {str} if texts is not None and not texts else a.kinds
+    return a._replace(kinds=kinds - UNDEFINED or a.kinds, numbers=numbers, texts=texts, risks=frozenset())
 
 
 def item_of(container: TypeInfo, key: TypeInfo) -> TypeInfo:

@@ -59,9 +59,11 @@ def _ordering(compare: Callable[[Any, Any], bool]) -> Operator:
 
 
 def equals(meter: Meter, a: Value, b: Value) -> bool | None:
-    """No value unless both are of one type. Lists and records are equal if all that they hold is."""
-    if a is None or type(a) is not type(b):
+    """Values of different types are unequal. Lists and records are equal if all that they hold is."""
+    if a is None or b is None:
         return None
+    if type(a) is not type(b):
+        return False
     if type(a) is float and type(b) is float:
         return numbers.are_equal(a, b)
     if type(a) is str:

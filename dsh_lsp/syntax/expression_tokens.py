@@ -159,7 +159,8 @@ def _in_ascii(text: str, odd_names: tuple[str, ...], problems: list[TextFinding]
         old, (start, end) = match[0], match.span()
         if match["quoted"]:
             quote = '"' if "'" in old else "'"
-            if quote in old or "${" in old:
+            is_apostrophe = old[-1] == "’" and text[end : end + 1].isascii() and text[end : end + 1].isalpha()
+            if quote in old or "${" in old or is_apostrophe:
                 return old
             edits = TextEdit(start, start + 1, quote), TextEdit(end - 1, end, quote)
             fix = TextFix(f"write it between {code(quote)} and {code(quote)}", old[0] != "`", edits)

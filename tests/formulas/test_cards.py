@@ -123,6 +123,19 @@ def test_markup_spans_a_formula_but_never_comes_from_one():
     assert last_line(spec(loop(text("[a](https://example.com/{= i })"), to=2))) == "a"
 
 
+def test_an_asterisk_between_two_formulas_is_no_markup():
+    card = spec(N, text("{= n }*{= 2 }*{= n }"))
+    assert (last_line(card), dsh_lsp.check(card, formulas=True)) == ("3*2*3", [])
+
+
+def test_options_can_mix_numbers_and_text():
+    card = spec(options(5, "none"), text("{= pick == 'none' ? 0 : pick * 2 } {= pick != 'none' ? 10 / pick : '-' }"))
+    card["controls"].insert(0, text("{= fee(3) } {= fee('none') }"))
+    card["let"] = {"fee(x)": "x == 'none' ? 0 : x * 2"}
+    assert [last_line(card, pick=value) for value in (5, "none")] == ["10 2", "0 -"]
+    assert dsh_lsp.check(card, formulas=True) == []
+
+
 def test_code_that_only_quotes_a_formula_stays_as_it_is():
     for code in ("{= nobody }", "{= 1 +"):
         assert last_line(spec({"kind": "codeblock", "code": code})) == f"  {code}"

@@ -106,7 +106,7 @@ def test_a_finding_and_its_fix(node, let, code, fixed):
         (loop("b", text("{= «b.note» ? 'a' : 'b' }"), "banks"), None, "missing-item-field", "b.note ?? "),
         (loop("b", text("x", "!«b.note»"), "banks"), None, "missing-item-field", "no `note`"),
         (loop("b", text("x"), "[b for b in banks if «b.note»]"), None, "missing-item-field", "no `note`"),
-        ("{= «(on ? 'none' : n) == 0» ? 1 : 2 }", None, "type-mismatch", "on = true"),
+        ("{= «(on ? 'none' : n) > 0» ? 1 : 2 }", None, "type-mismatch", "on = true"),
         ("{= «xs * 2» }", None, "type-mismatch", "`xs` is a list"),
         ("{= «sum(b.name for b in banks)» }", None, "type-mismatch", "a list of numbers"),
         ("{= «start - today()» }", None, "type-mismatch", "daysBetween"),

@@ -88,7 +88,9 @@ def lint_call(rich: RichText, shape: Shape, typing: Typing) -> tuple[TextFinding
     """A function's body, with the arguments of one call. It may test for values that this call never gives it."""
     if all([info.kinds == NUMBER or info.kinds == BOOLEAN for info in typing.types]):
         return ()
-    return tuple(_wrong_types(FormulaProbe(rich.embeds[0], rich, shape, typing)))
+    probe = FormulaProbe(rich.embeds[0], rich, shape, typing)
+    tests = {(term.start, term.end) for term in probe.terms if term.op in EQUALITIES}
+    return tuple([found for found in _wrong_types(probe) if (found.start, found.end) not in tests])
 
 
 def _wrong_types(probe: Probe) -> Iterator[TextFinding]:

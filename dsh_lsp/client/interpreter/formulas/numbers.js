@@ -11,9 +11,18 @@ const POWERS_OF_TEN = Array.from({ length: SOUND_DIGITS + 1 }, (_, power) => Num
 /** @type {(a: number, b: number) => boolean} */
 const areWhole = (a, b) => Number.isInteger(a) && Number.isInteger(b);
 
+/**
+ * How far another number may be from `x`, and still equal it. In large sums of money, a cent must still count.
+ * @param {number} x
+ */
+function tolerance(x) {
+  const size = Math.abs(x);
+  return size <= 1e9 ? TOLERANCE * size : Math.max(0.001, 2e-15 * size);
+}
+
 /** @type {(a: number, b: number) => boolean} */
 export function areEqual(a, b) {
-  return a === b || (Math.abs(a - b) <= TOLERANCE * Math.abs(a) && !areWhole(a, b));
+  return a === b || (Math.abs(a - b) <= tolerance(a) && !areWhole(a, b));
 }
 
 /**
@@ -23,7 +32,7 @@ export function areEqual(a, b) {
 export function add(a, b) {
   const total = a + b;
   if (Math.abs(total) > CANCELLED * Math.abs(a) || areWhole(a, b) || !Number.isFinite(total)) return total;
-  return Math.abs(total) <= TOLERANCE * Math.abs(a) ? 0 : withoutErrorOf(a, total);
+  return Math.abs(total) <= tolerance(a) ? 0 : withoutErrorOf(a, total);
 }
 
 /**

@@ -33,12 +33,13 @@ function ordering(holds) {
 export const compare = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
 
 /**
- * No value unless both are of one type. Lists and records are equal if all that they hold is.
+ * Values of different types are unequal. Lists and records are equal if all that they hold is.
  * @type {(meter: Meter, a: Value, b: Value) => boolean | null}
  */
 export function equals(meter, a, b) {
   if (typeof a === "number" && typeof b === "number") return areEqual(a, b);
-  if (a === null || typeOf(a) !== typeOf(b)) return null;
+  if (a === null || b === null) return null;
+  if (typeOf(a) !== typeOf(b)) return false;
   if (typeof a === "string") meter.spendOnText(a);
   return typeof a === "object" ? haveEqualContents(meter, a, b) : a === b;
 }
