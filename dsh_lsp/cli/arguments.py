@@ -71,7 +71,7 @@ def build_parser() -> ArgumentParser:
     _add_format(expand, "full", "concise", "json", "github")
 
     run = command("run", "show a payload as text, and what submitting it sends")
-    run.add_argument("file", metavar="FILE", help="a file, or - for standard input")
+    run.add_argument("file", metavar="FILE", help="a file, - for standard input, or a folder of DSH's conversations")
     run.add_argument("--set", action="append", default=[], metavar="ID=VALUE", help="for a list's row: ID[i]=VALUE")
     run.add_argument("--note", default="", metavar="TEXT", help="the reader's note")
     run.add_argument("--pick", type=int, metavar="N", help="the reply or row to pick, from 1")

@@ -1,4 +1,4 @@
-"""A fault of ours on one file must not hide the results of the others."""
+"""A fault of ours is reported in one line, and one on a file must not hide the results of the others."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

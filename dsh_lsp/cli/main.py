@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from dsh_lsp.cli.arguments import parse_arguments
+from dsh_lsp.cli.crashes import crash_as_failure
 from dsh_lsp.cli.terminal import BAD_USAGE, INTERRUPTED, complain, prepare_streams
 from dsh_lsp.model.errors import DshError
 
@@ -48,7 +49,8 @@ def _run(arguments: Sequence[str] | None) -> int:
     gc.set_threshold(20_000, 10, 10)
     gc.enable()
     try:
-        status: int = command.run(options)
+        with crash_as_failure(getattr(options, "file", None) or "this command"):
+            status: int = command.run(options)
     except DshError as error:
         complain(error)
         return BAD_USAGE

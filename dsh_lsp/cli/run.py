@@ -16,7 +16,7 @@ from dsh_lsp.syntax.json_writer import json_text
 
 
 def run(options: Namespace) -> int:
-    source = Inputs(options).one(options.file)
+    source = Inputs(options).file_or_conversation(options.file, options.payload)
     if options.payload is None and not source.form.is_one_json:
         raise DshError(f"{source.name} may hold many payloads; `run` takes a JSON file with one, or --payload N")
     given = ReaderInput(dict(map(_assignment, options.set)), options.note, options.pick, _answers(options.answers))

@@ -67,6 +67,7 @@ def test_preview_takes_the_latest_conversation_with_a_card_or_with_the_call(dsh,
 def test_payload_takes_a_call_id(dsh, home):
     log = ".dsh/sessions/project/second/session.v4.jsonl"
     assert "late" in dsh("run", log, "--payload", "b").out
+    assert "early" in dsh("run", ".dsh", "--payload", "a").out
     assert dsh("compile", log, "--payload", "b") == dsh("compile", log, "--payload", "2")
     assert "has no call `z`" in dsh("run", log, "--payload", "z").err
 

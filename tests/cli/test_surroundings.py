@@ -162,3 +162,14 @@ def test_a_crash_on_one_file_does_not_hide_the_findings_of_the_others(dsh, words
     output = "".join(capsys.readouterr())
     assert output.count("failed on b.dsh.json through a bug of its own; please report it (ZeroDivisionError") == 1
     assert ("aaaaaaaaa" in output, "ccccccccc" in output) == (True, True)
+
+
+@pytest.mark.parametrize("words", ["run a.dsh.json", "preview a.dsh.json --html -", "expand a.dsh.json"])
+def test_a_crash_in_any_command_is_one_line(dsh, words, monkeypatch, capsys):
+    monkeypatch.setattr(InputFile, "analyse", lambda *arguments, **keywords: 1 / 0)
+    monkeypatch.setattr("gc.freeze", lambda: None)
+    monkeypatch.chdir(dsh.folder)
+    dsh.write({"a.dsh.json": card(text("x"))})
+    assert main(words.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "failed on a.dsh.json through a bug of its own" in line
