@@ -49,7 +49,8 @@ class FormulaSession(Session):
 
     def named(self) -> dict[str, Any]:
         """A value that is too large to write out is given as no value."""
-        machine, room, named = self.machine(), 10 * MAX_LIST, {}
+        machine, room = self.machine(), 10 * MAX_LIST
+        named: dict[str, Any] = {}
         for name in self.card.lets:
             size = written_size(value := machine.evaluate(Code(["name", name])), room)
             named[name], room = (None, room) if size is None else (_without_noise(value), room - size)

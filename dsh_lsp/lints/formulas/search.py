@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from dsh_lsp.compiler.checked import Site
 from dsh_lsp.formulas.card import FormulaCard
+from dsh_lsp.formulas.constants import TODAY
 from dsh_lsp.formulas.state import row_controls
 from dsh_lsp.lints.formulas.states import Moves, States
 from dsh_lsp.model.caches import cached
@@ -30,7 +31,6 @@ _STATE_COST = 30
 _SEARCH_COST = 500
 _DEEPEST_KEY = 100
 _LARGEST_KEY = 50_000
-_TODAY = Reference("primitive", "today")
 _CONTROLS = Reference("name", tables.CONTROLS)
 
 
@@ -73,7 +73,7 @@ class Search:
 
     @property
     def reads_the_day(self) -> bool:
-        return _TODAY in self.reach
+        return TODAY in self.reach
 
     @cached_property
     def states(self) -> States:
