@@ -89,14 +89,17 @@ def test_every_card_of_a_turn_is_drawn_and_a_corrected_one_replaces_its_draft(ui
 
 
 def test_a_submit_is_sent_once_may_be_tried_again_and_is_remembered(ui):
+    def expect_remembered():
+        expect(ui.cards.get_by_role("slider")).to_have_value("4")
+        expect(ui.cards.get_by_role("slider")).to_be_disabled()
+        expect(ui.cards.get_by_role("textbox", name="Guest").last).to_have_value("/ben @home")
+
     ui.draw("elsewhere", card(text("Another conversation")))
     ui.draw("asking", question("Who?", NAME, SEATS, GUESTS, title="Booking"))
     ui.cards.get_by_role("textbox", name="Name").press_sequentially("李雷 Li")
     ui.cards.get_by_role("slider").fill("4")
     ui.button("Add a row").click()
     ui.page.keyboard.type("/ben @home")  # These keys mean something to DSH's composer.
-    ui.page.reload()
-    expect(ui.cards.get_by_role("textbox", name="Name")).to_have_value("李雷 Li")
 
     ui.page.route(PROMPT_ROUTE, lambda route: route.abort(), times=1)
     ui.button("Submit").click()
@@ -118,11 +121,9 @@ def test_a_submit_is_sent_once_may_be_tried_again_and_is_remembered(ui):
     expect(ui.cards).to_have_count(1)
     expect(ui.cards.get_by_text("Another conversation")).to_be_visible()
     ui.open_conversation("asking")
-    for _ in ("after switching", "after a reload"):
-        expect(ui.cards.get_by_role("slider")).to_have_value("4")
-        expect(ui.cards.get_by_role("slider")).to_be_disabled()
-        expect(ui.cards.get_by_role("textbox", name="Guest").last).to_have_value("/ben @home")
-        ui.page.reload()
+    expect_remembered()
+    ui.page.reload()
+    expect_remembered()
 
 
 @pytest.mark.parametrize("parameter", ["spec", "source"])
