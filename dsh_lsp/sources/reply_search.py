@@ -22,6 +22,8 @@ from dsh_lsp.syntax.document import Document
 from dsh_lsp.syntax.excerpt import Excerpt
 from dsh_lsp.syntax.json_parser import parse_json
 
+_KEYS_OF_TEXT_PART = {"type", "text", "citations", "thoughtSignature", "thought_signature"}
+
 
 @dataclass
 class ReplySearch:
@@ -40,7 +42,8 @@ class ReplySearch:
         if isinstance(value, list):
             if streams.is_stream(value):
                 return self._in_stream(value, path)
-            return [found for index, item in enumerate(value) for found in self.below(item, (*path, index))]
+            found = [each for index, item in enumerate(value) for each in self.below(item, (*path, index))]
+            return (self._in_text_parts(value, path) or found) if any(map(_is_cut_off_text, found)) else found
         if isinstance(value, str) and ("{" in value or "<" in value):
             return self.in_text(self.record.find(path).content, path)
         return []
@@ -61,6 +64,15 @@ class ReplySearch:
             self.met_other_call |= call is not None
             found = _without_copies(self.below(value[key], (*path, key)) for key in answer_keys(value))
         return _ending_early(found) if found and ran_out_of_tokens(value) else found
+
+    def _in_text_parts(self, parts: list[Any], path: JsonPath) -> list[Location]:
+        """Gemini and Anthropic may split one answer into several parts, even in the middle of a card."""
+        if len(parts) < 2 or not all(isinstance(part, dict) and isinstance(part.get("text"), str) for part in parts):
+            return []
+        is_one_answer = all(part.get("type", "text") == "text" and part.keys() <= _KEYS_OF_TEXT_PART for part in parts)
+        strings: list[JsonPath] = [(*path, index, "text") for index in range(len(parts))]
+        joined = self.in_text(streams.joined_text(self.record, strings), path) if is_one_answer else []
+        return [location._replace(is_assembled=True) for location in joined]
 
     def _in_stream(self, chunks: list[dict[str, Any]], path: JsonPath) -> list[Location]:
         found: list[Location] = []
@@ -146,6 +158,10 @@ class ReplySearch:
             piece = Excerpt(excerpt.text, Excerpt(excerpt.parent.text), excerpt.inner, excerpt.outer)
             (start, end), excerpt = piece.span(start, end), excerpt.parent
         return Document(part_of(excerpt, start, end))
+
+
+def _is_cut_off_text(location: Location) -> bool:
+    return "text" in location.prefix[-1:] and bool(location.document.cut_off)
 
 
 def _start(location: Location) -> int:

@@ -236,6 +236,10 @@ def join(record: Document, path: JsonPath, chunks: list[dict[str, Any]]) -> list
     return [_joined(record, part) if isinstance(part, _OpenPart) else part for part in parts]
 
 
+def joined_text(record: Document, strings: list[JsonPath]) -> Excerpt:
+    return _joined(record, _OpenPart(strings[0], strings=strings)).text
+
+
 def _has_output(response: object) -> bool:
     return isinstance(response, dict) and bool(response.get("output"))
 

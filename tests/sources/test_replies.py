@@ -145,3 +145,16 @@ def test_the_render_ui_of_another_plugin_is_named_once(wrap):
     (found,) = dsh_lsp.check(f"{line}\n{line}", form="lines")
     assert (found.code, found.fix) == ("other-plugin", None)
     assert "another plugin" in found.message
+
+
+@pytest.mark.parametrize(
+    "reply_of",
+    [
+        lambda texts: {"role": "assistant", "content": [{"type": "text", "text": each} for each in texts]},
+        lambda texts: {"candidates": [{"content": {"role": "model", "parts": [{"text": each} for each in texts]}}]},
+    ],
+)
+def test_a_card_that_is_split_over_parts_of_text(reply_of):
+    answer = '```json\n{"title": "T", "controls": [{"kind": "divider"}, {"kind": "divider"}]}\n```'
+    [record] = dsh_lsp.records(reply_of([answer[:50], answer[50:]]))
+    assert record.verdict == "clean"
