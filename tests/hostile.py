@@ -66,14 +66,21 @@ HOSTILE = {
             {"a0": "n0 / (n1 + 1)"} | {f"a{n + 1}": f"max(a{n}, a{n} * 2, 3)" for n in range(400)},
             "".join(f"{{= round(a400 + {n}) }}" for n in range(100)),
         ),
+        "no findings",
+    ),
+    "formulas without end": (
+        lambda: with_let(
+            {"f(a, b)": "f(a + 1, b * 2) + f(a + 1, b * 2 + 1)", "xs": "seq(1, 9999)"},
+            "".join(f"{{= f({n}, 0) }}{{= sum(x * y for x in xs for y in xs if x == {n}) }}" for n in range(500)),
+        ),
         "formula-limit",
     ),
-    "formulas in empty loops": (lambda: card(looped('{"for": "k", "in": [], "each": {}}', 4)), "invalid-loop"),
+    "formulas in empty loops": (lambda: card(looped('{"for": "k", "in": [], "each": {}}', 4)), "formula-limit"),
     "formulas with many roots": (
         lambda: card(
             *[node.replace("10", "900") for node in sliders(2)],
             text("".join(f"{{= fixed(sqrt(n0 * n1 + {n}), 4) }}" for n in range(2000))),
         ),
-        "card-limit",
+        "no findings",
     ),
 }

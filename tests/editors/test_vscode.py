@@ -562,9 +562,10 @@ def test_the_preview_survives_renaming_changes_on_disk_and_a_reload(vscode):
 
 
 def test_a_table_is_followed_by_its_cards_and_a_test_is_added_from_the_preview(vscode):
-    table = write(vscode.folder / "skill/tax.dshx.json", cards.TABLE)
-    closed = write(vscode.folder / "skill/cards/closed.dshx.json", cards.TABLE_USER)
-    card = vscode.open("skill/cards/pay.dshx.json", cards.TABLE_USER, before="tax(pay)")
+    # The Problems panel draws only its first rows, so the folder sorts before those of the other tests.
+    table = write(vscode.folder / "0-skill/tax.dshx.json", cards.TABLE)
+    closed = write(vscode.folder / "0-skill/cards/closed.dshx.json", cards.TABLE_USER)
+    card = vscode.open("0-skill/cards/pay.dshx.json", cards.TABLE_USER, before="tax(pay)")
     vscode.press("Control+k", "v")
     vscode.shows(vscode.card, "到手 ¥900.00")
     vscode.press("Control+F12")

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from selenium.common import WebDriverException
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Firefox, FirefoxOptions, FirefoxService, Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
@@ -77,7 +78,8 @@ def find(firefox, selector):
 
 
 def wait_for_text(firefox, selector, expected):
-    WebDriverWait(firefox, 30, 0.02).until(lambda _: find(firefox, selector).get_property("textContent") == expected)
+    wait = WebDriverWait(firefox, 30, 0.02, ignored_exceptions=[StaleElementReferenceException])  # It was redrawn.
+    wait.until(lambda _: find(firefox, selector).get_property("textContent") == expected)
 
 
 def test_a_live_card_is_filled_in_edited_reloaded_and_sent(firefox, own_server):
