@@ -1,7 +1,5 @@
 """Formatting. Only blanks change: keys keep their order, and strings and numbers their spelling."""
 
-from wcwidth import wcswidth
-
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.syntax.excerpt import line_end_of
 from dsh_lsp.syntax.json_parser import parse_json
@@ -49,7 +47,7 @@ class _Layout:
         if _is_flat(value):
             line = key + self._flat(entry.node)
             is_row = isinstance(value, list) and (not key or all(isinstance(item, float) for item in value))
-            if is_row or 2 * depth + max(wcswidth(line), len(line)) < WIDTH:
+            if is_row or 2 * depth + _width_of(line) < WIDTH:
                 return line
         return key + self.block(entry.node, depth)
 
@@ -70,3 +68,9 @@ def _is_flat(value: object) -> bool:
     members = value.values() if isinstance(value, dict) else [value]
     items = (item for member in members for item in (member if isinstance(member, list) else [member]))
     return not any(isinstance(item, dict | list) for item in items)
+
+
+def _width_of(line: str) -> int:
+    from wcwidth import wcswidth  # It is slow to import, and `check` lays nothing out.
+
+    return max(wcswidth(line), len(line))

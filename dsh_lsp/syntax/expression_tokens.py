@@ -46,7 +46,7 @@ _UNUSUAL = frozenset({"BLANK", "ODD_NAME", "WIDE_NAME", "FOREIGN_NUMBER", "FOREI
 _LONGEST_SAFE_NUMBER = 300  # With more digits it may be infinite.
 
 
-def _foreign_pattern(formulas: bool) -> str:
+def _foreign_patterns(formulas: bool) -> dict[str, str]:
     """Tokens of other languages, which the grammar would cut into pieces."""
     numbers = r"0[xXbBoO][0-9a-fA-F]+|[0-9]++(?:_[0-9]++)++(?:\.[0-9]+)?"
     operators = r"[=!]==|<>|=[<>]|[<>] =(?!=)"
@@ -55,7 +55,7 @@ def _foreign_pattern(formulas: bool) -> str:
         wide_name = r"(?:[A-Za-z_][A-Za-z0-9_]*+\.?)?[^\W\x00-\x7f]\w*+(?:\.\w+)?"
         numbers += r"|(?:[0-9]++\.?[0-9]*+|\.[0-9]++)[eE][+-]?[0-9]+"
         operators += r"|\*\*|\?\?"
-    return f"(?P<FOREIGN_NUMBER>{numbers})|(?P<FOREIGN>{operators})|(?P<WIDE_NAME>{wide_name})"
+    return {"FOREIGN_NUMBER": numbers, "FOREIGN": operators, "WIDE_NAME": wide_name}
 
 
 def _odd_names_pattern(odd_names: tuple[str, ...]) -> str:
@@ -64,13 +64,17 @@ def _odd_names_pattern(odd_names: tuple[str, ...]) -> str:
 
 
 @lru_cache(maxsize=16)
-def _token_pattern(odd_names: tuple[str, ...], formulas: bool) -> re.Pattern[str]:
-    """A token and the blanks after it."""
+def _token_pattern(odd_names: tuple[str, ...], formulas: bool, is_ascii: bool) -> re.Pattern[str]:
+    """A token and the blanks after it. An empty group at the token's end names its type.
+
+    With that group last, the engine can skip most alternatives by their first character.
+    """
     terminals = sorted(grammar(formulas).terminals, key=lambda terminal: -terminal.priority)
-    patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
-    ours = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
-    foreign = _foreign_pattern(formulas)
-    token = rf"(?P<ODD_NAME>{_odd_names_pattern(odd_names)})|{foreign}|{ours}|(?P<OTHER>[\s\S])"
+    patterns = {"ODD_NAME": _odd_names_pattern(odd_names)} if odd_names else {}
+    patterns |= _foreign_patterns(formulas) | {each.name: each.pattern.to_regexp() for each in terminals}
+    if is_ascii:
+        del patterns["WIDE_NAME"]
+    token = "|".join(f"(?:{pattern})(?P<{name}>)" for name, pattern in (patterns | {"OTHER": r"[\s\S]"}).items())
     return re.compile(f"(?:{token})(?:{patterns['BLANK']})?")
 
 
@@ -79,10 +83,10 @@ def tokenize(text: str, odd_names: tuple[str, ...], formulas: bool, problems: li
     if not text.isascii() or "`" in text:
         text = _in_ascii(text, odd_names, problems)
     tokens: list[Token] = []
-    for match in _token_pattern(odd_names, formulas).finditer(text):
+    for match in _token_pattern(odd_names, formulas, text.isascii()).finditer(text):
         kind = match.lastgroup or "OTHER"
-        word, start = match[kind], match.start()
-        token = Token(kind, word, start, start + len(word))
+        start, end = match.start(), match.end(kind)
+        token = Token(kind, word := text[start:end], start, end)
         if (
             kind in _UNUSUAL
             or word in _OPERATORS

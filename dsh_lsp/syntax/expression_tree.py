@@ -58,29 +58,26 @@ def build_terms(tokens: list[Token], formulas: bool) -> tuple[Term, ...] | Token
         value: Value = None
         if rule == "NAME":
             op, value = "ref", text
+        elif rule == "NUMBER":
+            op, value = "lit", float(text)
+        elif rule == "binary":
+            op, operands = text, (terms[step.children[0].index], terms[-1])
         elif rule in _FORMULA_RULES:
             op, operands = rule, tuple([terms[child.index] for child in step.children])
             value = _key(token) if rule == "entry" else text if rule in ("call", "field", "for") else None
-        elif rule == "binary":
-            op, operands = text, (terms[step.children[0].index], terms[-1])
         elif rule == "prefix":
             op, operands = "neg" if text == "-" else "!", (terms[-1],)
         elif rule == "conditional":
             op, operands = "?:", (terms[step.children[0].index], terms[step.children[1].index], terms[-1])
         else:
-            op, value = (
-                "lit",
-                float(text) if rule == "NUMBER" else _unquoted(text) if rule == "STRING" else text == "true",
-            )
+            op, value = "lit", _unquoted(text) if rule == "STRING" else text == "true"
         outer_start, outer_end = start, end = tokens[step.first].start, tokens[step.last].end
         if step.parentheses:
             outer_start, outer_end = (
                 tokens[step.first - step.parentheses].start,
                 tokens[step.last + step.parentheses].end,
             )
-        terms.append(
-            Term(op, operands, value, start, end, outer_start, outer_end, step.index, step.parent, token=token)
-        )
+        terms.append(Term(op, operands, value, start, end, outer_start, outer_end, step.index, step.parent, token))
     return tuple(terms)
 
 
