@@ -61,8 +61,8 @@ class Writer:
         return "{= " + self.random.choice(FORMULAS).format(n=n, m=m, small=n % 30 + 2, **names) + " }"
 
     def plotted(self):
-        """Scaled to under 1,000, so that the host has room for the labels of the axis."""
-        return self.expression().replace("{= ", "{= (").replace(" }", ") / 100000 }")
+        """Scaled to stay under 1,000 after any edit, so that the host has room for the labels of the axis."""
+        return self.expression().replace("{= ", "{= (").replace(" }", ") / 10000000 }")
 
     def controls(self):
         options = [{"value": plan, "label": self.label()} for plan in PLANS]

@@ -67,7 +67,8 @@ def _node_entries(document: Document, card: Card, nodes: Sequence[CardNode]) -> 
 
 
 def _heading(document: Document, fields: Fields, detail: str, children: list[OutlineEntry]) -> OutlineEntry:
-    texts = (value.rich.text if isinstance(value, Site) else value for value in map(fields.get, _NAMING_FIELDS))
+    values = filter(None, map(fields.values.get, _NAMING_FIELDS))
+    texts = (value.rich.text if isinstance(value, Site) else value for value in values)
     name = shorten(next((text for text in texts if isinstance(text, str) and text.strip()), detail).strip(), 40)
     span, head = document.span_of(Place(fields.path)), document.span_of(Place(fields.path, "head"))
     return OutlineEntry(name, detail, isinstance(fields, CardNode) and fields.is_control, span, head, children)

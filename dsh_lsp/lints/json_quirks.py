@@ -35,6 +35,7 @@ SPLIT_NUMBER = Rule(
 )
 
 _GROUPED = r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?"
+_THOUSANDS = re.compile(r",\d{3}")  # A quick search, which spares most texts the slower one below.
 _MAY_BE_SPLIT = re.compile(rf"\[\s*+{_GROUPED}\s*+,\s|,\s++{_GROUPED}\s*+[,\]]")
 _MINUS_ZERO = re.compile(r"-0(?:\.0+)?(?![.\d])")
 _DEEPEST = 32
@@ -55,7 +56,7 @@ def lint_json(request: Request) -> Iterator[Finding]:
     for path, document in json_texts(request).items():
         if document.has_duplicate_keys:
             yield from _duplicate_keys(document, path)
-        if _MAY_BE_SPLIT.search(document.text):
+        if _THOUSANDS.search(document.text) and _MAY_BE_SPLIT.search(document.text):
             yield from _split_numbers(document, path)
     if _MINUS_ZERO.search(request.document.text):
         yield from _minus_zeros(request.value, request.path)

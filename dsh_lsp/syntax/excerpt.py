@@ -49,7 +49,7 @@ class Excerpt:
         return max(min(self.inner[piece] + offset - self.outer[piece], limit), 0)
 
     def span(self, start: int, end: int) -> Span:
-        return Span(self.to_file(start), self.to_file(end))
+        return Span(start, end) if self.parent is None else Span(self.to_file(start), self.to_file(end))
 
     def spelled(self, text: str) -> str:
         """New text, as it has to be written in the file."""

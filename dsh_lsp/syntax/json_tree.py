@@ -73,7 +73,7 @@ class JsonNode:
     def entry(self, step: str | int) -> Entry | None:
         """The child with this key or index. Of duplicate keys the last counts."""
         if self._steps is None:
-            self._steps = {key.value if key else str(i): Entry(key, node) for i, (key, node) in enumerate(self.entries)}
+            self._steps = {each.key.value if each.key else str(i): each for i, each in enumerate(self.entries)}
         return self._steps.get(str(step))
 
 

@@ -39,11 +39,13 @@ class Lines:
         return self.text[self.starts[number] : end].rstrip("\r\n")
 
     def position(self, offset: int) -> tuple[int, int]:
-        number = bisect_right(self.starts, offset) - 1
+        starts = self.starts
+        number = bisect_right(starts, offset) - 1
         start, column = self._last
-        if not self.starts[number] <= start <= offset:
-            start, column = self.starts[number], 0
-        column += len(self.text[start:offset].encode(self._codec, "surrogatepass")) // self._unit
+        if not starts[number] <= start <= offset:
+            start, column = starts[number], 0
+        passed = self.text[start:offset]
+        column += len(passed) if passed.isascii() else len(passed.encode(self._codec, "surrogatepass")) // self._unit
         self._last = offset, column
         return number, column
 
