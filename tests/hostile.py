@@ -9,6 +9,14 @@ def sliders(count):
     return [SLIDER.replace('"n"', f'"n{index}"') for index in range(count)]
 
 
+def with_bad_ids(count):
+    return [node.replace('"id": "n', '"id": "n-') for node in sliders(count)]
+
+
+def bad_ids_beside_calls(count):
+    return card(*with_bad_ids(count), *[text(f"{{= round(n-{n} + m{n}) }}") for n in range(count)])
+
+
 def with_let(let, content):
     return card(*sliders(2), text(content), extra=f'"let": {json.dumps(let)}, ')
 
@@ -37,7 +45,9 @@ HOSTILE = {
         "more findings",
     ),
     "deep nodes": (lambda: card('{"kind":"box","children":[' * 900 + "{}" + "]}" * 900), "levels at most"),
-    "bad ids": (lambda: card(*[node.replace('"id": "n', '"id": "n-') for node in sliders(2000)]), "more findings"),
+    "bad ids": (lambda: card(*with_bad_ids(2000)), "more findings"),
+    "bad ids beside calls": (lambda: bad_ids_beside_calls(600), "more findings"),
+    "formulas beside bad ids": (lambda: bad_ids_beside_calls(600), "more findings"),
     "unclosed bold": (lambda: card(text("**a " * 25_000)), "Checked"),
     "unclosed links": (lambda: card(text("[a](" * 25_000)), "Checked"),
     "unclosed tags": (lambda: card(text("<b <= ~~" * 12_500)), "Checked"),

@@ -1,14 +1,16 @@
 """Applying every fix, again and again until nothing changes."""
 
 from bisect import bisect_left, insort
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
+from dsh_lsp.compiler.walk import MAX_SHOWN
 from dsh_lsp.edits.changes import apply_edits
-from dsh_lsp.edits.offers import FixOffers
+from dsh_lsp.edits.offers import FixOffers, OfferedFix
 from dsh_lsp.model.caches import Cache
+from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import TextEdit
 from dsh_lsp.syntax.json_rules import INVALID_JSON
 
@@ -50,12 +52,24 @@ def _candidates(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit
     # Until the JSON is sound, the tree may not be what the author meant, so its fixes get a pass of their own.
     for findings in (in_json, others):
         errors_first = sorted(findings, key=lambda finding: finding.rule.severity != "error")
-        found = ((each, all_offers.for_finding(each, unsafe=unsafe)) for each in errors_first[:_MAX_FIXES_PER_PASS])
-        offers = [(finding, offer) for finding, offer in found if offer]
+        offers = list(_offered(errors_first[:_MAX_FIXES_PER_PASS], all_offers, unsafe))
         offers.sort(key=lambda pair: (pair[0].rule.severity != "error", not pair[1].safe))
         if offers:
             return [offer.edits for _, offer in offers]
     return []
+
+
+def _offered(findings: list[Finding], offers: FixOffers, unsafe: bool) -> Iterator[tuple[Finding, OfferedFix]]:
+    """Yields the findings that have a fix. It gives up once as many have had none as a report shows.
+
+    Looking for a fix can mean a search of the whole card, and every pass would repeat the searches that failed.
+    """
+    failures = 0
+    for finding in findings:
+        if offer := offers.for_finding(finding, unsafe=unsafe):
+            yield finding, offer
+        elif (failures := failures + 1) == MAX_SHOWN:
+            return
 
 
 def _compatible(payload: Payload, text: str, unsafe: bool) -> list[list[TextEdit]]:

@@ -74,10 +74,10 @@ def replaced_by(formula: str, card: Card, site: Site, embed: Embed) -> Splice | 
 def _lowered(formula: str, card: Card, site: Site) -> list[Host]:
     no_definitions = FormulaCard(today="")
     graph = Graph(no_definitions.machine(), Budget(_MAX_WORK), _FEW_STATES, is_plain=True)
-    controls = {
+    controls = {  # Only those that the formula can name, since a card may have many.
         name: graph.reference(variable_of_control(control, start))
         for name, control in card.controls.items()
-        if control.takes.is_known and (start := starting_value(control)) is not None
+        if name in formula and control.takes.is_known and (start := starting_value(control)) is not None
     }
     locals_ = {site.in_list.item_name: _item_of(site.in_list, graph)} if site.in_list else {}
     expression = parse_expression(formula, (), MAX_FORMULA_LENGTH, True)

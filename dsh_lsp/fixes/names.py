@@ -15,7 +15,7 @@ from dsh_lsp.model.fixes import Fix, SetValue, Splice, unsafe_fix
 from dsh_lsp.model.places import Place, Span
 from dsh_lsp.model.wording import code, codes, nearest
 
-_MOST_NEW_NAMES = 50  # Each costs a pass over all the names.
+_MOST_NEW_NAMES = 500  # Each costs a pass over all the names. Any more wait for the next round of fixes.
 _LONGEST_STEM = 36  # It leaves room in an id for a letter in front and a number behind.
 _EMPTINESS_TEST = re.compile(r"(?P<name>\w+)\.length\s*(?P<operator>>|!==?|===?)\s*0(?![\d.])")
 
