@@ -59,7 +59,7 @@ def excess_size(spec: object, text: str) -> int | None:
 
     The exact count is slow, so cheap upper bounds are tried first, starting with that of `text`.
     """
-    if _most_bytes(text) <= MAX_SPEC_BYTES:
+    if len(text) * _MOST_ADDED_DIGITS <= MAX_SPEC_BYTES or _most_bytes(text) <= MAX_SPEC_BYTES:
         return None
     try:
         most = _most_bytes(json.dumps(spec, ensure_ascii=False, separators=(",", ":"), default=str))

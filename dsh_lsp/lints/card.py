@@ -144,12 +144,13 @@ def _lint_node(
 
 def _is_surely_sound(rich: RichText, shape: Shape, place: NodeContext) -> bool:
     """Whether the string can skip the lints. A number after a colon cannot, since it may be a clock's minutes."""
-    if isinstance(shape, Plotted):
+    if is_plotted := isinstance(shape, Plotted):
         is_simple = rich.is_one_expression and rich.text.startswith("{=")
     else:
         is_simple = is_plain_words(rich, shape) and ":{" not in rich.text and "：{" not in rich.text
-    screen = place.screen
-    return is_simple and screen is not None and all([screen.passes(embed.expression) for embed in rich.embeds])
+    if not (is_simple and (screen := place.screen)):
+        return False
+    return all([screen.passes(embed.expression, is_plotted=is_plotted) for embed in rich.embeds])
 
 
 @lru_cache(maxsize=1024)

@@ -43,6 +43,7 @@ _OPERATORS = {
 }
 _UNSURE_OPERATORS = ("&", "|", "=>")  # They mean something else in JavaScript.
 _UNUSUAL = frozenset({"BLANK", "ODD_NAME", "WIDE_NAME", "FOREIGN_NUMBER", "FOREIGN"})
+_UNUSUAL_OR_NUMBER = _UNUSUAL | {"NUMBER"}
 _LONGEST_SAFE_NUMBER = 300  # With more digits it may be infinite.
 
 
@@ -83,16 +84,12 @@ def tokenize(text: str, odd_names: tuple[str, ...], formulas: bool, problems: li
     if not text.isascii() or "`" in text:
         text = _in_ascii(text, odd_names, problems)
     tokens: list[Token] = []
+    unusual = _UNUSUAL_OR_NUMBER if formulas or len(text) > _LONGEST_SAFE_NUMBER else _UNUSUAL
     for match in _token_pattern(odd_names, formulas, text.isascii()).finditer(text):
         kind = match.lastgroup or "OTHER"
         start, end = match.start(), match.end(kind)
         token = Token(kind, word := text[start:end], start, end)
-        if (
-            kind in _UNUSUAL
-            or word in _OPERATORS
-            or len(word) > _LONGEST_SAFE_NUMBER
-            or (formulas and kind == "NUMBER")
-        ):
+        if kind in unusual or word in _OPERATORS:
             if kind == "BLANK":
                 continue
             token = _as_meant(token, bool(tokens) and ends_operand(tokens[-1]), problems)

@@ -3,6 +3,7 @@
 from collections import Counter
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 
 import dsh_lsp
@@ -50,22 +51,29 @@ def test_a_finding_is_true_and_a_blank_has_a_finding():
     assert min(seen[code] for code in ("type-mismatch", "division-by-zero", "never-visible")) > 0
 
 
-def test_an_expression_that_passes_the_screen_has_no_finding(monkeypatch):
+@pytest.mark.parametrize(
+    "holder",
+    [text("共 {= HOLE }"), '{"kind": "sparkline", "values": [1, "{= HOLE }"]}'],
+    ids=["shown", "plotted"],
+)
+def test_an_expression_that_passes_the_screen_has_no_finding(monkeypatch, holder):
     random, passes, screened = Random(0), Screen.passes, []
+
+    texts = ["'n'", "(years == '30')", "(years != '30')", "(years == 'Long')", "(years == 30)", "(n == '30')"]
 
     def made(depth):
         if not depth:
-            return random.choice(["n", "n", "box", "box", "on", "0", "3", "10", "2.5", "name"])
+            return random.choice(["n", "n", "box", "box", "on", "0", "3", "10", "2.5", "name", "years", *texts])
         form = random.choice(["{} + {}", "{} * {}", "{} % {}", "{} > {}", "{} <= {}", "-{}", "{} ? {} : {}", "{} / {}"])
         return "(" + form.format(*(made(random.randrange(depth)) for _ in range(3))) + ")"
 
-    def note(screen, expression):
-        screened.append(passes(screen, expression))
+    def note(screen, expression, **where):
+        screened.append(passes(screen, expression, **where))
         return False
 
     monkeypatch.setattr(Screen, "passes", note)
-    for _ in range(600):
-        found = dsh_lsp.check(card(SLIDER, SWITCH, NAME, BOX, text(f"共 {{= {made(3)} }}")))
+    for _ in range(1500):
+        found = dsh_lsp.check(card(SLIDER, SWITCH, NAME, BOX, YEARS, holder.replace("HOLE", made(3))))
         assert not screened[-1] or {each.code for each in found} <= {"unused-control"}
     assert sum(screened) > 40
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from dsh_lsp.catalog.values.base import ControlValues
 from dsh_lsp.syntax.expression_tree import Value
@@ -21,15 +20,15 @@ class Range(ControlValues):
     may_be_single: bool = True  # `low` may equal `high`.
     reaches_high: bool = False  # The reader can reach `high` even if it lies between two steps.
 
-    @cached_property
+    @property
     def lowest(self) -> float:
         return -math.inf if self.low is None else self.low
 
-    @cached_property
+    @property
     def highest(self) -> float:
         return math.inf if self.high is None else self.high
 
-    @cached_property
+    @property
     def stride(self) -> float:
         return self.step or 1.0
 
@@ -90,7 +89,7 @@ class Range(ControlValues):
         value = self.lowest + steps * self.stride
         return 0.0 if abs(value) < self.stride * 1e-9 else float(f"{value:.15g}")
 
-    @cached_property
+    @property
     def _whole_steps(self) -> float:
         steps = (self.highest - self.lowest) / self.stride
         return math.floor(steps + 1e-6) if math.isfinite(steps) else math.inf
