@@ -64,6 +64,7 @@ class OpenDocument:
         self._encoding = encoding
         self._analysis: Analysis | None = None
         self._latest: Analysis | None = None  # It outlasts an edit, so that the next can reuse its unchanged parts.
+        self._outdated: Analysis | None = None  # Freeing an analysis takes time, so that waits until the server idles.
         self.cache = Cache()
 
     @staticmethod
@@ -113,6 +114,9 @@ class OpenDocument:
     def forget_analysis(self) -> None:
         self._analysis = None
 
+    def free_outdated_analysis(self) -> None:
+        self._outdated = None
+
     def other_files_changed(self) -> bool:
         """Whether a used file has changed, or a media file has come or gone. If so, the analysis is discarded."""
         if changed := self._analysis is not None and not self._analysis.is_current():
@@ -129,6 +133,7 @@ class OpenDocument:
         """The analysis of this version. For a document that is not a card and holds none, it has no payloads."""
         if self._analysis is None:
             used_before = self._latest.used_texts if self._latest else {}
+            self._outdated = self._latest
             self._analysis = self._latest = (
                 self.analyse(self.text) if self._is_ours() else Analysis(self.text, self.form)
             )

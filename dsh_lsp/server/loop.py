@@ -34,6 +34,8 @@ def _next_item(server: Server, patience: float) -> Item:
     if (item := server.inbox.take(patience)) is not None:
         return item
     _catch_up(server)
+    for document in server.documents.values():
+        document.free_outdated_analysis()
     while server.background.has_work:
         if (item := server.inbox.take(server.background.seconds_to_wait)) is not None:
             return item

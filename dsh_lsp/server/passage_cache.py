@@ -8,7 +8,7 @@ from dsh_lsp.syntax.lines import Lines
 
 Result = TypeVar("Result")
 
-PIECE = 800  # An edited passage is split into pieces of this many characters, most of which are already cached.
+PIECE = 400  # An edited passage is split into pieces of this many characters, most of which are already cached.
 
 
 class PassageCache(Generic[Result]):

@@ -91,7 +91,7 @@ def folding(ls: Server, params: types.FoldingRangeParams) -> list[Json] | None:
     document = ls.document(params.text_document.uri)
     ends: dict[int, int] = {}
     for start, end in outline.folds(document.analysis):
-        first, last = document.lines.position(start)[0], document.lines.position(end)[0]
+        first, last = document.lines.number_at(start), document.lines.number_at(end)
         if _CLOSING_LINE.match(document.lines.line(last)):
             last -= 1  # The closing bracket stays in sight.
         if last > first:

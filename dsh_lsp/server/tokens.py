@@ -43,7 +43,7 @@ class Tokens:
 
     def within(self, passages: Iterable[Passage], lines: Lines, legend: Sequence[str], within: Span) -> Json:
         """Returns the tokens on the lines that `within` touches."""
-        first_line, last_line = lines.position(within.start)[0], lines.position(within.end)[0]
+        first_line, last_line = lines.number_at(within.start), lines.number_at(within.end)
         within = Span(lines.starts[first_line], lines.starts[last_line] + len(lines.line(last_line)))
         strings = (string for each in passages if overlap(each.span, within) for string in each.pieces(0))
         runs = (self._of_piece(lines, legend, string) for string in strings if overlap(string.span, within))

@@ -38,6 +38,9 @@ class Lines:
         end = self.starts[number + 1] if number + 1 < len(self.starts) else len(self.text)
         return self.text[self.starts[number] : end].rstrip("\r\n")
 
+    def number_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
     def position(self, offset: int) -> tuple[int, int]:
         starts = self.starts
         number = bisect_right(starts, offset) - 1
