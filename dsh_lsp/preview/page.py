@@ -10,7 +10,7 @@ from pathlib import Path
 from dsh_lsp.preview.media import data_url, data_urls
 from dsh_lsp.preview.update import exported_update, live_update
 from dsh_lsp.preview.view import View
-from dsh_lsp.workspace.outputs import PAGE_MARK
+from dsh_lsp.workspace.outputs import sealed
 
 _PACKAGE = Path(__file__).parent.parent
 _BROWSER_FOLDERS = ("client", "preview/static")
@@ -25,7 +25,6 @@ _DOCUMENT = """\
 <html lang="en">
 <head>
 <meta charset="utf-8">
-{mark}
 <meta http-equiv="Content-Security-Policy" content="{policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="same-origin">
@@ -47,7 +46,7 @@ _DOCUMENT = """\
 
 def standalone_page(view: View) -> str:
     """One file that holds every payload of the view and needs no server. The same view always gives the same bytes."""
-    return _page("standalone", exported_update(view))
+    return sealed(_page("standalone", exported_update(view)))
 
 
 def embedded_page(view: View) -> str:
@@ -72,7 +71,7 @@ def _page(entry: str, update: str, connect: str = "'none'") -> str:
     update = update.replace("<", "\\u003c")
     policy = _POLICY.format(nonce=nonce, connect=connect)
     return _DOCUMENT.format(
-        mark=PAGE_MARK, policy=policy, nonce=nonce, styles=_styles(), modules=_import_map(), entry=entry, update=update
+        policy=policy, nonce=nonce, styles=_styles(), modules=_import_map(), entry=entry, update=update
     )
 
 

@@ -4,6 +4,7 @@ A name proves nothing. A program and a page show by their content that they are 
 other card, so the manifest in its folder remembers it.
 """
 
+import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -15,8 +16,8 @@ from dsh_lsp.workspace.manifest import read_manifest
 from dsh_lsp.workspace.programs import holds_program, is_current, plain_card_text, program_text
 from dsh_lsp.workspace.writing import target_of, write_text
 
-PAGE_MARK = '<meta name="generator" content="dsh-lsp">'  # A line of its own, near the start of every exported page.
-_PAGE_START_BYTES = 1024
+_SEAL = "<!-- dsh-lsp sha256:{} -->\n"  # The last line of an exported page, with the hash of all before it.
+_PAGE_START = b"<!doctype html>"
 
 
 def store_program(path: Path, program: Program, *, within: Path, source: Path | None, force: bool = False) -> bool:
@@ -26,6 +27,11 @@ def store_program(path: Path, program: Program, *, within: Path, source: Path | 
     _require_room(path, within, source, None if force else holds_program, "compile --write")
     write_text(path, program_text(program), within=within)
     return True
+
+
+def sealed(page: str) -> str:
+    """Returns the page with the line that proves it is ours, and that nobody has edited it."""
+    return page + _seal_of(page.encode())
 
 
 def store_page(path: Path, page: str, *, source: Path | None, force: bool = False) -> None:
@@ -62,4 +68,11 @@ def _require_room(
 
 def _holds_page(path: Path) -> bool:
     with path.open("rb") as stream:
-        return PAGE_MARK.encode() in map(bytes.strip, stream.read(_PAGE_START_BYTES).splitlines())
+        if stream.read(len(_PAGE_START)) != _PAGE_START:  # Any other file, however large, is not read.
+            return False
+        *lines, last = (_PAGE_START + stream.read()).splitlines(keepends=True)
+    return last.strip() == _seal_of(b"".join(lines)).encode().strip()
+
+
+def _seal_of(page: bytes) -> str:
+    return _SEAL.format(hashlib.sha256(page.replace(b"\r\n", b"\n")).hexdigest())  # git may change the line ends.

@@ -150,6 +150,23 @@ def test_html_replaces_only_our_own_page_whatever_the_file_is_called(path, name)
     assert out.read_text() == HAND_WRITTEN
 
 
+@pytest.mark.parametrize(("old", "new"), [(b"<title>Preview", b"<title>My loan"), (b"-->\n", b"-->\n<p>A note</p>\n")])
+def test_our_own_page_is_kept_once_someone_has_edited_it(path, old, new):
+    out = path.with_name("index.html")
+    preview_here(path, "--html", out)
+    out.write_bytes(edited := out.read_bytes().replace(old, new))
+    with pytest.raises(DshError, match="edited since"):
+        preview_here(path, "--html", out)
+    assert out.read_bytes() == edited
+
+
+def test_our_own_page_is_replaced_after_git_changed_its_line_ends(path):
+    out = path.with_name("index.html")
+    preview_here(path, "--html", out)
+    out.write_bytes(out.read_bytes().replace(b"\n", b"\r\n"))
+    assert preview_here(path, "--html", out) == 0
+
+
 def test_a_hand_written_page_is_replaced_only_by_force(path):
     out = path.with_name("index.html")
     out.write_text(HAND_WRITTEN)
