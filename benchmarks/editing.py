@@ -80,20 +80,27 @@ def asked_after_an_edit(buffer, cursor):
     }
 
 
+def seconds_and_answers(buffer, change, notifications=()):
+    """Times an edit to a clean text, until all the answers and these notifications have been read."""
+    requests = asked_after_an_edit(buffer, change["contentChanges"][0]["range"]["start"])
+    began = perf_counter()
+    buffer.client.notify("textDocument/didChange", change)
+    results = buffer.client.request_all(requests, notifications)
+    took = perf_counter() - began
+    assert not results["textDocument/diagnostic"]["items"], results["textDocument/diagnostic"]
+    buffer.token_result = results.get("textDocument/semanticTokens/full/delta", {}).get("resultId")
+    return took, results
+
+
 def whole_keystroke(buffer, random):
     """Until the last answer, and the preview's new view, have been read."""
     has_preview = "dsh-lsp.preview" in buffer.client.offers.get("executeCommandProvider", {}).get("commands", ())
     if has_preview and buffer.version == 1:
         arguments = [buffer.document["uri"], {"embedded": True}]
         buffer.client.request("workspace/executeCommand", {"command": "dsh-lsp.preview", "arguments": arguments})
-    change = retype_a_factor(buffer, random)
-    requests = asked_after_an_edit(buffer, change["contentChanges"][0]["range"]["start"])
-    began = perf_counter()
-    buffer.client.notify("textDocument/didChange", change)
-    results = buffer.client.request_all(requests, ["dsh-lsp/previewChanged"] if has_preview else [])
-    took = perf_counter() - began
-    assert results["textDocument/documentSymbol"] and not results["textDocument/diagnostic"]["items"]
-    buffer.token_result = results.get("textDocument/semanticTokens/full/delta", {}).get("resultId")
+    awaited = ["dsh-lsp/previewChanged"] if has_preview else []
+    took, results = seconds_and_answers(buffer, retype_a_factor(buffer, random), awaited)
+    assert results["textDocument/documentSymbol"]
     return took
 
 

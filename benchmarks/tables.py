@@ -3,10 +3,9 @@
 import re
 from contextlib import ExitStack
 from statistics import median
-from time import perf_counter
 
 from benchmarks.client import Buffer
-from benchmarks.editing import EDITS, PEER, WARM_UP, asked_after_an_edit
+from benchmarks.editing import EDITS, PEER, WARM_UP, seconds_and_answers
 from benchmarks.report import Row
 from tests.recorded import ROOT
 
@@ -47,11 +46,5 @@ def table(servers, folder):
 
 def keystroke(buffer, allowance):
     change = buffer.change(*ALLOWANCE.search(buffer.text).span(), str(allowance))
-    requests = asked_after_an_edit(buffer, change["contentChanges"][0]["range"]["start"])
-    began = perf_counter()
-    buffer.client.notify("textDocument/didChange", change)
-    results = buffer.client.request_all(requests)
-    took = perf_counter() - began
-    assert not results["textDocument/diagnostic"]["items"], results["textDocument/diagnostic"]
-    buffer.token_result = results.get("textDocument/semanticTokens/full/delta", {}).get("resultId")
+    took, _ = seconds_and_answers(buffer, change)
     return took
