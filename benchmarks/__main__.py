@@ -2,6 +2,7 @@
 
 import argparse
 import compileall
+import json
 import os
 import platform
 import shutil
@@ -24,7 +25,8 @@ PEER_VENV = HERE / ".venv"
 def install_peers():
     if not (npm := shutil.which("npm")):
         sys.exit("the peers need Node.js and npm")
-    if not (HERE / "node_modules" / "hyperformula").exists():
+    packages = json.loads((HERE / "package.json").read_bytes())["dependencies"]
+    if not all((HERE / "node_modules" / name).exists() for name in packages):
         subprocess.run([npm, "ci", "--silent"], cwd=HERE, check=True)
     scripts = sysconfig.get_path("scripts", "venv", {"base": str(PEER_VENV)})
     if not shutil.which("check-jsonschema", path=scripts):
