@@ -15,6 +15,7 @@ from dsh_lsp.semantics.code import NOTHING, Code, Definition, constant
 from dsh_lsp.semantics.function import Function
 from dsh_lsp.semantics.functions import CONSTANTS, FUNCTIONS
 from dsh_lsp.semantics.names import Local, Round, Signature
+from dsh_lsp.semantics.operations import tests_for_empty
 from dsh_lsp.semantics.rules import INVALID_CALL
 from dsh_lsp.semantics.scopes import scoping_of
 from dsh_lsp.semantics.values import item_of
@@ -107,7 +108,7 @@ class _Binder:
                 return ["for", term.value, *operands]
             case "neg" if type(operands[0]) is float:
                 return -operands[0]
-            case "==" | "!=" if _tests_for_empty(term):
+            case "==" | "!=" if tests_for_empty(term):
                 return [term.op, ["+", ["??", operands[operands[0] == ""], ""], ""], ""]
         return [term.op, *operands]
 
@@ -170,9 +171,3 @@ def _item(container: Any, key: Any) -> Any:
     if type(container) is list and container[0] == "data" and type(key) is not list:
         return constant(item_of(container[1], key))
     return ["[]", container, key]
-
-
-def _tests_for_empty(comparison: Term) -> bool:
-    """`box == ''` asks whether a box is empty, as in a plain card, although a cleared box has no value here."""
-    a, b = comparison.operands
-    return any(x.op in ("ref", "field") and y.op == "lit" and y.value == "" for x, y in ((a, b), (b, a)))

@@ -14,7 +14,7 @@ from dsh_lsp.semantics import intervals, operations
 from dsh_lsp.semantics.domains import Domain
 from dsh_lsp.semantics.function import TYPES, Function
 from dsh_lsp.semantics.intervals import ANY_NUMBER, Interval
-from dsh_lsp.semantics.operations import MIRRORED, OPPOSITE
+from dsh_lsp.semantics.operations import MIRRORED, OPPOSITE, tests_for_empty
 from dsh_lsp.semantics.types import (
     BOOLEAN,
     HERE,
@@ -150,7 +150,7 @@ def facts_from(typing: Typing, test: Term, truth: bool, *, is_plain: bool = Fals
     if own.kinds - UNDEFINED == NUMBER:
         return {source(test): operations.narrowed(own, "!=" if truth else "==", _ZERO)}
     facts = {source(test): own._replace(kinds=own.kinds - UNDEFINED, truths=frozenset([truth]), risks=frozenset())}
-    if test.op in OPPOSITE and not _tests_for_empty(test):
+    if test.op in OPPOSITE and not tests_for_empty(test):
         op, (left, right) = test.op if truth else OPPOSITE[test.op], test.operands
         for a, relation, b in ((left, op, right), (right, MIRRORED[op], left)):
             if a.op != "lit":
@@ -167,13 +167,6 @@ def _difference(typing: Typing, a: Term, relation: str, b: Term, is_plain: bool)
         return {}
     source = f"{text[a.outer_start : a.outer_end]} - {text[b.outer_start : b.outer_end]}"
     return {source: operations.narrowed(operations.binary("-", left, right, is_plain=is_plain), relation, _ZERO)}
-
-
-def _tests_for_empty(comparison: Term) -> bool:
-    """`box == ''` asks whether a box is empty, whatever its type."""
-    a, b = comparison.operands
-    is_asked = any(x.op in ("ref", "field") and y.op == "lit" and y.value == "" for x, y in ((a, b), (b, a)))
-    return is_asked and comparison.op in ("==", "!=")
 
 
 class _Checker:
@@ -206,7 +199,7 @@ class _Checker:
     def _operation(self, term: Term, operands: list[TypeInfo]) -> TypeInfo:
         op = term.op
         if op in intervals.OPERATORS or op in OPPOSITE:
-            if op in ("==", "!=") and not self._is_plain and _tests_for_empty(term):
+            if op in ("==", "!=") and not self._is_plain and tests_for_empty(term):
                 return TypeInfo(BOOLEAN)
             return operations.binary(op, *operands, is_plain=self._is_plain)
         match op:

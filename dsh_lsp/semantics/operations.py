@@ -22,6 +22,7 @@ from dsh_lsp.semantics.types import (
     shown_decimals,
 )
 from dsh_lsp.semantics.values import show
+from dsh_lsp.syntax.expression_tree import Term
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -87,6 +88,13 @@ def _satisfying(a: Interval, op: str, b: Interval) -> Interval | None:
     low, high = -INF if op[0] == "<" else low, INF if op[0] == ">" else high
     rules_out_zero = is_strict and (is_zero or (op == ">" and b.low >= 0) or (op == "<" and b.high <= 0))
     return intervals.intersection(a, Interval(low, high, may_be_zero=not rules_out_zero))
+
+
+def tests_for_empty(comparison: Term) -> bool:
+    """`box == ''` asks whether a box of any type is empty, as in a plain card, although a cleared box has no value."""
+    a, b = comparison.operands
+    is_asked = any(x.op in ("ref", "field") and y.op == "lit" and y.value == "" for x, y in ((a, b), (b, a)))
+    return is_asked and comparison.op in ("==", "!=")
 
 
 def narrowed(a: TypeInfo, op: str, b: TypeInfo, *, is_plain: bool = False) -> TypeInfo:
