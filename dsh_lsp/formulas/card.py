@@ -14,7 +14,7 @@ from dsh_lsp.formulas.types import CardTypes
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.semantics import tables
 from dsh_lsp.semantics.binder import Bound, bind, definition_of
-from dsh_lsp.semantics.code import NOTHING, Code, Definition, Reference, constant
+from dsh_lsp.semantics.code import NOTHING, Code, Definition, Reference, constant, list_code, record_code
 from dsh_lsp.semantics.functions import CONSTANTS, FUNCTIONS
 from dsh_lsp.semantics.machine import Locals, Machine
 from dsh_lsp.semantics.names import Local, LoopVariable, Parameter, Round, Signature
@@ -140,15 +140,9 @@ class FormulaCard(Card):
     def _json_of(self, data: Any) -> Any:
         if isinstance(data, Site):
             return self.code_of(data).json if data.rich.is_one_expression else _joined(self.parts_of(data))
-        if not isinstance(data, list | dict):
-            return data
-        members = [self._json_of(each) for each in (data.values() if isinstance(data, dict) else data)]
-        if all(not isinstance(member, list) or member[0] == "data" for member in members):
-            values = [member[1] if isinstance(member, list) else member for member in members]
-            return constant(dict(zip(data, values, strict=True)) if isinstance(data, dict) else values)
-        if isinstance(data, list):
-            return ["list", *members]
-        return ["record", *(part for entry in zip(data, members, strict=True) for part in entry)]
+        if isinstance(data, dict):
+            return record_code({key: self._json_of(member) for key, member in data.items()})
+        return list_code([self._json_of(item) for item in data]) if isinstance(data, list) else data
 
     def source_of(self, loop: LoopVariable) -> Code:
         """The list that a loop runs over."""

@@ -11,7 +11,7 @@ from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.formulas.constants import TODAY, Constants
 from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.places import Place
-from dsh_lsp.semantics.code import Code, constant
+from dsh_lsp.semantics.code import Code, constant, list_code, record_code
 from dsh_lsp.semantics.values import Value
 from dsh_lsp.semantics.views import MAX_ITEMS
 
@@ -56,9 +56,7 @@ def settle_state(card: FormulaCard, constants: Constants) -> Iterator[Finding]:
             if items is not None and isinstance(node.values.get("items"), Site):
                 yield WRONG_TYPE.at(path, f"`items` must give a list of up to {MAX_ITEMS} records")
             items = []
-        rows = [_row_from(card, item, controls) for item in items]
-        is_data = all(row[0] == "data" for row in rows)
-        card.start_codes[name] = Code(constant([row[1] for row in rows]) if is_data else ["list", *rows])
+        card.start_codes[name] = Code(list_code([_row_from(card, item, controls) for item in items]))
         if node.get("editable"):
             card.new_rows[node] = Code(_row_from(card, {}, controls))
     machine = card.machine()
@@ -90,9 +88,7 @@ def _row_from(card: FormulaCard, item: dict[str, Value], controls: dict[str, Car
     fields = {key: constant(value) for key, value in item.items()}
     for name, control in controls.items():
         fields[name] = _seeded(control, item[name]) if _fits(control, item, name) else _start_of(card, control)
-    if any(isinstance(code, list) and code[0] != "data" for code in fields.values()):
-        return ["record", *(part for entry in fields.items() for part in entry)]
-    return constant({key: code[1] if isinstance(code, list) else code for key, code in fields.items()})
+    return record_code(fields)
 
 
 def _fits(control: CardNode, item: dict[str, Value], name: str) -> bool:

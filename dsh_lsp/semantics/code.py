@@ -1,6 +1,6 @@
 """An expression in the form that a program stores: JSON arrays that start with their operation (`docs/program.md`)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -79,6 +79,26 @@ class Definition(NamedTuple):
 
 def constant(value: object) -> Any:
     return ["data", value] if isinstance(value, list | dict) else value
+
+
+def list_code(items: list[Any]) -> Any:
+    """Code for a list, from that of its items. It is a constant if they all are."""
+    values = _constant_values(items)
+    return ["list", *items] if values is None else constant(values)
+
+
+def record_code(fields: dict[str, Any]) -> Any:
+    """Code for a record, from that of its fields. It is a constant if they all are."""
+    values = _constant_values(fields.values())
+    if values is None:
+        return ["record", *(part for entry in fields.items() for part in entry)]
+    return constant(dict(zip(fields, values, strict=True)))
+
+
+def _constant_values(codes: Collection[Any]) -> list[Any] | None:
+    if any(isinstance(code, list) and code[0] != "data" for code in codes):
+        return None
+    return [code[1] if isinstance(code, list) else code for code in codes]
 
 
 NOTHING = Code(None)  # In the place of a formula that has an error.
