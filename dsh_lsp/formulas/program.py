@@ -114,13 +114,11 @@ class _Builder:
         for name, field in fields.record.fields.items():
             is_data = isinstance(field.shape, ListOf) and isinstance(field.shape.item, MapOf)
             if name != "initial" and not is_data and (value := fields.get(name)) is not None:
-                dated = field.is_constant and isinstance(fields, CardNode) and dated_code(card, fields, name)
-                is_end = dated and name in ("min", "max")
-                built[name] = (
-                    Typed("value", dated, fields.path)
-                    if dated and is_end
-                    else self.template(value, fields.path_of(name))
-                )
+                is_end = field.is_constant and name in ("min", "max")
+                if is_end and isinstance(fields, CardNode) and (dated := dated_code(card, fields, name)):
+                    built[name] = Typed("value", dated, fields.path)
+                else:
+                    built[name] = self.template(value, fields.path_of(name))
         if isinstance(fields, CardNode) and fields.is_list:
             path = fields.path_of("items")
             built["items"] = Array(
