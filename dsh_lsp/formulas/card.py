@@ -64,6 +64,11 @@ class FormulaCard(Card):
         return card
 
     @property
+    def all_lets(self) -> list[Let]:
+        """The values, and then the functions."""
+        return [*self.lets.values(), *self.functions.values()]
+
+    @property
     def test_sites(self) -> list[Site]:
         return [expectation.site for test in self.tests for expectation in test.expectations]
 

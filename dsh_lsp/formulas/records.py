@@ -103,7 +103,7 @@ class Records:
         self._named: dict[Symbol, Group] = defaultdict(Group)
         self._at: dict[JsonPath, Group] = defaultdict(Group)  # By the path of a site.
         sites = [site for site in card.sites_by_path.values() if site.rich.embeds and site not in card.quoted]
-        used = [let.site for let in (*card.lets.values(), *card.functions.values()) if let.file and let.site]
+        used = [let.site for let in card.all_lets if let.file and let.site]
         for site in (*sites, *used, *card.test_sites):
             for embed in site.rich.embeds:
                 if (result := self.follow(site, embed)) and site.rich.is_one_expression:

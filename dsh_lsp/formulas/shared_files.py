@@ -138,9 +138,7 @@ def _checked(
     opened: Mapping[str, SharedFile] = dict(used)
     request = Request(document, (), document.root.value, Settings(today=today), formulas=True, is_shared_file=True)
     card, findings = check(request, lambda written: opened.get(written, Refusal("this file cannot be used")))
-    lets = tuple(
-        let if let.file else _shared(let, path, card) for let in (*card.lets.values(), *card.functions.values())
-    )
+    lets = tuple(let if let.file else _shared(let, path, card) for let in card.all_lets)
     return SharedFile(lets, document.is_valid and all(finding.severity != "error" for finding in findings))
 
 

@@ -36,7 +36,7 @@ class FormulaSymbols(Symbols):
         """Each once, however many rounds a loop has."""
         card = self.card
         found = [*self._in_nodes(), *in_state(card)]
-        for let in (*card.lets.values(), *card.functions.values()):
+        for let in card.all_lets:
             found += () if let.file else _declared_by(let)
         for path in (path for test in card.tests for path in test.values if "[" not in str(path[-1])):
             found.append(Occurrence(Symbol("control", str(path[-1])), Place(path, "key")))
@@ -52,7 +52,7 @@ class FormulaSymbols(Symbols):
 
     @cached_property
     def _used_paths(self) -> list[JsonPath]:
-        return [let.path for let in (*self.card.lets.values(), *self.card.functions.values()) if let.file]
+        return [let.path for let in self.card.all_lets if let.file]
 
     @cached_property
     def _sites(self) -> list[Site]:

@@ -60,7 +60,7 @@ class CardTypes:
         self.recursive: set[str] = set()  # The functions that call themselves, also by way of others.
         self.calls: dict[str, list[Typing]] = {}  # A function's body, with each set of arguments that it gets.
         # The formulas of shared files, which have no place in this card's text.
-        self.shared = {let.site for let in (*card.lets.values(), *card.functions.values()) if let.file and let.site}
+        self.shared = {let.site for let in card.all_lets if let.file and let.site}
         self._functions = {let.site: name for name, let in card.functions.items() if let.site}
         with deep_recursion():
             _Inference(card, self, is_confined).run()

@@ -50,7 +50,7 @@ def take_names(card: FormulaCard, entries: list[object], path: JsonPath, open_fi
 
 
 def clashes_with_controls(card: FormulaCard) -> Iterator[Finding]:
-    used = {_name_of(let): let for let in (*card.lets.values(), *card.functions.values()) if let.file}
+    used = {_name_of(let): let for let in card.all_lets if let.file}
     built_in = _built_in_names(used) if not card.controls.keys().isdisjoint(CONSTANTS) else {}
     for name, node in card.controls.items():
         if finding := _clash((name, False), Place(node.path_of("id")), used, built_in):
@@ -59,7 +59,7 @@ def clashes_with_controls(card: FormulaCard) -> Iterator[Finding]:
 
 def _clashes_with_lets(card: FormulaCard, taken: dict[_Name, Let]) -> Iterator[Finding]:
     built_in = _built_in_names(taken)
-    for let in (*card.lets.values(), *card.functions.values()):
+    for let in card.all_lets:
         if finding := _clash(_name_of(let), Place(let.path, "key"), taken, built_in):
             yield finding
     for name, let in taken.items():
