@@ -9,7 +9,7 @@ from dsh_lsp.compiler.references import UNKNOWN_NAME
 from dsh_lsp.formulas.types import CardTypes
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, TextFinding
-from dsh_lsp.model.fixes import TextEdit, TextFix
+from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code, codes, quoted
 from dsh_lsp.semantics.checker import Typing, fits
@@ -78,7 +78,7 @@ def _unknown_field(term: Term, holder: TypeInfo, expression: Expression) -> list
         return [TextFinding(rule, start, end, f"{code(source)} has no field {code(name)}", fact=fact)]
     message = f"{code(source)} is {describe_kinds(kinds)}, so it has no field {code(name)}"
     if meant := _meant_by(name, holder, source):
-        fix = TextFix(f"write {code(meant)}", False, (TextEdit(term.start, term.end, meant),))
+        fix = replacement(f"write {code(meant)}", term.start, term.end, meant, safe=False)
         return [TextFinding(UNKNOWN_NAME, start, end, message, fix.title, fix)]
     help = "only a record has fields"
     if name in holder.items.field_types:
