@@ -78,10 +78,8 @@ def wrong_types(probe: Probe, diagnose: Diagnosis | None = None) -> Iterator[Tex
     """Reports operands of the wrong type. `diagnose` handles the operations that only formulas have."""
     if set(probe.types) <= {NUMBER, BOOLEAN}:
         return
-    evidence_for = evidence_finder(probe)
-    already_reported: set[Term] = (
-        set()
-    )  # Their type is wrong because of a fault inside them, which is already reported.
+    evidence_for, trials = evidence_finder(probe), Trials(probe)
+    already_reported: set[Term] = set()  # Their type is wrong because of a fault inside them.
     by_culprit: dict[str, list[tuple[Term, str, Fault]]] = {}
     for term in probe.terms:
         may_be_faulty = term.op == "+" or (NoneType in probe.type(term) and term.op != "?:")
@@ -93,7 +91,7 @@ def wrong_types(probe: Probe, diagnose: Diagnosis | None = None) -> Iterator[Tex
             already_reported.add(term)
             if (evidence := evidence_for(term, None)) is not None:
                 by_culprit.setdefault(probe.bare_source(fault.culprit), []).append((term, evidence, fault))
-        elif not probe.context.has_formulas and (found := _mismatch_in_a_branch(probe, term)):
+        elif not probe.context.has_formulas and (found := _mismatch_in_a_branch(trials, term)):
             already_reported.add(term)
             by_culprit.setdefault(probe.bare_source(found[1].culprit), []).append((term, *found))
     for uses in by_culprit.values():
@@ -138,12 +136,13 @@ def _mismatch(probe: Probe, term: Term) -> Fault | None:
     return None if _asks_if_cleared(probe, term) else _bad_comparison(probe, term)
 
 
-def _mismatch_in_a_branch(probe: Probe, term: Term) -> tuple[str, Fault] | None:
+def _mismatch_in_a_branch(trials: Trials, term: Term) -> tuple[str, Fault] | None:
     """Finds an operand that has the wrong type in some states only, as in `(on ? 5 : 'none') * 2`."""
+    probe = trials.probe
     mixed = next((operand for operand in term.operands if len(probe.type(operand) - UNDEFINED) > 1), None)
     if mixed is None or NoneType not in probe.type(term) or not probe.shows_if_undefined(term):
         return None
-    for trial in islice(Trials(probe).each(term, lambda value: value is None), _MOST_TRACED):
+    for trial in islice(trials.each(term, lambda value: value is None), _MOST_TRACED):
         values = trace(probe.expression, trial.scope)
         types = {type(values[operand.index]) for operand in term.operands}
         if NoneType not in types and types != {float}:
