@@ -13,6 +13,7 @@ from dsh_lsp.model.fixes import SetValue, TextEdit, TextFix, replacement, safe_f
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
 from dsh_lsp.syntax.document import Document
+from dsh_lsp.syntax.json_numbers import GROUPED_NUMBER
 from dsh_lsp.syntax.json_tree import Entry, JsonNode
 
 DUPLICATE_KEY = Rule(
@@ -34,7 +35,7 @@ SPLIT_NUMBER = Rule(
     right=example('{"kind": "sparkline", "values": [1200, 3400]}'),
 )
 
-_GROUPED = r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?"
+_GROUPED = GROUPED_NUMBER.pattern
 _THOUSANDS = re.compile(r",\d{3}")  # A quick search, which spares most texts the slower one below.
 _MAY_BE_SPLIT = re.compile(rf"\[\s*+{_GROUPED}\s*+,\s|,\s++{_GROUPED}\s*+[,\]]")
 _MINUS_ZERO = re.compile(r"-0(?:\.0+)?(?![.\d])")
@@ -128,7 +129,7 @@ def _grouped_numbers(array: JsonNode, text: str) -> list[TextEdit]:
         else:
             runs.append([item])
     written = {run[0].start: text[run[0].start : run[-1].end] for run in runs if len(run) > 1}
-    if len(runs) < 2 or not all(re.fullmatch(_GROUPED, number) for number in written.values()):
+    if len(runs) < 2 or not all(GROUPED_NUMBER.fullmatch(number) for number in written.values()):
         return []
     # A long array may have been wrapped: `100,200,300,` on one line and `400,500,600` on the next.
     is_only_wrapped = all("\n" in text[run[-1].end : after[0].start] for run, after in pairwise(runs))

@@ -3,7 +3,7 @@
 import re
 
 WITH_COMMAS = re.compile(r"-?[0-9][0-9.]*+(?:[,，][0-9][0-9.]*+){1,20}+(?![\w%]|\s*[:：])")
-_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
+GROUPED_NUMBER = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"-?(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:\.[0-9]{3})+),[0-9]+")
 _FURTHER_ON = r'(?:"(?:[^"\\\n]|\\.)*+"|[^"\[\]{}])*?'  # Within a flat array, and not in its strings.
 # A second part that is no number by itself, or a full-width comma between digits where items are parted by `, `.
@@ -24,7 +24,7 @@ def without_commas(written: str, *, in_array: bool) -> str | None:
     written = written.replace("，", ",")
     if in_array and written.count(",") >= _MOST_GROUPS_IN_AN_ARRAY:
         return None
-    if _THOUSANDS.fullmatch(written):
+    if GROUPED_NUMBER.fullmatch(written):
         return written.replace(",", "")
     return written.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(written) else None
 

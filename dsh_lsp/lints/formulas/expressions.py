@@ -27,11 +27,11 @@ from dsh_lsp.semantics.function import TYPES
 from dsh_lsp.semantics.types import BOOLEAN, NUMBER, TEXT, UNDEFINED, Kinds, describe_kinds
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.expression_writer import literal
+from dsh_lsp.syntax.json_numbers import GROUPED_NUMBER
 from dsh_lsp.syntax.rich_text import Embed, RichText
 
 _DATE = re.compile(r"(?:19|20)\d\d([-/])(0?[1-9]|1[0-2])\1(0?[1-9]|[12]\d|3[01])")
 _MAY_HOLD_DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d")
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _MAY_BE_SPLIT = re.compile(r"\d,\d{3}")
 _WANTED = {"numbers": "a list of numbers", "date": "a date", "ordered": "numbers or dates"}
 
@@ -205,7 +205,7 @@ def _split_numbers(probe: Probe) -> Iterator[TextFinding]:
         function = probe.typing.function_of(term)
         for run in runs:
             start, end = run[0].start, run[-1].end
-            if len(run) < 2 or not _GROUPED.fullmatch(written := text[start:end]):
+            if len(run) < 2 or not GROUPED_NUMBER.fullmatch(written := text[start:end]):
                 continue
             is_free = term.op == "list" or (function and function.takes_more)
             may_be_meant = not (is_free or (function and run is not runs[0] and function.takes(len(runs))))
