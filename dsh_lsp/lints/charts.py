@@ -150,7 +150,7 @@ def _negative_slice(value: Site | float | None, place: NodeContext) -> tuple[flo
     if isinstance(value, Site):
         rich = value.rich
         size = parse_number(rich.text)
-        if len(rich.parts) == len(rich.embeds) == 1:
+        if rich.is_one_expression:
             context = place.context(rich, value.shape)
             expression = rich.embeds[0].expression
             trials = Trials(Probe(rich.embeds[0], rich, context)) if context.can_try(expression) else None

@@ -119,7 +119,7 @@ def _first_clipping(
 
 def _surely_fits(fixed: list[float], texts: list[RichText], domains: list[Domain], value_format: str | None) -> bool:
     """Whether the widest label within the values' bounds fits. That spares most charts the trials."""
-    if not all(len(rich.parts) == len(rich.embeds) == 1 for rich in texts):
+    if not all(rich.is_one_expression for rich in texts):
         return False
     by_name = {domain.name: domain for domain in domains}
     ends = [0.0, *fixed]
