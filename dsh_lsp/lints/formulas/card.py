@@ -153,14 +153,8 @@ def _lines(card: FormulaCard, all_controls: list[CardNode]) -> Iterator[controls
                 name = owner.get("itemLabel")
                 # The reader can still name a row that starts without a name.
                 rows = [each for each in row_labels(start, name) if each] if not isinstance(name, Site) else []
-        guards = [guard for each in _ancestry(node) if (guard := each.values.get("visibleWhen"))]
+        guards = card.guards_of(label) if isinstance(label, Site) else []
         yield controls.Line(node, words, tuple(_identity(card, guard) for guard in guards), rows)
-
-
-def _ancestry(node: CardNode | None) -> Iterator[CardNode]:
-    while node:
-        yield node
-        node = node.parent
 
 
 def _identity(card: FormulaCard, guard: Site) -> str:
