@@ -16,6 +16,7 @@ from dsh_lsp.lints.probe import constant
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.wording import code, quoted
 from dsh_lsp.semantics.checker import Typing
+from dsh_lsp.semantics.function import Function
 from dsh_lsp.semantics.numbers import SHOWN_DIGITS
 from dsh_lsp.semantics.types import shown_decimals
 from dsh_lsp.semantics.values import Value, show
@@ -45,8 +46,7 @@ def unrounded(searches: Searches, site: Site) -> Iterator[Traced]:
 
 
 def _is_rounded_last(typing: Typing) -> bool:
-    function = typing.function_of(typing.expression.root) if typing.types else None
-    return not typing.types or bool(function and any(each.type == "digits" for each in function.parameters))
+    return not typing.types or _chooses_digits(typing.function_of(typing.expression.root))
 
 
 def _text(value: Value) -> str:
@@ -102,14 +102,14 @@ def _unrounded(search: Search, index: int) -> Iterator[Traced]:
 def _shown_number(spot: Spot | None, holds_it: Callable[..., bool]) -> Spot | None:
     """The term whose number is turned into text."""
     while spot and (type(spot.value) is not float or spot.term.op in ("?:", "??")):
-        if _chooses_digits(spot):
+        if _chooses_digits(spot.function):
             return None
         spot = next((part for part in spot.parts() if holds_it(part.value)), None)
     return spot
 
 
-def _chooses_digits(spot: Spot) -> bool:
-    return bool(spot.function and any(each.type == "digits" for each in spot.function.parameters))
+def _chooses_digits(function: Function | None) -> bool:
+    return bool(function and any(each.type == "digits" for each in function.parameters))
 
 
 def _holds(value: Value, number: Value) -> bool:
@@ -125,7 +125,7 @@ def _holds(value: Value, number: Value) -> bool:
 def _is_computed(start: Spot) -> bool:
     """False for a number that is shown as someone typed it, or with as many digits as the author asked for."""
     spot, number = start, start.value
-    while not _chooses_digits(spot):
+    while not _chooses_digits(spot.function):
         same = next((part for part in spot.parts() if _holds(part.value, number)), None)
         if same is None or not (spot.term.op in _PASSING_ON or spot.term.op == "call"):
             return spot.term.op not in (*_PASSING_ON, "lit") and constant(spot.term) is None
