@@ -79,10 +79,6 @@ def _surely_suits(shape: Shape, info: TypeInfo) -> bool:
     return True
 
 
-def _words_for(shape: Shape) -> str:
-    return "a list" if isinstance(shape, ListOf) else "a record" if isinstance(shape, Record) else "a number"
-
-
 def _objection(shape: Shape, value: Any) -> tuple[Rule, Value, str, str] | None:
     """The rule, the part of the value that breaks it, a message and a remedy. Having no value is another rule's."""
     kind = describe_kinds(kinds_of(value))
@@ -104,7 +100,7 @@ def _objection(shape: Shape, value: Any) -> tuple[Rule, Value, str, str] | None:
             return rule, value, f"this gives {given}, where a number is wanted", "give the bare number, with no unit"
     elif isinstance(shape, ListOf | Record):
         if not isinstance(value, list if isinstance(shape, ListOf) else dict):
-            wanted = _words_for(shape)
+            wanted = "a list" if isinstance(shape, ListOf) else "a record"
             return TYPE_MISMATCH, value, f"this gives {kind}, where {wanted} is wanted", f"give it {wanted}"
         if isinstance(shape, ListOf):
             return next(filter(None, (_objection(shape.item, item) for item in value[:MAX_ITEMS])), None)
