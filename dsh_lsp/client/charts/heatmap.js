@@ -2,7 +2,7 @@ import { h } from "../dom.js";
 import { categoryLabels } from "./categories.js";
 import { isCrowdedInHost } from "./host.js";
 import { labelsBelow, labelsBeside, LINE_HEIGHT, widest } from "./labels.js";
-import { drawLegend, pathOfBoxes, slotAt, subjectOf, tip, tipFinder, tipText } from "./marks.js";
+import { drawLegend, figureOrDash, pathOfBoxes, slotAt, subjectOf, tip, tipFinder, tipText } from "./marks.js";
 import { rangeOf, shareOf, withoutGaps } from "./numbers.js";
 
 /** @import { Drawing } from "../dom.js" */
@@ -29,7 +29,7 @@ const SHADES = 24;
 export function heatmapPicture(categories, rows, { isPlain, notation }) {
   const values = withoutGaps(rows.flatMap((row) => row.values));
   /** @type {Heatmap["figure"]} */
-  const figure = (value) => (value === null ? "–" : notation.format(value));
+  const figure = (value) => figureOrDash(value, notation);
   /** @type {Heatmap["tipOf"]} */
   const tipOf = (row, column) =>
     tipText(subjectOf(rows[row].name, categories[column]), figure(rows[row].values[column]));

@@ -1,9 +1,13 @@
 // The pieces that several charts are made of.
 
 import { h } from "../dom.js";
+import { NO_VALUE } from "../interpreter/formulas/values.js";
 
 /** @import { Drawing, Props } from "../dom.js" */
-/** @import { Box, Found, LegendEntry, Point } from "./types.js" */
+/** @import { Box, Found, LegendEntry, Look, Notation, Point } from "./types.js" */
+
+/** @type {(value: number | null, notation: Notation) => string} */
+export const figureOrDash = (value, notation) => (value === null ? NO_VALUE : notation.format(value));
 
 /** @type {(subject: string, value: string) => string} */
 export const tipText = (subject, value) => (subject ? `${subject}: ${value}` : value);
@@ -46,6 +50,10 @@ export function tipFinder(box, find, marker) {
  * @type {(offset: number, length: number, count: number) => number}
  */
 export const slotAt = (offset, length, count) => Math.min(Math.max(Math.floor(offset / length), 0), count - 1);
+
+/** @type {(series: { name: string }[], look: Look) => LegendEntry[]} */
+export const legendOfSeries = (series, look) =>
+  series.flatMap(({ name }, index) => (name ? { key: look.colour(index), name } : []));
 
 /** @type {(entries: LegendEntry[]) => Drawing | null} */
 export function drawLegend(entries) {

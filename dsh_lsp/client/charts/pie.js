@@ -1,5 +1,5 @@
 import { h } from "../dom.js";
-import { tip, tipText } from "./marks.js";
+import { figureOrDash, tip, tipText } from "./marks.js";
 
 /** @import { LegendEntry, Look, Picture, Point, Series } from "./types.js" */
 
@@ -24,7 +24,7 @@ export function piePicture(isDonut, categories, series, look) {
     .map(({ name, index, value }) => ({
       key: { ...look.colour(index), class: !hasSlice.has(index) && "no-slice" },
       name,
-      value: value === null ? "–" : format(value),
+      value: figureOrDash(value, look.notation),
     }));
 
   const hostNotes = () => {

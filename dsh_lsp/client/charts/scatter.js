@@ -1,7 +1,7 @@
 import { h } from "../dom.js";
 import { valueAxis } from "./axes.js";
 import { labelsBelow, LINE_HEIGHT, widest } from "./labels.js";
-import { drawSpecks, drawTraces, lonePoints, stretches, tip, tipFinder, tipText } from "./marks.js";
+import { drawSpecks, drawTraces, legendOfSeries, lonePoints, stretches, tip, tipFinder, tipText } from "./marks.js";
 import { notationAcross } from "./notation.js";
 import { shareOf } from "./numbers.js";
 import { boxAround, boxesAlong, drawThresholds } from "./thresholds.js";
@@ -70,7 +70,7 @@ export function scatterPicture(series, joined, look) {
   };
 
   return {
-    legend: series.flatMap(({ name }, index) => (name ? { key: look.colour(index), name } : [])),
+    legend: legendOfSeries(series, look),
     hostNotes: () => [],
     paint: points.length > 0 ? paint : null,
   };

@@ -8,6 +8,8 @@ import { notesOnCategories } from "./host.js";
 import {
   drawSpecks,
   drawTraces,
+  figureOrDash,
+  legendOfSeries,
   lonePoints,
   pathOfBoxes,
   pathThrough,
@@ -104,7 +106,7 @@ export function seriesPicture({ chart, stacked = false }, categories, series, lo
   };
 
   return {
-    legend: series.flatMap(({ name }, index) => (name ? { key: look.colour(index), name } : [])),
+    legend: legendOfSeries(series, look),
     hostNotes: () => notesOnCategories(categories),
     paint: ends.length > 0 || look.isPlain ? paint : null,
   };
@@ -186,7 +188,7 @@ function drawFill(run) {
  * @type {(category: string, at: number, series: Series[], stacked: boolean, look: Look) => string}
  */
 function summaryOf(category, at, series, stacked, { notation, words }) {
-  const shown = (/** @type {number | null} */ value) => (value === null ? "–" : notation.format(value));
+  const shown = (/** @type {number | null} */ value) => figureOrDash(value, notation);
   if (series.length === 1) return tipText(subjectOf(series[0].name, category), shown(series[0].values[at]));
   const rows = series.slice(0, MOST_LINES_IN_TIP).map(({ name, values }) => tipText(name, shown(values[at])));
   if (series.length > rows.length) rows.push("…");

@@ -1,5 +1,6 @@
 import { h } from "../dom.js";
 import { cleaned } from "../interpreter/formulas/numbers.js";
+import { NO_VALUE } from "../interpreter/formulas/values.js";
 import { drawSpecks, drawTraces, lonePoints, stretches } from "./marks.js";
 import { rangeOf, shareOf, withoutGaps } from "./numbers.js";
 import { plot } from "./plot.js";
@@ -15,7 +16,7 @@ export function drawSparkline({ values, height = DEFAULT_HEIGHT, tone = "neutral
   const range = rangeOf(withoutGaps(values));
   const props = {
     role: "img",
-    "aria-label": values.map((value) => (value === null ? "–" : cleaned(value))).join(", "),
+    "aria-label": values.map((value) => (value === null ? NO_VALUE : cleaned(value))).join(", "),
     "data-tone": tone,
     style: { height: `${height}px` },
   };
