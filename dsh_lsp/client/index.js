@@ -18,6 +18,7 @@ import { WORDS } from "./words.js";
 /** @import { Field } from "./form/submission.js" */
 /** @import { Interpreter, State } from "./interpreter/interpreter.js" */
 /** @import { Value } from "./view.js" */
+/** @import { Words } from "./words.js" */
 /**
  * @typedef {object} Options
  * @property {any} program the host's, of version 2 to 7, or ours. One that is damaged or too new is drawn as a notice.
@@ -103,24 +104,25 @@ class MountedCard {
     if (!this.#root.contains(this.#canvas)) return;
     const { program, onDraw } = this.#options;
     const language = /^zh/i.test(this.#options.language ?? "") ? "zh" : "en";
+    const words = WORDS[language];
     const today = this.#session.sentOn ?? this.#options.today ?? localDate();
     /** @type {Report} */
     let report = { state: {}, today, namedValues: [], asks: false, blockers: [], notes: [] };
     this.#canvas.lang = language;
     try {
-      const drawn = this.#describe(language, today);
+      const drawn = this.#describe(words, today);
       keepingFocus(this.#root, () => patch(this.#canvas, [drawn.drawing]));
       report = drawn.report;
     } catch (error) {
       const isTooNew = error instanceof UnknownVersion;
       if (!isTooNew) console.error(error);
-      patch(this.#canvas, [drawNotice(program?.title, isTooNew ? WORDS[language].tooNew : WORDS[language].damaged)]);
+      patch(this.#canvas, [drawNotice(program?.title, isTooNew ? words.tooNew : words.damaged)]);
     }
     onDraw?.(report);
   }
 
-  /** @type {(language: "zh" | "en", today: string) => { drawing: Drawing, report: Report }} */
-  #describe(language, today) {
+  /** @type {(words: Words, today: string) => { drawing: Drawing, report: Report }} */
+  #describe(words, today) {
     const { program, draft: isDraft = false, identify = byPlace } = this.#options;
     const session = this.#session;
     const interpreter = this.#interpreter();
@@ -145,8 +147,7 @@ class MountedCard {
       failedImages: this.#failedImages,
       room: new Room(),
       isPlain,
-      language,
-      words: WORDS[language],
+      words,
       locked: isDraft || this.#isSending || session.sent !== null,
       flagged: new Set(flagged.map(({ control }) => control)),
       notes: [],

@@ -40,7 +40,6 @@ export interface CardContext {
   failedImages: Set<string>;
   room: Room;
   isPlain: boolean;
-  language: "zh" | "en";
   words: Words;
   /** The card is a draft, or has been sent. */
   locked: boolean;
