@@ -40,7 +40,7 @@ export class PlainInterpreter {
     /** @type {State} */
     const state = new Map([...this.controls].map(([id, control]) => [id, startValue(control, {})]));
     for (const [list, id] of this.#listIds) {
-      const controls = controlsOfRow(list);
+      const { controls } = /** @type {ListOutline} */ (this.lists.get(id));
       /** @param {Item} item */
       const row = (item) => ({ ...item, ...Object.fromEntries(controls.map((it) => [it.id, startValue(it, item)])) });
       state.set(id, list.items.map(row));
