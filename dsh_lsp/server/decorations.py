@@ -16,13 +16,6 @@ class Decorations:
         self._analysis: Analysis | None = None
         self._passages: list[Passage] = []  # The passages of that analysis.
 
-    def forget_values(self) -> None:
-        """Drops the cached hints.
-
-        They are keyed by the document's own text, but also depend on the files that it uses.
-        """
-        self.hints = Hints()
-
     def passages(self, analysis: Analysis) -> list[Passage]:
         if analysis is not self._analysis:
             self._analysis, self._passages = analysis, list(passages(analysis))

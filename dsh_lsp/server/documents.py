@@ -132,14 +132,11 @@ class OpenDocument:
     def analysis(self) -> Analysis:
         """The analysis of this version. For a document that is not a card and holds none, it has no payloads."""
         if self._analysis is None:
-            used_before = self._latest.used_texts if self._latest else {}
             self._outdated = self._latest
             self._analysis = self._latest = (
                 self.analyse(self.text) if self._is_ours() else Analysis(self.text, self.form)
             )
             self.used = frozenset(map(real_path, used_files(self._analysis)))
-            if self._analysis.used_texts != used_before:
-                self.decorations.forget_values()
         return self._analysis
 
     @property
