@@ -6,6 +6,7 @@ from dsh_lsp.compiler.checked import Site
 from dsh_lsp.edits.changes import text_edits
 from dsh_lsp.formulas.card import FormulaCard
 from dsh_lsp.ide.cursor import Cursor
+from dsh_lsp.ide.starting_state import standalone_source
 from dsh_lsp.model.fixes import SetValue, TextEdit
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.semantics.scopes import scoping_of
@@ -37,11 +38,8 @@ def extraction(cursor: Cursor, selection_end: int) -> list[TextEdit]:
         return []
     parameters = _locals_in(term, card, site, embed)
     name = _free_name(card) + (f"({', '.join(parameters)})" if parameters else "")
-    source = embed.expression.source(term)
-    if term.op == "each" and term.start == term.operands[0].outer_start:  # A function's only argument has no brackets.
-        source = f"[{source}]"
     use = content.edit(embed.offset + term.outer_start, embed.offset + term.outer_end, name)
-    return [*_definition(document, card.spec.path, name, source), use]
+    return [*_definition(document, card.spec.path, name, standalone_source(embed.expression, term)), use]
 
 
 def _locals_in(term: Term, card: FormulaCard, site: Site, embed: Embed) -> list[str]:

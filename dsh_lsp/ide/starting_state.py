@@ -20,7 +20,7 @@ from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.steps import MAX_STATE_STEPS
 from dsh_lsp.semantics.types import ANY, NUMBER, UNDEFINED, describe_kinds, kinds_of
 from dsh_lsp.semantics.values import Value, truth_of
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_expression
+from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, Expression, parse_expression
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.rich_text import Embed
 
@@ -100,8 +100,7 @@ class FormulaState:
         expression = embed.expression
         term = term.operands[0] if term.op in ("if", "entry") else term
         clauses = clauses_around(expression, term) + ([term] if term.op == "for" else [])
-        source = str(term.value) if term.op == "for" else expression.source(term)
-        source = f"[{source}]" if term.op == "each" and not _has_brackets(term) else source
+        source = str(term.value) if term.op == "for" else standalone_source(expression, term)
         names = parse_expression(source, (), MAX_FORMULA_LENGTH, True).names
         reads_variable = any(clause.value in names for clause in clauses)
         outcome = self.outcome_of(site, source, [expression.source(clause) for clause in clauses if reads_variable])
@@ -138,9 +137,10 @@ class FormulaState:
             yield value
 
 
-def _has_brackets(comprehension: Term) -> bool:
-    """Whether the comprehension has brackets of its own. As a function's only argument it needs none."""
-    return comprehension.start < comprehension.operands[0].outer_start
+def standalone_source(expression: Expression, term: Term) -> str:
+    """Returns a term as a formula of its own. A comprehension that is a function's only argument gains brackets."""
+    source = expression.source(term)
+    return f"[{source}]" if term.op == "each" and term.start == term.operands[0].outer_start else source
 
 
 StartingState = PlainState | FormulaState
