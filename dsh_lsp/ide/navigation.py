@@ -113,12 +113,8 @@ def _objection_to_spelling(target: Target, name: str) -> str | None:
         return f"an id has {MAX_ID_LENGTH} characters at most"
     if name == "__proto__" or (is_id and name in ("true", "false", *OBJECT_PROTOTYPE)):
         return f"{code(name)} has a meaning of its own for the host"
-    if card.has_formulas and name in (
-        "true",
-        "false",
-        "not",
-        "for",
-    ):  # The key `for` would make a loop of a list's item.
+    # The key `for` would make a loop of a list's item.
+    if card.has_formulas and name in ("true", "false", "not", "for"):
         return f"{code(name)} has a meaning of its own in a card with formulas"
     return None
 
