@@ -5,23 +5,14 @@ import re
 
 import pytest
 
-from dsh_lsp.edits.changes import apply_edits
 from dsh_lsp.ide.completion import complete
-from dsh_lsp.model.fixes import TextEdit
-from tests.cards import PLAN, SLIDER, at_cursor, card, in_source, listing, text
+from tests.cards import PLAN, SLIDER, at_cursor, card, listing, text
+from tests.ide.test_features import accept, in_both_forms
 
 FORMULA = "{= plan == 'pro' ? n * 12 : 3 } and {= 'a' + n }"
 CARD = card(SLIDER, PLAN, text(FORMULA), listing(text("{= item.qty + n }")))
 # The start of each key, value and operand, and the end of each container.
 PLACES = [found.end() for found in re.finditer(r"[{\[,:=?*+] ?(?=[\w\"'{\[])|(?=[}\]])", CARD)]
-in_both_forms = pytest.mark.parametrize("wrap", [str, in_source])
-
-
-def accepted(marked, label):
-    analysis, offset = at_cursor(marked)
-    span, offers, extra_edits = complete(analysis, offset)
-    offer = next(offer for offer in offers if offer.label == label)
-    return apply_edits(analysis.text, [TextEdit(*span, offer.text), *extra_edits])
 
 
 @in_both_forms
@@ -45,9 +36,9 @@ def test_an_offer_replaces_only_what_was_just_typed(typed, wrap):
 @pytest.mark.parametrize("typed", ['"$0', '"ini$0', '"ini$0" ', "ini$0", "$0"])
 def test_a_key_goes_in_before_another(typed, wrap):
     slider = '{"kind": "slider", "id": "n", "label": "N", %s"min": 0, "max": 10}'
-    assert accepted(wrap(card(slider % typed)), "initial") == wrap(card(slider % '"initial": 0, '))
+    assert accept(wrap(card(slider % typed)), "initial") == wrap(card(slider % '"initial": 0, '))
 
 
 def test_a_node_goes_in_before_another():
-    result = json.loads(accepted(card("div$0" + SLIDER), "divider"))
+    result = json.loads(accept(card("div$0" + SLIDER), "divider"))
     assert result["controls"] == [{"kind": "divider"}, json.loads(SLIDER)]
