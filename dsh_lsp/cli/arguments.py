@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from dsh_lsp import __version__
@@ -141,12 +140,11 @@ def _positive(text: str) -> int:
 
 
 def _date(text: str) -> str:
-    from datetime import date
+    from dsh_lsp.syntax.dates import parse_date
 
-    with suppress(ValueError):
-        if date.fromisoformat(text).isoformat() == text:  # Python also reads other forms, such as 2026-W05-6.
-            return text
-    raise ArgumentTypeError(f"must be a real date, written as YYYY-MM-DD, not {text!r}")
+    if not parse_date(text):
+        raise ArgumentTypeError(f"must be a real date, written as YYYY-MM-DD, not {text!r}")
+    return text
 
 
 def _number_or_call_id(text: str) -> int | str:
