@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from dsh_lsp.compiler.program import Program
+from dsh_lsp.compiler.program import VERSION, Program
 from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.sources.forms import CARD_FILE
@@ -16,7 +16,6 @@ from dsh_lsp.workspace.project import absolute
 PROGRAM_ENDING = ".program.json"
 SPEC_ENDING = ".spec.json"
 _SOURCE_ENDING = re.compile(r"(\.dshx?)?\.json$", re.IGNORECASE)
-_HOST_VERSION = 7
 _OUR_VERSION = re.compile(r"dshx-\d+")
 
 
@@ -78,7 +77,7 @@ def holds_program(path: Path) -> bool:
         return False
     version, kind = stored.get("v"), stored.get("kind")
     if kind in ("ask", "deliver"):
-        is_known_version = version == _HOST_VERSION or (isinstance(version, str) and _OUR_VERSION.fullmatch(version))
+        is_known_version = version == VERSION or (isinstance(version, str) and _OUR_VERSION.fullmatch(version))
         return bool(is_known_version) and "title" in stored and isinstance(stored.get("nodes"), list)
     if kind == "followup":
         return version == 1 and isinstance(stored.get("replies"), list)
