@@ -22,7 +22,6 @@ from dsh_lsp.api.arguments import (
 )
 from dsh_lsp.edits.diagnostics import diagnostics_of
 from dsh_lsp.edits.fix_all import fix_all
-from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.diagnostics import Diagnostic
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.model.settings import Settings
@@ -32,6 +31,7 @@ from dsh_lsp.sources.forms import CARD_FILE, has_formulas
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.workspace.neighbours import neighbours_of
+from dsh_lsp.workspace.programs import plain_card_text
 from dsh_lsp.workspace.project import Projects
 
 Source = str | Mapping[str, Any] | list[Any]
@@ -144,7 +144,7 @@ def expand(
     """
     analysis = _analyse(source, settings, tool, form, formulas, path)
     (chosen := _compiled(analysis, payload, path)).whole_tool("expand")
-    return format_text(json_text(_compiled(analysis.only([chosen.expanded()]), None, path).plain))
+    return plain_card_text(_compiled(analysis.only([chosen.expanded()]), None, path).plain)
 
 
 def fix(
