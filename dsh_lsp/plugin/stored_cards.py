@@ -1,6 +1,7 @@
 """A card that is kept in a file, and that the model shows by name. `module/stored_cards.mjs` finds and reads them."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 from dsh_lsp.analysis.analysis import Analysis, analyse
@@ -37,8 +38,9 @@ class StoredCard(NamedTuple):
 
     def analysis(self, text: str, settings: Settings) -> Analysis:
         """Of the card's file, or of a call that is made from it. Only our own program can be given a `state`."""
-        analysis = analyse(text, settings, formulas=True, neighbours=Neighbours(self.path, self.read))
-        return analysis if compiles(analysis) or self.path.endswith(".dshx.json") else analyse(text, settings)
+        check = partial(analyse, text, settings, is_linted=False)  # The model is told only of errors.
+        analysis = check(formulas=True, neighbours=Neighbours(self.path, self.read))
+        return analysis if compiles(analysis) or self.path.endswith(".dshx.json") else check()
 
     def read(self, path: str) -> str | Unreadable:
         if path not in self.files:
