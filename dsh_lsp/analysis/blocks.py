@@ -89,9 +89,11 @@ def check_block(text: str, marks: Marks, form: Form, options: Options) -> Checke
         payload = check_location(
             location, marks, options.settings, tool, *files, is_shared_file=is_shared_file, is_linted=options.is_linted
         )
-        # Our plugin also tries a plain card first, and then formulas.
+        # Our plugin takes a card that compiles either as a plain one or with formulas.
         if marks.may_have_formulas and not (payload.compiles or marks.formulas):
-            payload = check_location(location, marks._replace(formulas=True), options.settings, tool, None)
+            payload = check_location(
+                location, marks._replace(formulas=True), options.settings, tool, None, is_linted=options.is_linted
+            )
         if marks.is_template:
             payload = without_placeholder_findings(payload)
         is_in_one_piece = not (location.is_assembled or location.is_lone_chunk or marks.is_stream)

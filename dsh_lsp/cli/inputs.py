@@ -34,6 +34,7 @@ class InputFile:
     formulas: bool
     tree: Path  # The folder that the user named, or the folder of the file that they named.
     is_named: bool
+    is_linted: bool = True  # A file that is only searched, for what it holds or uses, needs no warnings.
 
     @property
     def form(self) -> Form:
@@ -106,6 +107,7 @@ class InputFile:
             formulas=self.formulas,
             is_declared_ours=is_declared_ours,
             neighbours=self.neighbours,
+            is_linted=self.is_linted,
             previous=previous,
         )
 
@@ -169,9 +171,8 @@ class Inputs:
         """Returns every input. The list is empty only if `--force-exclude` leaves nothing."""
         given: list[str] = self.options.paths or ["."]
         names = [name for pattern in given for name in expanded(pattern) if not self._is_forced_out(name)]
-        found: dict[
-            str, InputFile
-        ] = {}  # The keys are absolute paths as text, which is far quicker to make than a `Path`.
+        # The keys are absolute paths as text, which is far quicker to make than a `Path`.
+        found: dict[str, InputFile] = {}
         for name in names:
             if not is_folder(name):
                 found.setdefault(os.path.abspath(name), self.one(name))  # noqa: PTH100
@@ -214,7 +215,8 @@ class Inputs:
         call_id = choice if isinstance(choice, str) else None
         for log in conversations(Path(_with_home(name))):
             source = self.one(str(log))
-            payloads = (payload for analysis, _ in source.analyses() for payload in analysis.payloads)
+            analyses = replace(source, is_linted=False).analyses()
+            payloads = (payload for analysis, _ in analyses for payload in analysis.payloads)
             try:
                 if any(call_id in (None, payload.call_id) for payload in payloads):
                     tell(f"Showing {printable(source.name)}")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from dsh_lsp.cli.inputs import InputFile, Inputs
@@ -23,7 +24,7 @@ def users_of(sources: list[InputFile], inputs: Inputs) -> Iterator[InputFile]:
     changed = set(map(real_path, shared))
     for user in other_files(possible_users([*tops, *here], inputs.projects), sources, inputs):
         with suppress(DshError):  # A file that cannot be read uses nothing.
-            used = {file for analysis, _ in user.analyses() for file in used_files(analysis)}
+            used = {file for analysis, _ in replace(user, is_linted=False).analyses() for file in used_files(analysis)}
             if any(real_path(file) in changed or not os.path.lexists(file) for file in used):
                 yield user
 
