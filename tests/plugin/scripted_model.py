@@ -28,6 +28,7 @@ def backstage(action, argument=None):
     return Call("backstage", {"action": action, "argument": argument})
 
 
+SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 MORTGAGE = card(
     {"kind": "slider", "id": "loan", "label": "贷款", "min": 100000, "max": 3000000, "step": 50000},
     {"kind": "slider", "id": "rate", "label": "年利率 (%)", "min": 0, "max": 8, "step": 0.05},

@@ -10,11 +10,10 @@ import pytest
 import dsh_lsp
 from dsh_lsp.plugin.prompt import instructions
 from tests.plugin.harness import PATIENCE
-from tests.plugin.scripted_model import MORTGAGE, Call, backstage, card, question
+from tests.plugin.scripted_model import MORTGAGE, SEATS, Call, backstage, card, question
 
 pytestmark = pytest.mark.xdist_group("plugin-in-dsh")
 
-SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 CALL_AGAIN = "call render_ui again"
 OUR_PROMPT = instructions(formulas=True)
 

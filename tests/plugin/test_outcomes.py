@@ -8,9 +8,9 @@ import pytest
 import dsh_lsp
 from dsh_lsp.plugin.requests import answer, reply_to
 from tests.plugin.driver import arguments_in, request_for
+from tests.plugin.scripted_model import SEATS
 from tests.recorded import ACCEPTED, DRAFTS, PROMPTED, WITH_FORMULAS, cases
 
-SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 SLIP, FLAWED = {"kind": "txt", "text": "Hello"}, {"kind": "text", "text": "{seats}"}
 HALF = {"kind": "text", "text": "{= half }"}
 

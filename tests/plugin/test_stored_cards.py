@@ -7,11 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from tests.cli.shell import posix_only
-from tests.plugin.scripted_model import Call
+from tests.plugin.scripted_model import SEATS, Call
 
 pytestmark = [posix_only, pytest.mark.xdist_group("plugin-stored-cards")]
 
-SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 PLAN = {"kind": "select", "id": "plan", "label": "Plan", "options": [{"value": v, "label": v} for v in ("a", "b")]}
 SECRET = "Top secret"
 

@@ -12,12 +12,11 @@ from playwright.sync_api import expect
 
 from tests.cli.shell import posix_only
 from tests.plugin.harness import CARD_PLUGIN
-from tests.plugin.scripted_model import Call, ScriptedModel, backstage, card
+from tests.plugin.scripted_model import SEATS, Call, ScriptedModel, backstage, card
 from tests.plugin.web import WebUi, path_without_python
 
 pytestmark = [posix_only, pytest.mark.xdist_group("plugin-bundle")]
 
-SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 SEVENTHS = card(SEATS, {"kind": "text", "text": "{= round(seats / 7, 2) } each"})
 
 

@@ -11,12 +11,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.cli.shell import posix_only
-from tests.plugin.scripted_model import MORTGAGE, Call, ScriptedModel, card, question
+from tests.plugin.scripted_model import MORTGAGE, SEATS, Call, ScriptedModel, card, question
 from tests.plugin.web import WebUi, path_without_python
 
 pytestmark = [posix_only, pytest.mark.xdist_group("plugin-bundle")]
 
-SEATS = {"kind": "slider", "id": "seats", "label": "Seats", "min": 1, "max": 9}
 NAME = {"kind": "input", "id": "name", "label": "Name"}
 GUESTS = {
     "kind": "list",
