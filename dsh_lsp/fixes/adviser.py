@@ -25,7 +25,7 @@ class Adviser:
     """
 
     def __init__(self, request: Request, checked: Any, findings: Sequence[Finding]) -> None:
-        self._scene = Scene(request, checked, findings, FIXERS)
+        self._scene = Scene(request, checked, findings)
         self._is_working_card = isinstance(checked, Card) and all(each.rule.severity != "error" for each in findings)
         # Findings are keyed by `id`, since a fact need not be hashable. Holding the finding keeps its id from being
         # reused.
@@ -45,10 +45,19 @@ class Adviser:
 
     def _advice_for(self, finding: Finding) -> Advice:
         if id(finding) not in self._known:
-            help, fix = self._scene.advice_for(finding)
+            help, fix = _combined_advice(finding, self._scene)
             if fix and self._scene.card.has_formulas and loses_a_formula(fix, self._scene):
                 help, fix = None if help == fix.title else help, None
             if fix and self._is_working_card and finding.rule.code not in _RESPELLINGS:
                 fix = fix._replace(safe=False)
             self._known[id(finding)] = finding, Advice(help, fix)
         return self._known[id(finding)][1]
+
+
+def _combined_advice(finding: Finding, scene: Scene) -> Advice:
+    """Combines the finding's own help and fix with those that the fixer of its fact gives."""
+    fixer = FIXERS.get(finding.rule if finding.fact is None else type(finding.fact))
+    found = fixer(finding, finding.fact, scene) if fixer else None
+    help, fix = found if isinstance(found, Advice) else (None, found)
+    fix = fix or finding.fix
+    return Advice(finding.help or help or (fix.title if fix else None), fix)

@@ -1,12 +1,12 @@
 """What a fixer is given, and what it gives back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from dsh_lsp.compiler.checked import Card, Site
 from dsh_lsp.compiler.request import Request
-from dsh_lsp.model.findings import Finding, Rule
+from dsh_lsp.model.findings import Finding
 from dsh_lsp.model.fixes import Fix, Verbatim
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.syntax.json_writer import json_text
@@ -30,23 +30,12 @@ Fixer = Callable[[Finding, Any, "Scene"], Advice | Fix | None]
 class Scene:
     """The checked payload that a finding is about."""
 
-    def __init__(
-        self, request: Request, checked: Any, findings: Sequence[Finding], fixers: Mapping[type | Rule, Fixer]
-    ):
+    def __init__(self, request: Request, checked: Any, findings: Sequence[Finding]) -> None:
         self.request = request
         self.checked = checked
         self.card: Card = checked if isinstance(checked, Card) else Card()  # Empty for the other tools.
         self.findings = findings
-        self._fixers = fixers
         self._shared: dict[object, Any] = {}
-
-    def advice_for(self, finding: Finding) -> Advice:
-        """Combines the finding's own help and fix with those that the fixer of its fact gives."""
-        fixer = self._fixers.get(finding.rule if finding.fact is None else type(finding.fact))
-        found = fixer(finding, finding.fact, self) if fixer else None
-        help, fix = found if isinstance(found, Advice) else (None, found)
-        fix = fix or finding.fix
-        return Advice(finding.help or help or (fix.title if fix else None), fix)
 
     def once(self, work: Callable[["Scene"], Result]) -> Result:
         """Returns `work(self)` and caches it, so that the fixes of several findings can share the result."""
