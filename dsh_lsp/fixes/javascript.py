@@ -104,10 +104,10 @@ class _Reader:
             return _Step(index, index, "**", False)
         if token.type == "IF":
             return self._conditional(index)
-        if token.type == "FIELD" and not is_called:
-            return self._property(index)
+        if not is_called:
+            return self._property(index) if token.type == "FIELD" else None
         is_foreign = token.text not in self._names.functions and token.text not in public_functions()
-        if is_called and (token.type == "FIELD" or (token.type == "NAME" and is_foreign)):
+        if token.type == "FIELD" or (token.type == "NAME" and is_foreign):
             step = self._call(index)
             self.is_stuck |= step is None
             return step
