@@ -30,7 +30,7 @@ def _written_at_uses(name: str, source: str, scene: Scene, outside: JsonPath) ->
 
 def as_expression(path: JsonPath, value: Any, scene: Scene) -> str:
     """Writes a JSON value as an operand of an expression. A number keeps its digits."""
-    if isinstance(value, str) and len((rich := parse_rich_text(value)).parts) == len(rich.embeds) == 1:
+    if isinstance(value, str) and (rich := parse_rich_text(value)).is_one_expression:
         return as_operand(rich.embeds[0].expression.text)
     if isinstance(value, float) and re.fullmatch(r"-?[\d.]+", spelling := scene.text_of(path, value)):
         return spelling
@@ -45,8 +45,8 @@ def unknown_state_key(finding: Finding, fact: UnknownStateKey, scene: Scene) -> 
     if card.has_formulas:
         return _constant_with_formulas(path, scene)
     splices = _written_at_uses(key, as_expression(path, card.state[key], scene), scene, path)
-    if not splices and (meant := correct_name(key, card.controls, used=card.state)):
-        return Fix(f"rename it to {code(meant.name)}", meant.is_safe, (RenameKey(path, meant.name),))
+    if not splices and (fix := _renamed_to_control(path, key, scene)):
+        return fix
     help = "`state` cannot hold constants: write the value where it is used, or use `let` in a `*.dshx.json`"
     return Advice(
         help, unsafe_fix("write the value where it is used" if splices else "remove it", Remove(path), *splices)
@@ -54,13 +54,16 @@ def unknown_state_key(finding: Finding, fact: UnknownStateKey, scene: Scene) -> 
 
 
 def _constant_with_formulas(path: JsonPath, scene: Scene) -> Advice | Fix:
-    card, key = scene.card, str(path[-1])
+    key = str(path[-1])
     help = "`state` holds one starting value for each control; constants and data go into `let`"
     if key in scene.once(words_in_card):
         return Advice(help, scene.once(state_into_let))
-    if meant := correct_name(key, card.controls, used=card.state):
-        return Fix(f"rename it to {code(meant.name)}", meant.is_safe, (RenameKey(path, meant.name),))
-    return Advice(help, unsafe_fix("remove it", Remove(path)))
+    return _renamed_to_control(path, key, scene) or Advice(help, unsafe_fix("remove it", Remove(path)))
+
+
+def _renamed_to_control(path: JsonPath, key: str, scene: Scene) -> Fix | None:
+    meant = correct_name(key, scene.card.controls, used=scene.card.state)
+    return Fix(f"rename it to {code(meant.name)}", meant.is_safe, (RenameKey(path, meant.name),)) if meant else None
 
 
 def flatten_state(path: JsonPath, value: dict[str, Any] | list[Any], scene: Scene) -> Advice | Fix:
