@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsh_lsp.model.caches import cached
+from dsh_lsp.sources.assembly import part_of
 from dsh_lsp.sources.blocks import Block, Location, Marks, Signs
 from dsh_lsp.sources.calls import call_by_any_keys, call_in
 from dsh_lsp.syntax.document import Document
@@ -40,7 +41,7 @@ def fences(file: Excerpt) -> Iterator[Block]:
         end = ends[min(index, len(ends) - 1)]
         section = _section(text[start:end])
         if section.is_complete or end == len(text):
-            placed = Excerpt(text[start:end], file, (0,), (start,))
+            placed = part_of(file, start, end)
             yield from (Block(fence.excerpt.within(placed), fence.marks) for fence in section.fences)
             start, index, tries = end, index + 1, 0
         else:  # Each attempt parses the section from its start, so each must reach much further.
@@ -101,7 +102,7 @@ def _content(section: Excerpt, lines: Lines, first_line: int, content: str) -> E
     """
     if not content:
         start = lines.starts[first_line] if first_line < len(lines.starts) else len(section.text)
-        return Excerpt("", section, (0,), (start,))
+        return part_of(section, start, start)
     inner: list[int] = []
     outer: list[int] = []
     at, prefix = 0, ""
