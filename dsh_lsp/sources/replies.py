@@ -44,7 +44,7 @@ def locate_in_record(document: Document, marks: Marks, signs: Signs) -> list[Loc
     if _has_key(root, {"controls", "spec"}) and not _has_key(root, _REPLY_KEYS):
         return [whole]
     is_plausible, has_answer = signs.is_plausible(root), _has_key(root, _ANSWER_KEYS)
-    is_reply = _has_key(root, _REPLY_KEYS) or is_chunk(root) or is_stream(root)
+    is_reply = _is_evident_reply(root)
     if not (is_reply or is_plausible):
         is_reply = has_answer or _wraps_reply(root) or reports_failure(root)
     search = ReplySearch(
@@ -61,9 +61,13 @@ def locate_in_reply_text(document: Document, marks: Marks, signs: Signs) -> list
     return ReplySearch(document, signs, takes_bare_cards=True, takes_fences=True).in_text(text, ())
 
 
+def _is_evident_reply(value: object) -> bool:
+    return _has_key(value, _REPLY_KEYS) or is_chunk(value) or is_stream(value)
+
+
 def _wraps_reply(record: object) -> bool:
     members = record.values() if isinstance(record, dict) else record if isinstance(record, list) else ()
-    return any(_has_key(value, _REPLY_KEYS) or is_chunk(value) or is_stream(value) for value in members)
+    return any(map(_is_evident_reply, members))
 
 
 def _is_whole(document: Document) -> bool:
