@@ -8,6 +8,7 @@ import dsh_lsp
 from dsh_lsp.catalog.additions import WITH_FORMULAS
 from dsh_lsp.catalog.fields import record_of
 from dsh_lsp.semantics.functions import public_functions
+from tests.export.cards import text
 from tests.recorded import RICH
 
 SLIDER = {"kind": "slider", "id": "n", "label": "N", "min": 1, "max": 5}
@@ -15,10 +16,6 @@ QTY = {"kind": "stepper", "id": "qty", "label": "Q", "min": 0, "max": 5}
 LIST = {"kind": "list", "items": [{"name": "Tea"}], "template": {"kind": "text", "text": "{= item.name }"}}
 SELECT = {"kind": "select", "id": "s", "label": "S", "options": [{"value": "a", "label": "A"}]}
 CHART = {"kind": "chart", "chart": "bar", "categories": ["a"], "series": [{"values": [1]}]}
-
-
-def text(content):
-    return {"kind": "text", "text": content}
 
 
 def errors(node, **options):

@@ -8,19 +8,8 @@ import pytest
 import dsh_lsp
 from dsh_lsp.analysis.analysis import analyse
 from dsh_lsp.edits.changes import apply_edits, text_edits
+from tests.export.cards import options, slider, text
 from tests.recorded import FAULTS, RICH
-
-
-def slider(name, low, high, step=1, **more):
-    return {"kind": "slider", "id": name, "label": name, "min": low, "max": high, "step": step, **more}
-
-
-def options(name, *values, kind="select"):
-    return {"kind": kind, "id": name, "label": name, "options": [{"value": v, "label": f"<{v}>"} for v in values]}
-
-
-def text(content):
-    return {"kind": "text", "text": content}
 
 
 def spec(*nodes, **more):
