@@ -44,7 +44,7 @@ class _LinkedCard:
 
     def __init__(self, file: File, payload: Payload, card: FormulaCard) -> None:
         self.file, self.payload, self.card = file, payload, card
-        self._used = [let for let in (*card.lets.values(), *card.functions.values()) if let.file]
+        self._used = [let for let in card.all_lets if let.file]
         self._homes: dict[JsonPath, Hashable] = {let.path: file.identify(let.file) for let in self._used if let.file}
 
     @cached_property

@@ -55,5 +55,5 @@ def hints_depend_on(payload: Payload) -> Hashable:
 
 def _from_elsewhere(card: FormulaCard) -> str:
     """Returns a key for what comes from outside the card: the date, and the names that `use` brings."""
-    used = (let for let in (*card.lets.values(), *card.functions.values()) if let.file)
+    used = (let for let in card.all_lets if let.file)
     return card.today + repr([(let.path, let.site.rich.text if let.site else let.data) for let in used])

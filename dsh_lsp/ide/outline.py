@@ -43,7 +43,7 @@ def outline(analysis: Analysis) -> list[OutlineEntry]:
 
 
 def _let_headings(document: Document, card: FormulaCard) -> Iterator[OutlineEntry]:
-    for let in (let for let in (*card.lets.values(), *card.functions.values()) if not let.file):
+    for let in (let for let in card.all_lets if not let.file):
         key, value = document.span_of(Place(let.path, "key")), document.span_of(Place(let.path))
         yield OutlineEntry(
             signature_of(let),

@@ -10,7 +10,6 @@ from lsprotocol import types
 
 from dsh_lsp.analysis.analysis import Analysis
 from dsh_lsp.analysis.payload import Payload
-from dsh_lsp.edits.layout import format_text
 from dsh_lsp.model.errors import DshError
 from dsh_lsp.preview.page import embedded_page, embedded_update
 from dsh_lsp.preview.view import span_of_pointer
@@ -20,6 +19,7 @@ from dsh_lsp.server.programs import write_program
 from dsh_lsp.server.state import Server
 from dsh_lsp.syntax.json_parser import parse_json
 from dsh_lsp.syntax.json_writer import json_text
+from dsh_lsp.workspace.programs import plain_card_text
 
 _OPENING_FENCE = re.compile("```|~~~")
 
@@ -101,7 +101,7 @@ def compile_document(ls: Server, *arguments: Any) -> Json:
 
 def expand(ls: Server, *arguments: Any) -> Json:
     payload, report = _payload_and_report(_call(ls, arguments), is_expanded=True)
-    text = format_text(json_text(payload.plain)) if payload and payload.has_program else None
+    text = plain_card_text(payload.plain) if payload and payload.has_program else None
     return {"text": text, **report}
 
 

@@ -89,7 +89,7 @@ def _try_values(searches: Searches, sites: list[Site], certain: list[Finding]) -
     by_path: dict[JsonPath, list[Finding]] = {}
     for finding in certain:
         by_path.setdefault(finding.path, []).append(finding)
-    named = {let.site for let in (*card.lets.values(), *card.functions.values())}
+    named = {let.site for let in card.all_lets}
     typings = (typing for site in sites for typing in card.types.typings_of(site) if "%" in site.rich.text)
     has_remainders, guards = any(map(figures.has_negative_remainder, typings)), []
     for site in sites:

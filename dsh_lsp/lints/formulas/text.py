@@ -114,7 +114,7 @@ def lint_constant_text(card: FormulaCard, plain: PlainText) -> Iterator[Finding]
 
 
 def formulas_in_data(card: FormulaCard) -> Iterator[Finding]:
-    for let in (let for let in (*card.lets.values(), *card.functions.values()) if isinstance(let.data, list | dict)):
+    for let in (let for let in card.all_lets if isinstance(let.data, list | dict)):
         for path, text in _strings_with_openers(let.data, let.path):
             if embed := _known_formula(card, text):
                 message = "the strings of constant data are text, so this formula is shown raw"

@@ -9,7 +9,7 @@ from dsh_lsp.formulas.lets import Let
 from dsh_lsp.lints.formulas.search import Trial
 from dsh_lsp.model.caches import cached
 from dsh_lsp.model.findings import Finding, Rule, TextFinding
-from dsh_lsp.model.fixes import TextEdit, TextFix
+from dsh_lsp.model.fixes import replacement
 from dsh_lsp.model.wording import code
 from dsh_lsp.semantics.code import Code
 from dsh_lsp.semantics.function import Function
@@ -169,7 +169,7 @@ class Spot(NamedTuple):
         if self.way_in:
             return self.way_in.finding(rule, f"in {code(self.home[1])}, {message}", help)
         start, end = self.term.start, self.term.end
-        edit = TextFix(fix[0], False, (TextEdit(start, end, fix[1]),)) if fix else None
+        edit = replacement(fix[0], start, end, fix[1], safe=False) if fix else None
         return Traced(self.home, self.embed, TextFinding(rule, start, end, message, help, edit))
 
 
