@@ -26,7 +26,7 @@ from dsh_lsp.semantics.code import NOTHING
 from dsh_lsp.semantics.names import Local
 from dsh_lsp.semantics.steps import LimitPassed, deep_recursion
 from dsh_lsp.semantics.types import SCALAR
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, MAX_LENGTH, parse_expression
+from dsh_lsp.syntax.expression import MAX_LENGTH, parse_formula
 from dsh_lsp.syntax.javascript import length
 from dsh_lsp.syntax.rich_text import Embed
 
@@ -80,7 +80,7 @@ def _lowered(formula: str, card: Card, site: Site) -> list[Host]:
         if name in formula and control.takes.is_known and (start := starting_value(control)) is not None
     }
     locals_ = {site.in_list.item_name: _item_of(site.in_list, graph)} if site.in_list else {}
-    expression = parse_expression(formula, (), MAX_FORMULA_LENGTH, True)
+    expression = parse_formula(formula)
     if (code := bind(expression, {name: Local(name) for name in locals_}, {}).code) is NOTHING:
         return []
     node, lowering = Inliner(graph, no_definitions, controls).graph_of(code, locals_), Lowering(graph)

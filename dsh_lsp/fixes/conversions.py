@@ -31,7 +31,7 @@ from dsh_lsp.model.fixes import (
 )
 from dsh_lsp.model.places import JsonPath
 from dsh_lsp.model.wording import code
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_expression
+from dsh_lsp.syntax.expression import parse_formula
 from dsh_lsp.syntax.javascript import trim
 from dsh_lsp.syntax.json_writer import json_text
 from dsh_lsp.syntax.verbatim import verbatim
@@ -88,7 +88,7 @@ def _to_formula(path: JsonPath, value: object, scene: Scene) -> Fix | None:
     card = scene.card
     if not (isinstance(card, FormulaCard) and isinstance(value, str)):
         return None
-    expression = parse_expression(value, (), MAX_FORMULA_LENGTH, True)
+    expression = parse_formula(value)
     if expression.problems or not any(map(card.declares, expression.names)):
         return None
     return write(path, f"{{= {value.strip()} }}", is_safe=False)

@@ -19,7 +19,7 @@ from dsh_lsp.model.wording import code, codes, nearest
 from dsh_lsp.semantics.binder import UnknownFunction
 from dsh_lsp.semantics.functions import public_functions
 from dsh_lsp.semantics.rules import INVALID_LOOP
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_expression
+from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, parse_formula
 from dsh_lsp.syntax.expression_writer import literal
 from dsh_lsp.syntax.formula_habits import ForeignCall, formula_for
 from dsh_lsp.syntax.rich_text import Embed, parse_rich_text
@@ -71,7 +71,7 @@ def rewrite_calls(finding: Finding, fact: object, scene: Scene) -> Fix | None:
         return None
     title = f"write {code(reading.formula)}" if card.has_formulas else "rewrite it with operators"
     # Beside another mistake, such as a prefix `+`, the call may not mean what it seems to.
-    is_sure = reading.is_sure and not parse_expression(reading.formula, (), MAX_FORMULA_LENGTH, True).problems
+    is_sure = reading.is_sure and not parse_formula(reading.formula).problems
     return Fix(title, card.has_formulas and is_sure, changes)
 
 

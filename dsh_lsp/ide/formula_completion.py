@@ -14,7 +14,7 @@ from dsh_lsp.model.places import Span
 from dsh_lsp.semantics.function import Function
 from dsh_lsp.semantics.functions import CONSTANTS, public_functions
 from dsh_lsp.semantics.scopes import scoping_of
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, Expression, parse_expression
+from dsh_lsp.syntax.expression import Expression, parse_formula
 from dsh_lsp.syntax.expression_tokens import ends_operand, tokenize
 from dsh_lsp.syntax.expression_tree import Token
 from dsh_lsp.syntax.rich_text import Embed
@@ -58,7 +58,7 @@ def _mended(before: str, after: str, quote: str) -> Expression:
     attempts = []
     for text in (before + after, before + quote):
         closers = "".join(_CLOSERS[opener] for opener in reversed(_unclosed(tokenize(text, (), True, []))))
-        attempts.append(parse_expression(text + closers, (), MAX_FORMULA_LENGTH, True))
+        attempts.append(parse_formula(text + closers))
     return next((expression for expression in attempts if expression.terms), attempts[0])
 
 

@@ -20,7 +20,7 @@ from dsh_lsp.semantics.machine import Machine
 from dsh_lsp.semantics.steps import MAX_STATE_STEPS
 from dsh_lsp.semantics.types import ANY, NUMBER, UNDEFINED, describe_kinds, kinds_of
 from dsh_lsp.semantics.values import Value, truth_of
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, Expression, parse_expression
+from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, Expression, parse_expression, parse_formula
 from dsh_lsp.syntax.expression_tree import Term
 from dsh_lsp.syntax.rich_text import Embed
 
@@ -101,7 +101,7 @@ class FormulaState:
         term = term.operands[0] if term.op in ("if", "entry") else term
         clauses = clauses_around(expression, term) + ([term] if term.op == "for" else [])
         source = str(term.value) if term.op == "for" else standalone_source(expression, term)
-        names = parse_expression(source, (), MAX_FORMULA_LENGTH, True).names
+        names = parse_formula(source).names
         reads_variable = any(clause.value in names for clause in clauses)
         outcome = self.outcome_of(site, source, [expression.source(clause) for clause in clauses if reads_variable])
         # The values at the start do not tell what else the term can be.

@@ -19,7 +19,7 @@ from dsh_lsp.semantics.operations import tests_for_empty
 from dsh_lsp.semantics.rules import INVALID_CALL
 from dsh_lsp.semantics.scopes import scoping_of
 from dsh_lsp.semantics.values import item_of
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, Expression, parse_expression
+from dsh_lsp.syntax.expression import Expression, parse_formula
 from dsh_lsp.syntax.expression_tree import Term
 
 
@@ -58,7 +58,7 @@ def definition_of(function: Function) -> Definition:
     parameters = (*(parameter.name for parameter in function.parameters), *(["table"] if function.table else []))
     around: dict[str, Local | Round] = {name: Round(name, (), value) for name, value in CONSTANTS.items()}
     around |= {"NONE": Round("NONE", (), None)} | {name: Local(name) for name in parameters}
-    expression = parse_expression(function.body, (), MAX_FORMULA_LENGTH, True)
+    expression = parse_formula(function.body)
     binder = _Binder(expression, around, {}, is_library=True)
     body = Code(binder.code())
     assert not (binder.problems or expression.problems), function.name

@@ -35,7 +35,7 @@ from dsh_lsp.semantics.types import (
     record_of,
     type_of,
 )
-from dsh_lsp.syntax.expression import MAX_FORMULA_LENGTH, Expression, parse_expression
+from dsh_lsp.syntax.expression import Expression, parse_formula
 from dsh_lsp.syntax.expression_tree import Term
 
 Names = Mapping[str, TypeInfo]
@@ -362,5 +362,5 @@ def _body_of(function: Function) -> tuple[Expression, Pairs]:
     from dsh_lsp.semantics.functions import CONSTANTS
 
     constants = {name: type_of(value) for name, value in CONSTANTS.items()} | {"NONE": NO_VALUE.or_no_value(HERE)}
-    expression = parse_expression(str(function.body), (), MAX_FORMULA_LENGTH, True)
+    expression = parse_formula(str(function.body))
     return expression, tuple(pair for pair in constants.items() if pair[0] in expression.names)

@@ -66,6 +66,11 @@ def parse_expression(
     return Expression(text, tuple(tokens), terms, names, tuple(problems))
 
 
+def parse_formula(text: str) -> Expression:
+    """Parses a bare formula on its own, apart from the names that a card declares."""
+    return parse_expression(text, (), MAX_FORMULA_LENGTH, True)
+
+
 def _as_function(token: Token, following: Token | None) -> Token:
     return token.read_as("FUNCTION") if token.type == "NAME" and following and following.type == "OPEN" else token
 
