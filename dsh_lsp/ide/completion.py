@@ -21,7 +21,7 @@ def complete(analysis: Analysis, offset: int) -> Completions:
     block = analysis.block_at(offset)
     if block and (analysis.form.is_one_json or block.marks.is_tagged) and _has_no_payload_yet(block, offset):
         return _starters(analysis, block, offset)
-    if quote := _missing_quote(analysis.text, offset):
+    if block and (quote := _missing_quote(analysis.text, offset)):
         return _as_if_closed(analysis, offset, quote)
     return _complete_in_payload(analysis, offset)
 

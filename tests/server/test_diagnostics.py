@@ -65,6 +65,11 @@ def test_other_json_hears_nothing(editor):
         assert editor.ask("formatting", options={"tabSize": 2, "insertSpaces": True}) is None
 
 
+def test_an_open_quote_in_other_json_gets_no_keys_of_a_card(editor):
+    editor.open('{"\n}', "package.json")
+    assert not editor.ask("completion", position=editor.position(2))["items"]
+
+
 def test_markdown_and_json_lines(editor):
     editor.open(f"# 技能\n\n> ```json\n> {MISSPELT}\n> ```\n", "SKILL.md", language="markdown")
     assert [editor.marked(found) for found in editor.pushed()] == ["nn"]
