@@ -77,8 +77,7 @@ class _Maker:
                 if (value := self.product.value(payload)) is not None:
                     write_json(self.product.laid_out(value) if is_alone else json_text(value) + "\n", sys.stdout)
                 elif self.options.payload and payload.compiles:
-                    what = "a template" if payload.is_template else "a node, not a whole card"
-                    raise DshError(f"payload {self.options.payload} of {source.name} is {what}")
+                    raise DshError(f"payload {self.options.payload} of {source.name} is {_instead_of_a_card(payload)}")
 
     def store(self, source: InputFile) -> None:
         if source.path is None or not source.form.is_one_json:
@@ -127,3 +126,9 @@ class _Maker:
                 self.inputs.fail(batch)
             else:
                 yield source.analyse(batch.text, batch.form), batch.first_line
+
+
+def _instead_of_a_card(payload: Payload) -> str:
+    if payload.request.is_shared_file:
+        return "a file of shared names, not a card"
+    return "a template" if payload.is_template else "a node, not a whole card"

@@ -34,6 +34,12 @@ def dsh(dsh):
     return dsh
 
 
+@pytest.mark.parametrize("command", ["compile", "expand"])
+def test_a_shared_file_picked_as_a_payload_is_called_what_it_is(dsh, command):
+    result = dsh(command, "tax.dshx.json", "--payload", "1")
+    assert (result.status, "payload 1 of tax.dshx.json is a file of shared names" in result.err) == (2, True)
+
+
 def test_only_the_card_gets_a_program_which_follows_its_table(dsh):
     assert dsh("check").status == dsh("compile", "--write").status == dsh("compile", "--check").status == 0
     assert dsh.files() == ["cards/pay.dshx.json", "cards/pay.program.json", "tax.dshx.json"]
